@@ -1,0 +1,34 @@
+// Package ops holds images, maps and masks, and the arithmetic on them:
+// filters, resampling, pyramids and competition. It knows no trees.
+//
+// Every result has the same bits on every CPU and at any number of workers.
+// To keep that, a product that feeds a sum is converted explicitly, as in
+// float32(a*b) + c, which forbids the compiler a fused multiply-add.
+package ops
+
+// MaxPixels is the size of the largest image or map.
+const MaxPixels = 200_000_000
+
+// A Map is a plane of finite values, stored row after row with no gaps.
+// Like a slice, a copy shares its pixels.
+type Map struct {
+	W, H int
+	Pix  []float32
+}
+
+// NewMap returns a map of zeros.
+func NewMap(w, h int) Map {
+	return Map{w, h, make([]float32, w*h)}
+}
+
+// At returns the value in column x of row y.
+func (m Map) At(x, y int) float32 { return m.Pix[y*m.W+x] }
+
+// Row returns row y.
+func (m Map) Row(y int) []float32 { return m.Pix[y*m.W:][:m.W] }
+
+// Rows returns rows y0 to y1, the end excluded, sharing their pixels with m.
+func (m Map) Rows(y0, y1 int) Map { return Map{m.W, y1 - y0, m.Pix[y0*m.W : y1*m.W]} }
+
+// Clone returns a copy that shares nothing with m.
+func (m Map) Clone() Map { return Map{m.W, m.H, append([]float32(nil), m.Pix...)} }
