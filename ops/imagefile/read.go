@@ -1,0 +1,138 @@
+// Package imagefile reads and writes pictures and maps.
+//
+// A picture is read at its full depth, turned upright by its orientation tag
+// and laid over white, with no colour management. Errors name the file.
+package imagefile
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"os"
+	"strings"
+
+	"dorsal/internal/text"
+	"dorsal/ops"
+)
+
+// A Header is what is known of an image before its pixels are read.
+type Header struct {
+	Stored      image.Point // width and height as in the file
+	Orientation Orientation
+	Lossy       bool // whether the format may have blurred the pixels
+}
+
+// Size returns the width and height of the upright image.
+func (h Header) Size() image.Point { return h.Orientation.Size(h.Stored) }
+
+// Read returns the picture at path. The contents decide the format, not the name.
+func Read(path string) (*ops.Image, error) {
+	stored, header, err := ReadStored(path)
+	if err != nil {
+		return nil, err
+	}
+	return convert(stored, header.Orientation), nil
+}
+
+// ReadHeader reads no more of the picture at path than its header.
+func ReadHeader(path string) (header Header, err error) {
+	err = withFile(path, func(file *io.SectionReader) error {
+		_, header, err = identify(file)
+		return err
+	})
+	return header, err
+}
+
+// ReadStored returns the pixels as the file holds them: with their palette
+// and transparency, and not yet upright.
+func ReadStored(path string) (stored image.Image, header Header, err error) {
+	err = withFile(path, func(file *io.SectionReader) error {
+		var f format
+		if f, header, err = identify(file); err != nil {
+			return err
+		}
+		if stored, err = f.decode(rewound(file)); err != nil {
+			return f.explain(err)
+		}
+		if stored.Bounds().Size() != header.Stored {
+			return f.explain(errors.New("the picture is not of the size in its header"))
+		}
+		return nil
+	})
+	return stored, header, err
+}
+
+// identify finds a file's format and header, and refuses a size past the limit.
+func identify(file *io.SectionReader) (format, Header, error) {
+	f, err := sniff(file)
+	if err != nil {
+		return f, Header{}, err
+	}
+	config, err := f.config(rewound(file))
+	if err != nil {
+		return f, Header{}, f.explain(err)
+	}
+	if err := checkSize(config.Width, config.Height); err != nil {
+		return f, Header{}, err
+	}
+	return f, Header{image.Pt(config.Width, config.Height), readOrientation(rewound(file), f.meta), f.lossy}, nil
+}
+
+func checkSize(w, h int) error {
+	if w < 1 || h < 1 {
+		return fmt.Errorf("a size of %d × %d holds no pixels", w, h)
+	}
+	if w > ops.MaxPixels/h {
+		return fmt.Errorf("%d × %d is over the limit of %d megapixels; scale it down or cut it into tiles", w, h, ops.MaxPixels/1_000_000)
+	}
+	return nil
+}
+
+// withFile lends the file at path to use, and puts its name on any failure.
+func withFile(path string, use func(*io.SectionReader) error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil { // decoders trust their input too far
+			err = fmt.Errorf("the file is damaged (%v); copy or export it again", cause)
+		}
+		if err != nil {
+			err = text.FileError(path, err)
+		}
+	}()
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return err
+	case info.IsDir():
+		return errors.New("is a folder, not an image")
+	case !info.Mode().IsRegular():
+		return errors.New("is a pipe or a device; save the image as a file")
+	case info.Size() == 0:
+		return errors.New("the file is empty; copy or export it again")
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	return use(io.NewSectionReader(f, 0, info.Size()))
+}
+
+func rewound(file *io.SectionReader) *io.SectionReader {
+	return io.NewSectionReader(file, 0, file.Size())
+}
+
+var errCutShort = errors.New("the file is cut short; copy or download it again")
+
+// explain adds to a decoder's complaint what to do about it. The decoders
+// share no error types, so it goes by their words.
+func (f format) explain(err error) error {
+	says := func(words string) bool { return strings.Contains(err.Error(), words) }
+	switch {
+	case says("EOF") || says("short Huffman data") || says("not enough") || says("riff: short"):
+		return errCutShort
+	case says("unsupported"):
+		return fmt.Errorf("this kind of %s cannot be read (%w); convert it to PNG", f.name, err)
+	}
+	return fmt.Errorf("the %s data is damaged (%w); copy or export it again", f.name, err)
+}
