@@ -1,0 +1,203 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"regexp"
+	"slices"
+
+	"github.com/mmcloughlin/avo/attr"
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/pass"
+	"github.com/mmcloughlin/avo/printer"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+type instructionSet struct {
+	name  string
+	lanes int
+}
+
+func instructionSets() []instructionSet { return []instructionSet{{"AVX2", 8}, {"AVX512", 16}} }
+
+// A shape says how many elements one turn of the vector loop takes: count registers of lanes each.
+type shape struct{ count, lanes int }
+
+// shapes returns ever narrower loops, which together finish a row of any length.
+func (set instructionSet) shapes(unroll int) []shape {
+	shapes := []shape{{unroll, set.lanes}, {min(unroll, 2), set.lanes}}
+	for lanes := set.lanes; lanes >= 4; lanes /= 2 {
+		shapes = append(shapes, shape{1, lanes})
+	}
+	return append(slices.Compact(shapes), shape{1, 1})
+}
+
+// A compiler emits one function.
+type compiler struct {
+	*source
+	*build.Context
+	constants map[string]operand.Mem
+	shapes    []shape
+	labels    int
+
+	counters  map[string]reg.Register // of the open loops, by variable
+	bases     map[string]reg.Register // addresses computed ahead of the innermost loop
+	innermost string                  // the variable of that loop
+	lane      string                  // the variable of the vector loop
+	shape                             // of the vector loop's present copy
+	values    map[types.Object]value
+	homes     map[types.Object]value // of the variables that a loop carries from turn to turn
+	strides   map[int]bool           // that the vector loop loads with
+}
+
+// assembly returns every kernel for every instruction set.
+func (s *source) assembly() ([]byte, error) {
+	ctx, constants := build.NewContext(), map[string]operand.Mem{}
+	ctx.ConstraintExpr("!purego")
+	for _, k := range s.kernels {
+		for _, set := range instructionSets() {
+			c := compiler{source: s, Context: ctx, constants: constants, shapes: set.shapes(k.unroll),
+				counters: map[string]reg.Register{}, values: map[types.Object]value{}, strides: map[int]bool{}}
+			c.function(k, set)
+		}
+	}
+	file, err := ctx.Result()
+	if err != nil {
+		return nil, err
+	}
+	if err := pass.Compile.Execute(file); err != nil {
+		return nil, err
+	}
+	code, err := printer.NewGoAsm(printer.Config{}).Print(file)
+	beyondAVX2 := regexp.MustCompile(`\b[XY](1[6-9]|[23]\d)\b`)
+	for function := range bytes.SplitSeq(code, []byte("TEXT ·")) {
+		if name, _, _ := bytes.Cut(function, []byte("(")); beyondAVX2.Match(function) {
+			err = errors.Join(err, fmt.Errorf("%s needs more than 16 registers: unroll it less", name))
+		}
+	}
+	_, body, _ := bytes.Cut(code, []byte("\n\n"))
+	return append([]byte(header), body...), err
+}
+
+func (c *compiler) function(k kernel, set instructionSet) {
+	c.Function(k.name + set.name)
+	c.Attributes(attr.NOSPLIT)
+	c.SignatureExpr("func" + k.signature())
+	for _, assign := range all[*ast.AssignStmt](k.Body) {
+		if stored, ok := assign.Lhs[0].(*ast.IndexExpr); ok {
+			terms := c.expand(stored.Index)
+			c.lane = types.ExprString(terms[len(terms)-1].factors[0])
+		}
+	}
+	c.block(k.Body.List)
+	c.VZEROUPPER()
+	c.RET()
+}
+
+func (c *compiler) block(list []ast.Stmt) {
+	for _, stmt := range list {
+		switch stmt := stmt.(type) {
+		case *ast.DeclStmt:
+			if stmt.Decl.(*ast.GenDecl).Tok != token.CONST {
+				c.refuse(stmt, "declare variables with :=")
+			}
+		case *ast.AssignStmt:
+			c.assign(stmt)
+		case *ast.RangeStmt:
+			c.loop(stmt)
+		default:
+			c.refuse(stmt, "only assignments and range loops can be vectorized")
+		}
+	}
+}
+
+func (c *compiler) loop(loop *ast.RangeStmt) {
+	counter, count := c.GP64(), c.parameter(loop.X)
+	c.XORQ(counter, counter)
+	c.counters[variable(loop)] = counter
+	if len(all[*ast.RangeStmt](loop.Body)) == 0 {
+		c.hoist(loop)
+	}
+	if variable(loop) == c.lane {
+		for _, c.shape = range c.shapes {
+			c.repeat(counter, count, c.count*c.lanes, func() { c.block(loop.Body.List) })
+		}
+		clear(c.values)
+	} else {
+		c.repeat(counter, count, 1, c.carrying(loop.Body))
+	}
+	c.bases = nil
+}
+
+// repeat emits: for ; counter+step <= count; counter += step { body }.
+func (c *compiler) repeat(counter reg.Register, count operand.Op, step int, body func()) {
+	c.labels++
+	top, end := fmt.Sprint("loop", c.labels), fmt.Sprint("done", c.labels)
+	last := c.GP64()
+	c.MOVQ(count, last)
+	c.SUBQ(operand.U32(step), last)
+	c.CMPQ(counter, last)
+	c.JG(operand.LabelRef(end))
+	c.Label(top)
+	body()
+	c.ADDQ(operand.U32(step), counter)
+	c.CMPQ(counter, last)
+	c.JLE(operand.LabelRef(top))
+	c.Label(end)
+}
+
+// carrying gives the outer variables that body assigns registers of their own,
+// and returns the emitter of a body that leaves them there for its next turn.
+func (c *compiler) carrying(body *ast.BlockStmt) func() {
+	var carried []types.Object
+	c.homes = map[types.Object]value{}
+	for _, assign := range all[*ast.AssignStmt](body) {
+		for _, target := range assign.Lhs {
+			if name, ok := target.(*ast.Ident); ok && c.values[c.Uses[name]] != nil {
+				v := c.Uses[name]
+				c.values[v] = c.move(c.fresh(), c.values[v])
+				carried, c.homes[v] = append(carried, v), c.values[v]
+			}
+		}
+	}
+	return func() {
+		c.block(body.List)
+		for _, v := range carried {
+			c.values[v] = c.move(c.homes[v], c.values[v])
+		}
+		c.homes = nil
+	}
+}
+
+func (c *compiler) assign(stmt *ast.AssignStmt) {
+	if stmt.Tok == token.ADD_ASSIGN && c.kind(stmt.Lhs[0]) == types.Float32 {
+		c.refuseFusing(stmt.Rhs[0])
+		v := c.Uses[stmt.Lhs[0].(*ast.Ident)]
+		sum := c.fresh()
+		if c.homes[v] != nil {
+			sum = c.homes[v]
+		}
+		c.values[v] = c.applyTo(sum, c.VADDPS, c.values[v], c.eval(stmt.Rhs[0]))
+		return
+	}
+	if stmt.Tok != token.ASSIGN && stmt.Tok != token.DEFINE {
+		c.refuse(stmt, "only =, := and += on floats can be vectorized")
+	}
+	values := c.evalAll(stmt.Rhs)
+	for i, target := range stmt.Lhs {
+		switch target := target.(type) {
+		case *ast.Ident:
+			if _, isAlias := stmt.Rhs[i].(*ast.Ident); isAlias {
+				c.refuse(stmt, "a second name for a value would share its register")
+			}
+			c.values[c.ObjectOf(target)] = values[i]
+		case *ast.IndexExpr:
+			c.store(target, values[i])
+		}
+	}
+}

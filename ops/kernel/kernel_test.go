@@ -1,0 +1,167 @@
+package kernel
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// inputs are rows long enough for any kernel that writes n values.
+type inputs struct {
+	n      int
+	rows   [6][]float32
+	levels []uint16
+}
+
+func newInputs(rng *rand.Rand, n int) inputs {
+	awkward := []float32{0, float32(math.Copysign(0, -1)), 1, -1, 0.5, Tiny, -Tiny, 9e-7, 1e-40, Limit, -Limit, 27, 65535.4}
+	in := inputs{n: n, levels: make([]uint16, 8*n+16)}
+	for i := range in.levels {
+		in.levels[i] = uint16(rng.Uint32())
+	}
+	for r := range in.rows {
+		for range 8*n + 32 {
+			v := float32(rng.NormFloat64() * math.Pow(10, float64(rng.IntN(5)-2)))
+			if rng.IntN(4) == 0 {
+				v = awkward[rng.IntN(len(awkward))]
+			}
+			in.rows[r] = append(in.rows[r], v)
+		}
+	}
+	return in
+}
+
+// A call runs one kernel. It may write to all of dst, which holds 4n values.
+type call func(dst []float32, in inputs)
+
+func calls() map[string]call {
+	all := map[string]call{
+		"Fill":       func(dst []float32, in inputs) { Fill(dst[:in.n], 3) },
+		"Rescale":    func(dst []float32, in inputs) { Rescale(dst[:in.n], in.rows[0], -2, 7) },
+		"Contrast":   func(dst []float32, in inputs) { Contrast(dst[:in.n], in.rows[0], in.rows[1], in.rows[2], 0.3) },
+		"Compete":    func(dst []float32, in inputs) { Compete(dst[:in.n], in.rows[0], in.rows[1], in.rows[2], 0.3) },
+		"Hue":        func(dst []float32, in inputs) { Hue(dst[:in.n], in.rows[0], in.rows[1], in.rows[2]) },
+		"Intensity":  func(dst []float32, in inputs) { Intensity(dst[:in.n], in.rows[0], in.rows[1], in.rows[2]) },
+		"FromLevels": func(dst []float32, in inputs) { FromLevels(dst[:in.n], in.levels) },
+		"RoundLevels": func(dst []float32, in inputs) {
+			levels := make([]uint16, len(dst))
+			RoundLevels(levels[:in.n], in.rows[0])
+			for i, l := range levels {
+				dst[i] = float32(l)
+			}
+		},
+		"Blur5": func(dst []float32, in inputs) {
+			Blur5(dst[:in.n], in.rows[0], in.rows[1], in.rows[2], in.rows[3], in.rows[4], 0.4, 0.25, 0.05)
+		},
+		"Slope5": func(dst []float32, in inputs) {
+			Slope5(dst[:in.n], in.rows[0], in.rows[1], in.rows[2], in.rows[3], 0.3, 0.1)
+		},
+		"ReduceDown": func(dst []float32, in inputs) {
+			ReduceDown(dst[:in.n], in.rows[0], in.rows[1], in.rows[2], in.rows[3], in.rows[4], in.rows[5])
+		},
+		"Weigh":         func(dst []float32, in inputs) { Weigh(dst[:in.n], in.rows[0], []int{9, 0, in.n}, in.rows[1][:3]) },
+		"Combine":       func(dst []float32, in inputs) { Combine(dst[:in.n], in.rows[0][:5], in.rows[1], in.n+1) },
+		"CombineLevels": func(dst []float32, in inputs) { CombineLevels(dst[:in.n], in.rows[0][:5], in.levels, in.n+1) },
+		"Extremes":      func(dst []float32, in inputs) { Extremes(dst[:in.n], dst[in.n:], in.rows[0], 5, in.n+1) },
+		"Product": func(dst []float32, in inputs) {
+			Product(dst, in.rows[0], in.rows[1], in.n/2, 4, in.n, 2, 3, in.n/2)
+		},
+	}
+	for name, f := range map[string]func(dst, a []float32){
+		"Abs": Abs, "Square": Square, "Sqrt": Sqrt, "Half": Half, "Complement": Complement,
+		"Log2": Log2, "Exp": Exp, "ReduceAcross": ReduceAcross,
+	} {
+		all[name] = func(dst []float32, in inputs) { f(dst[:in.n], in.rows[0][1:]) }
+	}
+	for name, f := range map[string]func(dst, a, b []float32){
+		"Add": Add, "Sub": Sub, "Mul": Mul, "Div": Div, "AbsAdd": AbsAdd, "AbsSub": AbsSub,
+		"Min": Min, "Max": Max, "Above": Above, "Ink": Ink,
+	} {
+		all[name] = func(dst []float32, in inputs) { f(dst[:in.n], in.rows[0][1:], in.rows[1]) }
+	}
+	return all
+}
+
+func on(p path, run func()) {
+	defer func(was path) { widest = was }(widest)
+	widest = p
+	run()
+}
+
+func TestEveryPathGivesThePlainBits(t *testing.T) {
+	t.Log("widest path:", Path())
+	rng := rand.New(rand.NewPCG(1, 2))
+	for n := range 200 {
+		in := newInputs(rng, n)
+		for name, run := range calls() {
+			var want []float32
+			for p := plain; p <= widest; p++ {
+				got := slices.Repeat([]float32{-7}, 4*n) // a write past the end shows
+				on(p, func() { run(got, in) })
+				if p == plain {
+					want = got
+				}
+				for i := range got {
+					if math.Float32bits(got[i]) != math.Float32bits(want[i]) {
+						t.Fatalf("%s, path %d, length %d: element %d is %g, want %g", name, p, n, i, got[i], want[i])
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestShortInputPanics(t *testing.T) {
+	for name, run := range calls() {
+		if name == "Fill" {
+			continue
+		}
+		in := newInputs(rand.New(rand.NewPCG(1, 2)), 40)
+		in.levels = in.levels[:10]
+		for r := range in.rows {
+			in.rows[r] = in.rows[r][:10]
+		}
+		func() {
+			defer func() {
+				if recover() == nil {
+					t.Errorf("%s read past its input", name)
+				}
+			}()
+			run(make([]float32, 160), in)
+		}()
+	}
+}
+
+func TestExpAndLog2AreAccurate(t *testing.T) {
+	got := make([]float32, 1)
+	for x := float32(-27); x <= 27; x += 0.0013 {
+		if Exp(got, []float32{x}); math.Abs(float64(got[0])/math.Exp(float64(x))-1) > 4e-7 {
+			t.Fatalf("exp %g = %g, want %g", x, got[0], math.Exp(float64(x)))
+		}
+	}
+	for x := float32(Tiny); x <= Limit; x *= 1.0007 {
+		want := math.Log2(float64(x))
+		if Log2(got, []float32{-x}); math.Abs(float64(got[0])-want) > 4e-7*math.Abs(want) {
+			t.Fatalf("log2 %g = %g, want %g", x, got[0], want)
+		}
+	}
+}
+
+func BenchmarkKernel(b *testing.B) {
+	const n = 640
+	in, dst := newInputs(rand.New(rand.NewPCG(1, 2)), n), make([]float32, 4*n)
+	for _, row := range in.rows {
+		for i := range row {
+			row[i] = 0.1 + float32(i%7) // subnormals would time the CPU's slow path
+		}
+	}
+	for name, run := range calls() {
+		b.Run(fmt.Sprint(name, "/", Path()), func(b *testing.B) {
+			for b.Loop() {
+				run(dst, in)
+			}
+		})
+	}
+}

@@ -1,0 +1,186 @@
+package kernel
+
+// addGo sets dst to a + b, within ±Limit.
+//
+//vectorize:unroll 4
+func addGo(dst, a, b []float32) {
+	for i := range dst {
+		dst[i] = finite(a[i] + b[i])
+	}
+}
+
+// subGo sets dst to a − b, within ±Limit.
+//
+//vectorize:unroll 4
+func subGo(dst, a, b []float32) {
+	for i := range dst {
+		dst[i] = finite(a[i] - b[i])
+	}
+}
+
+// mulGo sets dst to a·b, within ±Limit.
+//
+//vectorize:unroll 4
+func mulGo(dst, a, b []float32) {
+	for i := range dst {
+		dst[i] = finite(a[i] * b[i])
+	}
+}
+
+// divGo sets dst to a/b, within ±Limit, and to a where |b| < Tiny.
+//
+//vectorize:unroll 4
+func divGo(dst, a, b []float32) {
+	for i := range dst {
+		divisor := b[i]
+		dst[i] = finite(a[i] / pick(abs(divisor) < Tiny, 1, divisor))
+	}
+}
+
+// absAddGo sets dst to |a + b|, at most Limit.
+//
+//vectorize:unroll 4
+func absAddGo(dst, a, b []float32) {
+	for i := range dst {
+		dst[i] = lesser(abs(a[i]+b[i]), Limit)
+	}
+}
+
+// absSubGo sets dst to |a − b|, at most Limit.
+//
+//vectorize:unroll 4
+func absSubGo(dst, a, b []float32) {
+	for i := range dst {
+		dst[i] = lesser(abs(a[i]-b[i]), Limit)
+	}
+}
+
+// minGo sets dst to the lesser of a and b.
+//
+//vectorize:unroll 4
+func minGo(dst, a, b []float32) {
+	for i := range dst {
+		dst[i] = lesser(a[i], b[i])
+	}
+}
+
+// maxGo sets dst to the greater of a and b.
+//
+//vectorize:unroll 4
+func maxGo(dst, a, b []float32) {
+	for i := range dst {
+		dst[i] = greater(a[i], b[i])
+	}
+}
+
+// aboveGo sets dst to 1 where a > b, and to 0 elsewhere.
+//
+//vectorize:unroll 4
+func aboveGo(dst, a, b []float32) {
+	for i := range dst {
+		dst[i] = pick(a[i] > b[i], 1, 0)
+	}
+}
+
+// absGo sets dst to |a|.
+//
+//vectorize:unroll 4
+func absGo(dst, a []float32) {
+	for i := range dst {
+		dst[i] = abs(a[i])
+	}
+}
+
+// squareGo sets dst to a², at most Limit.
+//
+//vectorize:unroll 4
+func squareGo(dst, a []float32) {
+	for i := range dst {
+		v := a[i]
+		dst[i] = lesser(v*v, Limit)
+	}
+}
+
+// sqrtGo sets dst to √|a|.
+//
+//vectorize:unroll 4
+func sqrtGo(dst, a []float32) {
+	for i := range dst {
+		dst[i] = sqrt(abs(a[i]))
+	}
+}
+
+// halfGo sets dst to a/2.
+//
+//vectorize:unroll 4
+func halfGo(dst, a []float32) {
+	for i := range dst {
+		dst[i] = a[i] * 0.5
+	}
+}
+
+// complementGo sets dst to 1 − a.
+//
+//vectorize:unroll 4
+func complementGo(dst, a []float32) {
+	for i := range dst {
+		dst[i] = 1 - a[i]
+	}
+}
+
+// log2Go sets dst to log₂|a|, and to 0 where |a| < Tiny.
+//
+//vectorize:unroll 3
+func log2Go(dst, a []float32) {
+	for i := range dst {
+		magnitude := abs(a[i])
+		dst[i] = log2(pick(magnitude < Tiny, 1, magnitude))
+	}
+}
+
+// expGo sets dst to e^a, with a kept within ±27.
+//
+//vectorize:unroll 2
+func expGo(dst, a []float32) {
+	for i := range dst {
+		dst[i] = exp(clamp(a[i], -27, 27))
+	}
+}
+
+// fillGo sets all of dst to value.
+//
+//vectorize:unroll 4
+func fillGo(dst []float32, value float32) {
+	for i := range dst {
+		dst[i] = value
+	}
+}
+
+// rescaleGo sets dst to (a − lo)/span.
+//
+//vectorize:unroll 4
+func rescaleGo(dst, a []float32, lo, span float32) {
+	for i := range dst {
+		dst[i] = (a[i] - lo) / span
+	}
+}
+
+// contrastGo sets dst to the distance of centre from the point that lies
+// a share of the way from a to b.
+//
+//vectorize:unroll 4
+func contrastGo(dst, centre, a, b []float32, share float32) {
+	for i := range dst {
+		from := a[i]
+		dst[i] = abs(centre[i] - (from + float32((b[i]-from)*share)))
+	}
+}
+
+// competeGo sets dst to max(0, a + 0.25·near − 2.25·far − toll).
+//
+//vectorize:unroll 4
+func competeGo(dst, a, near, far []float32, toll float32) {
+	for i := range dst {
+		dst[i] = greater(a[i]+float32(near[i]*0.25)-float32(far[i]*2.25)-toll, 0)
+	}
+}
