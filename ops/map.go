@@ -6,6 +6,8 @@
 // float32(a*b) + c, which forbids the compiler a fused multiply-add.
 package ops
 
+import "math/bits"
+
 // MaxPixels is the size of the largest image or map.
 const MaxPixels = 200_000_000
 
@@ -18,7 +20,7 @@ type Map struct {
 
 // NewMap returns a map of zeros.
 func NewMap(w, h int) Map {
-	return Map{w, h, make([]float32, w*h)}
+	return Map{w, h, Aligned(w * h)}
 }
 
 // At returns the value in column x of row y.
@@ -32,3 +34,13 @@ func (m Map) Rows(y0, y1 int) Map { return Map{m.W, y1 - y0, m.Pix[y0*m.W : y1*m
 
 // Clone returns a copy that shares nothing with m.
 func (m Map) Clone() Map { return Map{m.W, m.H, append([]float32(nil), m.Pix...)} }
+
+// Aligned returns n zeros that start on a cache line, where vector loads are fastest.
+func Aligned(n int) []float32 {
+	// Go aligns a block of 2 KB or more, and one whose size is a power of two.
+	size := max(n, 16)
+	if size < 512 {
+		size = 1 << bits.Len(uint(size-1))
+	}
+	return make([]float32, n, size)
+}

@@ -1,0 +1,199 @@
+package ops
+
+import (
+	"math"
+
+	"dorsal/ops/kernel"
+	"dorsal/ops/portable"
+)
+
+// A Filter works down the columns and then across the rows of a map,
+// repeating the edge pixel beyond the border. It can be run a row at a time.
+type Filter struct {
+	Before, After int // how many neighbours it reads on each side
+	Shift         int // 1 if it halves both sides, else 0
+	down, across  pass
+}
+
+// A pass makes one row from the rows of src that start at the given offsets.
+type pass func(dst, src []float32, at []int)
+
+// Size returns the number of samples that the filter makes of n.
+func (f *Filter) Size(n int) int { return (n + f.Shift) >> f.Shift }
+
+// Scratch is the working memory of filters. Its zero value is ready for use.
+type Scratch struct {
+	row            []float32
+	rows, adjacent []int
+}
+
+// Window returns room for the offsets of the source rows that [Filter.Row] reads.
+func (s *Scratch) Window(f *Filter) []int {
+	for len(s.adjacent) <= f.Before+f.After {
+		s.rows, s.adjacent = append(s.rows, 0), append(s.adjacent, len(s.adjacent))
+	}
+	return s.rows[:f.Before+1+f.After]
+}
+
+// Row makes one row from a window of source rows that are w wide.
+func (f *Filter) Row(dst, src []float32, w int, window []int, s *Scratch) {
+	margin := (f.Before + 15) &^ 15 // keeps the stores of the first pass aligned
+	if len(s.row) < margin+w+f.After {
+		s.row = Aligned(margin + w + f.After)
+	}
+	padded := s.row[margin-f.Before : margin+w+f.After]
+	middle := padded[f.Before:][:w]
+	f.down(middle, src, window)
+	fill(padded[:f.Before], middle[0])
+	fill(padded[f.Before+w:], middle[w-1])
+	f.across(dst, padded, s.adjacent[:len(window)])
+}
+
+// Apply filters all of src into dst.
+func (f *Filter) Apply(dst, src Map, s *Scratch) {
+	window := s.Window(f)
+	for y := range dst.H {
+		for i := range window {
+			window[i] = min(max(y<<f.Shift-f.Before+i, 0), src.H-1) * src.W
+		}
+		f.Row(dst.Row(y), src.Pix, src.W, window, s)
+	}
+}
+
+func fill(dst []float32, value float32) {
+	for i := range dst {
+		dst[i] = value
+	}
+}
+
+func centred(radius int, down, across pass) *Filter {
+	return &Filter{Before: radius, After: radius, down: down, across: across}
+}
+
+// Blur returns the Gaussian blur of half-width floor(2.5σ), whose taps sum to 1.
+func Blur(sigma float64) *Filter {
+	taps := gaussian(sigma)
+	return centred(len(taps)/2, smooth(taps), smooth(taps))
+}
+
+// SlopeX returns the Gaussian derivative along x, with σ = 1, that gives 1 on a unit ramp.
+func SlopeX() *Filter { return centred(2, smooth(gaussian(1)), slope()) }
+
+// SlopeY is [SlopeX] along y.
+func SlopeY() *Filter { return centred(2, slope(), smooth(gaussian(1))) }
+
+// Reduce returns the step from one level of a pyramid to the next:
+// out[j] = (1 5 10 10 5 1)/32 · in[2j−2..2j+3] on each axis.
+func Reduce() *Filter {
+	return &Filter{
+		Before: 2, After: 3, Shift: 1,
+		down: func(dst, src []float32, at []int) {
+			kernel.ReduceDown(dst, src[at[0]:], src[at[1]:], src[at[2]:], src[at[3]:], src[at[4]:], src[at[5]:])
+		},
+		across: func(dst, src []float32, _ []int) { kernel.ReduceAcross(dst, src) },
+	}
+}
+
+// Dilate returns the maximum over a square of side 2·radius + 1.
+func Dilate(radius int) *Filter { return centred(radius, fold(kernel.Max), fold(kernel.Max)) }
+
+// Erode returns the minimum over a square of side 2·radius + 1.
+func Erode(radius int) *Filter { return centred(radius, fold(kernel.Min), fold(kernel.Min)) }
+
+// A Wave is a Gaussian blur whose taps on each axis are multiplied by a cosine,
+// or by a sine. Sums of four make a Gabor filter.
+type Wave struct {
+	Frequency float64 // in cycles a sample
+	Sine      bool
+}
+
+// Modulated returns the blur of the given σ under one wave on each axis,
+// and what it gives on a map of ones.
+func Modulated(sigma float64, x, y Wave) (f *Filter, gain float64) {
+	across, down := x.taps(sigma), y.taps(sigma)
+	return centred(len(down)/2, weigh(down), weigh(across)), sum(across) * sum(down)
+}
+
+func (w Wave) taps(sigma float64) []float64 {
+	taps := gaussian(sigma)
+	for i := range taps {
+		sin, cos := portable.SinCos(float64(i-len(taps)/2) * w.Frequency)
+		if w.Sine {
+			cos = sin
+		}
+		taps[i] *= cos
+	}
+	return taps
+}
+
+func gaussian(sigma float64) []float64 {
+	radius := int(math.Floor(2.5 * sigma))
+	return bell(-radius, radius+1, sigma)
+}
+
+// bell returns a Gaussian at the whole numbers from lo up to hi, scaled to sum to 1.
+func bell(lo, hi int, sigma float64) []float64 {
+	taps := make([]float64, hi-lo)
+	for i := range taps {
+		z := float64(lo+i) / sigma
+		taps[i] = portable.Exp(-z * z / 2)
+	}
+	return normalised(taps)
+}
+
+func normalised(taps []float64) []float64 {
+	total := sum(taps)
+	for i := range taps {
+		taps[i] /= total
+	}
+	return taps
+}
+
+func sum[T float32 | float64](values []T) (total float64) {
+	for _, v := range values {
+		total += float64(v)
+	}
+	return total
+}
+
+func narrow(values []float64) []float32 {
+	out := make([]float32, len(values))
+	for i, v := range values {
+		out[i] = float32(v)
+	}
+	return out
+}
+
+func weigh(taps []float64) pass {
+	weights := narrow(taps)
+	return func(dst, src []float32, at []int) { kernel.Weigh(dst, src, at, weights) }
+}
+
+// smooth is weigh for symmetric taps.
+func smooth(taps []float64) pass {
+	if len(taps) != 5 {
+		return weigh(taps)
+	}
+	k := narrow(taps[2:])
+	return func(dst, src []float32, at []int) {
+		kernel.Blur5(dst, src[at[0]:], src[at[1]:], src[at[2]:], src[at[3]:], src[at[4]:], k[0], k[1], k[2])
+	}
+}
+
+func slope() pass {
+	g := gaussian(1)
+	onRamp := float64(2*g[3]) + float64(8*g[4])
+	k1, k2 := float32(g[3]/onRamp), float32(2*g[4]/onRamp)
+	return func(dst, src []float32, at []int) {
+		kernel.Slope5(dst, src[at[0]:], src[at[1]:], src[at[3]:], src[at[4]:], k1, k2)
+	}
+}
+
+func fold(combine func(dst, a, b []float32)) pass {
+	return func(dst, src []float32, at []int) {
+		combine(dst, src[at[0]:], src[at[len(at)-1]:])
+		for i := 1; i < len(at)-1; i++ {
+			combine(dst, dst, src[at[i]:])
+		}
+	}
+}

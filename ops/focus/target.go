@@ -1,0 +1,64 @@
+package focus
+
+import (
+	"image"
+	"slices"
+
+	"dorsal/ops"
+)
+
+// Attempts is how many fixations a search may make. One that fails counts as this many false detections.
+const Attempts = 20
+
+// A Target is a mask as the cells of a frame see it.
+type Target struct {
+	Area   int     // in working pixels
+	Pixels []int32 // of the target in each cell
+	Near   []bool  // whether the disk around each cell holds some
+}
+
+// NewTarget brings a mask to the working size, and sums it up by cell.
+func NewTarget(mask ops.Mask, f Frame) *Target {
+	mask = mask.Resize(f.W, f.H)
+	w := f.Columns()
+	t := &Target{mask.Area(), make([]int32, w*f.Rows()), make([]bool, w*f.Rows())}
+	for _, run := range mask.Runs {
+		row, x0, x1 := int(run.Y), int(run.X0), int(run.X1)
+		for x := x0 / ops.Cell; x*ops.Cell < x1; x++ {
+			t.Pixels[row/ops.Cell*w+x] += int32(min(x1, (x+1)*ops.Cell) - max(x0, x*ops.Cell))
+		}
+		cells := f.around(image.Rect(x0, row, x1, row+1))
+		for y := cells.Min.Y; y < cells.Max.Y; y++ {
+			for x := cells.Min.X; x < cells.Max.X; x++ {
+				if !t.Near[y*w+x] {
+					cx := centre(x, f.W)
+					nearest := min(max(int(cx), x0), x1-1)
+					t.Near[y*w+x] = f.within(cx-float64(nearest), centre(y, f.H)-float64(row))
+				}
+			}
+		}
+	}
+	return t
+}
+
+// Hit reports whether a fixation's focus holds a pixel of the target.
+func (t *Target) Hit(f Fixation) bool {
+	if f.Kind == Disk {
+		return t.Near[f.Winner]
+	}
+	return slices.ContainsFunc(f.Cells, func(cell int) bool { return t.Pixels[cell] > 0 })
+}
+
+// FalseDetections returns how many fixations come before the first hit, or [Attempts] if the search fails.
+func (s *Scanner) FalseDetections(saliency ops.Map, t *Target, kind Kind) int {
+	missed := 0
+	for f := range s.Path(saliency, kind) {
+		if t.Hit(f) {
+			return missed
+		}
+		if missed++; missed == Attempts {
+			break
+		}
+	}
+	return Attempts
+}

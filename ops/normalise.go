@@ -1,0 +1,72 @@
+package ops
+
+import (
+	"math"
+
+	"dorsal/ops/kernel"
+)
+
+// Stretch maps the range of src onto 0..1. A constant map becomes all zeros,
+// and so does one whose range is mere rounding noise beside its magnitude.
+// dst may be src.
+func Stretch(dst, src Map) { stretch(dst, src, 0) }
+
+// stretch counts scale as one of the map's own magnitudes.
+func stretch(dst, src Map, scale float32) {
+	lo, hi := src.Range()
+	span := float64(hi) - float64(lo)
+	if span < 1e-30 || span <= 1e-5*float64(max(-lo, hi, scale)) {
+		clear(dst.Pix)
+		return
+	}
+	kernel.Rescale(dst.Pix, src.Pix, lo, hi-lo)
+}
+
+// Equalise sorts src into 256 bins over its range, and gives each pixel
+// the share of pixels in its bin or below.
+func Equalise(dst, src Map) {
+	Stretch(dst, src)
+	bin := func(v float32) uint8 { return uint8(min(int32(256*v), 255)) }
+	var counts [256]int32
+	for _, v := range dst.Pix {
+		counts[bin(v)]++
+	}
+	var shares [256]float32
+	below := 0.0
+	for i, n := range counts {
+		below += float64(n)
+		shares[i] = float32(below / float64(len(dst.Pix)))
+	}
+	for i, v := range dst.Pix {
+		dst.Pix[i] = shares[bin(v)]
+	}
+}
+
+// Fade sets dst to weights that fall from 1 towards the border, over a twentieth of the longer side.
+func Fade(dst Map) {
+	border := math.Floor(float64(max(dst.W, dst.H))/20 + 0.5)
+	ramp := func(i, n int) float64 { return min(float64(min(i, n-1-i)+1)/(border+1), 1) }
+	for y := range dst.H {
+		for x := range dst.W {
+			dst.Pix[y*dst.W+x] = float32(ramp(y, dst.H) * ramp(x, dst.W))
+		}
+	}
+}
+
+// Promote is Itti and Koch's N(.): it stretches src, and multiplies it by (1 − m)², where m
+// is the mean of the local maxima other than the highest. A local maximum
+// is above 0.1, and no 8-neighbour exceeds it.
+func Promote(dst, src Map) {
+	Stretch(dst, src)
+	around := NewMap(src.W, src.H)
+	Dilate(1).Apply(around, dst, new(Scratch))
+	highest, total, count := dst.Peak(), 0.0, 0.0
+	for i, v := range dst.Pix {
+		if v > 0.1 && v == around.Pix[i] && i != highest {
+			total, count = total+float64(v), count+1
+		}
+	}
+	lead := 1 - total/max(count, 1)
+	kernel.Fill(around.Pix, float32(lead*lead))
+	kernel.Mul(dst.Pix, dst.Pix, around.Pix)
+}

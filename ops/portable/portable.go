@@ -1,0 +1,48 @@
+// Package portable holds the elementary functions in a form that gives the same
+// bits on every CPU, which package math does not promise.
+package portable
+
+import "math"
+
+// Exp returns e^x.
+func Exp(x float64) float64 {
+	x = min(max(x, -800), 800)
+	n := math.Round(x * math.Log2E)
+	r := x - float64(n*math.Ln2)
+	sum := 1.0
+	for k := 13.0; k > 0; k-- {
+		sum = 1 + sum*r/k
+	}
+	return math.Ldexp(sum, int(n))
+}
+
+// Log returns the natural logarithm of a positive x.
+func Log(x float64) float64 {
+	m, e := math.Frexp(x)
+	if m < math.Sqrt2/2 {
+		m, e = m+m, e-1
+	}
+	s := (m - 1) / (m + 1)
+	z, sum := s*s, 0.0
+	for k := 21.0; k > 0; k -= 2 {
+		sum = 1/k + float64(z*sum)
+	}
+	return float64(2*s*sum) + float64(float64(e)*math.Ln2)
+}
+
+// SinCos returns the sine and cosine of an angle given in whole turns.
+func SinCos(turns float64) (sin, cos float64) {
+	turns = math.Mod(turns, 1)
+	quarter := math.Round(4 * turns)
+	x := (turns - float64(quarter/4)) * (2 * math.Pi)
+	sin, cos = 1, 1
+	for k := 16.0; k > 0; k -= 2 {
+		sin = 1 - sin*x*x/(k*(k+1))
+		cos = 1 - cos*x*x/(k*(k-1))
+	}
+	sin *= x
+	for range int(quarter) & 3 {
+		sin, cos = cos, -sin
+	}
+	return sin, cos
+}
