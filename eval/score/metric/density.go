@@ -1,0 +1,66 @@
+package metric
+
+import (
+	"math"
+
+	"dorsal/ops"
+)
+
+// CC returns Pearson's correlation, or 0 if either map is constant.
+func CC(saliency, density ops.Map) float64 {
+	checkSize(saliency, density.W, density.H)
+	centreS, deviationS := moments(saliency)
+	centreD, deviationD := moments(density)
+	if deviationS == 0 || deviationD == 0 {
+		return 0
+	}
+	var sum float64
+	for i, v := range saliency.Pix {
+		sum += (float64(v) - centreS) * (float64(density.Pix[i]) - centreD)
+	}
+	return sum / float64(len(saliency.Pix)-1) / deviationS / deviationD
+}
+
+// SIM returns the overlap of two maps, from 0 to 1, once each is shifted to start
+// at 0 and scaled to sum to 1. A constant map, even of zeros, counts as uniform.
+func SIM(saliency, density ops.Map) float64 {
+	checkSize(saliency, density.W, density.H)
+	p, q := distribution(saliency, true), distribution(density, true)
+	var sum float64
+	for i, v := range saliency.Pix {
+		sum += min(p.of(v), q.of(density.Pix[i]))
+	}
+	return sum
+}
+
+// KL returns the Kullback–Leibler divergence of saliency from density in nats,
+// once each is scaled to sum to 1; lower is better. A map with negative values
+// is first shifted to start at 0. A constant map, even of zeros, counts as uniform.
+func KL(saliency, density ops.Map) float64 {
+	const epsilon = 0x1p-52 // the benchmark's guard against zeros
+	checkSize(saliency, density.W, density.H)
+	p, q := distribution(saliency, false), distribution(density, false)
+	var sum float64
+	for i, v := range density.Pix {
+		if truth := q.of(v); truth > 0 {
+			sum += truth * math.Log(epsilon+truth/(p.of(saliency.Pix[i])+epsilon))
+		}
+	}
+	return max(sum, 0)
+}
+
+// distribution returns the scale under which m is nowhere negative, and sums to 1.
+func distribution(m ops.Map, startAtZero bool) scale {
+	lo, hi := m.Range()
+	if lo == hi {
+		return scale{to: 1 / float64(len(m.Pix))}
+	}
+	var from, sum float64
+	if startAtZero || lo < 0 {
+		from = float64(lo)
+	}
+	for _, v := range m.Pix {
+		sum += float64(v) - from
+	}
+	return scale{from: from, gain: 1 / sum}
+}

@@ -1,0 +1,78 @@
+package metric
+
+import (
+	"image"
+	"slices"
+
+	"gonum.org/v1/gonum/integrate"
+
+	"dorsal/ops"
+)
+
+// AUCJudd returns the area under the ROC curve that has a threshold at the value
+// of each fixated pixel, with all other pixels as negatives. The benchmark breaks
+// ties with random noise; here tied fixations are spread evenly among the pixels
+// that tie with them. A constant map scores 0.5, as does any map if no pixel or
+// every pixel is fixated.
+func AUCJudd(saliency ops.Map, fixations []image.Point) float64 {
+	values := fixated(saliency, fixations)
+	positives, negatives := float64(len(values)), float64(len(saliency.Pix)-len(values))
+	if positives == 0 || negatives == 0 {
+		return 0.5
+	}
+	slices.Sort(values)
+	thresholds := slices.Compact(slices.Clone(values))
+	all, hits := tally(saliency.Pix, thresholds), tally(values, thresholds)
+	falseRate, trueRate, passed := []float64{0}, []float64{0}, 0
+	for i := range slices.Backward(thresholds) {
+		passed += all[i].above
+		tied := all[i].at - hits[i].at
+		for j := 1; j <= hits[i].at; j++ {
+			falseRate = append(falseRate, (float64(passed)+float64(tied*j)/float64(hits[i].at))/negatives)
+			trueRate = append(trueRate, float64(len(trueRate))/positives)
+		}
+		passed += tied
+	}
+	return integrate.Trapezoidal(append(falseRate, 1), append(trueRate, 1))
+}
+
+// A count is how many values equal a threshold, and how many lie between it and the next.
+type count struct{ at, above int }
+
+// tally counts values against rising thresholds.
+func tally(values, thresholds []float32) []count {
+	counts := make([]count, len(thresholds))
+	for _, v := range values {
+		if i, found := slices.BinarySearch(thresholds, v); found {
+			counts[i].at++
+		} else if i > 0 {
+			counts[i-1].above++
+		}
+	}
+	return counts
+}
+
+// NSS returns the normalised scanpath saliency: by how many standard deviations
+// the fixated pixels exceed the mean. It is 0 for a constant map or no fixations.
+func NSS(saliency ops.Map, fixations []image.Point) float64 {
+	values := fixated(saliency, fixations)
+	centre, deviation := moments(saliency)
+	if len(values) == 0 || deviation == 0 {
+		return 0
+	}
+	return (mean(ops.Map{W: len(values), H: 1, Pix: values}) - centre) / deviation
+}
+
+// fixated returns the values at the fixations. As in the benchmark's fixation
+// maps, a pixel counts once however often it was fixated, and points outside do not count.
+func fixated(saliency ops.Map, fixations []image.Point) []float32 {
+	var values []float32
+	seen := make(map[image.Point]bool, len(fixations))
+	for _, p := range fixations {
+		if p.In(image.Rect(0, 0, saliency.W, saliency.H)) && !seen[p] {
+			seen[p] = true
+			values = append(values, saliency.At(p.X, p.Y))
+		}
+	}
+	return values
+}
