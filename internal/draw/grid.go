@@ -35,3 +35,20 @@ func (g grid) near(x, y, reach int) bool {
 	}
 	return false
 }
+
+// removePatch takes out the pixels that are joined to x, y by sides or corners.
+func (g grid) removePatch(x, y int) (bounds image.Rectangle, area int) {
+	for todo := []image.Point{{x, y}}; len(todo) > 0; {
+		p := todo[len(todo)-1]
+		todo = todo[:len(todo)-1]
+		if !g.at(p.X, p.Y) {
+			continue
+		}
+		g.cells[p.Y*g.bounds.Dx()+p.X] = false
+		bounds, area = bounds.Union(image.Rect(p.X, p.Y, p.X+1, p.Y+1)), area+1
+		for i := range 9 {
+			todo = append(todo, p.Add(image.Pt(i%3-1, i/3-1)))
+		}
+	}
+	return bounds, area
+}

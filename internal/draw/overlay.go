@@ -65,9 +65,9 @@ func tag(dst *image.RGBA, number string, at point, c colour) {
 		return
 	}
 	corner := at.minus(pointAt(size).times(0.5)).rounded()
-	corner = image.Pt(min(max(corner.X, 0), room.X-size.X), min(max(corner.Y, 0), room.Y-size.Y))
-	fill(dst, image.Rectangle{corner, corner.Add(size)}, c)
-	writeDots(dst, number, corner.Add(image.Pt(1, 1)), black)
+	place := within(image.Rectangle{corner, corner.Add(size)}, room)
+	fill(dst, place, c)
+	writeDots(dst, number, place.Inset(1).Min, black)
 }
 
 // border returns the edge of the union of rectangles, scaled by zoom.

@@ -119,3 +119,16 @@ func paste(dst *image.RGBA, r image.Rectangle, picture image.Image) {
 	corner := r.Min.Add(r.Size().Sub(scaled.Rect.Size()).Div(2))
 	draw.Draw(dst, scaled.Rect.Add(corner), scaled, image.Point{}, draw.Over)
 }
+
+func middle(r image.Rectangle) point { return pointAt(r.Min.Add(r.Max)).times(0.5) }
+
+// below returns a strip of the given height under r.
+func below(r image.Rectangle, height int) image.Rectangle {
+	return image.Rect(r.Min.X, r.Max.Y, r.Max.X, r.Max.Y+height)
+}
+
+// within returns r moved just far enough to lie in a picture of the given size.
+func within(r image.Rectangle, size image.Point) image.Rectangle {
+	corner := image.Pt(max(min(r.Min.X, size.X-r.Dx()), 0), max(min(r.Min.Y, size.Y-r.Dy()), 0))
+	return r.Add(corner.Sub(r.Min))
+}

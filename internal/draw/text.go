@@ -49,7 +49,7 @@ func (t typeface) write(dst *image.RGBA, s string, centre point, c colour) {
 
 // label draws a user's text in the middle of r, cut to fit.
 func (t typeface) label(dst *image.RGBA, s string, r image.Rectangle, c colour) {
-	t.write(dst, t.cut(s, r.Dx()), pointAt(r.Min.Add(r.Max)).times(0.5), c)
+	t.write(dst, t.cut(s, r.Dx()), middle(r), c)
 }
 
 // cut returns s as one line that the font can draw within width. It drops the

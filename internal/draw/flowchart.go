@@ -1,0 +1,207 @@
+package draw
+
+import (
+	"cmp"
+	"image"
+	"iter"
+	"math"
+	"slices"
+)
+
+// A flowchart places panels in columns so that every arrow joins neighbouring
+// columns. Longer arrows run through lanes, which are nodes with no panel.
+type flowchart struct {
+	columns [][]*node // each from the top down
+	size    image.Point
+}
+
+type node struct {
+	panel   *Panel
+	column  int
+	inputs  []*node
+	outputs []*node
+	lane    *node // carries this node's result on through the next column
+
+	x, height int
+	y         float64 // of its middle
+}
+
+func newFlowchart(root *Panel) *flowchart {
+	f := new(flowchart)
+	f.link(assignColumns(inputsFirst(root)))
+	f.arrange()
+	f.measure()
+	return f
+}
+
+// inputsFirst returns a node for each panel, with every input ahead of its users.
+func inputsFirst(root *Panel) []*node {
+	var order []*node
+	seen := map[*Panel]*node{}
+	var visit func(*Panel) *node
+	visit = func(p *Panel) *node {
+		if seen[p] == nil {
+			n := &node{panel: p, height: p.cardHeight()}
+			seen[p] = n
+			for _, input := range p.Inputs {
+				n.inputs = append(n.inputs, visit(input))
+			}
+			order = append(order, n)
+		}
+		return seen[p]
+	}
+	visit(root)
+	return order
+}
+
+// assignColumns keeps the photo and its bands on the left, and puts all else just before its first use.
+func assignColumns(order []*node) []*node {
+	for _, n := range order {
+		for _, input := range n.inputs {
+			n.column = max(n.column, input.column+1)
+		}
+	}
+	latest := map[*node]int{}
+	for _, n := range slices.Backward(order) {
+		if column, used := latest[n]; used && (n.column > 1 || n.panel.Picture == nil) {
+			n.column = column
+		}
+		for _, input := range n.inputs {
+			if column, used := latest[input]; !used || n.column <= column {
+				latest[input] = n.column - 1
+			}
+		}
+	}
+	return order
+}
+
+// link fills the columns, and leads long arrows through lanes.
+func (f *flowchart) link(order []*node) {
+	f.columns = make([][]*node, order[len(order)-1].column+1)
+	add := func(n *node) *node {
+		f.columns[n.column] = append(f.columns[n.column], n)
+		for _, input := range n.inputs {
+			input.outputs = append(input.outputs, n)
+		}
+		return n
+	}
+	for _, n := range order {
+		for i, input := range n.inputs {
+			for ; input.column+1 < n.column; input = input.lane {
+				if input.lane == nil {
+					input.lane = add(&node{column: input.column + 1, inputs: []*node{input}})
+				}
+			}
+			n.inputs[i] = input
+		}
+		add(n)
+	}
+}
+
+// arrange sweeps to and fro, drawing each node level with its neighbours,
+// which straightens arrows and undoes most crossings.
+func (f *flowchart) arrange() {
+	for range 8 {
+		for _, column := range slices.Backward(f.columns[:len(f.columns)-1]) {
+			settle(column, (*node).levelWithOutputs)
+		}
+		for _, column := range f.columns[1:] {
+			settle(column, (*node).levelWithInputs)
+		}
+	}
+	settle(f.columns[0], (*node).levelWithOutputs)
+}
+
+func (n *node) levelWithOutputs() float64 {
+	if len(n.outputs) == 0 {
+		return n.y
+	}
+	var sum float64
+	for _, output := range n.outputs {
+		sum += output.y + output.port(slices.Index(output.inputs, n))
+	}
+	return sum / float64(len(n.outputs))
+}
+
+func (n *node) levelWithInputs() float64 {
+	if len(n.inputs) == 0 {
+		return n.levelWithOutputs()
+	}
+	var sum float64
+	for _, input := range n.inputs {
+		sum += input.y
+	}
+	return sum / float64(len(n.inputs))
+}
+
+// port returns how far below n's middle the arrow of input i arrives.
+func (n *node) port(i int) float64 {
+	count := float64(len(n.inputs))
+	return (float64(i) - (count-1)/2) * min(28, float64(n.height)/count)
+}
+
+// settle puts each node as near to where it wants to be as the others allow.
+func settle(column []*node, wanted func(*node) float64) {
+	for _, n := range column {
+		n.y = wanted(n)
+	}
+	slices.SortStableFunc(column, func(a, b *node) int { return cmp.Compare(a.y, b.y) })
+	// Nodes that would overlap form a pile, which lies where its members want it on average.
+	type pile struct{ sum, count float64 }
+	var piles []pile
+	offsets := make([]float64, len(column))
+	for i, n := range column {
+		if i > 0 {
+			offsets[i] = offsets[i-1] + float64(column[i-1].height+n.height)/2 + 16
+		}
+		p := pile{n.y - offsets[i], 1}
+		for last := len(piles) - 1; last >= 0 && piles[last].sum/piles[last].count > p.sum/p.count; last-- {
+			p, piles = pile{p.sum + piles[last].sum, p.count + piles[last].count}, piles[:last]
+		}
+		piles = append(piles, p)
+	}
+	i := 0
+	for _, p := range piles {
+		for end := i + int(p.count); i < end; i++ {
+			column[i].y = p.sum/p.count + offsets[i]
+		}
+	}
+}
+
+// measure moves the nodes onto the page, leaving more room where arrows are steep.
+func (f *flowchart) measure() {
+	top := math.Inf(1)
+	for n := range f.nodes() {
+		top = min(top, n.y-float64(n.height)/2)
+	}
+	for n := range f.nodes() {
+		n.y = math.Round(n.y-top) + margin + 0.5
+	}
+	x := margin - arrowSpace
+	for _, column := range f.columns {
+		x += arrowSpace + min(int(steepest(column))/12, 3*arrowSpace)
+		for _, n := range column {
+			n.x = x
+			f.size.Y = max(f.size.Y, n.bounds().Max.Y+margin)
+		}
+		x += cardWidth()
+	}
+	f.size.X = x + margin
+}
+
+// steepest returns the most that an arrow into column climbs or falls.
+func steepest(column []*node) (rise float64) {
+	for _, n := range column {
+		for _, input := range n.inputs {
+			rise = max(rise, math.Abs(n.y-input.y))
+		}
+	}
+	return rise
+}
+
+func (n *node) bounds() image.Rectangle {
+	top := int(n.y) - n.height/2
+	return image.Rect(n.x, top, n.x+cardWidth(), top+n.height)
+}
+
+func (f *flowchart) nodes() iter.Seq[*node] { return slices.Values(slices.Concat(f.columns...)) }
