@@ -21,7 +21,8 @@ func (d *dice) oneIn(n int) bool { return d.below(n) == 0 }
 
 // colour picks one of the colours written 0xRRGGBB, and varies it a little.
 func (d *dice) colour(choices ...uint32) rgb {
-	return hex(pick(d, choices...)).filtered(rgb{d.between(0.92, 1.04), d.between(0.92, 1.04), d.between(0.92, 1.04)})
+	tint := rgb{d.between(0.98, 1.02), d.between(0.98, 1.02), d.between(0.98, 1.02)}
+	return hex(pick(d, choices...)).filtered(tint).times(d.between(0.92, 1.02))
 }
 
 func pick[T any](d *dice, choices ...T) T { return choices[d.below(len(choices))] }

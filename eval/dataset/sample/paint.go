@@ -23,17 +23,24 @@ func (c rgb) towards(d rgb, t float32) rgb {
 }
 
 // A paint gives each point of a shape its colour.
+//
+// Makers of paints and shapes are marked noinline because the compiler inlines
+// nothing into the closure of a function that was itself inlined.
 type paint func(point) rgb
 
 func plain(c rgb) paint { return func(point) rgb { return c } }
 
 // gradient runs from one colour at y0 to another at y1.
+//
+//go:noinline
 func gradient(from, to rgb, y0, y1 float32) paint {
 	rate := 1 / (y1 - y0)
 	return func(p point) rgb { return from.towards(to, clamp((p.y-y0)*rate)) }
 }
 
 // with returns the paint with a shape printed on it.
+//
+//go:noinline
 func (under paint) with(s shape, ink rgb) paint {
 	lo, hi := s.lo.minus(point{1, 1}), s.hi.plus(point{1, 1})
 	return func(p point) rgb {
@@ -45,6 +52,8 @@ func (under paint) with(s shape, ink rgb) paint {
 }
 
 // wrapped returns the paint wrapped around f, and lit from a side: -1 is the left, 1 the right.
+//
+//go:noinline
 func (flat paint) wrapped(f profile, side, gloss float32) paint {
 	return func(p point) rgb {
 		radius := f.radius(p.y)
@@ -55,6 +64,8 @@ func (flat paint) wrapped(f profile, side, gloss float32) paint {
 }
 
 // ball returns the paint of a shiny sphere that stands on the origin, lit from above and a side.
+//
+//go:noinline
 func ball(c rgb, radius, side float32) paint {
 	brightest := point{0.4 * side, -1.4}.times(radius)
 	return func(p point) rgb {
@@ -65,14 +76,18 @@ func ball(c rgb, radius, side float32) paint {
 }
 
 // wood returns a paint whose grain runs along x.
+//
+//go:noinline
 func wood(c rgb, seed uint64) paint {
 	return func(p point) rgb {
 		line := uint64(int64(p.y))
-		return c.times(mix(0.9, 1.06, wander(seed+line<<16, float32(p.x/70)+float32(line%7)/8)))
+		return c.times(mix(0.9, 1.06, wander(seed+line<<16, float32(p.x/70)+float32(line%7)/7)))
 	}
 }
 
 // tiles returns a wall of rectangles, each of its own shade.
+//
+//go:noinline
 func tiles(c, joint rgb, size point, seed uint64) paint {
 	return func(p point) rgb {
 		column, row := uint64(int64(p.x/size.x)), uint64(int64(p.y/size.y))

@@ -102,9 +102,6 @@ type camera struct {
 	seed    uint64
 }
 
-// perfectCamera records colours as they are.
-func perfectCamera() camera { return camera{light: grey(1)} }
-
 func (c camera) expose(im *ops.Image, row []rgb, y int) {
 	r, g, b := im.R[y*width:][:len(row)], im.G[y*width:][:len(row)], im.B[y*width:][:len(row)]
 	falloff, noise := c.falloff/(width*width), c.noise/255

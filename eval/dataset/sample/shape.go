@@ -33,6 +33,7 @@ func box(x0, y0, x1, y1, radius float32) shape {
 	}}
 }
 
+//go:noinline
 func disc(x, y, radius float32) shape {
 	centre, half := point{x, y}, point{radius, radius}
 	return shape{centre.minus(half), centre.plus(half), func(p point) float32 {
@@ -40,6 +41,7 @@ func disc(x, y, radius float32) shape {
 	}}
 }
 
+//go:noinline
 func ellipse(x, y, rx, ry float32) shape {
 	centre, half := point{x, y}, point{rx, ry}
 	return shape{centre.minus(half), centre.plus(half), func(p point) float32 {
@@ -62,6 +64,12 @@ func stroke(from, to point, radius float32) shape {
 		p = p.minus(from)
 		return p.minus(along.times(clamp(p.dot(reach)))).length() - radius
 	}}
+}
+
+// and returns s and t together.
+func (s shape) and(t shape) shape {
+	lo, hi := point{min(s.lo.x, t.lo.x), min(s.lo.y, t.lo.y)}, point{max(s.hi.x, t.hi.x), max(s.hi.y, t.hi.y)}
+	return shape{lo, hi, func(p point) float32 { return min(s.distance(p), t.distance(p)) }}
 }
 
 // without returns s with t cut out of it.
@@ -97,6 +105,7 @@ func level(p point, radius float32) float32 {
 	return p.y - float32(sag*(radius-float32(p.x*p.x/radius)))
 }
 
+//go:noinline
 func (f profile) shape() shape {
 	top, foot := f[0], f[len(f)-1]
 	var widest float32
