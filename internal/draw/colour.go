@@ -18,7 +18,6 @@ const (
 	amber   colour = 0xffd21f
 	cyan    colour = 0x2fe0f0
 	magenta colour = 0xff2fd0
-	blue    colour = 0x2563c9
 )
 
 // RGBA implements [color.Color].

@@ -25,7 +25,8 @@ const (
 )
 
 // Diagram draws the flow from the sources, on the left, to root. Each panel
-// appears once, and its inputs' arrows arrive in order from the top.
+// appears once, and its inputs' arrows arrive in order from the top. A panel
+// that is used more than once has arrows of its own colour.
 func Diagram(root *Panel) *image.RGBA {
 	chart := newFlowchart(root)
 	out := newPage(chart.size)
@@ -40,9 +41,12 @@ func Diagram(root *Panel) *image.RGBA {
 			continue
 		}
 		card := n.bounds()
-		if n.panel == root {
-			fill(out, card.Inset(-2), blue)
-		} else {
+		switch {
+		case n.panel == root:
+			fill(out, card.Inset(-2), ink)
+		case n.colour != faint:
+			fill(out, card.Inset(-2), n.colour)
+		default:
 			fill(out, card.Inset(-1), rule)
 		}
 		fill(out, card, white)
@@ -89,9 +93,9 @@ func drawArrow(dst *image.RGBA, from, to *node, i int) {
 		curve[step] = start.plus(tip.minus(start).minus(point{lead, 0}).scaled(point{t, (1 - math.Cos(math.Pi*t)) / 2}))
 	}
 	if to.panel == nil {
-		stroke(dst, joined(append(curve, point{float64(to.bounds().Max.X), to.y})...), width, faint)
+		stroke(dst, joined(append(curve, point{float64(to.bounds().Max.X), to.y})...), width, from.colour)
 		return
 	}
-	stroke(dst, joined(append(curve, tip)...), width, faint)
-	stroke(dst, joined(tip.plus(point{-6, -4}), tip, tip.plus(point{-6, 4})), width, faint)
+	stroke(dst, joined(append(curve, tip)...), width, from.colour)
+	stroke(dst, joined(tip.plus(point{-6, -4}), tip, tip.plus(point{-6, 4})), width, from.colour)
 }

@@ -22,6 +22,7 @@ type node struct {
 	outputs []*node
 	lane    *node // carries this node's result on through the next column
 
+	colour    colour // of its arrows
 	x, height int
 	y         float64 // of its middle
 }
@@ -29,6 +30,7 @@ type node struct {
 func newFlowchart(root *Panel) *flowchart {
 	f := new(flowchart)
 	f.link(assignColumns(inputsFirst(root)))
+	f.colourShared()
 	f.arrange()
 	f.measure()
 	return f
@@ -41,7 +43,7 @@ func inputsFirst(root *Panel) []*node {
 	var visit func(*Panel) *node
 	visit = func(p *Panel) *node {
 		if seen[p] == nil {
-			n := &node{panel: p, height: p.cardHeight()}
+			n := &node{panel: p, colour: faint, height: p.cardHeight()}
 			seen[p] = n
 			for _, input := range p.Inputs {
 				n.inputs = append(n.inputs, visit(input))
@@ -98,40 +100,72 @@ func (f *flowchart) link(order []*node) {
 	}
 }
 
-// arrange sweeps to and fro, drawing each node level with its neighbours,
-// which straightens arrows and undoes most crossings.
+// colourShared gives each panel that is used many times a colour, by which its arrows can be followed.
+func (f *flowchart) colourShared() {
+	colours := []colour{0xd6336c, 0x1c7ed6, 0x2b9a3e, 0xe8730c, 0x7048e8, 0x0c9aa8, 0xa07800, 0xb833c9, 0x8c4a2f, 0x1b3a8c}
+	next := 0
+	for n := range f.nodes() {
+		if n.panel == nil {
+			n.colour = n.inputs[0].colour
+		} else if len(n.inputs) > 0 && n.uses() > 1 {
+			n.colour = colours[next%len(colours)]
+			next++
+		}
+	}
+}
+
+// uses counts the arrows that carry n's result to panels.
+func (n *node) uses() int {
+	if n.lane == nil {
+		return len(n.outputs)
+	}
+	return len(n.outputs) - 1 + n.lane.uses()
+}
+
+// arrange orders each column by where its results go, so that the arrows of a
+// tree never cross, and sweeps to and fro to straighten them.
 func (f *flowchart) arrange() {
-	for range 8 {
-		for _, column := range slices.Backward(f.columns[:len(f.columns)-1]) {
-			settle(column, (*node).levelWithOutputs)
+	const sweeps = 20
+	for range sweeps {
+		for _, column := range slices.Backward(f.columns) {
+			for _, n := range column {
+				n.levelWithOutputs()
+			}
+			slices.SortStableFunc(column, func(a, b *node) int { return cmp.Compare(a.y, b.y) })
+			separate(column)
 		}
-		for _, column := range f.columns[1:] {
-			settle(column, (*node).levelWithInputs)
+		for _, column := range f.columns {
+			for _, n := range column {
+				n.levelWithInputs()
+			}
+			separate(column)
 		}
 	}
-	settle(f.columns[0], (*node).levelWithOutputs)
 }
 
-func (n *node) levelWithOutputs() float64 {
-	if len(n.outputs) == 0 {
-		return n.y
-	}
-	var sum float64
+func (n *node) levelWithOutputs() {
+	var levels []float64
 	for _, output := range n.outputs {
-		sum += output.y + output.port(slices.Index(output.inputs, n))
+		levels = append(levels, output.y+output.port(slices.Index(output.inputs, n)))
 	}
-	return sum / float64(len(n.outputs))
+	n.levelWith(levels)
 }
 
-func (n *node) levelWithInputs() float64 {
-	if len(n.inputs) == 0 {
-		return n.levelWithOutputs()
+// levelWithInputs ignores shared inputs, which would pull all their users into one heap.
+func (n *node) levelWithInputs() {
+	var levels []float64
+	for i, input := range n.inputs {
+		if len(input.outputs) == 1 {
+			levels = append(levels, input.y-n.port(i))
+		}
 	}
-	var sum float64
-	for _, input := range n.inputs {
-		sum += input.y
+	n.levelWith(levels)
+}
+
+func (n *node) levelWith(levels []float64) {
+	if len(levels) > 0 {
+		n.y = (slices.Min(levels) + slices.Max(levels)) / 2
 	}
-	return sum / float64(len(n.inputs))
 }
 
 // port returns how far below n's middle the arrow of input i arrives.
@@ -140,12 +174,8 @@ func (n *node) port(i int) float64 {
 	return (float64(i) - (count-1)/2) * min(28, float64(n.height)/count)
 }
 
-// settle puts each node as near to where it wants to be as the others allow.
-func settle(column []*node, wanted func(*node) float64) {
-	for _, n := range column {
-		n.y = wanted(n)
-	}
-	slices.SortStableFunc(column, func(a, b *node) int { return cmp.Compare(a.y, b.y) })
+// separate moves the nodes of a column, in order, as little as keeps them apart.
+func separate(column []*node) {
 	// Nodes that would overlap form a pile, which lies where its members want it on average.
 	type pile struct{ sum, count float64 }
 	var piles []pile
