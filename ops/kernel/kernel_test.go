@@ -44,6 +44,7 @@ func calls() map[string]call {
 		"Compete":    func(dst []float32, in inputs) { Compete(dst[:in.n], in.rows[0], in.rows[1], in.rows[2], 0.3) },
 		"Hue":        func(dst []float32, in inputs) { Hue(dst[:in.n], in.rows[0], in.rows[1], in.rows[2]) },
 		"Intensity":  func(dst []float32, in inputs) { Intensity(dst[:in.n], in.rows[0], in.rows[1], in.rows[2]) },
+		"Cone":       func(dst []float32, in inputs) { Cone(dst[:in.n], in.rows[0], in.rows[1], in.rows[2], in.rows[3]) },
 		"FromLevels": func(dst []float32, in inputs) { FromLevels(dst[:in.n], in.levels) },
 		"RoundLevels": func(dst []float32, in inputs) {
 			levels := make([]uint16, len(dst))

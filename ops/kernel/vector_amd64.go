@@ -572,6 +572,32 @@ func hueAVX2(dst, red, green, blue []float32)
 //go:noescape
 func hueAVX512(dst, red, green, blue []float32)
 
+// Cone sets dst to a colour's place in the HSV cone, as the whole number
+// x + 256y + 65536v, where x, y and v are bytes.
+func Cone(dst, hue, red, green, blue []float32) {
+	if i := len(dst) - 1; i >= 0 {
+		_ = red[i]
+		_ = green[i]
+		_ = blue[i]
+		_ = hue[i]
+		_ = dst[i]
+	}
+	switch widest {
+	case avx2:
+		coneAVX2(dst, hue, red, green, blue)
+	case avx512:
+		coneAVX512(dst, hue, red, green, blue)
+	default:
+		coneGo(dst, hue, red, green, blue)
+	}
+}
+
+//go:noescape
+func coneAVX2(dst, hue, red, green, blue []float32)
+
+//go:noescape
+func coneAVX512(dst, hue, red, green, blue []float32)
+
 // Blur5 weighs five rows by k2 k1 k0 k1 k2.
 func Blur5(dst, a, b, c, d, e []float32, k0, k1, k2 float32) {
 	if i := len(dst) - 1; i >= 0 {

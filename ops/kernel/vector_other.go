@@ -80,6 +80,10 @@ func Intensity(dst, r, g, b []float32) { intensityGo(dst, r, g, b) }
 // Hue sets dst to the hexcone hue in 0..1, which is 0 for grey.
 func Hue(dst, red, green, blue []float32) { hueGo(dst, red, green, blue) }
 
+// Cone sets dst to a colour's place in the HSV cone, as the whole number
+// x + 256y + 65536v, where x, y and v are bytes.
+func Cone(dst, hue, red, green, blue []float32) { coneGo(dst, hue, red, green, blue) }
+
 // Blur5 weighs five rows by k2 k1 k0 k1 k2.
 func Blur5(dst, a, b, c, d, e []float32, k0, k1, k2 float32) { blur5Go(dst, a, b, c, d, e, k0, k1, k2) }
 

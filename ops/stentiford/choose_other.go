@@ -1,0 +1,3 @@
+package stentiford
+
+func choose(_ string, o Options) method { return gather{m: o.M, slack: o.slack(), match: matchGo} }

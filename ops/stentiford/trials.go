@@ -1,0 +1,117 @@
+package stentiford
+
+import (
+	"encoding/binary"
+	"math/rand/v2"
+	"slices"
+	"sync"
+)
+
+const (
+	// batchSize is how many trials are drawn at a time. It is part of what a seed means.
+	batchSize = 2048
+	// keptBatches bounds the memory: each block draws any later batches again.
+	keptBatches = 32
+)
+
+// An offset is a place in a window, counted from its top left corner.
+type offset struct{ x, y uint16 }
+
+// A window is the square around a pixel, as a view of the picture that holds it.
+type window struct {
+	pix    []colour // from the top left corner on
+	stride int
+}
+
+func (w window) at(o offset) colour { return w.pix[int(o.y)*w.stride+int(o.x)] }
+
+// A batch is a run of trials.
+type batch struct {
+	windows []window // around each trial's pixel
+	centres []colour // of those windows
+	forks   []offset // m for each trial, which a pixel takes if it matches
+	records []byte   // the same again, if the method wants them in a form of its own
+	sieve
+}
+
+// trials is the sequence of draws that every pixel goes through.
+type trials struct {
+	Options
+	method  method
+	sources []Colours
+	ends    []int64  // for each source, the number of windows in it and in those before
+	reach   []offset // what forks are drawn from
+	opening []offset // the fork that every pixel starts with
+	kept    []func() *batch
+}
+
+func newTrials(sources []Colours, o Options, method method) *trials {
+	t := &trials{Options: o, method: method, sources: sources, reach: reach(o.Eps, o.Eta)}
+	var windows int64
+	for _, s := range sources {
+		windows += int64((s.W - 2*o.Eps) * (s.H - 2*o.Eps))
+		t.ends = append(t.ends, windows)
+	}
+	t.opening = t.appendFork(nil, t.stream(0))
+	for i := range min(t.batches(), keptBatches) {
+		t.kept = append(t.kept, sync.OnceValue(func() *batch { return t.draw(i) }))
+	}
+	return t
+}
+
+// reach returns, in row order, the offsets with eta < max(|dx|, |dy|) ≤ eps.
+func reach(eps, eta int) (offsets []offset) {
+	for y := range 2*eps + 1 {
+		for x := range 2*eps + 1 {
+			if max(x-eps, eps-x, y-eps, eps-y) > eta {
+				offsets = append(offsets, offset{uint16(x), uint16(y)})
+			}
+		}
+	}
+	return offsets
+}
+
+func (t *trials) batches() int { return (t.T + batchSize - 1) / batchSize }
+
+func (t *trials) batch(i int) *batch {
+	if i < len(t.kept) {
+		return t.kept[i]()
+	}
+	return t.draw(i)
+}
+
+// stream returns one of the seed's independent streams of random numbers.
+func (t *trials) stream(number int) *rand.Rand {
+	var key [32]byte
+	binary.LittleEndian.PutUint64(key[:], t.Seed)
+	binary.LittleEndian.PutUint64(key[8:], uint64(number))
+	return rand.New(rand.NewChaCha8(key))
+}
+
+func (t *trials) draw(i int) *batch {
+	n, rng := min(batchSize, t.T-i*batchSize), t.stream(1+i)
+	b := &batch{windows: make([]window, n), centres: make([]colour, n), forks: make([]offset, 0, n*t.M)}
+	for j := range n {
+		b.windows[j] = t.drawWindow(rng)
+		b.centres[j] = b.windows[j].at(offset{uint16(t.Eps), uint16(t.Eps)})
+		b.forks = t.appendFork(b.forks, rng)
+	}
+	b.sieve.fill(b.centres)
+	b.records = t.method.records(b)
+	return b
+}
+
+func (t *trials) drawWindow(rng *rand.Rand) window {
+	n := rng.Int64N(t.ends[len(t.ends)-1])
+	i, _ := slices.BinarySearch(t.ends, n+1)
+	source, place := t.sources[i], int(t.ends[i]-1-n)
+	across := source.W - 2*t.Eps
+	return window{source.pix[place/across*source.W+place%across:], source.W}
+}
+
+func (t *trials) appendFork(forks []offset, rng *rand.Rand) []offset {
+	for range t.M {
+		forks = append(forks, t.reach[rng.IntN(len(t.reach))])
+	}
+	return forks
+}
