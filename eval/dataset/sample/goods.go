@@ -94,10 +94,17 @@ func (r *room) mug(c rgb) good {
 func (r *room) carton(c rgb) good {
 	half, tall, paper := r.between(23, 32), r.between(66, 102), r.paper()
 	middle := float32(tall * -0.36)
-	front := gradient(c, c.times(0.86), -tall, 0).
+	front := gradient(c, c.times(0.86), -tall, 0)
+	if r.oneIn(2) {
+		// A sash like the can's stripes keeps a plain search for red diagonals from being the best.
+		front = front.with(stroke(point{-half, -6}, point{half, r.between(-48, -36)}, r.between(3, 6)), paper)
+	} else {
+		front = front.
+			with(pick(r.dice, disc(-3, middle, 14), box(6-half, middle-10, half-12, middle+10, 3)), paper).
+			with(ellipse(-3, middle, 9, 6), r.colour(0xd8a040, 0x80a840, 0x8a5a30))
+	}
+	front = front.
 		with(lettering(pick(r.dice, "OATS", "RICE", "TEA", "SALT", "BRAN", "CORN"), -3, 17-tall, 12), paper).
-		with(pick(r.dice, disc(-3, middle, 14), box(6-half, middle-10, half-12, middle+10, 3)), paper).
-		with(ellipse(-3, middle, 9, 6), r.colour(0xd8a040, 0x80a840, 0x8a5a30)).
 		with(box(half-7, -tall-2, half+2, 4, 0), c.times(mix(0.7, 0.85, r.side))).
 		with(band(-tall-2, 3-tall), c.towards(grey(1), 0.25))
 	return good{half, []part{{box(-half, -tall, half, 2, 1), front}}}

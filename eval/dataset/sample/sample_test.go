@@ -46,7 +46,7 @@ func TestSameBitsEverywhere(t *testing.T) {
 		"flaw":        0x0d0d9e1f,
 		"kanizsa":     0x0e1f5845,
 		"text":        0x78facf17,
-		"scene":       0x02660596,
+		"scene":       0x1c718a46,
 	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for _, workers := range []int{1, 3} {
