@@ -23,6 +23,8 @@ import (
 	"dorsal/ops/kernel"
 )
 
+//go:generate go -C ../../internal/tools run ./stentifordgen ../../ops/stentiford/vector_amd64.s
+
 // Estimate scores each pixel of subject from 0 to 1. Beyond the border the edge pixel repeats.
 //
 // Given normals, which are known-good pictures of any sizes, the trials draw
