@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 
+	"dorsal/eval/dataset/region"
 	"dorsal/ops"
 	"dorsal/ops/imagefile"
 )
@@ -31,8 +32,14 @@ type Object struct {
 // Generated returns an item that has no file: paint makes its photo each time
 // that it is wanted. Each connected part of the mask is an object.
 func Generated(name string, mask ops.Mask, paint func() *ops.Image) Item {
-	return Item{Name: name, Mask: mask, Objects: objectsOf(mask, ""), paint: paint}
+	it := Item{Name: name, Mask: mask, paint: paint}
+	for _, part := range region.Parts(mask) {
+		it.Objects = append(it.Objects, newObject(part, ""))
+	}
+	return it
 }
+
+func newObject(mask ops.Mask, class string) Object { return Object{class, region.Bounds(mask), mask} }
 
 // HasTarget reports whether any pixel is marked.
 func (it Item) HasTarget() bool { return len(it.Mask.Runs) > 0 }

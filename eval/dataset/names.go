@@ -2,7 +2,10 @@ package dataset
 
 import (
 	"cmp"
+	"path"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // compareNames orders names as people do, with frame9 before frame10.
@@ -27,3 +30,21 @@ func compareNames(a, b string) int {
 }
 
 func leadingDigits(s string) int { return len(s) - len(strings.TrimLeft(s, "0123456789")) }
+
+// fold makes names equal that differ in case, or in how a system composes accents.
+func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
+
+// segments cuts a path from any system into its folded parts.
+func segments(path string) []string {
+	return strings.FieldsFunc(fold(path), func(r rune) bool { return r == '/' || r == '\\' })
+}
+
+// sharedEnd counts the parts in which two paths end alike.
+func sharedEnd(a, b []string) (n int) {
+	for n < min(len(a), len(b)) && a[len(a)-1-n] == b[len(b)-1-n] {
+		n++
+	}
+	return n
+}
+
+func stemOf(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }

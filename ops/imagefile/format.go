@@ -1,6 +1,7 @@
 package imagefile
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"image"
@@ -13,13 +14,14 @@ import (
 	"github.com/kovidgoyal/imaging/jpeg"
 	"golang.org/x/image/bmp"
 	"golang.org/x/image/tiff"
+	"golang.org/x/image/webp"
 )
 
 // A format is a kind of image file that can be read.
 type format struct {
 	name   string
 	config func(io.Reader) (image.Config, error)
-	decode func(io.Reader) (image.Image, error)
+	decode func(*io.SectionReader) (image.Image, error)
 	meta   imagemeta.ImageFormat // zero if it has no orientation tag
 	lossy  bool
 }
@@ -40,15 +42,19 @@ func sniff(file io.ReaderAt) (format, error) {
 	}
 	switch {
 	case at(0, "\xff\xd8"):
-		return format{"JPEG", jpeg.DecodeConfig, jpeg.Decode, imagemeta.JPEG, true}, nil
+		return format{"JPEG", jpeg.DecodeConfig, streamed(jpeg.Decode), imagemeta.JPEG, true}, nil
 	case at(0, "\x89PNG"):
-		return format{"PNG", png.DecodeConfig, png.Decode, imagemeta.PNG, false}, nil
+		return format{"PNG", png.DecodeConfig, streamed(png.Decode), imagemeta.PNG, false}, nil
 	case at(0, "II*\x00", "MM\x00*"):
-		return format{"TIFF", tiff.DecodeConfig, tiff.Decode, imagemeta.TIFF, false}, nil
+		return format{"TIFF", tiff.DecodeConfig, decodeTIFF, imagemeta.TIFF, false}, nil
 	case at(0, "BM"):
-		return format{"BMP", bmp.DecodeConfig, bmp.Decode, 0, false}, nil
+		return format{"BMP", bmp.DecodeConfig, streamed(bmp.Decode), 0, false}, nil
 	case at(0, "GIF8"):
-		return format{"GIF", gif.DecodeConfig, gif.Decode, 0, false}, nil
+		return format{"GIF", gif.DecodeConfig, decodeGIF, 0, false}, nil
+	case at(0, "RIFF") && at(8, "WEBP"):
+		return format{"WebP", webp.DecodeConfig, decodeWebP, imagemeta.WebP, isLossyWebP(file)}, nil
+	case at(0, "P1", "P2", "P3", "P4", "P5", "P6", "P7"):
+		return format{"Netpbm", netpbmConfig, streamed(decodeNetpbm), 0, false}, nil
 	case at(0, "II+\x00", "MM\x00+"):
 		return unreadable("BigTIFF", "PNG or ordinary TIFF")
 	case at(4, "ftypavi"):
@@ -71,4 +77,11 @@ func sniff(file io.ReaderAt) (format, error) {
 
 func unreadable(kind, instead string) (format, error) {
 	return format{}, fmt.Errorf("%s images cannot be read; convert it to %s", kind, instead)
+}
+
+// streamed spares a decoder that reads in small pieces a system call for each.
+func streamed(decode func(io.Reader) (image.Image, error)) func(*io.SectionReader) (image.Image, error) {
+	return func(file *io.SectionReader) (image.Image, error) {
+		return decode(bufio.NewReaderSize(file, int(min(file.Size(), 1<<16))))
+	}
 }

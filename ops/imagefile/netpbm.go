@@ -1,0 +1,159 @@
+package imagefile
+
+import (
+	"bufio"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"strconv"
+)
+
+// A netpbm reads P1 to P7. The library's decoder will not do: it takes a first
+// pixel of 9, 10, 13 or 32 for white space, and misreads the plain formats.
+type netpbm struct {
+	*bufio.Reader
+	kind                 byte // the digit after P
+	w, h, channels, most int
+	err                  error // the first failure
+}
+
+func netpbmConfig(r io.Reader) (image.Config, error) {
+	p := newNetpbm(r)
+	return image.Config{Width: p.w, Height: p.h}, p.err
+}
+
+func decodeNetpbm(r io.Reader) (image.Image, error) {
+	p := newNetpbm(r)
+	if p.err != nil {
+		return nil, p.err
+	}
+	picture, pix, from := p.newImage()
+	samples, raw := make([]int, p.w*p.channels+1), make([]byte, 2*p.w*p.channels)
+	opaque := len(samples) - 1
+	samples[opaque] = p.most
+	for y := 0; y < p.h && p.err == nil; y++ {
+		p.readRow(samples[:opaque], raw)
+		for x := range p.w {
+			for _, channel := range from {
+				i := x*p.channels + channel
+				if channel == p.channels {
+					i = opaque
+				}
+				pix = p.appendSample(pix, min(samples[i], p.most))
+			}
+		}
+	}
+	return picture, p.err
+}
+
+func newNetpbm(r io.Reader) *netpbm {
+	p := &netpbm{Reader: bufio.NewReader(r), channels: 1, most: 1}
+	p.next()
+	switch p.kind = p.next(); p.kind {
+	case '1', '4':
+		p.w, p.h = p.number(), p.number()
+	case '2', '5':
+		p.w, p.h, p.most = p.number(), p.number(), p.number()
+	case '3', '6':
+		p.w, p.h, p.most, p.channels = p.number(), p.number(), p.number(), 3
+	default:
+		p.readFields()
+	}
+	if p.err == nil && (p.most < 1 || p.most > 0xffff || p.channels < 1 || p.channels > 4) {
+		p.err = errors.New("the header's depth or maximum is out of range")
+	}
+	return p
+}
+
+func (p *netpbm) readFields() {
+	fields := map[string]*int{"WIDTH": &p.w, "HEIGHT": &p.h, "DEPTH": &p.channels, "MAXVAL": &p.most}
+	for word := p.word(); word != "ENDHDR" && p.err == nil; word = p.word() {
+		if field := fields[word]; field != nil {
+			*field = p.number()
+		}
+	}
+}
+
+// newImage returns an image, its empty pixels to append to, and the file's channel for each of its own.
+func (p *netpbm) newImage() (picture image.Image, pix []byte, from []int) {
+	box := image.Rect(0, 0, p.w, p.h)
+	from = [][]int{{0}, {0, 0, 0, 1}, {0, 1, 2, 3}, {0, 1, 2, 3}}[p.channels-1]
+	switch {
+	case p.channels == 1 && p.most == 255:
+		im := image.NewGray(box)
+		return im, im.Pix[:0], from
+	case p.channels == 1:
+		im := image.NewGray16(box)
+		return im, im.Pix[:0], from
+	case p.most == 255:
+		im := image.NewNRGBA(box)
+		return im, im.Pix[:0], from
+	}
+	im := image.NewNRGBA64(box)
+	return im, im.Pix[:0], from
+}
+
+func (p *netpbm) appendSample(pix []byte, v int) []byte {
+	if p.most == 255 {
+		return append(pix, byte(v))
+	}
+	return binary.BigEndian.AppendUint16(pix, uint16((v*0xffff+p.most/2)/p.most))
+}
+
+func (p *netpbm) readRow(samples []int, raw []byte) {
+	var sample func(i int) int
+	switch {
+	case p.kind == '1':
+		raw, sample = nil, func(int) int { return 1 - int(p.skipSpace()&1) }
+	case p.kind <= '3':
+		raw, sample = nil, func(int) int { return p.number() }
+	case p.kind == '4':
+		raw, sample = raw[:(len(samples)+7)/8], func(i int) int { return 1 - int(raw[i/8]>>(7-i%8)&1) }
+	case p.most <= 255:
+		raw, sample = raw[:len(samples)], func(i int) int { return int(raw[i]) }
+	default:
+		sample = func(i int) int { return int(binary.BigEndian.Uint16(raw[2*i:])) }
+	}
+	_, p.err = io.ReadFull(p, raw)
+	for i := range samples {
+		samples[i] = sample(i)
+	}
+}
+
+func (p *netpbm) next() (c byte) {
+	if p.err == nil {
+		c, p.err = p.ReadByte()
+	}
+	return c
+}
+
+// skipSpace returns the next byte that is neither white space nor in a comment.
+func (p *netpbm) skipSpace() byte {
+	for inComment := false; p.err == nil; {
+		c := p.next()
+		if inComment = c == '#' || inComment && c != '\n' && c != '\r'; !inComment && c > ' ' {
+			return c
+		}
+	}
+	return 0
+}
+
+// word reads a word and just the one byte after it, since pixels may follow.
+func (p *netpbm) word() string {
+	word := make([]byte, 0, 32)
+	for c := p.skipSpace(); c > ' ' && len(word) < cap(word); c, _ = p.ReadByte() {
+		word = append(word, c)
+	}
+	return string(word)
+}
+
+func (p *netpbm) number() int {
+	word := p.word()
+	n, err := strconv.ParseUint(word, 10, 31)
+	if err != nil && p.err == nil {
+		p.err = fmt.Errorf("%q is not a number", word)
+	}
+	return int(n)
+}
