@@ -2,4 +2,5 @@
 
 package stentiford
 
+// choose returns the one method that needs no assembly.
 func choose(_ string, o Options) method { return gather{m: o.M, slack: o.slack(), match: matchGo} }

@@ -16,7 +16,7 @@ const (
 // minDelta is the least round figure at which a colour matches itself.
 const minDelta = 0.002
 
-// Options are the estimator's parameters, under the paper's names.
+// Options are the estimator's parameters.
 type Options struct {
 	T     int     // trials for each pixel
 	M     int     // offsets in a fork
@@ -33,7 +33,7 @@ type Options struct {
 	Trigger float64
 }
 
-// Defaults returns the paper's typical values, with every pixel scored.
+// Defaults returns the paper's typical t, m and eps, with every pixel scored.
 func Defaults() Options {
 	return Options{T: 100, M: 3, Eps: 3, Eta: 0, Delta: 0.08, Seed: 1, Grid: 1, Trigger: 0.95}
 }

@@ -26,7 +26,7 @@ type cell struct {
 	numbers [lanes / 4]uint32 // in a fork, a byte for each lane that says which offset that is
 }
 
-// A shuffleKernel runs trials, of which there must be one or more, and sets matches to their counts.
+// A shuffleKernel runs trials, of which there must be one or more, and adds to matches.
 type shuffleKernel func(matches *[lanes]uint8, tines []cell, cells *cell, records *byte, size int, trials []uint16, eps, slack int)
 
 // shuffle is the method for small windows. It has a byte to a lane, and a
@@ -115,6 +115,7 @@ func (r *shuffle) start(g *group, fork []offset) {
 }
 
 func (r *shuffle) run(g *group, b *batch, trials []uint16) {
+	clear(r.matches[:])
 	r.kernel(&r.matches, r.tines[g.number*r.M:][:r.M], &r.cells[0], &b.records[0], r.recordSize(), trials, r.Eps, r.slack())
 	for l, n := range &r.matches {
 		g.matches[l] += uint32(n)

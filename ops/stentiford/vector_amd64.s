@@ -381,1457 +381,1741 @@ strip2:
 // Requires: AVX, AVX2
 TEXT ·shuffleAVX2(SB), NOSPLIT, $0-96
 	MOVQ         cells+32(FP), AX
-	MOVQ         tines_base+8(FP), DX
-	MOVQ         tines_len+16(FP), BX
-	IMUL3Q       $0x00000100, BX, BX
-	ADDQ         DX, BX
-	MOVQ         slack+88(FP), CX
-	VMOVQ        CX, X0
+	MOVQ         tines_base+8(FP), CX
+	MOVQ         tines_len+16(FP), DX
+	IMUL3Q       $0x00000100, DX, DX
+	ADDQ         CX, DX
+	MOVQ         slack+88(FP), BX
+	VMOVQ        BX, X0
 	VPBROADCASTB X0, Y0
-	MOVQ         $0x00000010, CX
-	VMOVQ        CX, X1
+	MOVQ         $0x00000010, BX
+	VMOVQ        BX, X1
 	VPBROADCASTB X1, Y1
-	MOVQ         $0x00000000, CX
-	VMOVQ        CX, X2
-	VPBROADCASTB X2, Y2
-	MOVQ         $0x00000000, CX
-	VMOVQ        CX, X3
-	VPBROADCASTB X3, Y3
-	MOVQ         eps+80(FP), CX
-	CMPQ         CX, $0x01
+	MOVQ         eps+80(FP), BX
+	CMPQ         BX, $0x01
 	JNE          other3
+	MOVQ         matches+0(FP), BX
 	MOVQ         records+40(FP), SI
 	MOVQ         size+48(FP), DI
 	MOVQ         trials_base+56(FP), R8
 	MOVQ         trials_len+64(FP), R9
 	IMUL3Q       $0x00000002, R9, R9
 	ADDQ         R8, R9
+	MOVQ         SI, R10
+	LEAQ         64(R10), R11
+	MOVQ         $0x00000000, R10
+	VMOVQ        R10, X2
+	VPBROADCASTB X2, Y2
+	MOVQ         $0x00000000, R10
+	VMOVQ        R10, X3
+	VPBROADCASTB X3, Y3
 
 trial4:
-	MOVWQZX      (R8), CX
-	IMULQ        DI, CX
-	ADDQ         SI, CX
-	VPBROADCASTD (CX), Y4
+	MOVWQZX      (R8), R10
+	IMULQ        DI, R10
+	ADDQ         SI, R10
+	VPBROADCASTD (R10), Y4
 	VPSUBSB      1280(AX), Y4, Y5
-	VPABSB       Y5, Y5
+	VPADDB       Y0, Y5, Y5
 	VPSUBSB      1312(AX), Y4, Y4
-	VPABSB       Y4, Y4
-	VPBROADCASTD 4(CX), Y6
+	VPADDB       Y0, Y4, Y4
+	VPBROADCASTD 4(R10), Y6
 	VPSUBSB      1344(AX), Y6, Y7
-	VPABSB       Y7, Y7
+	VPADDB       Y0, Y7, Y7
 	VPMAXUB      Y7, Y5, Y5
 	VPSUBSB      1376(AX), Y6, Y6
-	VPABSB       Y6, Y6
+	VPADDB       Y0, Y6, Y6
 	VPMAXUB      Y6, Y4, Y4
-	VPBROADCASTD 8(CX), Y6
+	VPBROADCASTD 8(R10), Y6
 	VPSUBSB      1408(AX), Y6, Y7
-	VPABSB       Y7, Y7
+	VPADDB       Y0, Y7, Y7
 	VPMAXUB      Y7, Y5, Y5
 	VPSUBSB      1440(AX), Y6, Y6
-	VPABSB       Y6, Y6
+	VPADDB       Y0, Y6, Y6
 	VPMAXUB      Y6, Y4, Y4
-	MOVQ         DX, R10
+	MOVQ         CX, R12
 
 tine5:
-	VMOVDQU        192(R10), Y6
-	VMOVDQU        224(R10), Y7
-	VBROADCASTI128 16(CX), Y8
-	VPSHUFB        Y6, Y8, Y9
-	VPSHUFB        Y7, Y8, Y8
-	VBROADCASTI128 32(CX), Y10
-	VPSHUFB        Y6, Y10, Y11
-	VPSHUFB        Y7, Y10, Y10
-	VBROADCASTI128 48(CX), Y12
-	VPSHUFB        Y6, Y12, Y6
+	MOVL           4(R11), R13
+	ADDQ           AX, R13
+	VPBROADCASTD   (R11), Y6
+	VMOVDQU        192(R12), Y7
+	VPBLENDVB      Y2, Y6, Y7, Y7
+	VMOVDQU        Y7, 192(R12)
+	VMOVDQU        224(R12), Y8
+	VPBLENDVB      Y3, Y6, Y8, Y8
+	VMOVDQU        Y8, 224(R12)
+	VBROADCASTI128 16(R10), Y6
+	VPSHUFB        Y7, Y6, Y9
+	VPSHUFB        Y8, Y6, Y6
+	VBROADCASTI128 32(R10), Y10
+	VPSHUFB        Y7, Y10, Y11
+	VPSHUFB        Y8, Y10, Y10
+	VBROADCASTI128 48(R10), Y12
 	VPSHUFB        Y7, Y12, Y7
-	VPSUBSB        (R10), Y9, Y9
-	VPABSB         Y9, Y9
+	VPSHUFB        Y8, Y12, Y8
+	VMOVDQU        (R12), Y12
+	VPBLENDVB      Y2, (R13), Y12, Y12
+	VMOVDQU        Y12, (R12)
+	VPSUBSB        Y12, Y9, Y9
+	VPADDB         Y0, Y9, Y9
 	VPMAXUB        Y9, Y5, Y5
-	VPSUBSB        32(R10), Y8, Y8
-	VPABSB         Y8, Y8
-	VPMAXUB        Y8, Y4, Y4
-	VPSUBSB        64(R10), Y11, Y8
-	VPABSB         Y8, Y8
-	VPMAXUB        Y8, Y5, Y5
-	VPSUBSB        96(R10), Y10, Y8
-	VPABSB         Y8, Y8
-	VPMAXUB        Y8, Y4, Y4
-	VPSUBSB        128(R10), Y6, Y6
-	VPABSB         Y6, Y6
-	VPMAXUB        Y6, Y5, Y5
-	VPSUBSB        160(R10), Y7, Y6
-	VPABSB         Y6, Y6
+	VMOVDQU        32(R12), Y9
+	VPBLENDVB      Y3, 32(R13), Y9, Y9
+	VMOVDQU        Y9, 32(R12)
+	VPSUBSB        Y9, Y6, Y6
+	VPADDB         Y0, Y6, Y6
 	VPMAXUB        Y6, Y4, Y4
-	ADDQ           $0x00000100, R10
-	CMPQ           R10, BX
+	VMOVDQU        64(R12), Y6
+	VPBLENDVB      Y2, 64(R13), Y6, Y6
+	VMOVDQU        Y6, 64(R12)
+	VPSUBSB        Y6, Y11, Y6
+	VPADDB         Y0, Y6, Y6
+	VPMAXUB        Y6, Y5, Y5
+	VMOVDQU        96(R12), Y6
+	VPBLENDVB      Y3, 96(R13), Y6, Y6
+	VMOVDQU        Y6, 96(R12)
+	VPSUBSB        Y6, Y10, Y6
+	VPADDB         Y0, Y6, Y6
+	VPMAXUB        Y6, Y4, Y4
+	VMOVDQU        128(R12), Y6
+	VPBLENDVB      Y2, 128(R13), Y6, Y6
+	VMOVDQU        Y6, 128(R12)
+	VPSUBSB        Y6, Y7, Y6
+	VPADDB         Y0, Y6, Y6
+	VPMAXUB        Y6, Y5, Y5
+	VMOVDQU        160(R12), Y6
+	VPBLENDVB      Y3, 160(R13), Y6, Y6
+	VMOVDQU        Y6, 160(R12)
+	VPSUBSB        Y6, Y8, Y6
+	VPADDB         Y0, Y6, Y6
+	VPMAXUB        Y6, Y4, Y4
+	ADDQ           $0x08, R11
+	ADDQ           $0x00000100, R12
+	CMPQ           R12, DX
 	JB             tine5
-	VPMAXUB        Y0, Y5, Y5
-	VPCMPEQB       Y0, Y5, Y5
-	VPSUBB         Y5, Y2, Y2
-	VPMAXUB        Y0, Y4, Y4
-	VPCMPEQB       Y0, Y4, Y4
-	VPSUBB         Y4, Y3, Y3
-	MOVQ           DX, R10
+	VPADDB         Y0, Y0, Y2
+	VPMAXUB        Y2, Y5, Y3
+	VPCMPEQB       Y2, Y3, Y2
+	VMOVDQU        (BX), Y3
+	VPSUBB         Y2, Y3, Y3
+	VMOVDQU        Y3, (BX)
+	VPADDB         Y0, Y0, Y3
+	VPMAXUB        Y3, Y4, Y4
+	VPCMPEQB       Y3, Y4, Y3
+	VMOVDQU        32(BX), Y4
+	VPSUBB         Y3, Y4, Y4
+	VMOVDQU        Y4, 32(BX)
+	LEAQ           64(R10), R11
+	ADDQ           $0x00000002, R8
+	CMPQ           R8, R9
+	JB             trial4
+	MOVQ           CX, BX
 
 tine6:
-	VPBROADCASTD 64(CX), Y6
-	MOVL         68(CX), R11
-	ADDQ         AX, R11
-	VMOVDQU      192(R10), Y7
-	VPBLENDVB    Y5, Y6, Y7, Y7
-	VMOVDQU      Y7, 192(R10)
-	VMOVDQU      (R10), Y7
-	VPBLENDVB    Y5, (R11), Y7, Y7
-	VMOVDQU      Y7, (R10)
-	VMOVDQU      64(R10), Y7
-	VPBLENDVB    Y5, 64(R11), Y7, Y7
-	VMOVDQU      Y7, 64(R10)
-	VMOVDQU      128(R10), Y7
-	VPBLENDVB    Y5, 128(R11), Y7, Y7
-	VMOVDQU      Y7, 128(R10)
-	VMOVDQU      224(R10), Y7
-	VPBLENDVB    Y4, Y6, Y7, Y7
-	VMOVDQU      Y7, 224(R10)
-	VMOVDQU      32(R10), Y6
-	VPBLENDVB    Y4, 32(R11), Y6, Y6
-	VMOVDQU      Y6, 32(R10)
-	VMOVDQU      96(R10), Y6
-	VPBLENDVB    Y4, 96(R11), Y6, Y6
-	VMOVDQU      Y6, 96(R10)
-	VMOVDQU      160(R10), Y6
-	VPBLENDVB    Y4, 160(R11), Y6, Y6
-	VMOVDQU      Y6, 160(R10)
-	ADDQ         $0x08, CX
-	ADDQ         $0x00000100, R10
-	CMPQ         R10, BX
+	MOVL         4(R11), SI
+	ADDQ         AX, SI
+	VPBROADCASTD (R11), Y4
+	VMOVDQU      192(BX), Y5
+	VPBLENDVB    Y2, Y4, Y5, Y5
+	VMOVDQU      Y5, 192(BX)
+	VMOVDQU      224(BX), Y5
+	VPBLENDVB    Y3, Y4, Y5, Y5
+	VMOVDQU      Y5, 224(BX)
+	VMOVDQU      (BX), Y4
+	VPBLENDVB    Y2, (SI), Y4, Y4
+	VMOVDQU      Y4, (BX)
+	VMOVDQU      64(BX), Y4
+	VPBLENDVB    Y2, 64(SI), Y4, Y4
+	VMOVDQU      Y4, 64(BX)
+	VMOVDQU      128(BX), Y4
+	VPBLENDVB    Y2, 128(SI), Y4, Y4
+	VMOVDQU      Y4, 128(BX)
+	VMOVDQU      32(BX), Y4
+	VPBLENDVB    Y3, 32(SI), Y4, Y4
+	VMOVDQU      Y4, 32(BX)
+	VMOVDQU      96(BX), Y4
+	VPBLENDVB    Y3, 96(SI), Y4, Y4
+	VMOVDQU      Y4, 96(BX)
+	VMOVDQU      160(BX), Y4
+	VPBLENDVB    Y3, 160(SI), Y4, Y4
+	VMOVDQU      Y4, 160(BX)
+	ADDQ         $0x08, R11
+	ADDQ         $0x00000100, BX
+	CMPQ         BX, DX
 	JB           tine6
-	ADDQ         $0x00000002, R8
-	CMPQ         R8, R9
-	JB           trial4
 
 other3:
-	MOVQ   eps+80(FP), CX
-	CMPQ   CX, $0x02
-	JNE    other7
-	MOVQ   records+40(FP), SI
-	MOVQ   size+48(FP), DI
-	MOVQ   trials_base+56(FP), R8
-	MOVQ   trials_len+64(FP), R9
-	IMUL3Q $0x00000002, R9, R9
-	ADDQ   R8, R9
+	MOVQ         eps+80(FP), BX
+	CMPQ         BX, $0x02
+	JNE          other7
+	MOVQ         matches+0(FP), BX
+	MOVQ         records+40(FP), SI
+	MOVQ         size+48(FP), DI
+	MOVQ         trials_base+56(FP), R8
+	MOVQ         trials_len+64(FP), R9
+	IMUL3Q       $0x00000002, R9, R9
+	ADDQ         R8, R9
+	MOVQ         SI, R10
+	LEAQ         112(R10), R11
+	MOVQ         $0x00000000, R10
+	VMOVQ        R10, X2
+	VPBROADCASTB X2, Y2
+	MOVQ         $0x00000000, R10
+	VMOVQ        R10, X3
+	VPBROADCASTB X3, Y3
 
 trial8:
-	MOVWQZX      (R8), CX
-	IMULQ        DI, CX
-	ADDQ         SI, CX
-	VPBROADCASTD (CX), Y4
+	MOVWQZX      (R8), R10
+	IMULQ        DI, R10
+	ADDQ         SI, R10
+	VPBROADCASTD (R10), Y4
 	VPSUBSB      4608(AX), Y4, Y5
-	VPABSB       Y5, Y5
+	VPADDB       Y0, Y5, Y5
 	VPSUBSB      4640(AX), Y4, Y4
-	VPABSB       Y4, Y4
-	VPBROADCASTD 4(CX), Y6
+	VPADDB       Y0, Y4, Y4
+	VPBROADCASTD 4(R10), Y6
 	VPSUBSB      4672(AX), Y6, Y7
-	VPABSB       Y7, Y7
+	VPADDB       Y0, Y7, Y7
 	VPMAXUB      Y7, Y5, Y5
 	VPSUBSB      4704(AX), Y6, Y6
-	VPABSB       Y6, Y6
+	VPADDB       Y0, Y6, Y6
 	VPMAXUB      Y6, Y4, Y4
-	VPBROADCASTD 8(CX), Y6
+	VPBROADCASTD 8(R10), Y6
 	VPSUBSB      4736(AX), Y6, Y7
-	VPABSB       Y7, Y7
+	VPADDB       Y0, Y7, Y7
 	VPMAXUB      Y7, Y5, Y5
 	VPSUBSB      4768(AX), Y6, Y6
-	VPABSB       Y6, Y6
+	VPADDB       Y0, Y6, Y6
 	VPMAXUB      Y6, Y4, Y4
-	MOVQ         DX, R10
+	MOVQ         CX, R12
 
 tine9:
-	VMOVDQU        192(R10), Y6
-	VMOVDQU        224(R10), Y7
-	VBROADCASTI128 16(CX), Y8
-	VPSHUFB        Y6, Y8, Y9
-	VPSHUFB        Y7, Y8, Y8
-	VBROADCASTI128 32(CX), Y10
-	VPSHUFB        Y6, Y10, Y11
-	VPSHUFB        Y7, Y10, Y10
-	VBROADCASTI128 48(CX), Y12
-	VPSHUFB        Y6, Y12, Y13
-	VPSHUFB        Y7, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
-	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 64(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	MOVL           4(R11), R13
+	ADDQ           AX, R13
+	VPBROADCASTD   (R11), Y6
+	VMOVDQU        192(R12), Y7
+	VPBLENDVB      Y2, Y6, Y7, Y7
+	VMOVDQU        Y7, 192(R12)
+	VMOVDQU        224(R12), Y8
+	VPBLENDVB      Y3, Y6, Y8, Y8
+	VMOVDQU        Y8, 224(R12)
+	VBROADCASTI128 16(R10), Y6
+	VPSHUFB        Y7, Y6, Y9
+	VPSHUFB        Y8, Y6, Y6
+	VBROADCASTI128 32(R10), Y10
+	VPSHUFB        Y7, Y10, Y11
+	VPSHUFB        Y8, Y10, Y10
+	VBROADCASTI128 48(R10), Y12
+	VPSHUFB        Y7, Y12, Y13
+	VPSHUFB        Y8, Y12, Y12
+	VPSUBB         Y1, Y7, Y7
+	VPSUBB         Y1, Y8, Y8
+	VBROADCASTI128 64(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 80(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 80(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 96(CX), Y14
-	VPSHUFB        Y6, Y14, Y6
-	VPXOR          Y6, Y13, Y13
-	VPSHUFB        Y7, Y14, Y6
-	VPXOR          Y6, Y12, Y12
-	VPSUBSB        (R10), Y9, Y6
-	VPABSB         Y6, Y6
-	VPMAXUB        Y6, Y5, Y5
-	VPSUBSB        32(R10), Y8, Y6
-	VPABSB         Y6, Y6
+	VBROADCASTI128 96(R10), Y14
+	VPSHUFB        Y7, Y14, Y7
+	VPXOR          Y7, Y13, Y13
+	VPSHUFB        Y8, Y14, Y7
+	VPXOR          Y7, Y12, Y12
+	VMOVDQU        (R12), Y7
+	VPBLENDVB      Y2, (R13), Y7, Y7
+	VMOVDQU        Y7, (R12)
+	VPSUBSB        Y7, Y9, Y7
+	VPADDB         Y0, Y7, Y7
+	VPMAXUB        Y7, Y5, Y5
+	VMOVDQU        32(R12), Y7
+	VPBLENDVB      Y3, 32(R13), Y7, Y7
+	VMOVDQU        Y7, 32(R12)
+	VPSUBSB        Y7, Y6, Y6
+	VPADDB         Y0, Y6, Y6
 	VPMAXUB        Y6, Y4, Y4
-	VPSUBSB        64(R10), Y11, Y6
-	VPABSB         Y6, Y6
+	VMOVDQU        64(R12), Y6
+	VPBLENDVB      Y2, 64(R13), Y6, Y6
+	VMOVDQU        Y6, 64(R12)
+	VPSUBSB        Y6, Y11, Y6
+	VPADDB         Y0, Y6, Y6
 	VPMAXUB        Y6, Y5, Y5
-	VPSUBSB        96(R10), Y10, Y6
-	VPABSB         Y6, Y6
+	VMOVDQU        96(R12), Y6
+	VPBLENDVB      Y3, 96(R13), Y6, Y6
+	VMOVDQU        Y6, 96(R12)
+	VPSUBSB        Y6, Y10, Y6
+	VPADDB         Y0, Y6, Y6
 	VPMAXUB        Y6, Y4, Y4
-	VPSUBSB        128(R10), Y13, Y6
-	VPABSB         Y6, Y6
+	VMOVDQU        128(R12), Y6
+	VPBLENDVB      Y2, 128(R13), Y6, Y6
+	VMOVDQU        Y6, 128(R12)
+	VPSUBSB        Y6, Y13, Y6
+	VPADDB         Y0, Y6, Y6
 	VPMAXUB        Y6, Y5, Y5
-	VPSUBSB        160(R10), Y12, Y6
-	VPABSB         Y6, Y6
+	VMOVDQU        160(R12), Y6
+	VPBLENDVB      Y3, 160(R13), Y6, Y6
+	VMOVDQU        Y6, 160(R12)
+	VPSUBSB        Y6, Y12, Y6
+	VPADDB         Y0, Y6, Y6
 	VPMAXUB        Y6, Y4, Y4
-	ADDQ           $0x00000100, R10
-	CMPQ           R10, BX
+	ADDQ           $0x08, R11
+	ADDQ           $0x00000100, R12
+	CMPQ           R12, DX
 	JB             tine9
-	VPMAXUB        Y0, Y5, Y5
-	VPCMPEQB       Y0, Y5, Y5
-	VPSUBB         Y5, Y2, Y2
-	VPMAXUB        Y0, Y4, Y4
-	VPCMPEQB       Y0, Y4, Y4
-	VPSUBB         Y4, Y3, Y3
-	MOVQ           DX, R10
+	VPADDB         Y0, Y0, Y2
+	VPMAXUB        Y2, Y5, Y3
+	VPCMPEQB       Y2, Y3, Y2
+	VMOVDQU        (BX), Y3
+	VPSUBB         Y2, Y3, Y3
+	VMOVDQU        Y3, (BX)
+	VPADDB         Y0, Y0, Y3
+	VPMAXUB        Y3, Y4, Y4
+	VPCMPEQB       Y3, Y4, Y3
+	VMOVDQU        32(BX), Y4
+	VPSUBB         Y3, Y4, Y4
+	VMOVDQU        Y4, 32(BX)
+	LEAQ           112(R10), R11
+	ADDQ           $0x00000002, R8
+	CMPQ           R8, R9
+	JB             trial8
+	MOVQ           CX, BX
 
 tine10:
-	VPBROADCASTD 112(CX), Y6
-	MOVL         116(CX), R11
-	ADDQ         AX, R11
-	VMOVDQU      192(R10), Y7
-	VPBLENDVB    Y5, Y6, Y7, Y7
-	VMOVDQU      Y7, 192(R10)
-	VMOVDQU      (R10), Y7
-	VPBLENDVB    Y5, (R11), Y7, Y7
-	VMOVDQU      Y7, (R10)
-	VMOVDQU      64(R10), Y7
-	VPBLENDVB    Y5, 64(R11), Y7, Y7
-	VMOVDQU      Y7, 64(R10)
-	VMOVDQU      128(R10), Y7
-	VPBLENDVB    Y5, 128(R11), Y7, Y7
-	VMOVDQU      Y7, 128(R10)
-	VMOVDQU      224(R10), Y7
-	VPBLENDVB    Y4, Y6, Y7, Y7
-	VMOVDQU      Y7, 224(R10)
-	VMOVDQU      32(R10), Y6
-	VPBLENDVB    Y4, 32(R11), Y6, Y6
-	VMOVDQU      Y6, 32(R10)
-	VMOVDQU      96(R10), Y6
-	VPBLENDVB    Y4, 96(R11), Y6, Y6
-	VMOVDQU      Y6, 96(R10)
-	VMOVDQU      160(R10), Y6
-	VPBLENDVB    Y4, 160(R11), Y6, Y6
-	VMOVDQU      Y6, 160(R10)
-	ADDQ         $0x08, CX
-	ADDQ         $0x00000100, R10
-	CMPQ         R10, BX
+	MOVL         4(R11), SI
+	ADDQ         AX, SI
+	VPBROADCASTD (R11), Y4
+	VMOVDQU      192(BX), Y5
+	VPBLENDVB    Y2, Y4, Y5, Y5
+	VMOVDQU      Y5, 192(BX)
+	VMOVDQU      224(BX), Y5
+	VPBLENDVB    Y3, Y4, Y5, Y5
+	VMOVDQU      Y5, 224(BX)
+	VMOVDQU      (BX), Y4
+	VPBLENDVB    Y2, (SI), Y4, Y4
+	VMOVDQU      Y4, (BX)
+	VMOVDQU      64(BX), Y4
+	VPBLENDVB    Y2, 64(SI), Y4, Y4
+	VMOVDQU      Y4, 64(BX)
+	VMOVDQU      128(BX), Y4
+	VPBLENDVB    Y2, 128(SI), Y4, Y4
+	VMOVDQU      Y4, 128(BX)
+	VMOVDQU      32(BX), Y4
+	VPBLENDVB    Y3, 32(SI), Y4, Y4
+	VMOVDQU      Y4, 32(BX)
+	VMOVDQU      96(BX), Y4
+	VPBLENDVB    Y3, 96(SI), Y4, Y4
+	VMOVDQU      Y4, 96(BX)
+	VMOVDQU      160(BX), Y4
+	VPBLENDVB    Y3, 160(SI), Y4, Y4
+	VMOVDQU      Y4, 160(BX)
+	ADDQ         $0x08, R11
+	ADDQ         $0x00000100, BX
+	CMPQ         BX, DX
 	JB           tine10
-	ADDQ         $0x00000002, R8
-	CMPQ         R8, R9
-	JB           trial8
 
 other7:
-	MOVQ   eps+80(FP), CX
-	CMPQ   CX, $0x03
-	JNE    other11
-	MOVQ   records+40(FP), SI
-	MOVQ   size+48(FP), DI
-	MOVQ   trials_base+56(FP), R8
-	MOVQ   trials_len+64(FP), R9
-	IMUL3Q $0x00000002, R9, R9
-	ADDQ   R8, R9
+	MOVQ         eps+80(FP), BX
+	CMPQ         BX, $0x03
+	JNE          other11
+	MOVQ         matches+0(FP), BX
+	MOVQ         records+40(FP), SI
+	MOVQ         size+48(FP), DI
+	MOVQ         trials_base+56(FP), R8
+	MOVQ         trials_len+64(FP), R9
+	IMUL3Q       $0x00000002, R9, R9
+	ADDQ         R8, R9
+	MOVQ         SI, R10
+	LEAQ         160(R10), R11
+	MOVQ         $0x00000000, R10
+	VMOVQ        R10, X2
+	VPBROADCASTB X2, Y2
+	MOVQ         $0x00000000, R10
+	VMOVQ        R10, X3
+	VPBROADCASTB X3, Y3
 
 trial12:
-	MOVWQZX      (R8), CX
-	IMULQ        DI, CX
-	ADDQ         SI, CX
-	VPBROADCASTD (CX), Y4
+	MOVWQZX      (R8), R10
+	IMULQ        DI, R10
+	ADDQ         SI, R10
+	VPBROADCASTD (R10), Y4
 	VPSUBSB      6912(AX), Y4, Y5
-	VPABSB       Y5, Y5
+	VPADDB       Y0, Y5, Y5
 	VPSUBSB      6944(AX), Y4, Y4
-	VPABSB       Y4, Y4
-	VPBROADCASTD 4(CX), Y6
+	VPADDB       Y0, Y4, Y4
+	VPBROADCASTD 4(R10), Y6
 	VPSUBSB      6976(AX), Y6, Y7
-	VPABSB       Y7, Y7
+	VPADDB       Y0, Y7, Y7
 	VPMAXUB      Y7, Y5, Y5
 	VPSUBSB      7008(AX), Y6, Y6
-	VPABSB       Y6, Y6
+	VPADDB       Y0, Y6, Y6
 	VPMAXUB      Y6, Y4, Y4
-	VPBROADCASTD 8(CX), Y6
+	VPBROADCASTD 8(R10), Y6
 	VPSUBSB      7040(AX), Y6, Y7
-	VPABSB       Y7, Y7
+	VPADDB       Y0, Y7, Y7
 	VPMAXUB      Y7, Y5, Y5
 	VPSUBSB      7072(AX), Y6, Y6
-	VPABSB       Y6, Y6
+	VPADDB       Y0, Y6, Y6
 	VPMAXUB      Y6, Y4, Y4
-	MOVQ         DX, R10
+	MOVQ         CX, R12
 
 tine13:
-	VMOVDQU        192(R10), Y6
-	VMOVDQU        224(R10), Y7
-	VBROADCASTI128 16(CX), Y8
-	VPSHUFB        Y6, Y8, Y9
-	VPSHUFB        Y7, Y8, Y8
-	VBROADCASTI128 32(CX), Y10
-	VPSHUFB        Y6, Y10, Y11
-	VPSHUFB        Y7, Y10, Y10
-	VBROADCASTI128 48(CX), Y12
-	VPSHUFB        Y6, Y12, Y13
-	VPSHUFB        Y7, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
-	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 64(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	MOVL           4(R11), R13
+	ADDQ           AX, R13
+	VPBROADCASTD   (R11), Y6
+	VMOVDQU        192(R12), Y7
+	VPBLENDVB      Y2, Y6, Y7, Y7
+	VMOVDQU        Y7, 192(R12)
+	VMOVDQU        224(R12), Y8
+	VPBLENDVB      Y3, Y6, Y8, Y8
+	VMOVDQU        Y8, 224(R12)
+	VBROADCASTI128 16(R10), Y6
+	VPSHUFB        Y7, Y6, Y9
+	VPSHUFB        Y8, Y6, Y6
+	VBROADCASTI128 32(R10), Y10
+	VPSHUFB        Y7, Y10, Y11
+	VPSHUFB        Y8, Y10, Y10
+	VBROADCASTI128 48(R10), Y12
+	VPSHUFB        Y7, Y12, Y13
+	VPSHUFB        Y8, Y12, Y12
+	VPSUBB         Y1, Y7, Y7
+	VPSUBB         Y1, Y8, Y8
+	VBROADCASTI128 64(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 80(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 80(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 96(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VBROADCASTI128 96(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y13, Y13
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
-	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 112(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSUBB         Y1, Y7, Y7
+	VPSUBB         Y1, Y8, Y8
+	VBROADCASTI128 112(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 128(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 128(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 144(CX), Y14
-	VPSHUFB        Y6, Y14, Y6
-	VPXOR          Y6, Y13, Y13
-	VPSHUFB        Y7, Y14, Y6
-	VPXOR          Y6, Y12, Y12
-	VPSUBSB        (R10), Y9, Y6
-	VPABSB         Y6, Y6
-	VPMAXUB        Y6, Y5, Y5
-	VPSUBSB        32(R10), Y8, Y6
-	VPABSB         Y6, Y6
+	VBROADCASTI128 144(R10), Y14
+	VPSHUFB        Y7, Y14, Y7
+	VPXOR          Y7, Y13, Y13
+	VPSHUFB        Y8, Y14, Y7
+	VPXOR          Y7, Y12, Y12
+	VMOVDQU        (R12), Y7
+	VPBLENDVB      Y2, (R13), Y7, Y7
+	VMOVDQU        Y7, (R12)
+	VPSUBSB        Y7, Y9, Y7
+	VPADDB         Y0, Y7, Y7
+	VPMAXUB        Y7, Y5, Y5
+	VMOVDQU        32(R12), Y7
+	VPBLENDVB      Y3, 32(R13), Y7, Y7
+	VMOVDQU        Y7, 32(R12)
+	VPSUBSB        Y7, Y6, Y6
+	VPADDB         Y0, Y6, Y6
 	VPMAXUB        Y6, Y4, Y4
-	VPSUBSB        64(R10), Y11, Y6
-	VPABSB         Y6, Y6
+	VMOVDQU        64(R12), Y6
+	VPBLENDVB      Y2, 64(R13), Y6, Y6
+	VMOVDQU        Y6, 64(R12)
+	VPSUBSB        Y6, Y11, Y6
+	VPADDB         Y0, Y6, Y6
 	VPMAXUB        Y6, Y5, Y5
-	VPSUBSB        96(R10), Y10, Y6
-	VPABSB         Y6, Y6
+	VMOVDQU        96(R12), Y6
+	VPBLENDVB      Y3, 96(R13), Y6, Y6
+	VMOVDQU        Y6, 96(R12)
+	VPSUBSB        Y6, Y10, Y6
+	VPADDB         Y0, Y6, Y6
 	VPMAXUB        Y6, Y4, Y4
-	VPSUBSB        128(R10), Y13, Y6
-	VPABSB         Y6, Y6
+	VMOVDQU        128(R12), Y6
+	VPBLENDVB      Y2, 128(R13), Y6, Y6
+	VMOVDQU        Y6, 128(R12)
+	VPSUBSB        Y6, Y13, Y6
+	VPADDB         Y0, Y6, Y6
 	VPMAXUB        Y6, Y5, Y5
-	VPSUBSB        160(R10), Y12, Y6
-	VPABSB         Y6, Y6
+	VMOVDQU        160(R12), Y6
+	VPBLENDVB      Y3, 160(R13), Y6, Y6
+	VMOVDQU        Y6, 160(R12)
+	VPSUBSB        Y6, Y12, Y6
+	VPADDB         Y0, Y6, Y6
 	VPMAXUB        Y6, Y4, Y4
-	ADDQ           $0x00000100, R10
-	CMPQ           R10, BX
+	ADDQ           $0x08, R11
+	ADDQ           $0x00000100, R12
+	CMPQ           R12, DX
 	JB             tine13
-	VPMAXUB        Y0, Y5, Y5
-	VPCMPEQB       Y0, Y5, Y5
-	VPSUBB         Y5, Y2, Y2
-	VPMAXUB        Y0, Y4, Y4
-	VPCMPEQB       Y0, Y4, Y4
-	VPSUBB         Y4, Y3, Y3
-	MOVQ           DX, R10
+	VPADDB         Y0, Y0, Y2
+	VPMAXUB        Y2, Y5, Y3
+	VPCMPEQB       Y2, Y3, Y2
+	VMOVDQU        (BX), Y3
+	VPSUBB         Y2, Y3, Y3
+	VMOVDQU        Y3, (BX)
+	VPADDB         Y0, Y0, Y3
+	VPMAXUB        Y3, Y4, Y4
+	VPCMPEQB       Y3, Y4, Y3
+	VMOVDQU        32(BX), Y4
+	VPSUBB         Y3, Y4, Y4
+	VMOVDQU        Y4, 32(BX)
+	LEAQ           160(R10), R11
+	ADDQ           $0x00000002, R8
+	CMPQ           R8, R9
+	JB             trial12
+	MOVQ           CX, BX
 
 tine14:
-	VPBROADCASTD 160(CX), Y6
-	MOVL         164(CX), R11
-	ADDQ         AX, R11
-	VMOVDQU      192(R10), Y7
-	VPBLENDVB    Y5, Y6, Y7, Y7
-	VMOVDQU      Y7, 192(R10)
-	VMOVDQU      (R10), Y7
-	VPBLENDVB    Y5, (R11), Y7, Y7
-	VMOVDQU      Y7, (R10)
-	VMOVDQU      64(R10), Y7
-	VPBLENDVB    Y5, 64(R11), Y7, Y7
-	VMOVDQU      Y7, 64(R10)
-	VMOVDQU      128(R10), Y7
-	VPBLENDVB    Y5, 128(R11), Y7, Y7
-	VMOVDQU      Y7, 128(R10)
-	VMOVDQU      224(R10), Y7
-	VPBLENDVB    Y4, Y6, Y7, Y7
-	VMOVDQU      Y7, 224(R10)
-	VMOVDQU      32(R10), Y6
-	VPBLENDVB    Y4, 32(R11), Y6, Y6
-	VMOVDQU      Y6, 32(R10)
-	VMOVDQU      96(R10), Y6
-	VPBLENDVB    Y4, 96(R11), Y6, Y6
-	VMOVDQU      Y6, 96(R10)
-	VMOVDQU      160(R10), Y6
-	VPBLENDVB    Y4, 160(R11), Y6, Y6
-	VMOVDQU      Y6, 160(R10)
-	ADDQ         $0x08, CX
-	ADDQ         $0x00000100, R10
-	CMPQ         R10, BX
+	MOVL         4(R11), SI
+	ADDQ         AX, SI
+	VPBROADCASTD (R11), Y4
+	VMOVDQU      192(BX), Y5
+	VPBLENDVB    Y2, Y4, Y5, Y5
+	VMOVDQU      Y5, 192(BX)
+	VMOVDQU      224(BX), Y5
+	VPBLENDVB    Y3, Y4, Y5, Y5
+	VMOVDQU      Y5, 224(BX)
+	VMOVDQU      (BX), Y4
+	VPBLENDVB    Y2, (SI), Y4, Y4
+	VMOVDQU      Y4, (BX)
+	VMOVDQU      64(BX), Y4
+	VPBLENDVB    Y2, 64(SI), Y4, Y4
+	VMOVDQU      Y4, 64(BX)
+	VMOVDQU      128(BX), Y4
+	VPBLENDVB    Y2, 128(SI), Y4, Y4
+	VMOVDQU      Y4, 128(BX)
+	VMOVDQU      32(BX), Y4
+	VPBLENDVB    Y3, 32(SI), Y4, Y4
+	VMOVDQU      Y4, 32(BX)
+	VMOVDQU      96(BX), Y4
+	VPBLENDVB    Y3, 96(SI), Y4, Y4
+	VMOVDQU      Y4, 96(BX)
+	VMOVDQU      160(BX), Y4
+	VPBLENDVB    Y3, 160(SI), Y4, Y4
+	VMOVDQU      Y4, 160(BX)
+	ADDQ         $0x08, R11
+	ADDQ         $0x00000100, BX
+	CMPQ         BX, DX
 	JB           tine14
-	ADDQ         $0x00000002, R8
-	CMPQ         R8, R9
-	JB           trial12
 
 other11:
-	MOVQ   eps+80(FP), CX
-	CMPQ   CX, $0x04
-	JNE    other15
-	MOVQ   records+40(FP), SI
-	MOVQ   size+48(FP), DI
-	MOVQ   trials_base+56(FP), R8
-	MOVQ   trials_len+64(FP), R9
-	IMUL3Q $0x00000002, R9, R9
-	ADDQ   R8, R9
+	MOVQ         eps+80(FP), BX
+	CMPQ         BX, $0x04
+	JNE          other15
+	MOVQ         matches+0(FP), BX
+	MOVQ         records+40(FP), SI
+	MOVQ         size+48(FP), DI
+	MOVQ         trials_base+56(FP), R8
+	MOVQ         trials_len+64(FP), R9
+	IMUL3Q       $0x00000002, R9, R9
+	ADDQ         R8, R9
+	MOVQ         SI, R10
+	LEAQ         256(R10), R11
+	MOVQ         $0x00000000, R10
+	VMOVQ        R10, X2
+	VPBROADCASTB X2, Y2
+	MOVQ         $0x00000000, R10
+	VMOVQ        R10, X3
+	VPBROADCASTB X3, Y3
 
 trial16:
-	MOVWQZX      (R8), CX
-	IMULQ        DI, CX
-	ADDQ         SI, CX
-	VPBROADCASTD (CX), Y4
+	MOVWQZX      (R8), R10
+	IMULQ        DI, R10
+	ADDQ         SI, R10
+	VPBROADCASTD (R10), Y4
 	VPSUBSB      13312(AX), Y4, Y5
-	VPABSB       Y5, Y5
+	VPADDB       Y0, Y5, Y5
 	VPSUBSB      13344(AX), Y4, Y4
-	VPABSB       Y4, Y4
-	VPBROADCASTD 4(CX), Y6
+	VPADDB       Y0, Y4, Y4
+	VPBROADCASTD 4(R10), Y6
 	VPSUBSB      13376(AX), Y6, Y7
-	VPABSB       Y7, Y7
+	VPADDB       Y0, Y7, Y7
 	VPMAXUB      Y7, Y5, Y5
 	VPSUBSB      13408(AX), Y6, Y6
-	VPABSB       Y6, Y6
+	VPADDB       Y0, Y6, Y6
 	VPMAXUB      Y6, Y4, Y4
-	VPBROADCASTD 8(CX), Y6
+	VPBROADCASTD 8(R10), Y6
 	VPSUBSB      13440(AX), Y6, Y7
-	VPABSB       Y7, Y7
+	VPADDB       Y0, Y7, Y7
 	VPMAXUB      Y7, Y5, Y5
 	VPSUBSB      13472(AX), Y6, Y6
-	VPABSB       Y6, Y6
+	VPADDB       Y0, Y6, Y6
 	VPMAXUB      Y6, Y4, Y4
-	MOVQ         DX, R10
+	MOVQ         CX, R12
 
 tine17:
-	VMOVDQU        192(R10), Y6
-	VMOVDQU        224(R10), Y7
-	VBROADCASTI128 16(CX), Y8
-	VPSHUFB        Y6, Y8, Y9
-	VPSHUFB        Y7, Y8, Y8
-	VBROADCASTI128 32(CX), Y10
-	VPSHUFB        Y6, Y10, Y11
-	VPSHUFB        Y7, Y10, Y10
-	VBROADCASTI128 48(CX), Y12
-	VPSHUFB        Y6, Y12, Y13
-	VPSHUFB        Y7, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
-	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 64(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	MOVL           4(R11), R13
+	ADDQ           AX, R13
+	VPBROADCASTD   (R11), Y6
+	VMOVDQU        192(R12), Y7
+	VPBLENDVB      Y2, Y6, Y7, Y7
+	VMOVDQU        Y7, 192(R12)
+	VMOVDQU        224(R12), Y8
+	VPBLENDVB      Y3, Y6, Y8, Y8
+	VMOVDQU        Y8, 224(R12)
+	VBROADCASTI128 16(R10), Y6
+	VPSHUFB        Y7, Y6, Y9
+	VPSHUFB        Y8, Y6, Y6
+	VBROADCASTI128 32(R10), Y10
+	VPSHUFB        Y7, Y10, Y11
+	VPSHUFB        Y8, Y10, Y10
+	VBROADCASTI128 48(R10), Y12
+	VPSHUFB        Y7, Y12, Y13
+	VPSHUFB        Y8, Y12, Y12
+	VPSUBB         Y1, Y7, Y7
+	VPSUBB         Y1, Y8, Y8
+	VBROADCASTI128 64(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 80(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 80(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 96(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VBROADCASTI128 96(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y13, Y13
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
-	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 112(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSUBB         Y1, Y7, Y7
+	VPSUBB         Y1, Y8, Y8
+	VBROADCASTI128 112(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 128(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 128(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 144(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VBROADCASTI128 144(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y13, Y13
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
-	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 160(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSUBB         Y1, Y7, Y7
+	VPSUBB         Y1, Y8, Y8
+	VBROADCASTI128 160(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 176(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 176(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 192(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VBROADCASTI128 192(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y13, Y13
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
-	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 208(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSUBB         Y1, Y7, Y7
+	VPSUBB         Y1, Y8, Y8
+	VBROADCASTI128 208(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 224(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 224(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 240(CX), Y14
-	VPSHUFB        Y6, Y14, Y6
-	VPXOR          Y6, Y13, Y13
-	VPSHUFB        Y7, Y14, Y6
-	VPXOR          Y6, Y12, Y12
-	VPSUBSB        (R10), Y9, Y6
-	VPABSB         Y6, Y6
-	VPMAXUB        Y6, Y5, Y5
-	VPSUBSB        32(R10), Y8, Y6
-	VPABSB         Y6, Y6
+	VBROADCASTI128 240(R10), Y14
+	VPSHUFB        Y7, Y14, Y7
+	VPXOR          Y7, Y13, Y13
+	VPSHUFB        Y8, Y14, Y7
+	VPXOR          Y7, Y12, Y12
+	VMOVDQU        (R12), Y7
+	VPBLENDVB      Y2, (R13), Y7, Y7
+	VMOVDQU        Y7, (R12)
+	VPSUBSB        Y7, Y9, Y7
+	VPADDB         Y0, Y7, Y7
+	VPMAXUB        Y7, Y5, Y5
+	VMOVDQU        32(R12), Y7
+	VPBLENDVB      Y3, 32(R13), Y7, Y7
+	VMOVDQU        Y7, 32(R12)
+	VPSUBSB        Y7, Y6, Y6
+	VPADDB         Y0, Y6, Y6
 	VPMAXUB        Y6, Y4, Y4
-	VPSUBSB        64(R10), Y11, Y6
-	VPABSB         Y6, Y6
+	VMOVDQU        64(R12), Y6
+	VPBLENDVB      Y2, 64(R13), Y6, Y6
+	VMOVDQU        Y6, 64(R12)
+	VPSUBSB        Y6, Y11, Y6
+	VPADDB         Y0, Y6, Y6
 	VPMAXUB        Y6, Y5, Y5
-	VPSUBSB        96(R10), Y10, Y6
-	VPABSB         Y6, Y6
+	VMOVDQU        96(R12), Y6
+	VPBLENDVB      Y3, 96(R13), Y6, Y6
+	VMOVDQU        Y6, 96(R12)
+	VPSUBSB        Y6, Y10, Y6
+	VPADDB         Y0, Y6, Y6
 	VPMAXUB        Y6, Y4, Y4
-	VPSUBSB        128(R10), Y13, Y6
-	VPABSB         Y6, Y6
+	VMOVDQU        128(R12), Y6
+	VPBLENDVB      Y2, 128(R13), Y6, Y6
+	VMOVDQU        Y6, 128(R12)
+	VPSUBSB        Y6, Y13, Y6
+	VPADDB         Y0, Y6, Y6
 	VPMAXUB        Y6, Y5, Y5
-	VPSUBSB        160(R10), Y12, Y6
-	VPABSB         Y6, Y6
+	VMOVDQU        160(R12), Y6
+	VPBLENDVB      Y3, 160(R13), Y6, Y6
+	VMOVDQU        Y6, 160(R12)
+	VPSUBSB        Y6, Y12, Y6
+	VPADDB         Y0, Y6, Y6
 	VPMAXUB        Y6, Y4, Y4
-	ADDQ           $0x00000100, R10
-	CMPQ           R10, BX
+	ADDQ           $0x08, R11
+	ADDQ           $0x00000100, R12
+	CMPQ           R12, DX
 	JB             tine17
-	VPMAXUB        Y0, Y5, Y5
-	VPCMPEQB       Y0, Y5, Y5
-	VPSUBB         Y5, Y2, Y2
-	VPMAXUB        Y0, Y4, Y4
-	VPCMPEQB       Y0, Y4, Y4
-	VPSUBB         Y4, Y3, Y3
-	MOVQ           DX, R10
+	VPADDB         Y0, Y0, Y2
+	VPMAXUB        Y2, Y5, Y3
+	VPCMPEQB       Y2, Y3, Y2
+	VMOVDQU        (BX), Y3
+	VPSUBB         Y2, Y3, Y3
+	VMOVDQU        Y3, (BX)
+	VPADDB         Y0, Y0, Y3
+	VPMAXUB        Y3, Y4, Y4
+	VPCMPEQB       Y3, Y4, Y3
+	VMOVDQU        32(BX), Y4
+	VPSUBB         Y3, Y4, Y4
+	VMOVDQU        Y4, 32(BX)
+	LEAQ           256(R10), R11
+	ADDQ           $0x00000002, R8
+	CMPQ           R8, R9
+	JB             trial16
+	MOVQ           CX, BX
 
 tine18:
-	VPBROADCASTD 256(CX), Y6
-	MOVL         260(CX), R11
-	ADDQ         AX, R11
-	VMOVDQU      192(R10), Y7
-	VPBLENDVB    Y5, Y6, Y7, Y7
-	VMOVDQU      Y7, 192(R10)
-	VMOVDQU      (R10), Y7
-	VPBLENDVB    Y5, (R11), Y7, Y7
-	VMOVDQU      Y7, (R10)
-	VMOVDQU      64(R10), Y7
-	VPBLENDVB    Y5, 64(R11), Y7, Y7
-	VMOVDQU      Y7, 64(R10)
-	VMOVDQU      128(R10), Y7
-	VPBLENDVB    Y5, 128(R11), Y7, Y7
-	VMOVDQU      Y7, 128(R10)
-	VMOVDQU      224(R10), Y7
-	VPBLENDVB    Y4, Y6, Y7, Y7
-	VMOVDQU      Y7, 224(R10)
-	VMOVDQU      32(R10), Y6
-	VPBLENDVB    Y4, 32(R11), Y6, Y6
-	VMOVDQU      Y6, 32(R10)
-	VMOVDQU      96(R10), Y6
-	VPBLENDVB    Y4, 96(R11), Y6, Y6
-	VMOVDQU      Y6, 96(R10)
-	VMOVDQU      160(R10), Y6
-	VPBLENDVB    Y4, 160(R11), Y6, Y6
-	VMOVDQU      Y6, 160(R10)
-	ADDQ         $0x08, CX
-	ADDQ         $0x00000100, R10
-	CMPQ         R10, BX
+	MOVL         4(R11), SI
+	ADDQ         AX, SI
+	VPBROADCASTD (R11), Y4
+	VMOVDQU      192(BX), Y5
+	VPBLENDVB    Y2, Y4, Y5, Y5
+	VMOVDQU      Y5, 192(BX)
+	VMOVDQU      224(BX), Y5
+	VPBLENDVB    Y3, Y4, Y5, Y5
+	VMOVDQU      Y5, 224(BX)
+	VMOVDQU      (BX), Y4
+	VPBLENDVB    Y2, (SI), Y4, Y4
+	VMOVDQU      Y4, (BX)
+	VMOVDQU      64(BX), Y4
+	VPBLENDVB    Y2, 64(SI), Y4, Y4
+	VMOVDQU      Y4, 64(BX)
+	VMOVDQU      128(BX), Y4
+	VPBLENDVB    Y2, 128(SI), Y4, Y4
+	VMOVDQU      Y4, 128(BX)
+	VMOVDQU      32(BX), Y4
+	VPBLENDVB    Y3, 32(SI), Y4, Y4
+	VMOVDQU      Y4, 32(BX)
+	VMOVDQU      96(BX), Y4
+	VPBLENDVB    Y3, 96(SI), Y4, Y4
+	VMOVDQU      Y4, 96(BX)
+	VMOVDQU      160(BX), Y4
+	VPBLENDVB    Y3, 160(SI), Y4, Y4
+	VMOVDQU      Y4, 160(BX)
+	ADDQ         $0x08, R11
+	ADDQ         $0x00000100, BX
+	CMPQ         BX, DX
 	JB           tine18
-	ADDQ         $0x00000002, R8
-	CMPQ         R8, R9
-	JB           trial16
 
 other15:
-	MOVQ   eps+80(FP), CX
-	CMPQ   CX, $0x05
-	JNE    other19
-	MOVQ   records+40(FP), SI
-	MOVQ   size+48(FP), DI
-	MOVQ   trials_base+56(FP), R8
-	MOVQ   trials_len+64(FP), R9
-	IMUL3Q $0x00000002, R9, R9
-	ADDQ   R8, R9
+	MOVQ         eps+80(FP), BX
+	CMPQ         BX, $0x05
+	JNE          other19
+	MOVQ         matches+0(FP), BX
+	MOVQ         records+40(FP), SI
+	MOVQ         size+48(FP), DI
+	MOVQ         trials_base+56(FP), R8
+	MOVQ         trials_len+64(FP), R9
+	IMUL3Q       $0x00000002, R9, R9
+	ADDQ         R8, R9
+	MOVQ         SI, R10
+	LEAQ         400(R10), R11
+	MOVQ         $0x00000000, R10
+	VMOVQ        R10, X2
+	VPBROADCASTB X2, Y2
+	MOVQ         $0x00000000, R10
+	VMOVQ        R10, X3
+	VPBROADCASTB X3, Y3
 
 trial20:
-	MOVWQZX      (R8), CX
-	IMULQ        DI, CX
-	ADDQ         SI, CX
-	VPBROADCASTD (CX), Y4
+	MOVWQZX      (R8), R10
+	IMULQ        DI, R10
+	ADDQ         SI, R10
+	VPBROADCASTD (R10), Y4
 	VPSUBSB      16640(AX), Y4, Y5
-	VPABSB       Y5, Y5
+	VPADDB       Y0, Y5, Y5
 	VPSUBSB      16672(AX), Y4, Y4
-	VPABSB       Y4, Y4
-	VPBROADCASTD 4(CX), Y6
+	VPADDB       Y0, Y4, Y4
+	VPBROADCASTD 4(R10), Y6
 	VPSUBSB      16704(AX), Y6, Y7
-	VPABSB       Y7, Y7
+	VPADDB       Y0, Y7, Y7
 	VPMAXUB      Y7, Y5, Y5
 	VPSUBSB      16736(AX), Y6, Y6
-	VPABSB       Y6, Y6
+	VPADDB       Y0, Y6, Y6
 	VPMAXUB      Y6, Y4, Y4
-	VPBROADCASTD 8(CX), Y6
+	VPBROADCASTD 8(R10), Y6
 	VPSUBSB      16768(AX), Y6, Y7
-	VPABSB       Y7, Y7
+	VPADDB       Y0, Y7, Y7
 	VPMAXUB      Y7, Y5, Y5
 	VPSUBSB      16800(AX), Y6, Y6
-	VPABSB       Y6, Y6
+	VPADDB       Y0, Y6, Y6
 	VPMAXUB      Y6, Y4, Y4
-	MOVQ         DX, R10
+	MOVQ         CX, R12
 
 tine21:
-	VMOVDQU        192(R10), Y6
-	VMOVDQU        224(R10), Y7
-	VBROADCASTI128 16(CX), Y8
-	VPSHUFB        Y6, Y8, Y9
-	VPSHUFB        Y7, Y8, Y8
-	VBROADCASTI128 32(CX), Y10
-	VPSHUFB        Y6, Y10, Y11
-	VPSHUFB        Y7, Y10, Y10
-	VBROADCASTI128 48(CX), Y12
-	VPSHUFB        Y6, Y12, Y13
-	VPSHUFB        Y7, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
-	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 64(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	MOVL           4(R11), R13
+	ADDQ           AX, R13
+	VPBROADCASTD   (R11), Y6
+	VMOVDQU        192(R12), Y7
+	VPBLENDVB      Y2, Y6, Y7, Y7
+	VMOVDQU        Y7, 192(R12)
+	VMOVDQU        224(R12), Y8
+	VPBLENDVB      Y3, Y6, Y8, Y8
+	VMOVDQU        Y8, 224(R12)
+	VBROADCASTI128 16(R10), Y6
+	VPSHUFB        Y7, Y6, Y9
+	VPSHUFB        Y8, Y6, Y6
+	VBROADCASTI128 32(R10), Y10
+	VPSHUFB        Y7, Y10, Y11
+	VPSHUFB        Y8, Y10, Y10
+	VBROADCASTI128 48(R10), Y12
+	VPSHUFB        Y7, Y12, Y13
+	VPSHUFB        Y8, Y12, Y12
+	VPSUBB         Y1, Y7, Y7
+	VPSUBB         Y1, Y8, Y8
+	VBROADCASTI128 64(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 80(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 80(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 96(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VBROADCASTI128 96(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y13, Y13
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
-	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 112(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSUBB         Y1, Y7, Y7
+	VPSUBB         Y1, Y8, Y8
+	VBROADCASTI128 112(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 128(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 128(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 144(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VBROADCASTI128 144(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y13, Y13
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
-	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 160(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSUBB         Y1, Y7, Y7
+	VPSUBB         Y1, Y8, Y8
+	VBROADCASTI128 160(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 176(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 176(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 192(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VBROADCASTI128 192(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y13, Y13
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
-	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 208(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSUBB         Y1, Y7, Y7
+	VPSUBB         Y1, Y8, Y8
+	VBROADCASTI128 208(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 224(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 224(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 240(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VBROADCASTI128 240(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y13, Y13
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
-	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 256(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSUBB         Y1, Y7, Y7
+	VPSUBB         Y1, Y8, Y8
+	VBROADCASTI128 256(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 272(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 272(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 288(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VBROADCASTI128 288(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y13, Y13
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
-	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 304(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSUBB         Y1, Y7, Y7
+	VPSUBB         Y1, Y8, Y8
+	VBROADCASTI128 304(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 320(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 320(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 336(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VBROADCASTI128 336(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y13, Y13
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
-	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 352(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSUBB         Y1, Y7, Y7
+	VPSUBB         Y1, Y8, Y8
+	VBROADCASTI128 352(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 368(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 368(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 384(CX), Y14
-	VPSHUFB        Y6, Y14, Y6
-	VPXOR          Y6, Y13, Y13
-	VPSHUFB        Y7, Y14, Y6
-	VPXOR          Y6, Y12, Y12
-	VPSUBSB        (R10), Y9, Y6
-	VPABSB         Y6, Y6
-	VPMAXUB        Y6, Y5, Y5
-	VPSUBSB        32(R10), Y8, Y6
-	VPABSB         Y6, Y6
+	VBROADCASTI128 384(R10), Y14
+	VPSHUFB        Y7, Y14, Y7
+	VPXOR          Y7, Y13, Y13
+	VPSHUFB        Y8, Y14, Y7
+	VPXOR          Y7, Y12, Y12
+	VMOVDQU        (R12), Y7
+	VPBLENDVB      Y2, (R13), Y7, Y7
+	VMOVDQU        Y7, (R12)
+	VPSUBSB        Y7, Y9, Y7
+	VPADDB         Y0, Y7, Y7
+	VPMAXUB        Y7, Y5, Y5
+	VMOVDQU        32(R12), Y7
+	VPBLENDVB      Y3, 32(R13), Y7, Y7
+	VMOVDQU        Y7, 32(R12)
+	VPSUBSB        Y7, Y6, Y6
+	VPADDB         Y0, Y6, Y6
 	VPMAXUB        Y6, Y4, Y4
-	VPSUBSB        64(R10), Y11, Y6
-	VPABSB         Y6, Y6
+	VMOVDQU        64(R12), Y6
+	VPBLENDVB      Y2, 64(R13), Y6, Y6
+	VMOVDQU        Y6, 64(R12)
+	VPSUBSB        Y6, Y11, Y6
+	VPADDB         Y0, Y6, Y6
 	VPMAXUB        Y6, Y5, Y5
-	VPSUBSB        96(R10), Y10, Y6
-	VPABSB         Y6, Y6
+	VMOVDQU        96(R12), Y6
+	VPBLENDVB      Y3, 96(R13), Y6, Y6
+	VMOVDQU        Y6, 96(R12)
+	VPSUBSB        Y6, Y10, Y6
+	VPADDB         Y0, Y6, Y6
 	VPMAXUB        Y6, Y4, Y4
-	VPSUBSB        128(R10), Y13, Y6
-	VPABSB         Y6, Y6
+	VMOVDQU        128(R12), Y6
+	VPBLENDVB      Y2, 128(R13), Y6, Y6
+	VMOVDQU        Y6, 128(R12)
+	VPSUBSB        Y6, Y13, Y6
+	VPADDB         Y0, Y6, Y6
 	VPMAXUB        Y6, Y5, Y5
-	VPSUBSB        160(R10), Y12, Y6
-	VPABSB         Y6, Y6
+	VMOVDQU        160(R12), Y6
+	VPBLENDVB      Y3, 160(R13), Y6, Y6
+	VMOVDQU        Y6, 160(R12)
+	VPSUBSB        Y6, Y12, Y6
+	VPADDB         Y0, Y6, Y6
 	VPMAXUB        Y6, Y4, Y4
-	ADDQ           $0x00000100, R10
-	CMPQ           R10, BX
+	ADDQ           $0x08, R11
+	ADDQ           $0x00000100, R12
+	CMPQ           R12, DX
 	JB             tine21
-	VPMAXUB        Y0, Y5, Y5
-	VPCMPEQB       Y0, Y5, Y5
-	VPSUBB         Y5, Y2, Y2
-	VPMAXUB        Y0, Y4, Y4
-	VPCMPEQB       Y0, Y4, Y4
-	VPSUBB         Y4, Y3, Y3
-	MOVQ           DX, R10
+	VPADDB         Y0, Y0, Y2
+	VPMAXUB        Y2, Y5, Y3
+	VPCMPEQB       Y2, Y3, Y2
+	VMOVDQU        (BX), Y3
+	VPSUBB         Y2, Y3, Y3
+	VMOVDQU        Y3, (BX)
+	VPADDB         Y0, Y0, Y3
+	VPMAXUB        Y3, Y4, Y4
+	VPCMPEQB       Y3, Y4, Y3
+	VMOVDQU        32(BX), Y4
+	VPSUBB         Y3, Y4, Y4
+	VMOVDQU        Y4, 32(BX)
+	LEAQ           400(R10), R11
+	ADDQ           $0x00000002, R8
+	CMPQ           R8, R9
+	JB             trial20
+	MOVQ           CX, BX
 
 tine22:
-	VPBROADCASTD 400(CX), Y6
-	MOVL         404(CX), R11
-	ADDQ         AX, R11
-	VMOVDQU      192(R10), Y7
-	VPBLENDVB    Y5, Y6, Y7, Y7
-	VMOVDQU      Y7, 192(R10)
-	VMOVDQU      (R10), Y7
-	VPBLENDVB    Y5, (R11), Y7, Y7
-	VMOVDQU      Y7, (R10)
-	VMOVDQU      64(R10), Y7
-	VPBLENDVB    Y5, 64(R11), Y7, Y7
-	VMOVDQU      Y7, 64(R10)
-	VMOVDQU      128(R10), Y7
-	VPBLENDVB    Y5, 128(R11), Y7, Y7
-	VMOVDQU      Y7, 128(R10)
-	VMOVDQU      224(R10), Y7
-	VPBLENDVB    Y4, Y6, Y7, Y7
-	VMOVDQU      Y7, 224(R10)
-	VMOVDQU      32(R10), Y6
-	VPBLENDVB    Y4, 32(R11), Y6, Y6
-	VMOVDQU      Y6, 32(R10)
-	VMOVDQU      96(R10), Y6
-	VPBLENDVB    Y4, 96(R11), Y6, Y6
-	VMOVDQU      Y6, 96(R10)
-	VMOVDQU      160(R10), Y6
-	VPBLENDVB    Y4, 160(R11), Y6, Y6
-	VMOVDQU      Y6, 160(R10)
-	ADDQ         $0x08, CX
-	ADDQ         $0x00000100, R10
-	CMPQ         R10, BX
+	MOVL         4(R11), SI
+	ADDQ         AX, SI
+	VPBROADCASTD (R11), Y4
+	VMOVDQU      192(BX), Y5
+	VPBLENDVB    Y2, Y4, Y5, Y5
+	VMOVDQU      Y5, 192(BX)
+	VMOVDQU      224(BX), Y5
+	VPBLENDVB    Y3, Y4, Y5, Y5
+	VMOVDQU      Y5, 224(BX)
+	VMOVDQU      (BX), Y4
+	VPBLENDVB    Y2, (SI), Y4, Y4
+	VMOVDQU      Y4, (BX)
+	VMOVDQU      64(BX), Y4
+	VPBLENDVB    Y2, 64(SI), Y4, Y4
+	VMOVDQU      Y4, 64(BX)
+	VMOVDQU      128(BX), Y4
+	VPBLENDVB    Y2, 128(SI), Y4, Y4
+	VMOVDQU      Y4, 128(BX)
+	VMOVDQU      32(BX), Y4
+	VPBLENDVB    Y3, 32(SI), Y4, Y4
+	VMOVDQU      Y4, 32(BX)
+	VMOVDQU      96(BX), Y4
+	VPBLENDVB    Y3, 96(SI), Y4, Y4
+	VMOVDQU      Y4, 96(BX)
+	VMOVDQU      160(BX), Y4
+	VPBLENDVB    Y3, 160(SI), Y4, Y4
+	VMOVDQU      Y4, 160(BX)
+	ADDQ         $0x08, R11
+	ADDQ         $0x00000100, BX
+	CMPQ         BX, DX
 	JB           tine22
-	ADDQ         $0x00000002, R8
-	CMPQ         R8, R9
-	JB           trial20
 
 other19:
-	MOVQ   eps+80(FP), CX
-	CMPQ   CX, $0x06
-	JNE    other23
-	MOVQ   records+40(FP), SI
-	MOVQ   size+48(FP), DI
-	MOVQ   trials_base+56(FP), R8
-	MOVQ   trials_len+64(FP), R9
-	IMUL3Q $0x00000002, R9, R9
-	ADDQ   R8, R9
+	MOVQ         eps+80(FP), BX
+	CMPQ         BX, $0x06
+	JNE          other23
+	MOVQ         matches+0(FP), BX
+	MOVQ         records+40(FP), SI
+	MOVQ         size+48(FP), DI
+	MOVQ         trials_base+56(FP), R8
+	MOVQ         trials_len+64(FP), R9
+	IMUL3Q       $0x00000002, R9, R9
+	ADDQ         R8, R9
+	MOVQ         SI, R10
+	LEAQ         544(R10), R11
+	MOVQ         $0x00000000, R10
+	VMOVQ        R10, X2
+	VPBROADCASTB X2, Y2
+	MOVQ         $0x00000000, R10
+	VMOVQ        R10, X3
+	VPBROADCASTB X3, Y3
 
 trial24:
-	MOVWQZX      (R8), CX
-	IMULQ        DI, CX
-	ADDQ         SI, CX
-	VPBROADCASTD (CX), Y4
+	MOVWQZX      (R8), R10
+	IMULQ        DI, R10
+	ADDQ         SI, R10
+	VPBROADCASTD (R10), Y4
 	VPSUBSB      26112(AX), Y4, Y5
-	VPABSB       Y5, Y5
+	VPADDB       Y0, Y5, Y5
 	VPSUBSB      26144(AX), Y4, Y4
-	VPABSB       Y4, Y4
-	VPBROADCASTD 4(CX), Y6
+	VPADDB       Y0, Y4, Y4
+	VPBROADCASTD 4(R10), Y6
 	VPSUBSB      26176(AX), Y6, Y7
-	VPABSB       Y7, Y7
+	VPADDB       Y0, Y7, Y7
 	VPMAXUB      Y7, Y5, Y5
 	VPSUBSB      26208(AX), Y6, Y6
-	VPABSB       Y6, Y6
+	VPADDB       Y0, Y6, Y6
 	VPMAXUB      Y6, Y4, Y4
-	VPBROADCASTD 8(CX), Y6
+	VPBROADCASTD 8(R10), Y6
 	VPSUBSB      26240(AX), Y6, Y7
-	VPABSB       Y7, Y7
+	VPADDB       Y0, Y7, Y7
 	VPMAXUB      Y7, Y5, Y5
 	VPSUBSB      26272(AX), Y6, Y6
-	VPABSB       Y6, Y6
+	VPADDB       Y0, Y6, Y6
 	VPMAXUB      Y6, Y4, Y4
-	MOVQ         DX, R10
+	MOVQ         CX, R12
 
 tine25:
-	VMOVDQU        192(R10), Y6
-	VMOVDQU        224(R10), Y7
-	VBROADCASTI128 16(CX), Y8
-	VPSHUFB        Y6, Y8, Y9
-	VPSHUFB        Y7, Y8, Y8
-	VBROADCASTI128 32(CX), Y10
-	VPSHUFB        Y6, Y10, Y11
-	VPSHUFB        Y7, Y10, Y10
-	VBROADCASTI128 48(CX), Y12
-	VPSHUFB        Y6, Y12, Y13
-	VPSHUFB        Y7, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
+	MOVL           4(R11), R13
+	ADDQ           AX, R13
+	VPBROADCASTD   (R11), Y6
+	VMOVDQU        192(R12), Y7
+	VPBLENDVB      Y2, Y6, Y7, Y7
+	VMOVDQU        Y7, 192(R12)
+	VMOVDQU        224(R12), Y8
+	VPBLENDVB      Y3, Y6, Y8, Y8
+	VMOVDQU        Y8, 224(R12)
+	VBROADCASTI128 16(R10), Y6
+	VPSHUFB        Y7, Y6, Y9
+	VPSHUFB        Y8, Y6, Y6
+	VBROADCASTI128 32(R10), Y10
+	VPSHUFB        Y7, Y10, Y11
+	VPSHUFB        Y8, Y10, Y10
+	VBROADCASTI128 48(R10), Y12
+	VPSHUFB        Y7, Y12, Y13
+	VPSHUFB        Y8, Y12, Y12
 	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 64(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSUBSB        Y1, Y8, Y8
+	VBROADCASTI128 64(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 80(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 80(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 96(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VBROADCASTI128 96(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y13, Y13
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
 	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 112(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSUBSB        Y1, Y8, Y8
+	VBROADCASTI128 112(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 128(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 128(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 144(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VBROADCASTI128 144(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y13, Y13
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
 	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 160(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSUBSB        Y1, Y8, Y8
+	VBROADCASTI128 160(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 176(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 176(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 192(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VBROADCASTI128 192(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y13, Y13
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
 	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 208(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSUBSB        Y1, Y8, Y8
+	VBROADCASTI128 208(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 224(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 224(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 240(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VBROADCASTI128 240(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y13, Y13
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
 	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 256(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSUBSB        Y1, Y8, Y8
+	VBROADCASTI128 256(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 272(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 272(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 288(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VBROADCASTI128 288(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y13, Y13
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
 	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 304(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSUBSB        Y1, Y8, Y8
+	VBROADCASTI128 304(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 320(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 320(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 336(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VBROADCASTI128 336(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y13, Y13
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
 	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 352(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSUBSB        Y1, Y8, Y8
+	VBROADCASTI128 352(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 368(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 368(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 384(CX), Y14
-	VPSHUFB        Y6, Y14, Y6
-	VPXOR          Y6, Y13, Y13
-	VPSHUFB        Y7, Y14, Y6
-	VPXOR          Y6, Y12, Y12
-	MOVQ           $0x00000080, R11
-	VMOVQ          R11, X6
-	VPBROADCASTB   X6, Y6
-	VPXOR          192(R10), Y6, Y6
-	MOVQ           $0x00000080, R11
-	VMOVQ          R11, X7
+	VBROADCASTI128 384(R10), Y14
+	VPSHUFB        Y7, Y14, Y7
+	VPXOR          Y7, Y13, Y13
+	VPSHUFB        Y8, Y14, Y7
+	VPXOR          Y7, Y12, Y12
+	MOVQ           $0x00000080, R14
+	VMOVQ          R14, X7
 	VPBROADCASTB   X7, Y7
-	VPXOR          224(R10), Y7, Y7
-	VBROADCASTI128 400(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPXOR          192(R12), Y7, Y7
+	MOVQ           $0x00000080, R14
+	VMOVQ          R14, X8
+	VPBROADCASTB   X8, Y8
+	VPXOR          224(R12), Y8, Y8
+	VBROADCASTI128 400(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 416(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 416(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 432(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VBROADCASTI128 432(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y13, Y13
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
 	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 448(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSUBSB        Y1, Y8, Y8
+	VBROADCASTI128 448(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 464(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 464(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 480(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VBROADCASTI128 480(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y13, Y13
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
 	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 496(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSUBSB        Y1, Y8, Y8
+	VBROADCASTI128 496(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 512(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 512(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 528(CX), Y14
-	VPSHUFB        Y6, Y14, Y6
-	VPXOR          Y6, Y13, Y13
-	VPSHUFB        Y7, Y14, Y6
-	VPXOR          Y6, Y12, Y12
-	VPSUBSB        (R10), Y9, Y6
-	VPABSB         Y6, Y6
-	VPMAXUB        Y6, Y5, Y5
-	VPSUBSB        32(R10), Y8, Y6
-	VPABSB         Y6, Y6
+	VBROADCASTI128 528(R10), Y14
+	VPSHUFB        Y7, Y14, Y7
+	VPXOR          Y7, Y13, Y13
+	VPSHUFB        Y8, Y14, Y7
+	VPXOR          Y7, Y12, Y12
+	VMOVDQU        (R12), Y7
+	VPBLENDVB      Y2, (R13), Y7, Y7
+	VMOVDQU        Y7, (R12)
+	VPSUBSB        Y7, Y9, Y7
+	VPADDB         Y0, Y7, Y7
+	VPMAXUB        Y7, Y5, Y5
+	VMOVDQU        32(R12), Y7
+	VPBLENDVB      Y3, 32(R13), Y7, Y7
+	VMOVDQU        Y7, 32(R12)
+	VPSUBSB        Y7, Y6, Y6
+	VPADDB         Y0, Y6, Y6
 	VPMAXUB        Y6, Y4, Y4
-	VPSUBSB        64(R10), Y11, Y6
-	VPABSB         Y6, Y6
+	VMOVDQU        64(R12), Y6
+	VPBLENDVB      Y2, 64(R13), Y6, Y6
+	VMOVDQU        Y6, 64(R12)
+	VPSUBSB        Y6, Y11, Y6
+	VPADDB         Y0, Y6, Y6
 	VPMAXUB        Y6, Y5, Y5
-	VPSUBSB        96(R10), Y10, Y6
-	VPABSB         Y6, Y6
+	VMOVDQU        96(R12), Y6
+	VPBLENDVB      Y3, 96(R13), Y6, Y6
+	VMOVDQU        Y6, 96(R12)
+	VPSUBSB        Y6, Y10, Y6
+	VPADDB         Y0, Y6, Y6
 	VPMAXUB        Y6, Y4, Y4
-	VPSUBSB        128(R10), Y13, Y6
-	VPABSB         Y6, Y6
+	VMOVDQU        128(R12), Y6
+	VPBLENDVB      Y2, 128(R13), Y6, Y6
+	VMOVDQU        Y6, 128(R12)
+	VPSUBSB        Y6, Y13, Y6
+	VPADDB         Y0, Y6, Y6
 	VPMAXUB        Y6, Y5, Y5
-	VPSUBSB        160(R10), Y12, Y6
-	VPABSB         Y6, Y6
+	VMOVDQU        160(R12), Y6
+	VPBLENDVB      Y3, 160(R13), Y6, Y6
+	VMOVDQU        Y6, 160(R12)
+	VPSUBSB        Y6, Y12, Y6
+	VPADDB         Y0, Y6, Y6
 	VPMAXUB        Y6, Y4, Y4
-	ADDQ           $0x00000100, R10
-	CMPQ           R10, BX
+	ADDQ           $0x08, R11
+	ADDQ           $0x00000100, R12
+	CMPQ           R12, DX
 	JB             tine25
-	VPMAXUB        Y0, Y5, Y5
-	VPCMPEQB       Y0, Y5, Y5
-	VPSUBB         Y5, Y2, Y2
-	VPMAXUB        Y0, Y4, Y4
-	VPCMPEQB       Y0, Y4, Y4
-	VPSUBB         Y4, Y3, Y3
-	MOVQ           DX, R10
+	VPADDB         Y0, Y0, Y2
+	VPMAXUB        Y2, Y5, Y3
+	VPCMPEQB       Y2, Y3, Y2
+	VMOVDQU        (BX), Y3
+	VPSUBB         Y2, Y3, Y3
+	VMOVDQU        Y3, (BX)
+	VPADDB         Y0, Y0, Y3
+	VPMAXUB        Y3, Y4, Y4
+	VPCMPEQB       Y3, Y4, Y3
+	VMOVDQU        32(BX), Y4
+	VPSUBB         Y3, Y4, Y4
+	VMOVDQU        Y4, 32(BX)
+	LEAQ           544(R10), R11
+	ADDQ           $0x00000002, R8
+	CMPQ           R8, R9
+	JB             trial24
+	MOVQ           CX, BX
 
 tine26:
-	VPBROADCASTD 544(CX), Y6
-	MOVL         548(CX), R11
-	ADDQ         AX, R11
-	VMOVDQU      192(R10), Y7
-	VPBLENDVB    Y5, Y6, Y7, Y7
-	VMOVDQU      Y7, 192(R10)
-	VMOVDQU      (R10), Y7
-	VPBLENDVB    Y5, (R11), Y7, Y7
-	VMOVDQU      Y7, (R10)
-	VMOVDQU      64(R10), Y7
-	VPBLENDVB    Y5, 64(R11), Y7, Y7
-	VMOVDQU      Y7, 64(R10)
-	VMOVDQU      128(R10), Y7
-	VPBLENDVB    Y5, 128(R11), Y7, Y7
-	VMOVDQU      Y7, 128(R10)
-	VMOVDQU      224(R10), Y7
-	VPBLENDVB    Y4, Y6, Y7, Y7
-	VMOVDQU      Y7, 224(R10)
-	VMOVDQU      32(R10), Y6
-	VPBLENDVB    Y4, 32(R11), Y6, Y6
-	VMOVDQU      Y6, 32(R10)
-	VMOVDQU      96(R10), Y6
-	VPBLENDVB    Y4, 96(R11), Y6, Y6
-	VMOVDQU      Y6, 96(R10)
-	VMOVDQU      160(R10), Y6
-	VPBLENDVB    Y4, 160(R11), Y6, Y6
-	VMOVDQU      Y6, 160(R10)
-	ADDQ         $0x08, CX
-	ADDQ         $0x00000100, R10
-	CMPQ         R10, BX
+	MOVL         4(R11), SI
+	ADDQ         AX, SI
+	VPBROADCASTD (R11), Y4
+	VMOVDQU      192(BX), Y5
+	VPBLENDVB    Y2, Y4, Y5, Y5
+	VMOVDQU      Y5, 192(BX)
+	VMOVDQU      224(BX), Y5
+	VPBLENDVB    Y3, Y4, Y5, Y5
+	VMOVDQU      Y5, 224(BX)
+	VMOVDQU      (BX), Y4
+	VPBLENDVB    Y2, (SI), Y4, Y4
+	VMOVDQU      Y4, (BX)
+	VMOVDQU      64(BX), Y4
+	VPBLENDVB    Y2, 64(SI), Y4, Y4
+	VMOVDQU      Y4, 64(BX)
+	VMOVDQU      128(BX), Y4
+	VPBLENDVB    Y2, 128(SI), Y4, Y4
+	VMOVDQU      Y4, 128(BX)
+	VMOVDQU      32(BX), Y4
+	VPBLENDVB    Y3, 32(SI), Y4, Y4
+	VMOVDQU      Y4, 32(BX)
+	VMOVDQU      96(BX), Y4
+	VPBLENDVB    Y3, 96(SI), Y4, Y4
+	VMOVDQU      Y4, 96(BX)
+	VMOVDQU      160(BX), Y4
+	VPBLENDVB    Y3, 160(SI), Y4, Y4
+	VMOVDQU      Y4, 160(BX)
+	ADDQ         $0x08, R11
+	ADDQ         $0x00000100, BX
+	CMPQ         BX, DX
 	JB           tine26
-	ADDQ         $0x00000002, R8
-	CMPQ         R8, R9
-	JB           trial24
 
 other23:
-	MOVQ   eps+80(FP), CX
-	CMPQ   CX, $0x07
-	JNE    other27
-	MOVQ   records+40(FP), SI
-	MOVQ   size+48(FP), DI
-	MOVQ   trials_base+56(FP), R8
-	MOVQ   trials_len+64(FP), R9
-	IMUL3Q $0x00000002, R9, R9
-	ADDQ   R8, R9
+	MOVQ         eps+80(FP), BX
+	CMPQ         BX, $0x07
+	JNE          other27
+	MOVQ         matches+0(FP), BX
+	MOVQ         records+40(FP), SI
+	MOVQ         size+48(FP), DI
+	MOVQ         trials_base+56(FP), R8
+	MOVQ         trials_len+64(FP), R9
+	IMUL3Q       $0x00000002, R9, R9
+	ADDQ         R8, R9
+	MOVQ         SI, R10
+	LEAQ         688(R10), R11
+	MOVQ         $0x00000000, R10
+	VMOVQ        R10, X2
+	VPBROADCASTB X2, Y2
+	MOVQ         $0x00000000, R10
+	VMOVQ        R10, X3
+	VPBROADCASTB X3, Y3
 
 trial28:
-	MOVWQZX      (R8), CX
-	IMULQ        DI, CX
-	ADDQ         SI, CX
-	VPBROADCASTD (CX), Y4
+	MOVWQZX      (R8), R10
+	IMULQ        DI, R10
+	ADDQ         SI, R10
+	VPBROADCASTD (R10), Y4
 	VPSUBSB      30464(AX), Y4, Y5
-	VPABSB       Y5, Y5
+	VPADDB       Y0, Y5, Y5
 	VPSUBSB      30496(AX), Y4, Y4
-	VPABSB       Y4, Y4
-	VPBROADCASTD 4(CX), Y6
+	VPADDB       Y0, Y4, Y4
+	VPBROADCASTD 4(R10), Y6
 	VPSUBSB      30528(AX), Y6, Y7
-	VPABSB       Y7, Y7
+	VPADDB       Y0, Y7, Y7
 	VPMAXUB      Y7, Y5, Y5
 	VPSUBSB      30560(AX), Y6, Y6
-	VPABSB       Y6, Y6
+	VPADDB       Y0, Y6, Y6
 	VPMAXUB      Y6, Y4, Y4
-	VPBROADCASTD 8(CX), Y6
+	VPBROADCASTD 8(R10), Y6
 	VPSUBSB      30592(AX), Y6, Y7
-	VPABSB       Y7, Y7
+	VPADDB       Y0, Y7, Y7
 	VPMAXUB      Y7, Y5, Y5
 	VPSUBSB      30624(AX), Y6, Y6
-	VPABSB       Y6, Y6
+	VPADDB       Y0, Y6, Y6
 	VPMAXUB      Y6, Y4, Y4
-	MOVQ         DX, R10
+	MOVQ         CX, R12
 
 tine29:
-	VMOVDQU        192(R10), Y6
-	VMOVDQU        224(R10), Y7
-	VBROADCASTI128 16(CX), Y8
-	VPSHUFB        Y6, Y8, Y9
-	VPSHUFB        Y7, Y8, Y8
-	VBROADCASTI128 32(CX), Y10
-	VPSHUFB        Y6, Y10, Y11
-	VPSHUFB        Y7, Y10, Y10
-	VBROADCASTI128 48(CX), Y12
-	VPSHUFB        Y6, Y12, Y13
-	VPSHUFB        Y7, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
+	MOVL           4(R11), R13
+	ADDQ           AX, R13
+	VPBROADCASTD   (R11), Y6
+	VMOVDQU        192(R12), Y7
+	VPBLENDVB      Y2, Y6, Y7, Y7
+	VMOVDQU        Y7, 192(R12)
+	VMOVDQU        224(R12), Y8
+	VPBLENDVB      Y3, Y6, Y8, Y8
+	VMOVDQU        Y8, 224(R12)
+	VBROADCASTI128 16(R10), Y6
+	VPSHUFB        Y7, Y6, Y9
+	VPSHUFB        Y8, Y6, Y6
+	VBROADCASTI128 32(R10), Y10
+	VPSHUFB        Y7, Y10, Y11
+	VPSHUFB        Y8, Y10, Y10
+	VBROADCASTI128 48(R10), Y12
+	VPSHUFB        Y7, Y12, Y13
+	VPSHUFB        Y8, Y12, Y12
 	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 64(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSUBSB        Y1, Y8, Y8
+	VBROADCASTI128 64(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 80(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 80(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 96(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VBROADCASTI128 96(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y13, Y13
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
 	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 112(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSUBSB        Y1, Y8, Y8
+	VBROADCASTI128 112(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 128(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 128(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 144(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VBROADCASTI128 144(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y13, Y13
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
 	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 160(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSUBSB        Y1, Y8, Y8
+	VBROADCASTI128 160(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 176(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 176(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 192(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VBROADCASTI128 192(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y13, Y13
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
 	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 208(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSUBSB        Y1, Y8, Y8
+	VBROADCASTI128 208(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 224(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 224(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 240(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VBROADCASTI128 240(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y13, Y13
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
 	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 256(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSUBSB        Y1, Y8, Y8
+	VBROADCASTI128 256(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 272(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 272(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 288(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VBROADCASTI128 288(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y13, Y13
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
 	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 304(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSUBSB        Y1, Y8, Y8
+	VBROADCASTI128 304(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 320(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 320(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 336(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VBROADCASTI128 336(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y13, Y13
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
 	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 352(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSUBSB        Y1, Y8, Y8
+	VBROADCASTI128 352(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 368(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 368(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 384(CX), Y14
-	VPSHUFB        Y6, Y14, Y6
-	VPXOR          Y6, Y13, Y13
-	VPSHUFB        Y7, Y14, Y6
-	VPXOR          Y6, Y12, Y12
-	MOVQ           $0x00000080, R11
-	VMOVQ          R11, X6
-	VPBROADCASTB   X6, Y6
-	VPXOR          192(R10), Y6, Y6
-	MOVQ           $0x00000080, R11
-	VMOVQ          R11, X7
+	VBROADCASTI128 384(R10), Y14
+	VPSHUFB        Y7, Y14, Y7
+	VPXOR          Y7, Y13, Y13
+	VPSHUFB        Y8, Y14, Y7
+	VPXOR          Y7, Y12, Y12
+	MOVQ           $0x00000080, R14
+	VMOVQ          R14, X7
 	VPBROADCASTB   X7, Y7
-	VPXOR          224(R10), Y7, Y7
-	VBROADCASTI128 400(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPXOR          192(R12), Y7, Y7
+	MOVQ           $0x00000080, R14
+	VMOVQ          R14, X8
+	VPBROADCASTB   X8, Y8
+	VPXOR          224(R12), Y8, Y8
+	VBROADCASTI128 400(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 416(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 416(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 432(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VBROADCASTI128 432(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y13, Y13
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
 	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 448(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSUBSB        Y1, Y8, Y8
+	VBROADCASTI128 448(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 464(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 464(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 480(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VBROADCASTI128 480(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y13, Y13
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
 	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 496(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSUBSB        Y1, Y8, Y8
+	VBROADCASTI128 496(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 512(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 512(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 528(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VBROADCASTI128 528(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y13, Y13
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
 	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 544(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSUBSB        Y1, Y8, Y8
+	VBROADCASTI128 544(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 560(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 560(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 576(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VBROADCASTI128 576(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y13, Y13
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
 	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 592(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSUBSB        Y1, Y8, Y8
+	VBROADCASTI128 592(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 608(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 608(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 624(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VBROADCASTI128 624(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y13, Y13
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y12, Y12
-	VPSUBSB        Y1, Y6, Y6
 	VPSUBSB        Y1, Y7, Y7
-	VBROADCASTI128 640(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSUBSB        Y1, Y8, Y8
+	VBROADCASTI128 640(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y9, Y9
-	VPSHUFB        Y7, Y14, Y14
-	VPXOR          Y14, Y8, Y8
-	VBROADCASTI128 656(CX), Y14
-	VPSHUFB        Y6, Y14, Y15
+	VPSHUFB        Y8, Y14, Y14
+	VPXOR          Y14, Y6, Y6
+	VBROADCASTI128 656(R10), Y14
+	VPSHUFB        Y7, Y14, Y15
 	VPXOR          Y15, Y11, Y11
-	VPSHUFB        Y7, Y14, Y14
+	VPSHUFB        Y8, Y14, Y14
 	VPXOR          Y14, Y10, Y10
-	VBROADCASTI128 672(CX), Y14
-	VPSHUFB        Y6, Y14, Y6
-	VPXOR          Y6, Y13, Y13
-	VPSHUFB        Y7, Y14, Y6
-	VPXOR          Y6, Y12, Y12
-	VPSUBSB        (R10), Y9, Y6
-	VPABSB         Y6, Y6
-	VPMAXUB        Y6, Y5, Y5
-	VPSUBSB        32(R10), Y8, Y6
-	VPABSB         Y6, Y6
+	VBROADCASTI128 672(R10), Y14
+	VPSHUFB        Y7, Y14, Y7
+	VPXOR          Y7, Y13, Y13
+	VPSHUFB        Y8, Y14, Y7
+	VPXOR          Y7, Y12, Y12
+	VMOVDQU        (R12), Y7
+	VPBLENDVB      Y2, (R13), Y7, Y7
+	VMOVDQU        Y7, (R12)
+	VPSUBSB        Y7, Y9, Y7
+	VPADDB         Y0, Y7, Y7
+	VPMAXUB        Y7, Y5, Y5
+	VMOVDQU        32(R12), Y7
+	VPBLENDVB      Y3, 32(R13), Y7, Y7
+	VMOVDQU        Y7, 32(R12)
+	VPSUBSB        Y7, Y6, Y6
+	VPADDB         Y0, Y6, Y6
 	VPMAXUB        Y6, Y4, Y4
-	VPSUBSB        64(R10), Y11, Y6
-	VPABSB         Y6, Y6
+	VMOVDQU        64(R12), Y6
+	VPBLENDVB      Y2, 64(R13), Y6, Y6
+	VMOVDQU        Y6, 64(R12)
+	VPSUBSB        Y6, Y11, Y6
+	VPADDB         Y0, Y6, Y6
 	VPMAXUB        Y6, Y5, Y5
-	VPSUBSB        96(R10), Y10, Y6
-	VPABSB         Y6, Y6
+	VMOVDQU        96(R12), Y6
+	VPBLENDVB      Y3, 96(R13), Y6, Y6
+	VMOVDQU        Y6, 96(R12)
+	VPSUBSB        Y6, Y10, Y6
+	VPADDB         Y0, Y6, Y6
 	VPMAXUB        Y6, Y4, Y4
-	VPSUBSB        128(R10), Y13, Y6
-	VPABSB         Y6, Y6
+	VMOVDQU        128(R12), Y6
+	VPBLENDVB      Y2, 128(R13), Y6, Y6
+	VMOVDQU        Y6, 128(R12)
+	VPSUBSB        Y6, Y13, Y6
+	VPADDB         Y0, Y6, Y6
 	VPMAXUB        Y6, Y5, Y5
-	VPSUBSB        160(R10), Y12, Y6
-	VPABSB         Y6, Y6
+	VMOVDQU        160(R12), Y6
+	VPBLENDVB      Y3, 160(R13), Y6, Y6
+	VMOVDQU        Y6, 160(R12)
+	VPSUBSB        Y6, Y12, Y6
+	VPADDB         Y0, Y6, Y6
 	VPMAXUB        Y6, Y4, Y4
-	ADDQ           $0x00000100, R10
-	CMPQ           R10, BX
+	ADDQ           $0x08, R11
+	ADDQ           $0x00000100, R12
+	CMPQ           R12, DX
 	JB             tine29
-	VPMAXUB        Y0, Y5, Y5
-	VPCMPEQB       Y0, Y5, Y5
-	VPSUBB         Y5, Y2, Y2
-	VPMAXUB        Y0, Y4, Y4
-	VPCMPEQB       Y0, Y4, Y4
-	VPSUBB         Y4, Y3, Y3
-	MOVQ           DX, R10
+	VPADDB         Y0, Y0, Y2
+	VPMAXUB        Y2, Y5, Y3
+	VPCMPEQB       Y2, Y3, Y2
+	VMOVDQU        (BX), Y3
+	VPSUBB         Y2, Y3, Y3
+	VMOVDQU        Y3, (BX)
+	VPADDB         Y0, Y0, Y3
+	VPMAXUB        Y3, Y4, Y4
+	VPCMPEQB       Y3, Y4, Y3
+	VMOVDQU        32(BX), Y4
+	VPSUBB         Y3, Y4, Y4
+	VMOVDQU        Y4, 32(BX)
+	LEAQ           688(R10), R11
+	ADDQ           $0x00000002, R8
+	CMPQ           R8, R9
+	JB             trial28
 
 tine30:
-	VPBROADCASTD 688(CX), Y6
-	MOVL         692(CX), R11
-	ADDQ         AX, R11
-	VMOVDQU      192(R10), Y7
-	VPBLENDVB    Y5, Y6, Y7, Y7
-	VMOVDQU      Y7, 192(R10)
-	VMOVDQU      (R10), Y7
-	VPBLENDVB    Y5, (R11), Y7, Y7
-	VMOVDQU      Y7, (R10)
-	VMOVDQU      64(R10), Y7
-	VPBLENDVB    Y5, 64(R11), Y7, Y7
-	VMOVDQU      Y7, 64(R10)
-	VMOVDQU      128(R10), Y7
-	VPBLENDVB    Y5, 128(R11), Y7, Y7
-	VMOVDQU      Y7, 128(R10)
-	VMOVDQU      224(R10), Y7
-	VPBLENDVB    Y4, Y6, Y7, Y7
-	VMOVDQU      Y7, 224(R10)
-	VMOVDQU      32(R10), Y6
-	VPBLENDVB    Y4, 32(R11), Y6, Y6
-	VMOVDQU      Y6, 32(R10)
-	VMOVDQU      96(R10), Y6
-	VPBLENDVB    Y4, 96(R11), Y6, Y6
-	VMOVDQU      Y6, 96(R10)
-	VMOVDQU      160(R10), Y6
-	VPBLENDVB    Y4, 160(R11), Y6, Y6
-	VMOVDQU      Y6, 160(R10)
-	ADDQ         $0x08, CX
-	ADDQ         $0x00000100, R10
-	CMPQ         R10, BX
+	MOVL         4(R11), BX
+	ADDQ         AX, BX
+	VPBROADCASTD (R11), Y0
+	VMOVDQU      192(CX), Y1
+	VPBLENDVB    Y2, Y0, Y1, Y1
+	VMOVDQU      Y1, 192(CX)
+	VMOVDQU      224(CX), Y1
+	VPBLENDVB    Y3, Y0, Y1, Y1
+	VMOVDQU      Y1, 224(CX)
+	VMOVDQU      (CX), Y0
+	VPBLENDVB    Y2, (BX), Y0, Y0
+	VMOVDQU      Y0, (CX)
+	VMOVDQU      64(CX), Y0
+	VPBLENDVB    Y2, 64(BX), Y0, Y0
+	VMOVDQU      Y0, 64(CX)
+	VMOVDQU      128(CX), Y0
+	VPBLENDVB    Y2, 128(BX), Y0, Y0
+	VMOVDQU      Y0, 128(CX)
+	VMOVDQU      32(CX), Y0
+	VPBLENDVB    Y3, 32(BX), Y0, Y0
+	VMOVDQU      Y0, 32(CX)
+	VMOVDQU      96(CX), Y0
+	VPBLENDVB    Y3, 96(BX), Y0, Y0
+	VMOVDQU      Y0, 96(CX)
+	VMOVDQU      160(CX), Y0
+	VPBLENDVB    Y3, 160(BX), Y0, Y0
+	VMOVDQU      Y0, 160(CX)
+	ADDQ         $0x08, R11
+	ADDQ         $0x00000100, CX
+	CMPQ         CX, DX
 	JB           tine30
-	ADDQ         $0x00000002, R8
-	CMPQ         R8, R9
-	JB           trial28
 
 other27:
-	MOVQ    matches+0(FP), AX
-	VMOVDQU Y2, (AX)
-	VMOVDQU Y3, 32(AX)
 	VZEROUPPER
 	RET
 
@@ -1878,7 +2162,6 @@ tine32:
 	VMOVDQU    Y3, Y5
 	VPCMPEQD   Y4, Y4, Y6
 	VPGATHERDD Y6, (CX)(Y4*4), Y5
-	VPADDD     Y4, Y4, Y4
 	VMOVDQU    256(R8), Y4
 	VPSUBUSB   Y5, Y4, Y6
 	VPSUBUSB   Y4, Y5, Y4
@@ -1915,7 +2198,6 @@ tine34:
 	VMOVDQU    Y3, Y5
 	VPCMPEQD   Y4, Y4, Y6
 	VPGATHERDD Y6, (CX)(Y4*4), Y5
-	VPADDD     Y4, Y4, Y4
 	VMOVDQU    288(R8), Y4
 	VPSUBUSB   Y5, Y4, Y6
 	VPSUBUSB   Y4, Y5, Y4
@@ -1952,7 +2234,6 @@ tine36:
 	VMOVDQU    Y3, Y5
 	VPCMPEQD   Y4, Y4, Y6
 	VPGATHERDD Y6, (CX)(Y4*4), Y5
-	VPADDD     Y4, Y4, Y4
 	VMOVDQU    320(R8), Y4
 	VPSUBUSB   Y5, Y4, Y6
 	VPSUBUSB   Y4, Y5, Y4
@@ -1989,7 +2270,6 @@ tine38:
 	VMOVDQU    Y3, Y5
 	VPCMPEQD   Y4, Y4, Y6
 	VPGATHERDD Y6, (CX)(Y4*4), Y5
-	VPADDD     Y4, Y4, Y4
 	VMOVDQU    352(R8), Y4
 	VPSUBUSB   Y5, Y4, Y6
 	VPSUBUSB   Y4, Y5, Y4
@@ -2026,7 +2306,6 @@ tine40:
 	VMOVDQU    Y3, Y5
 	VPCMPEQD   Y4, Y4, Y6
 	VPGATHERDD Y6, (CX)(Y4*4), Y5
-	VPADDD     Y4, Y4, Y4
 	VMOVDQU    384(R8), Y4
 	VPSUBUSB   Y5, Y4, Y6
 	VPSUBUSB   Y4, Y5, Y4
@@ -2063,7 +2342,6 @@ tine42:
 	VMOVDQU    Y3, Y5
 	VPCMPEQD   Y4, Y4, Y6
 	VPGATHERDD Y6, (CX)(Y4*4), Y5
-	VPADDD     Y4, Y4, Y4
 	VMOVDQU    416(R8), Y4
 	VPSUBUSB   Y5, Y4, Y6
 	VPSUBUSB   Y4, Y5, Y4
@@ -2100,7 +2378,6 @@ tine44:
 	VMOVDQU    Y3, Y5
 	VPCMPEQD   Y4, Y4, Y6
 	VPGATHERDD Y6, (CX)(Y4*4), Y5
-	VPADDD     Y4, Y4, Y4
 	VMOVDQU    448(R8), Y4
 	VPSUBUSB   Y5, Y4, Y6
 	VPSUBUSB   Y4, Y5, Y4
@@ -2136,7 +2413,6 @@ tine46:
 	VMOVDQU    Y3, Y4
 	VPCMPEQD   Y0, Y0, Y5
 	VPGATHERDD Y5, (CX)(Y0*4), Y4
-	VPADDD     Y0, Y0, Y0
 	VMOVDQU    480(DX), Y0
 	VPSUBUSB   Y4, Y0, Y5
 	VPSUBUSB   Y0, Y4, Y0
@@ -2160,936 +2436,1091 @@ done45:
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·shuffleAVX512(SB), NOSPLIT, $0-96
 	MOVQ         cells+32(FP), AX
-	MOVQ         tines_base+8(FP), DX
-	MOVQ         tines_len+16(FP), BX
-	IMUL3Q       $0x00000100, BX, BX
-	ADDQ         DX, BX
-	MOVQ         slack+88(FP), CX
-	VMOVQ        CX, X0
+	MOVQ         tines_base+8(FP), CX
+	MOVQ         tines_len+16(FP), DX
+	IMUL3Q       $0x00000100, DX, DX
+	ADDQ         CX, DX
+	MOVQ         slack+88(FP), BX
+	VMOVQ        BX, X0
 	VPBROADCASTB X0, Z0
-	MOVQ         $0x00000010, CX
-	VMOVQ        CX, X1
+	MOVQ         $0x00000010, BX
+	VMOVQ        BX, X1
 	VPBROADCASTB X1, Z1
-	MOVQ         $0x00000000, CX
-	VMOVQ        CX, X2
-	VPBROADCASTB X2, Z2
-	MOVQ         eps+80(FP), CX
-	CMPQ         CX, $0x01
+	MOVQ         eps+80(FP), BX
+	CMPQ         BX, $0x01
 	JNE          other1
+	MOVQ         matches+0(FP), BX
 	MOVQ         records+40(FP), SI
 	MOVQ         size+48(FP), DI
 	MOVQ         trials_base+56(FP), R8
 	MOVQ         trials_len+64(FP), R9
 	IMUL3Q       $0x00000002, R9, R9
 	ADDQ         R8, R9
+	MOVQ         SI, R10
+	LEAQ         64(R10), R11
+	KXORQ        K0, K0, K1
 
 trial2:
-	MOVWQZX      (R8), CX
-	IMULQ        DI, CX
-	ADDQ         SI, CX
-	VPBROADCASTD (CX), Z3
-	VPSUBSB      1280(AX), Z3, Z3
-	VPABSB       Z3, Z3
-	VPBROADCASTD 4(CX), Z4
-	VPSUBSB      1344(AX), Z4, Z4
-	VPABSB       Z4, Z4
-	VPMAXUB      Z4, Z3, Z3
-	VPBROADCASTD 8(CX), Z4
-	VPSUBSB      1408(AX), Z4, Z4
-	VPABSB       Z4, Z4
-	VPMAXUB      Z4, Z3, Z3
-	MOVQ         DX, R10
+	MOVWQZX      (R8), R10
+	IMULQ        DI, R10
+	ADDQ         SI, R10
+	VPBROADCASTD (R10), Z2
+	VPSUBSB      1280(AX), Z2, Z2
+	VPADDB       Z0, Z2, Z2
+	VPBROADCASTD 4(R10), Z3
+	VPSUBSB      1344(AX), Z3, Z3
+	VPADDB       Z0, Z3, Z3
+	VPMAXUB      Z3, Z2, Z2
+	VPBROADCASTD 8(R10), Z3
+	VPSUBSB      1408(AX), Z3, Z3
+	VPADDB       Z0, Z3, Z3
+	VPMAXUB      Z3, Z2, Z2
+	MOVQ         CX, R12
 
 tine3:
-	VMOVDQU64       192(R10), Z4
-	VBROADCASTI32X4 16(CX), Z5
+	MOVL            4(R11), R13
+	ADDQ            AX, R13
+	VPBROADCASTD    (R11), Z3
+	VMOVDQU64       192(R12), Z4
+	VPBLENDMB       Z3, Z4, K1, Z4
+	VMOVDQU64       Z4, 192(R12)
+	VBROADCASTI32X4 16(R10), Z3
+	VPSHUFB         Z4, Z3, Z3
+	VBROADCASTI32X4 32(R10), Z5
 	VPSHUFB         Z4, Z5, Z5
-	VBROADCASTI32X4 32(CX), Z6
-	VPSHUFB         Z4, Z6, Z6
-	VBROADCASTI32X4 48(CX), Z7
-	VPSHUFB         Z4, Z7, Z4
-	VPSUBSB         (R10), Z5, Z5
-	VPABSB          Z5, Z5
-	VPMAXUB         Z5, Z3, Z3
-	VPSUBSB         64(R10), Z6, Z5
-	VPABSB          Z5, Z5
-	VPMAXUB         Z5, Z3, Z3
-	VPSUBSB         128(R10), Z4, Z4
-	VPABSB          Z4, Z4
-	VPMAXUB         Z4, Z3, Z3
-	ADDQ            $0x00000100, R10
-	CMPQ            R10, BX
+	VBROADCASTI32X4 48(R10), Z6
+	VPSHUFB         Z4, Z6, Z4
+	VMOVDQU64       (R12), Z6
+	VPBLENDMB       (R13), Z6, K1, Z6
+	VMOVDQU64       Z6, (R12)
+	VPSUBSB         Z6, Z3, Z3
+	VPADDB          Z0, Z3, Z3
+	VPMAXUB         Z3, Z2, Z2
+	VMOVDQU64       64(R12), Z3
+	VPBLENDMB       64(R13), Z3, K1, Z3
+	VMOVDQU64       Z3, 64(R12)
+	VPSUBSB         Z3, Z5, Z3
+	VPADDB          Z0, Z3, Z3
+	VPMAXUB         Z3, Z2, Z2
+	VMOVDQU64       128(R12), Z3
+	VPBLENDMB       128(R13), Z3, K1, Z3
+	VMOVDQU64       Z3, 128(R12)
+	VPSUBSB         Z3, Z4, Z3
+	VPADDB          Z0, Z3, Z3
+	VPMAXUB         Z3, Z2, Z2
+	ADDQ            $0x08, R11
+	ADDQ            $0x00000100, R12
+	CMPQ            R12, DX
 	JB              tine3
-	VPCMPUB         $0x02, Z0, Z3, K1
-	VPMOVM2B        K1, Z3
-	VPSUBB          Z3, Z2, Z2
-	MOVQ            DX, R10
+	VPADDB          Z0, Z0, Z3
+	VPCMPUB         $0x02, Z3, Z2, K1
+	VPMOVM2B        K1, Z2
+	VMOVDQU64       (BX), Z3
+	VPSUBB          Z2, Z3, Z2
+	VMOVDQU64       Z2, (BX)
+	LEAQ            64(R10), R11
+	ADDQ            $0x00000002, R8
+	CMPQ            R8, R9
+	JB              trial2
+	MOVQ            CX, BX
 
 tine4:
-	VPBROADCASTD 64(CX), Z3
-	MOVL         68(CX), R11
-	ADDQ         AX, R11
-	VMOVDQU64    192(R10), Z4
-	VPBLENDMB    Z3, Z4, K1, Z4
-	VMOVDQU64    Z4, 192(R10)
-	VMOVDQU64    (R10), Z3
-	VPBLENDMB    (R11), Z3, K1, Z3
-	VMOVDQU64    Z3, (R10)
-	VMOVDQU64    64(R10), Z3
-	VPBLENDMB    64(R11), Z3, K1, Z3
-	VMOVDQU64    Z3, 64(R10)
-	VMOVDQU64    128(R10), Z3
-	VPBLENDMB    128(R11), Z3, K1, Z3
-	VMOVDQU64    Z3, 128(R10)
-	ADDQ         $0x08, CX
-	ADDQ         $0x00000100, R10
-	CMPQ         R10, BX
+	MOVL         4(R11), SI
+	ADDQ         AX, SI
+	VPBROADCASTD (R11), Z2
+	VMOVDQU64    192(BX), Z3
+	VPBLENDMB    Z2, Z3, K1, Z3
+	VMOVDQU64    Z3, 192(BX)
+	VMOVDQU64    (BX), Z2
+	VPBLENDMB    (SI), Z2, K1, Z2
+	VMOVDQU64    Z2, (BX)
+	VMOVDQU64    64(BX), Z2
+	VPBLENDMB    64(SI), Z2, K1, Z2
+	VMOVDQU64    Z2, 64(BX)
+	VMOVDQU64    128(BX), Z2
+	VPBLENDMB    128(SI), Z2, K1, Z2
+	VMOVDQU64    Z2, 128(BX)
+	ADDQ         $0x08, R11
+	ADDQ         $0x00000100, BX
+	CMPQ         BX, DX
 	JB           tine4
-	ADDQ         $0x00000002, R8
-	CMPQ         R8, R9
-	JB           trial2
 
 other1:
-	MOVQ   eps+80(FP), CX
-	CMPQ   CX, $0x02
+	MOVQ   eps+80(FP), BX
+	CMPQ   BX, $0x02
 	JNE    other5
+	MOVQ   matches+0(FP), BX
 	MOVQ   records+40(FP), SI
 	MOVQ   size+48(FP), DI
 	MOVQ   trials_base+56(FP), R8
 	MOVQ   trials_len+64(FP), R9
 	IMUL3Q $0x00000002, R9, R9
 	ADDQ   R8, R9
+	MOVQ   SI, R10
+	LEAQ   112(R10), R11
+	KXORQ  K0, K0, K1
 
 trial6:
-	MOVWQZX      (R8), CX
-	IMULQ        DI, CX
-	ADDQ         SI, CX
-	VPBROADCASTD (CX), Z3
-	VPSUBSB      4608(AX), Z3, Z3
-	VPABSB       Z3, Z3
-	VPBROADCASTD 4(CX), Z4
-	VPSUBSB      4672(AX), Z4, Z4
-	VPABSB       Z4, Z4
-	VPMAXUB      Z4, Z3, Z3
-	VPBROADCASTD 8(CX), Z4
-	VPSUBSB      4736(AX), Z4, Z4
-	VPABSB       Z4, Z4
-	VPMAXUB      Z4, Z3, Z3
-	MOVQ         DX, R10
+	MOVWQZX      (R8), R10
+	IMULQ        DI, R10
+	ADDQ         SI, R10
+	VPBROADCASTD (R10), Z2
+	VPSUBSB      4608(AX), Z2, Z2
+	VPADDB       Z0, Z2, Z2
+	VPBROADCASTD 4(R10), Z3
+	VPSUBSB      4672(AX), Z3, Z3
+	VPADDB       Z0, Z3, Z3
+	VPMAXUB      Z3, Z2, Z2
+	VPBROADCASTD 8(R10), Z3
+	VPSUBSB      4736(AX), Z3, Z3
+	VPADDB       Z0, Z3, Z3
+	VPMAXUB      Z3, Z2, Z2
+	MOVQ         CX, R12
 
 tine7:
-	VMOVDQU64       192(R10), Z4
-	VBROADCASTI32X4 16(CX), Z5
+	MOVL            4(R11), R13
+	ADDQ            AX, R13
+	VPBROADCASTD    (R11), Z3
+	VMOVDQU64       192(R12), Z4
+	VPBLENDMB       Z3, Z4, K1, Z4
+	VMOVDQU64       Z4, 192(R12)
+	VBROADCASTI32X4 16(R10), Z3
+	VPSHUFB         Z4, Z3, Z3
+	VBROADCASTI32X4 32(R10), Z5
 	VPSHUFB         Z4, Z5, Z5
-	VBROADCASTI32X4 32(CX), Z6
+	VBROADCASTI32X4 48(R10), Z6
 	VPSHUFB         Z4, Z6, Z6
-	VBROADCASTI32X4 48(CX), Z7
+	VPSUBB          Z1, Z4, Z4
+	VBROADCASTI32X4 64(R10), Z7
 	VPSHUFB         Z4, Z7, Z7
-	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 64(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 80(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 96(CX), Z8
-	VPSHUFB         Z4, Z8, Z4
-	VPXORD          Z4, Z7, Z7
-	VPSUBSB         (R10), Z5, Z4
-	VPABSB          Z4, Z4
-	VPMAXUB         Z4, Z3, Z3
-	VPSUBSB         64(R10), Z6, Z4
-	VPABSB          Z4, Z4
-	VPMAXUB         Z4, Z3, Z3
-	VPSUBSB         128(R10), Z7, Z4
-	VPABSB          Z4, Z4
-	VPMAXUB         Z4, Z3, Z3
-	ADDQ            $0x00000100, R10
-	CMPQ            R10, BX
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 80(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 96(R10), Z7
+	VPSHUFB         Z4, Z7, Z4
+	VPXORD          Z4, Z6, Z6
+	VMOVDQU64       (R12), Z4
+	VPBLENDMB       (R13), Z4, K1, Z4
+	VMOVDQU64       Z4, (R12)
+	VPSUBSB         Z4, Z3, Z3
+	VPADDB          Z0, Z3, Z3
+	VPMAXUB         Z3, Z2, Z2
+	VMOVDQU64       64(R12), Z3
+	VPBLENDMB       64(R13), Z3, K1, Z3
+	VMOVDQU64       Z3, 64(R12)
+	VPSUBSB         Z3, Z5, Z3
+	VPADDB          Z0, Z3, Z3
+	VPMAXUB         Z3, Z2, Z2
+	VMOVDQU64       128(R12), Z3
+	VPBLENDMB       128(R13), Z3, K1, Z3
+	VMOVDQU64       Z3, 128(R12)
+	VPSUBSB         Z3, Z6, Z3
+	VPADDB          Z0, Z3, Z3
+	VPMAXUB         Z3, Z2, Z2
+	ADDQ            $0x08, R11
+	ADDQ            $0x00000100, R12
+	CMPQ            R12, DX
 	JB              tine7
-	VPCMPUB         $0x02, Z0, Z3, K1
-	VPMOVM2B        K1, Z3
-	VPSUBB          Z3, Z2, Z2
-	MOVQ            DX, R10
+	VPADDB          Z0, Z0, Z3
+	VPCMPUB         $0x02, Z3, Z2, K1
+	VPMOVM2B        K1, Z2
+	VMOVDQU64       (BX), Z3
+	VPSUBB          Z2, Z3, Z2
+	VMOVDQU64       Z2, (BX)
+	LEAQ            112(R10), R11
+	ADDQ            $0x00000002, R8
+	CMPQ            R8, R9
+	JB              trial6
+	MOVQ            CX, BX
 
 tine8:
-	VPBROADCASTD 112(CX), Z3
-	MOVL         116(CX), R11
-	ADDQ         AX, R11
-	VMOVDQU64    192(R10), Z4
-	VPBLENDMB    Z3, Z4, K1, Z4
-	VMOVDQU64    Z4, 192(R10)
-	VMOVDQU64    (R10), Z3
-	VPBLENDMB    (R11), Z3, K1, Z3
-	VMOVDQU64    Z3, (R10)
-	VMOVDQU64    64(R10), Z3
-	VPBLENDMB    64(R11), Z3, K1, Z3
-	VMOVDQU64    Z3, 64(R10)
-	VMOVDQU64    128(R10), Z3
-	VPBLENDMB    128(R11), Z3, K1, Z3
-	VMOVDQU64    Z3, 128(R10)
-	ADDQ         $0x08, CX
-	ADDQ         $0x00000100, R10
-	CMPQ         R10, BX
+	MOVL         4(R11), SI
+	ADDQ         AX, SI
+	VPBROADCASTD (R11), Z2
+	VMOVDQU64    192(BX), Z3
+	VPBLENDMB    Z2, Z3, K1, Z3
+	VMOVDQU64    Z3, 192(BX)
+	VMOVDQU64    (BX), Z2
+	VPBLENDMB    (SI), Z2, K1, Z2
+	VMOVDQU64    Z2, (BX)
+	VMOVDQU64    64(BX), Z2
+	VPBLENDMB    64(SI), Z2, K1, Z2
+	VMOVDQU64    Z2, 64(BX)
+	VMOVDQU64    128(BX), Z2
+	VPBLENDMB    128(SI), Z2, K1, Z2
+	VMOVDQU64    Z2, 128(BX)
+	ADDQ         $0x08, R11
+	ADDQ         $0x00000100, BX
+	CMPQ         BX, DX
 	JB           tine8
-	ADDQ         $0x00000002, R8
-	CMPQ         R8, R9
-	JB           trial6
 
 other5:
-	MOVQ   eps+80(FP), CX
-	CMPQ   CX, $0x03
+	MOVQ   eps+80(FP), BX
+	CMPQ   BX, $0x03
 	JNE    other9
+	MOVQ   matches+0(FP), BX
 	MOVQ   records+40(FP), SI
 	MOVQ   size+48(FP), DI
 	MOVQ   trials_base+56(FP), R8
 	MOVQ   trials_len+64(FP), R9
 	IMUL3Q $0x00000002, R9, R9
 	ADDQ   R8, R9
+	MOVQ   SI, R10
+	LEAQ   160(R10), R11
+	KXORQ  K0, K0, K1
 
 trial10:
-	MOVWQZX      (R8), CX
-	IMULQ        DI, CX
-	ADDQ         SI, CX
-	VPBROADCASTD (CX), Z3
-	VPSUBSB      6912(AX), Z3, Z3
-	VPABSB       Z3, Z3
-	VPBROADCASTD 4(CX), Z4
-	VPSUBSB      6976(AX), Z4, Z4
-	VPABSB       Z4, Z4
-	VPMAXUB      Z4, Z3, Z3
-	VPBROADCASTD 8(CX), Z4
-	VPSUBSB      7040(AX), Z4, Z4
-	VPABSB       Z4, Z4
-	VPMAXUB      Z4, Z3, Z3
-	MOVQ         DX, R10
+	MOVWQZX      (R8), R10
+	IMULQ        DI, R10
+	ADDQ         SI, R10
+	VPBROADCASTD (R10), Z2
+	VPSUBSB      6912(AX), Z2, Z2
+	VPADDB       Z0, Z2, Z2
+	VPBROADCASTD 4(R10), Z3
+	VPSUBSB      6976(AX), Z3, Z3
+	VPADDB       Z0, Z3, Z3
+	VPMAXUB      Z3, Z2, Z2
+	VPBROADCASTD 8(R10), Z3
+	VPSUBSB      7040(AX), Z3, Z3
+	VPADDB       Z0, Z3, Z3
+	VPMAXUB      Z3, Z2, Z2
+	MOVQ         CX, R12
 
 tine11:
-	VMOVDQU64       192(R10), Z4
-	VBROADCASTI32X4 16(CX), Z5
+	MOVL            4(R11), R13
+	ADDQ            AX, R13
+	VPBROADCASTD    (R11), Z3
+	VMOVDQU64       192(R12), Z4
+	VPBLENDMB       Z3, Z4, K1, Z4
+	VMOVDQU64       Z4, 192(R12)
+	VBROADCASTI32X4 16(R10), Z3
+	VPSHUFB         Z4, Z3, Z3
+	VBROADCASTI32X4 32(R10), Z5
 	VPSHUFB         Z4, Z5, Z5
-	VBROADCASTI32X4 32(CX), Z6
+	VBROADCASTI32X4 48(R10), Z6
 	VPSHUFB         Z4, Z6, Z6
-	VBROADCASTI32X4 48(CX), Z7
+	VPSUBB          Z1, Z4, Z4
+	VBROADCASTI32X4 64(R10), Z7
 	VPSHUFB         Z4, Z7, Z7
-	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 64(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 80(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 96(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z7, Z7
-	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 112(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 128(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 144(CX), Z8
-	VPSHUFB         Z4, Z8, Z4
-	VPXORD          Z4, Z7, Z7
-	VPSUBSB         (R10), Z5, Z4
-	VPABSB          Z4, Z4
-	VPMAXUB         Z4, Z3, Z3
-	VPSUBSB         64(R10), Z6, Z4
-	VPABSB          Z4, Z4
-	VPMAXUB         Z4, Z3, Z3
-	VPSUBSB         128(R10), Z7, Z4
-	VPABSB          Z4, Z4
-	VPMAXUB         Z4, Z3, Z3
-	ADDQ            $0x00000100, R10
-	CMPQ            R10, BX
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 80(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 96(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z6, Z6
+	VPSUBB          Z1, Z4, Z4
+	VBROADCASTI32X4 112(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 128(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 144(R10), Z7
+	VPSHUFB         Z4, Z7, Z4
+	VPXORD          Z4, Z6, Z6
+	VMOVDQU64       (R12), Z4
+	VPBLENDMB       (R13), Z4, K1, Z4
+	VMOVDQU64       Z4, (R12)
+	VPSUBSB         Z4, Z3, Z3
+	VPADDB          Z0, Z3, Z3
+	VPMAXUB         Z3, Z2, Z2
+	VMOVDQU64       64(R12), Z3
+	VPBLENDMB       64(R13), Z3, K1, Z3
+	VMOVDQU64       Z3, 64(R12)
+	VPSUBSB         Z3, Z5, Z3
+	VPADDB          Z0, Z3, Z3
+	VPMAXUB         Z3, Z2, Z2
+	VMOVDQU64       128(R12), Z3
+	VPBLENDMB       128(R13), Z3, K1, Z3
+	VMOVDQU64       Z3, 128(R12)
+	VPSUBSB         Z3, Z6, Z3
+	VPADDB          Z0, Z3, Z3
+	VPMAXUB         Z3, Z2, Z2
+	ADDQ            $0x08, R11
+	ADDQ            $0x00000100, R12
+	CMPQ            R12, DX
 	JB              tine11
-	VPCMPUB         $0x02, Z0, Z3, K1
-	VPMOVM2B        K1, Z3
-	VPSUBB          Z3, Z2, Z2
-	MOVQ            DX, R10
+	VPADDB          Z0, Z0, Z3
+	VPCMPUB         $0x02, Z3, Z2, K1
+	VPMOVM2B        K1, Z2
+	VMOVDQU64       (BX), Z3
+	VPSUBB          Z2, Z3, Z2
+	VMOVDQU64       Z2, (BX)
+	LEAQ            160(R10), R11
+	ADDQ            $0x00000002, R8
+	CMPQ            R8, R9
+	JB              trial10
+	MOVQ            CX, BX
 
 tine12:
-	VPBROADCASTD 160(CX), Z3
-	MOVL         164(CX), R11
-	ADDQ         AX, R11
-	VMOVDQU64    192(R10), Z4
-	VPBLENDMB    Z3, Z4, K1, Z4
-	VMOVDQU64    Z4, 192(R10)
-	VMOVDQU64    (R10), Z3
-	VPBLENDMB    (R11), Z3, K1, Z3
-	VMOVDQU64    Z3, (R10)
-	VMOVDQU64    64(R10), Z3
-	VPBLENDMB    64(R11), Z3, K1, Z3
-	VMOVDQU64    Z3, 64(R10)
-	VMOVDQU64    128(R10), Z3
-	VPBLENDMB    128(R11), Z3, K1, Z3
-	VMOVDQU64    Z3, 128(R10)
-	ADDQ         $0x08, CX
-	ADDQ         $0x00000100, R10
-	CMPQ         R10, BX
+	MOVL         4(R11), SI
+	ADDQ         AX, SI
+	VPBROADCASTD (R11), Z2
+	VMOVDQU64    192(BX), Z3
+	VPBLENDMB    Z2, Z3, K1, Z3
+	VMOVDQU64    Z3, 192(BX)
+	VMOVDQU64    (BX), Z2
+	VPBLENDMB    (SI), Z2, K1, Z2
+	VMOVDQU64    Z2, (BX)
+	VMOVDQU64    64(BX), Z2
+	VPBLENDMB    64(SI), Z2, K1, Z2
+	VMOVDQU64    Z2, 64(BX)
+	VMOVDQU64    128(BX), Z2
+	VPBLENDMB    128(SI), Z2, K1, Z2
+	VMOVDQU64    Z2, 128(BX)
+	ADDQ         $0x08, R11
+	ADDQ         $0x00000100, BX
+	CMPQ         BX, DX
 	JB           tine12
-	ADDQ         $0x00000002, R8
-	CMPQ         R8, R9
-	JB           trial10
 
 other9:
-	MOVQ   eps+80(FP), CX
-	CMPQ   CX, $0x04
+	MOVQ   eps+80(FP), BX
+	CMPQ   BX, $0x04
 	JNE    other13
+	MOVQ   matches+0(FP), BX
 	MOVQ   records+40(FP), SI
 	MOVQ   size+48(FP), DI
 	MOVQ   trials_base+56(FP), R8
 	MOVQ   trials_len+64(FP), R9
 	IMUL3Q $0x00000002, R9, R9
 	ADDQ   R8, R9
+	MOVQ   SI, R10
+	LEAQ   256(R10), R11
+	KXORQ  K0, K0, K1
 
 trial14:
-	MOVWQZX      (R8), CX
-	IMULQ        DI, CX
-	ADDQ         SI, CX
-	VPBROADCASTD (CX), Z3
-	VPSUBSB      13312(AX), Z3, Z3
-	VPABSB       Z3, Z3
-	VPBROADCASTD 4(CX), Z4
-	VPSUBSB      13376(AX), Z4, Z4
-	VPABSB       Z4, Z4
-	VPMAXUB      Z4, Z3, Z3
-	VPBROADCASTD 8(CX), Z4
-	VPSUBSB      13440(AX), Z4, Z4
-	VPABSB       Z4, Z4
-	VPMAXUB      Z4, Z3, Z3
-	MOVQ         DX, R10
+	MOVWQZX      (R8), R10
+	IMULQ        DI, R10
+	ADDQ         SI, R10
+	VPBROADCASTD (R10), Z2
+	VPSUBSB      13312(AX), Z2, Z2
+	VPADDB       Z0, Z2, Z2
+	VPBROADCASTD 4(R10), Z3
+	VPSUBSB      13376(AX), Z3, Z3
+	VPADDB       Z0, Z3, Z3
+	VPMAXUB      Z3, Z2, Z2
+	VPBROADCASTD 8(R10), Z3
+	VPSUBSB      13440(AX), Z3, Z3
+	VPADDB       Z0, Z3, Z3
+	VPMAXUB      Z3, Z2, Z2
+	MOVQ         CX, R12
 
 tine15:
-	VMOVDQU64       192(R10), Z4
-	VBROADCASTI32X4 16(CX), Z5
+	MOVL            4(R11), R13
+	ADDQ            AX, R13
+	VPBROADCASTD    (R11), Z3
+	VMOVDQU64       192(R12), Z4
+	VPBLENDMB       Z3, Z4, K1, Z4
+	VMOVDQU64       Z4, 192(R12)
+	VBROADCASTI32X4 16(R10), Z3
+	VPSHUFB         Z4, Z3, Z3
+	VBROADCASTI32X4 32(R10), Z5
 	VPSHUFB         Z4, Z5, Z5
-	VBROADCASTI32X4 32(CX), Z6
+	VBROADCASTI32X4 48(R10), Z6
 	VPSHUFB         Z4, Z6, Z6
-	VBROADCASTI32X4 48(CX), Z7
+	VPSUBB          Z1, Z4, Z4
+	VBROADCASTI32X4 64(R10), Z7
 	VPSHUFB         Z4, Z7, Z7
-	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 64(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 80(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 96(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z7, Z7
-	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 112(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 128(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 144(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z7, Z7
-	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 160(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 176(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 192(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z7, Z7
-	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 208(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 224(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 240(CX), Z8
-	VPSHUFB         Z4, Z8, Z4
-	VPXORD          Z4, Z7, Z7
-	VPSUBSB         (R10), Z5, Z4
-	VPABSB          Z4, Z4
-	VPMAXUB         Z4, Z3, Z3
-	VPSUBSB         64(R10), Z6, Z4
-	VPABSB          Z4, Z4
-	VPMAXUB         Z4, Z3, Z3
-	VPSUBSB         128(R10), Z7, Z4
-	VPABSB          Z4, Z4
-	VPMAXUB         Z4, Z3, Z3
-	ADDQ            $0x00000100, R10
-	CMPQ            R10, BX
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 80(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 96(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z6, Z6
+	VPSUBB          Z1, Z4, Z4
+	VBROADCASTI32X4 112(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 128(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 144(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z6, Z6
+	VPSUBB          Z1, Z4, Z4
+	VBROADCASTI32X4 160(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 176(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 192(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z6, Z6
+	VPSUBB          Z1, Z4, Z4
+	VBROADCASTI32X4 208(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 224(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 240(R10), Z7
+	VPSHUFB         Z4, Z7, Z4
+	VPXORD          Z4, Z6, Z6
+	VMOVDQU64       (R12), Z4
+	VPBLENDMB       (R13), Z4, K1, Z4
+	VMOVDQU64       Z4, (R12)
+	VPSUBSB         Z4, Z3, Z3
+	VPADDB          Z0, Z3, Z3
+	VPMAXUB         Z3, Z2, Z2
+	VMOVDQU64       64(R12), Z3
+	VPBLENDMB       64(R13), Z3, K1, Z3
+	VMOVDQU64       Z3, 64(R12)
+	VPSUBSB         Z3, Z5, Z3
+	VPADDB          Z0, Z3, Z3
+	VPMAXUB         Z3, Z2, Z2
+	VMOVDQU64       128(R12), Z3
+	VPBLENDMB       128(R13), Z3, K1, Z3
+	VMOVDQU64       Z3, 128(R12)
+	VPSUBSB         Z3, Z6, Z3
+	VPADDB          Z0, Z3, Z3
+	VPMAXUB         Z3, Z2, Z2
+	ADDQ            $0x08, R11
+	ADDQ            $0x00000100, R12
+	CMPQ            R12, DX
 	JB              tine15
-	VPCMPUB         $0x02, Z0, Z3, K1
-	VPMOVM2B        K1, Z3
-	VPSUBB          Z3, Z2, Z2
-	MOVQ            DX, R10
+	VPADDB          Z0, Z0, Z3
+	VPCMPUB         $0x02, Z3, Z2, K1
+	VPMOVM2B        K1, Z2
+	VMOVDQU64       (BX), Z3
+	VPSUBB          Z2, Z3, Z2
+	VMOVDQU64       Z2, (BX)
+	LEAQ            256(R10), R11
+	ADDQ            $0x00000002, R8
+	CMPQ            R8, R9
+	JB              trial14
+	MOVQ            CX, BX
 
 tine16:
-	VPBROADCASTD 256(CX), Z3
-	MOVL         260(CX), R11
-	ADDQ         AX, R11
-	VMOVDQU64    192(R10), Z4
-	VPBLENDMB    Z3, Z4, K1, Z4
-	VMOVDQU64    Z4, 192(R10)
-	VMOVDQU64    (R10), Z3
-	VPBLENDMB    (R11), Z3, K1, Z3
-	VMOVDQU64    Z3, (R10)
-	VMOVDQU64    64(R10), Z3
-	VPBLENDMB    64(R11), Z3, K1, Z3
-	VMOVDQU64    Z3, 64(R10)
-	VMOVDQU64    128(R10), Z3
-	VPBLENDMB    128(R11), Z3, K1, Z3
-	VMOVDQU64    Z3, 128(R10)
-	ADDQ         $0x08, CX
-	ADDQ         $0x00000100, R10
-	CMPQ         R10, BX
+	MOVL         4(R11), SI
+	ADDQ         AX, SI
+	VPBROADCASTD (R11), Z2
+	VMOVDQU64    192(BX), Z3
+	VPBLENDMB    Z2, Z3, K1, Z3
+	VMOVDQU64    Z3, 192(BX)
+	VMOVDQU64    (BX), Z2
+	VPBLENDMB    (SI), Z2, K1, Z2
+	VMOVDQU64    Z2, (BX)
+	VMOVDQU64    64(BX), Z2
+	VPBLENDMB    64(SI), Z2, K1, Z2
+	VMOVDQU64    Z2, 64(BX)
+	VMOVDQU64    128(BX), Z2
+	VPBLENDMB    128(SI), Z2, K1, Z2
+	VMOVDQU64    Z2, 128(BX)
+	ADDQ         $0x08, R11
+	ADDQ         $0x00000100, BX
+	CMPQ         BX, DX
 	JB           tine16
-	ADDQ         $0x00000002, R8
-	CMPQ         R8, R9
-	JB           trial14
 
 other13:
-	MOVQ   eps+80(FP), CX
-	CMPQ   CX, $0x05
+	MOVQ   eps+80(FP), BX
+	CMPQ   BX, $0x05
 	JNE    other17
+	MOVQ   matches+0(FP), BX
 	MOVQ   records+40(FP), SI
 	MOVQ   size+48(FP), DI
 	MOVQ   trials_base+56(FP), R8
 	MOVQ   trials_len+64(FP), R9
 	IMUL3Q $0x00000002, R9, R9
 	ADDQ   R8, R9
+	MOVQ   SI, R10
+	LEAQ   400(R10), R11
+	KXORQ  K0, K0, K1
 
 trial18:
-	MOVWQZX      (R8), CX
-	IMULQ        DI, CX
-	ADDQ         SI, CX
-	VPBROADCASTD (CX), Z3
-	VPSUBSB      16640(AX), Z3, Z3
-	VPABSB       Z3, Z3
-	VPBROADCASTD 4(CX), Z4
-	VPSUBSB      16704(AX), Z4, Z4
-	VPABSB       Z4, Z4
-	VPMAXUB      Z4, Z3, Z3
-	VPBROADCASTD 8(CX), Z4
-	VPSUBSB      16768(AX), Z4, Z4
-	VPABSB       Z4, Z4
-	VPMAXUB      Z4, Z3, Z3
-	MOVQ         DX, R10
+	MOVWQZX      (R8), R10
+	IMULQ        DI, R10
+	ADDQ         SI, R10
+	VPBROADCASTD (R10), Z2
+	VPSUBSB      16640(AX), Z2, Z2
+	VPADDB       Z0, Z2, Z2
+	VPBROADCASTD 4(R10), Z3
+	VPSUBSB      16704(AX), Z3, Z3
+	VPADDB       Z0, Z3, Z3
+	VPMAXUB      Z3, Z2, Z2
+	VPBROADCASTD 8(R10), Z3
+	VPSUBSB      16768(AX), Z3, Z3
+	VPADDB       Z0, Z3, Z3
+	VPMAXUB      Z3, Z2, Z2
+	MOVQ         CX, R12
 
 tine19:
-	VMOVDQU64       192(R10), Z4
-	VBROADCASTI32X4 16(CX), Z5
+	MOVL            4(R11), R13
+	ADDQ            AX, R13
+	VPBROADCASTD    (R11), Z3
+	VMOVDQU64       192(R12), Z4
+	VPBLENDMB       Z3, Z4, K1, Z4
+	VMOVDQU64       Z4, 192(R12)
+	VBROADCASTI32X4 16(R10), Z3
+	VPSHUFB         Z4, Z3, Z3
+	VBROADCASTI32X4 32(R10), Z5
 	VPSHUFB         Z4, Z5, Z5
-	VBROADCASTI32X4 32(CX), Z6
+	VBROADCASTI32X4 48(R10), Z6
 	VPSHUFB         Z4, Z6, Z6
-	VBROADCASTI32X4 48(CX), Z7
+	VPSUBB          Z1, Z4, Z4
+	VBROADCASTI32X4 64(R10), Z7
 	VPSHUFB         Z4, Z7, Z7
-	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 64(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 80(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 96(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z7, Z7
-	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 112(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 128(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 144(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z7, Z7
-	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 160(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 176(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 192(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z7, Z7
-	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 208(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 224(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 240(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z7, Z7
-	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 256(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 272(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 288(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z7, Z7
-	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 304(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 320(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 336(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z7, Z7
-	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 352(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 368(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 384(CX), Z8
-	VPSHUFB         Z4, Z8, Z4
-	VPXORD          Z4, Z7, Z7
-	VPSUBSB         (R10), Z5, Z4
-	VPABSB          Z4, Z4
-	VPMAXUB         Z4, Z3, Z3
-	VPSUBSB         64(R10), Z6, Z4
-	VPABSB          Z4, Z4
-	VPMAXUB         Z4, Z3, Z3
-	VPSUBSB         128(R10), Z7, Z4
-	VPABSB          Z4, Z4
-	VPMAXUB         Z4, Z3, Z3
-	ADDQ            $0x00000100, R10
-	CMPQ            R10, BX
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 80(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 96(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z6, Z6
+	VPSUBB          Z1, Z4, Z4
+	VBROADCASTI32X4 112(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 128(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 144(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z6, Z6
+	VPSUBB          Z1, Z4, Z4
+	VBROADCASTI32X4 160(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 176(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 192(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z6, Z6
+	VPSUBB          Z1, Z4, Z4
+	VBROADCASTI32X4 208(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 224(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 240(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z6, Z6
+	VPSUBB          Z1, Z4, Z4
+	VBROADCASTI32X4 256(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 272(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 288(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z6, Z6
+	VPSUBB          Z1, Z4, Z4
+	VBROADCASTI32X4 304(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 320(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 336(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z6, Z6
+	VPSUBB          Z1, Z4, Z4
+	VBROADCASTI32X4 352(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 368(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 384(R10), Z7
+	VPSHUFB         Z4, Z7, Z4
+	VPXORD          Z4, Z6, Z6
+	VMOVDQU64       (R12), Z4
+	VPBLENDMB       (R13), Z4, K1, Z4
+	VMOVDQU64       Z4, (R12)
+	VPSUBSB         Z4, Z3, Z3
+	VPADDB          Z0, Z3, Z3
+	VPMAXUB         Z3, Z2, Z2
+	VMOVDQU64       64(R12), Z3
+	VPBLENDMB       64(R13), Z3, K1, Z3
+	VMOVDQU64       Z3, 64(R12)
+	VPSUBSB         Z3, Z5, Z3
+	VPADDB          Z0, Z3, Z3
+	VPMAXUB         Z3, Z2, Z2
+	VMOVDQU64       128(R12), Z3
+	VPBLENDMB       128(R13), Z3, K1, Z3
+	VMOVDQU64       Z3, 128(R12)
+	VPSUBSB         Z3, Z6, Z3
+	VPADDB          Z0, Z3, Z3
+	VPMAXUB         Z3, Z2, Z2
+	ADDQ            $0x08, R11
+	ADDQ            $0x00000100, R12
+	CMPQ            R12, DX
 	JB              tine19
-	VPCMPUB         $0x02, Z0, Z3, K1
-	VPMOVM2B        K1, Z3
-	VPSUBB          Z3, Z2, Z2
-	MOVQ            DX, R10
+	VPADDB          Z0, Z0, Z3
+	VPCMPUB         $0x02, Z3, Z2, K1
+	VPMOVM2B        K1, Z2
+	VMOVDQU64       (BX), Z3
+	VPSUBB          Z2, Z3, Z2
+	VMOVDQU64       Z2, (BX)
+	LEAQ            400(R10), R11
+	ADDQ            $0x00000002, R8
+	CMPQ            R8, R9
+	JB              trial18
+	MOVQ            CX, BX
 
 tine20:
-	VPBROADCASTD 400(CX), Z3
-	MOVL         404(CX), R11
-	ADDQ         AX, R11
-	VMOVDQU64    192(R10), Z4
-	VPBLENDMB    Z3, Z4, K1, Z4
-	VMOVDQU64    Z4, 192(R10)
-	VMOVDQU64    (R10), Z3
-	VPBLENDMB    (R11), Z3, K1, Z3
-	VMOVDQU64    Z3, (R10)
-	VMOVDQU64    64(R10), Z3
-	VPBLENDMB    64(R11), Z3, K1, Z3
-	VMOVDQU64    Z3, 64(R10)
-	VMOVDQU64    128(R10), Z3
-	VPBLENDMB    128(R11), Z3, K1, Z3
-	VMOVDQU64    Z3, 128(R10)
-	ADDQ         $0x08, CX
-	ADDQ         $0x00000100, R10
-	CMPQ         R10, BX
+	MOVL         4(R11), SI
+	ADDQ         AX, SI
+	VPBROADCASTD (R11), Z2
+	VMOVDQU64    192(BX), Z3
+	VPBLENDMB    Z2, Z3, K1, Z3
+	VMOVDQU64    Z3, 192(BX)
+	VMOVDQU64    (BX), Z2
+	VPBLENDMB    (SI), Z2, K1, Z2
+	VMOVDQU64    Z2, (BX)
+	VMOVDQU64    64(BX), Z2
+	VPBLENDMB    64(SI), Z2, K1, Z2
+	VMOVDQU64    Z2, 64(BX)
+	VMOVDQU64    128(BX), Z2
+	VPBLENDMB    128(SI), Z2, K1, Z2
+	VMOVDQU64    Z2, 128(BX)
+	ADDQ         $0x08, R11
+	ADDQ         $0x00000100, BX
+	CMPQ         BX, DX
 	JB           tine20
-	ADDQ         $0x00000002, R8
-	CMPQ         R8, R9
-	JB           trial18
 
 other17:
-	MOVQ   eps+80(FP), CX
-	CMPQ   CX, $0x06
+	MOVQ   eps+80(FP), BX
+	CMPQ   BX, $0x06
 	JNE    other21
+	MOVQ   matches+0(FP), BX
 	MOVQ   records+40(FP), SI
 	MOVQ   size+48(FP), DI
 	MOVQ   trials_base+56(FP), R8
 	MOVQ   trials_len+64(FP), R9
 	IMUL3Q $0x00000002, R9, R9
 	ADDQ   R8, R9
+	MOVQ   SI, R10
+	LEAQ   544(R10), R11
+	KXORQ  K0, K0, K1
 
 trial22:
-	MOVWQZX      (R8), CX
-	IMULQ        DI, CX
-	ADDQ         SI, CX
-	VPBROADCASTD (CX), Z3
-	VPSUBSB      26112(AX), Z3, Z3
-	VPABSB       Z3, Z3
-	VPBROADCASTD 4(CX), Z4
-	VPSUBSB      26176(AX), Z4, Z4
-	VPABSB       Z4, Z4
-	VPMAXUB      Z4, Z3, Z3
-	VPBROADCASTD 8(CX), Z4
-	VPSUBSB      26240(AX), Z4, Z4
-	VPABSB       Z4, Z4
-	VPMAXUB      Z4, Z3, Z3
-	MOVQ         DX, R10
+	MOVWQZX      (R8), R10
+	IMULQ        DI, R10
+	ADDQ         SI, R10
+	VPBROADCASTD (R10), Z2
+	VPSUBSB      26112(AX), Z2, Z2
+	VPADDB       Z0, Z2, Z2
+	VPBROADCASTD 4(R10), Z3
+	VPSUBSB      26176(AX), Z3, Z3
+	VPADDB       Z0, Z3, Z3
+	VPMAXUB      Z3, Z2, Z2
+	VPBROADCASTD 8(R10), Z3
+	VPSUBSB      26240(AX), Z3, Z3
+	VPADDB       Z0, Z3, Z3
+	VPMAXUB      Z3, Z2, Z2
+	MOVQ         CX, R12
 
 tine23:
-	VMOVDQU64       192(R10), Z4
-	VBROADCASTI32X4 16(CX), Z5
+	MOVL            4(R11), R13
+	ADDQ            AX, R13
+	VPBROADCASTD    (R11), Z3
+	VMOVDQU64       192(R12), Z4
+	VPBLENDMB       Z3, Z4, K1, Z4
+	VMOVDQU64       Z4, 192(R12)
+	VBROADCASTI32X4 16(R10), Z3
+	VPSHUFB         Z4, Z3, Z3
+	VBROADCASTI32X4 32(R10), Z5
 	VPSHUFB         Z4, Z5, Z5
-	VBROADCASTI32X4 32(CX), Z6
+	VBROADCASTI32X4 48(R10), Z6
 	VPSHUFB         Z4, Z6, Z6
-	VBROADCASTI32X4 48(CX), Z7
+	VPSUBSB         Z1, Z4, Z4
+	VBROADCASTI32X4 64(R10), Z7
 	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 80(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 96(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z6, Z6
 	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 64(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 80(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 96(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z7, Z7
+	VBROADCASTI32X4 112(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 128(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 144(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z6, Z6
 	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 112(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 128(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 144(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z7, Z7
+	VBROADCASTI32X4 160(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 176(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 192(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z6, Z6
 	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 160(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 176(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 192(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z7, Z7
+	VBROADCASTI32X4 208(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 224(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 240(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z6, Z6
 	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 208(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 224(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 240(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z7, Z7
+	VBROADCASTI32X4 256(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 272(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 288(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z6, Z6
 	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 256(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 272(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 288(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z7, Z7
+	VBROADCASTI32X4 304(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 320(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 336(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z6, Z6
 	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 304(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 320(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 336(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z7, Z7
-	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 352(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 368(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 384(CX), Z8
-	VPSHUFB         Z4, Z8, Z4
-	VPXORD          Z4, Z7, Z7
-	MOVQ            $0x00000080, R11
-	VMOVQ           R11, X4
+	VBROADCASTI32X4 352(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 368(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 384(R10), Z7
+	VPSHUFB         Z4, Z7, Z4
+	VPXORD          Z4, Z6, Z6
+	MOVQ            $0x00000080, R14
+	VMOVQ           R14, X4
 	VPBROADCASTB    X4, Z4
-	VPXORD          192(R10), Z4, Z4
-	VBROADCASTI32X4 400(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 416(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 432(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z7, Z7
+	VPXORD          192(R12), Z4, Z4
+	VBROADCASTI32X4 400(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 416(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 432(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z6, Z6
 	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 448(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 464(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 480(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z7, Z7
+	VBROADCASTI32X4 448(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 464(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 480(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z6, Z6
 	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 496(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 512(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 528(CX), Z8
-	VPSHUFB         Z4, Z8, Z4
-	VPXORD          Z4, Z7, Z7
-	VPSUBSB         (R10), Z5, Z4
-	VPABSB          Z4, Z4
-	VPMAXUB         Z4, Z3, Z3
-	VPSUBSB         64(R10), Z6, Z4
-	VPABSB          Z4, Z4
-	VPMAXUB         Z4, Z3, Z3
-	VPSUBSB         128(R10), Z7, Z4
-	VPABSB          Z4, Z4
-	VPMAXUB         Z4, Z3, Z3
-	ADDQ            $0x00000100, R10
-	CMPQ            R10, BX
+	VBROADCASTI32X4 496(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 512(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 528(R10), Z7
+	VPSHUFB         Z4, Z7, Z4
+	VPXORD          Z4, Z6, Z6
+	VMOVDQU64       (R12), Z4
+	VPBLENDMB       (R13), Z4, K1, Z4
+	VMOVDQU64       Z4, (R12)
+	VPSUBSB         Z4, Z3, Z3
+	VPADDB          Z0, Z3, Z3
+	VPMAXUB         Z3, Z2, Z2
+	VMOVDQU64       64(R12), Z3
+	VPBLENDMB       64(R13), Z3, K1, Z3
+	VMOVDQU64       Z3, 64(R12)
+	VPSUBSB         Z3, Z5, Z3
+	VPADDB          Z0, Z3, Z3
+	VPMAXUB         Z3, Z2, Z2
+	VMOVDQU64       128(R12), Z3
+	VPBLENDMB       128(R13), Z3, K1, Z3
+	VMOVDQU64       Z3, 128(R12)
+	VPSUBSB         Z3, Z6, Z3
+	VPADDB          Z0, Z3, Z3
+	VPMAXUB         Z3, Z2, Z2
+	ADDQ            $0x08, R11
+	ADDQ            $0x00000100, R12
+	CMPQ            R12, DX
 	JB              tine23
-	VPCMPUB         $0x02, Z0, Z3, K1
-	VPMOVM2B        K1, Z3
-	VPSUBB          Z3, Z2, Z2
-	MOVQ            DX, R10
+	VPADDB          Z0, Z0, Z3
+	VPCMPUB         $0x02, Z3, Z2, K1
+	VPMOVM2B        K1, Z2
+	VMOVDQU64       (BX), Z3
+	VPSUBB          Z2, Z3, Z2
+	VMOVDQU64       Z2, (BX)
+	LEAQ            544(R10), R11
+	ADDQ            $0x00000002, R8
+	CMPQ            R8, R9
+	JB              trial22
+	MOVQ            CX, BX
 
 tine24:
-	VPBROADCASTD 544(CX), Z3
-	MOVL         548(CX), R11
-	ADDQ         AX, R11
-	VMOVDQU64    192(R10), Z4
-	VPBLENDMB    Z3, Z4, K1, Z4
-	VMOVDQU64    Z4, 192(R10)
-	VMOVDQU64    (R10), Z3
-	VPBLENDMB    (R11), Z3, K1, Z3
-	VMOVDQU64    Z3, (R10)
-	VMOVDQU64    64(R10), Z3
-	VPBLENDMB    64(R11), Z3, K1, Z3
-	VMOVDQU64    Z3, 64(R10)
-	VMOVDQU64    128(R10), Z3
-	VPBLENDMB    128(R11), Z3, K1, Z3
-	VMOVDQU64    Z3, 128(R10)
-	ADDQ         $0x08, CX
-	ADDQ         $0x00000100, R10
-	CMPQ         R10, BX
+	MOVL         4(R11), SI
+	ADDQ         AX, SI
+	VPBROADCASTD (R11), Z2
+	VMOVDQU64    192(BX), Z3
+	VPBLENDMB    Z2, Z3, K1, Z3
+	VMOVDQU64    Z3, 192(BX)
+	VMOVDQU64    (BX), Z2
+	VPBLENDMB    (SI), Z2, K1, Z2
+	VMOVDQU64    Z2, (BX)
+	VMOVDQU64    64(BX), Z2
+	VPBLENDMB    64(SI), Z2, K1, Z2
+	VMOVDQU64    Z2, 64(BX)
+	VMOVDQU64    128(BX), Z2
+	VPBLENDMB    128(SI), Z2, K1, Z2
+	VMOVDQU64    Z2, 128(BX)
+	ADDQ         $0x08, R11
+	ADDQ         $0x00000100, BX
+	CMPQ         BX, DX
 	JB           tine24
-	ADDQ         $0x00000002, R8
-	CMPQ         R8, R9
-	JB           trial22
 
 other21:
-	MOVQ   eps+80(FP), CX
-	CMPQ   CX, $0x07
+	MOVQ   eps+80(FP), BX
+	CMPQ   BX, $0x07
 	JNE    other25
+	MOVQ   matches+0(FP), BX
 	MOVQ   records+40(FP), SI
 	MOVQ   size+48(FP), DI
 	MOVQ   trials_base+56(FP), R8
 	MOVQ   trials_len+64(FP), R9
 	IMUL3Q $0x00000002, R9, R9
 	ADDQ   R8, R9
+	MOVQ   SI, R10
+	LEAQ   688(R10), R11
+	KXORQ  K0, K0, K1
 
 trial26:
-	MOVWQZX      (R8), CX
-	IMULQ        DI, CX
-	ADDQ         SI, CX
-	VPBROADCASTD (CX), Z3
-	VPSUBSB      30464(AX), Z3, Z3
-	VPABSB       Z3, Z3
-	VPBROADCASTD 4(CX), Z4
-	VPSUBSB      30528(AX), Z4, Z4
-	VPABSB       Z4, Z4
-	VPMAXUB      Z4, Z3, Z3
-	VPBROADCASTD 8(CX), Z4
-	VPSUBSB      30592(AX), Z4, Z4
-	VPABSB       Z4, Z4
-	VPMAXUB      Z4, Z3, Z3
-	MOVQ         DX, R10
+	MOVWQZX      (R8), R10
+	IMULQ        DI, R10
+	ADDQ         SI, R10
+	VPBROADCASTD (R10), Z2
+	VPSUBSB      30464(AX), Z2, Z2
+	VPADDB       Z0, Z2, Z2
+	VPBROADCASTD 4(R10), Z3
+	VPSUBSB      30528(AX), Z3, Z3
+	VPADDB       Z0, Z3, Z3
+	VPMAXUB      Z3, Z2, Z2
+	VPBROADCASTD 8(R10), Z3
+	VPSUBSB      30592(AX), Z3, Z3
+	VPADDB       Z0, Z3, Z3
+	VPMAXUB      Z3, Z2, Z2
+	MOVQ         CX, R12
 
 tine27:
-	VMOVDQU64       192(R10), Z4
-	VBROADCASTI32X4 16(CX), Z5
+	MOVL            4(R11), R13
+	ADDQ            AX, R13
+	VPBROADCASTD    (R11), Z3
+	VMOVDQU64       192(R12), Z4
+	VPBLENDMB       Z3, Z4, K1, Z4
+	VMOVDQU64       Z4, 192(R12)
+	VBROADCASTI32X4 16(R10), Z3
+	VPSHUFB         Z4, Z3, Z3
+	VBROADCASTI32X4 32(R10), Z5
 	VPSHUFB         Z4, Z5, Z5
-	VBROADCASTI32X4 32(CX), Z6
+	VBROADCASTI32X4 48(R10), Z6
 	VPSHUFB         Z4, Z6, Z6
-	VBROADCASTI32X4 48(CX), Z7
+	VPSUBSB         Z1, Z4, Z4
+	VBROADCASTI32X4 64(R10), Z7
 	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 80(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 96(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z6, Z6
 	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 64(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 80(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 96(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z7, Z7
+	VBROADCASTI32X4 112(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 128(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 144(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z6, Z6
 	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 112(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 128(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 144(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z7, Z7
+	VBROADCASTI32X4 160(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 176(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 192(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z6, Z6
 	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 160(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 176(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 192(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z7, Z7
+	VBROADCASTI32X4 208(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 224(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 240(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z6, Z6
 	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 208(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 224(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 240(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z7, Z7
+	VBROADCASTI32X4 256(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 272(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 288(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z6, Z6
 	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 256(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 272(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 288(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z7, Z7
+	VBROADCASTI32X4 304(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 320(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 336(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z6, Z6
 	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 304(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 320(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 336(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z7, Z7
-	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 352(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 368(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 384(CX), Z8
-	VPSHUFB         Z4, Z8, Z4
-	VPXORD          Z4, Z7, Z7
-	MOVQ            $0x00000080, R11
-	VMOVQ           R11, X4
+	VBROADCASTI32X4 352(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 368(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 384(R10), Z7
+	VPSHUFB         Z4, Z7, Z4
+	VPXORD          Z4, Z6, Z6
+	MOVQ            $0x00000080, R14
+	VMOVQ           R14, X4
 	VPBROADCASTB    X4, Z4
-	VPXORD          192(R10), Z4, Z4
-	VBROADCASTI32X4 400(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 416(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 432(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z7, Z7
+	VPXORD          192(R12), Z4, Z4
+	VBROADCASTI32X4 400(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 416(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 432(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z6, Z6
 	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 448(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 464(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 480(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z7, Z7
+	VBROADCASTI32X4 448(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 464(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 480(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z6, Z6
 	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 496(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 512(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 528(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z7, Z7
+	VBROADCASTI32X4 496(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 512(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 528(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z6, Z6
 	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 544(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 560(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 576(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z7, Z7
+	VBROADCASTI32X4 544(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 560(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 576(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z6, Z6
 	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 592(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 608(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 624(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z7, Z7
+	VBROADCASTI32X4 592(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 608(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 624(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z6, Z6
 	VPSUBSB         Z1, Z4, Z4
-	VBROADCASTI32X4 640(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z5, Z5
-	VBROADCASTI32X4 656(CX), Z8
-	VPSHUFB         Z4, Z8, Z8
-	VPXORD          Z8, Z6, Z6
-	VBROADCASTI32X4 672(CX), Z8
-	VPSHUFB         Z4, Z8, Z4
-	VPXORD          Z4, Z7, Z7
-	VPSUBSB         (R10), Z5, Z4
-	VPABSB          Z4, Z4
-	VPMAXUB         Z4, Z3, Z3
-	VPSUBSB         64(R10), Z6, Z4
-	VPABSB          Z4, Z4
-	VPMAXUB         Z4, Z3, Z3
-	VPSUBSB         128(R10), Z7, Z4
-	VPABSB          Z4, Z4
-	VPMAXUB         Z4, Z3, Z3
-	ADDQ            $0x00000100, R10
-	CMPQ            R10, BX
+	VBROADCASTI32X4 640(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z3, Z3
+	VBROADCASTI32X4 656(R10), Z7
+	VPSHUFB         Z4, Z7, Z7
+	VPXORD          Z7, Z5, Z5
+	VBROADCASTI32X4 672(R10), Z7
+	VPSHUFB         Z4, Z7, Z4
+	VPXORD          Z4, Z6, Z6
+	VMOVDQU64       (R12), Z4
+	VPBLENDMB       (R13), Z4, K1, Z4
+	VMOVDQU64       Z4, (R12)
+	VPSUBSB         Z4, Z3, Z3
+	VPADDB          Z0, Z3, Z3
+	VPMAXUB         Z3, Z2, Z2
+	VMOVDQU64       64(R12), Z3
+	VPBLENDMB       64(R13), Z3, K1, Z3
+	VMOVDQU64       Z3, 64(R12)
+	VPSUBSB         Z3, Z5, Z3
+	VPADDB          Z0, Z3, Z3
+	VPMAXUB         Z3, Z2, Z2
+	VMOVDQU64       128(R12), Z3
+	VPBLENDMB       128(R13), Z3, K1, Z3
+	VMOVDQU64       Z3, 128(R12)
+	VPSUBSB         Z3, Z6, Z3
+	VPADDB          Z0, Z3, Z3
+	VPMAXUB         Z3, Z2, Z2
+	ADDQ            $0x08, R11
+	ADDQ            $0x00000100, R12
+	CMPQ            R12, DX
 	JB              tine27
-	VPCMPUB         $0x02, Z0, Z3, K1
-	VPMOVM2B        K1, Z3
-	VPSUBB          Z3, Z2, Z2
-	MOVQ            DX, R10
+	VPADDB          Z0, Z0, Z3
+	VPCMPUB         $0x02, Z3, Z2, K1
+	VPMOVM2B        K1, Z2
+	VMOVDQU64       (BX), Z3
+	VPSUBB          Z2, Z3, Z2
+	VMOVDQU64       Z2, (BX)
+	LEAQ            688(R10), R11
+	ADDQ            $0x00000002, R8
+	CMPQ            R8, R9
+	JB              trial26
 
 tine28:
-	VPBROADCASTD 688(CX), Z3
-	MOVL         692(CX), R11
-	ADDQ         AX, R11
-	VMOVDQU64    192(R10), Z4
-	VPBLENDMB    Z3, Z4, K1, Z4
-	VMOVDQU64    Z4, 192(R10)
-	VMOVDQU64    (R10), Z3
-	VPBLENDMB    (R11), Z3, K1, Z3
-	VMOVDQU64    Z3, (R10)
-	VMOVDQU64    64(R10), Z3
-	VPBLENDMB    64(R11), Z3, K1, Z3
-	VMOVDQU64    Z3, 64(R10)
-	VMOVDQU64    128(R10), Z3
-	VPBLENDMB    128(R11), Z3, K1, Z3
-	VMOVDQU64    Z3, 128(R10)
-	ADDQ         $0x08, CX
-	ADDQ         $0x00000100, R10
-	CMPQ         R10, BX
+	MOVL         4(R11), BX
+	ADDQ         AX, BX
+	VPBROADCASTD (R11), Z0
+	VMOVDQU64    192(CX), Z1
+	VPBLENDMB    Z0, Z1, K1, Z1
+	VMOVDQU64    Z1, 192(CX)
+	VMOVDQU64    (CX), Z0
+	VPBLENDMB    (BX), Z0, K1, Z0
+	VMOVDQU64    Z0, (CX)
+	VMOVDQU64    64(CX), Z0
+	VPBLENDMB    64(BX), Z0, K1, Z0
+	VMOVDQU64    Z0, 64(CX)
+	VMOVDQU64    128(CX), Z0
+	VPBLENDMB    128(BX), Z0, K1, Z0
+	VMOVDQU64    Z0, 128(CX)
+	ADDQ         $0x08, R11
+	ADDQ         $0x00000100, CX
+	CMPQ         CX, DX
 	JB           tine28
-	ADDQ         $0x00000002, R8
-	CMPQ         R8, R9
-	JB           trial26
 
 other25:
-	MOVQ      matches+0(FP), AX
-	VMOVDQU64 Z2, (AX)
 	VZEROUPPER
 	RET
 
@@ -3136,7 +3567,6 @@ tine30:
 	VMOVDQU64  Z3, Z5
 	KXNORW     K0, K0, K1
 	VPGATHERDD (CX)(Z4*4), K1, Z5
-	VPADDD     Z4, Z4, Z4
 	VMOVDQU64  256(R8), Z4
 	VPSUBUSB   Z5, Z4, Z6
 	VPSUBUSB   Z4, Z5, Z4
@@ -3173,7 +3603,6 @@ tine32:
 	VMOVDQU64  Z3, Z5
 	KXNORW     K0, K0, K1
 	VPGATHERDD (CX)(Z4*4), K1, Z5
-	VPADDD     Z4, Z4, Z4
 	VMOVDQU64  320(R8), Z4
 	VPSUBUSB   Z5, Z4, Z6
 	VPSUBUSB   Z4, Z5, Z4
@@ -3210,7 +3639,6 @@ tine34:
 	VMOVDQU64  Z3, Z5
 	KXNORW     K0, K0, K1
 	VPGATHERDD (CX)(Z4*4), K1, Z5
-	VPADDD     Z4, Z4, Z4
 	VMOVDQU64  384(R8), Z4
 	VPSUBUSB   Z5, Z4, Z6
 	VPSUBUSB   Z4, Z5, Z4
@@ -3246,7 +3674,6 @@ tine36:
 	VMOVDQU64  Z3, Z4
 	KXNORW     K0, K0, K1
 	VPGATHERDD (CX)(Z0*4), K1, Z4
-	VPADDD     Z0, Z0, Z0
 	VMOVDQU64  448(DX), Z0
 	VPSUBUSB   Z4, Z0, Z5
 	VPSUBUSB   Z0, Z4, Z0

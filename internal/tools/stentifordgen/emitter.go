@@ -122,28 +122,39 @@ func (e *emitter) bytesOf(value uint8) reg.VecVirtual {
 	return e.spread(e.VPBROADCASTB, r)
 }
 
-// atMost returns the mask of the unsigned bytes of v that do not exceed limit's.
-func (e *emitter) atMost(v, limit reg.VecVirtual) reg.Register {
+// emptyMask returns a new mask of bytes.
+func (e *emitter) emptyMask() reg.Register {
+	if !e.wide() {
+		return e.bytesOf(0)
+	}
+	mask := e.K()
+	e.KXORQ(reg.K0, reg.K0, mask)
+	return mask
+}
+
+// atMost sets mask to the unsigned bytes of v that do not exceed limit's.
+func (e *emitter) atMost(v, limit, mask reg.Register) {
 	if e.wide() {
 		const lessOrEqual = 2
-		mask := e.K()
 		e.VPCMPUB(operand.U8(lessOrEqual), limit, v, mask)
-		return mask
+	} else {
+		e.VPCMPEQB(limit, e.fresh(e.VPMAXUB, limit, v), mask)
 	}
-	return e.fresh(e.VPCMPEQB, limit, e.fresh(e.VPMAXUB, limit, v))
 }
 
 // count adds 1 to the bytes under the mask.
-func (e *emitter) count(mask reg.Register, counts reg.VecVirtual) {
+func (e *emitter) count(mask reg.Register, counts operand.Mem) {
 	if e.wide() {
-		mask = e.fresh(func(op ...operand.Op) { e.VPMOVM2B(op[0], op[1]) }, mask)
+		bytes := e.vector()
+		e.VPMOVM2B(mask, bytes)
+		mask = bytes
 	}
-	e.VPSUBB(mask, counts, counts)
+	e.move(e.fresh(e.VPSUBB, mask, e.fresh(e.move, counts)), counts)
 }
 
-// replace writes src over the bytes of dst under the mask. It stores
-// the whole vector, as a load soon after a masked store would stall.
-func (e *emitter) replace(mask reg.Register, src operand.Op, dst operand.Mem) {
+// replace writes src over the bytes of dst under the mask, and returns the result.
+// It stores the whole vector, as a load soon after a masked store would stall.
+func (e *emitter) replace(mask reg.Register, src operand.Op, dst operand.Mem) reg.VecVirtual {
 	v := e.fresh(e.move, dst)
 	if e.wide() {
 		e.VPBLENDMB(src, v, mask, v)
@@ -151,6 +162,7 @@ func (e *emitter) replace(mask reg.Register, src operand.Op, dst operand.Mem) {
 		e.VPBLENDVB(mask, src, v, v)
 	}
 	e.move(v, dst)
+	return v
 }
 
 // gather loads the double words at the indexes.
@@ -165,8 +177,6 @@ func (e *emitter) gather(base reg.Register, indexes, zero reg.VecVirtual) reg.Ve
 		e.VPCMPEQD(indexes, indexes, all)
 		e.VPGATHERDD(all, from, v)
 	}
-	// The CPU refuses a gather into its own indexes, and avo would reuse their register but for this.
-	e.VPADDD(indexes, indexes, indexes)
 	return v
 }
 

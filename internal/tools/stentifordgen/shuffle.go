@@ -8,17 +8,19 @@ import (
 const (
 	maxEps    = 7  // beyond it a byte cannot number the offsets
 	tableSize = 16 // the bytes that a shuffle chooses among
-	bankSize  = 8  // the tables that a non-negative byte can reach
-	headSize  = 16 // of a record, before its tables
+	bankSize  = 8  // the layers of tables that a non-negative byte can reach
+	headSize  = 16 // of a record, before its layers
+
+	numbers = channels * lanes // where a tine holds the numbers of its offsets
 )
 
 // A row is a byte for each lane, in one register or two.
 type row []reg.VecVirtual
 
-// row calls part with the offset of each register's bytes.
-func (e *emitter) row(part func(offset int) reg.VecVirtual) (r row) {
-	for offset := 0; offset < lanes; offset += e.width {
-		r = append(r, part(offset))
+// row calls part for each register, with the offset of its bytes.
+func (e *emitter) row(part func(i, offset int) reg.VecVirtual) (r row) {
+	for i := range lanes / e.width {
+		r = append(r, part(i, i*e.width))
 	}
 	return r
 }
@@ -26,85 +28,120 @@ func (e *emitter) row(part func(offset int) reg.VecVirtual) (r row) {
 // A shuffler emits the loop over trials for one eps.
 type shuffler struct {
 	*emitter
-	eps                  int
-	cells, record        reg.Register
-	firstTine, endOfTine reg.Register
-	slack, step          reg.VecVirtual
+	eps                    int
+	cells, tines, endTines reg.Register
+	slack, step            reg.VecVirtual
+
+	record  reg.Register   // of this trial
+	matched []reg.Register // masks of the lanes that matched in the last trial,
+	fork    reg.Register   // and the fork that they are owed
 }
 
 // shuffle emits the kernel that runs trials by looking colours up with byte shuffles.
 func (e *emitter) shuffle() {
 	const signature = "func(matches *byte, tines []byte, cells, records *byte, size int, trials []uint16, eps, slack int)"
 	e.function("shuffle", signature, func() {
-		s := shuffler{emitter: e, cells: e.argument("cells"), record: e.GP64()}
-		s.firstTine, s.endOfTine = e.slice("tines", cellSize)
+		s := shuffler{emitter: e, cells: e.argument("cells")}
+		s.tines, s.endTines = e.slice("tines", cellSize)
 		s.slack, s.step = e.spread(e.VPBROADCASTB, e.argument("slack")), e.bytesOf(tableSize)
-		counts := e.row(func(int) reg.VecVirtual { return e.bytesOf(0) })
 		for s.eps = 1; s.eps <= maxEps; s.eps++ {
 			other := e.newLabel("other")
 			e.CMPQ(e.argument("eps"), operand.U8(s.eps))
 			e.JNE(operand.LabelRef(other))
-			s.trials(counts)
+			s.trials()
 			e.Label(other)
-		}
-		matches := e.argument("matches")
-		for i, v := range counts {
-			e.move(v, at(matches, i*e.width))
 		}
 	})
 }
 
 func (s shuffler) side() int   { return 2*s.eps + 1 }
-func (s shuffler) tables() int { return (s.side()*s.side() - 1 + tableSize - 1) / tableSize }
+func (s shuffler) layers() int { return (s.side()*s.side() - 1 + tableSize - 1) / tableSize }
 
-func (s shuffler) trials(counts row) {
-	records, size := s.argument("records"), s.argument("size")
+// table returns where a record holds a layer's table. Its fork comes after the last layer.
+func (s shuffler) table(layer, channel int) operand.Mem {
+	return at(s.record, headSize+(layer*channels+channel)*tableSize)
+}
+
+// trials hands out each new fork only as the next trial reads it, which
+// saves loads, and spreads the stores among the arithmetic.
+func (s shuffler) trials() {
+	matches, records, size := s.argument("matches"), s.argument("records"), s.argument("size")
 	trial, end := s.slice("trials", 2)
+	s.record, s.fork = s.clone(records), s.GP64()
+	s.LEAQ(s.table(s.layers(), 0), s.fork)
+	for range lanes / s.width {
+		s.matched = append(s.matched, s.emptyMask())
+	}
 	s.loop("trial", trial, end, 2, func() {
 		s.MOVWQZX(at(trial, 0), s.record)
 		s.IMULQ(size, s.record)
 		s.ADDQ(records, s.record)
-		worst := s.centreDistance()
-		s.eachTine(func(tine reg.Register) {
-			for c, colours := range s.lookUp(tine) {
-				s.raise(worst, colours, at(tine, c*lanes))
+		worst := s.compareCentres()
+		s.eachTine(func(tine, cell reg.Register) {
+			for c, there := range s.lookUp(s.renewNumbers(tine), tine) {
+				s.raise(worst, there, func(i int) operand.Op { return s.renewColours(tine, cell, c, i) })
 			}
 		})
-		var matched []reg.Register
 		for i, v := range worst {
-			matched = append(matched, s.atMost(v, s.slack))
-			s.count(matched[i], counts[i])
+			s.atMost(v, s.fresh(s.VPADDB, s.slack, s.slack), s.matched[i])
+			s.count(s.matched[i], at(matches, i*s.width))
 		}
-		s.takeFork(matched)
+		s.LEAQ(s.table(s.layers(), 0), s.fork)
+	})
+	s.eachTine(func(tine, cell reg.Register) {
+		for i := range s.renewNumbers(tine) {
+			for c := range channels {
+				s.renewColours(tine, cell, c, i)
+			}
+		}
 	})
 }
 
-func (s shuffler) eachTine(body func(tine reg.Register)) {
-	tine := s.clone(s.firstTine)
-	s.loop("tine", tine, s.endOfTine, cellSize, func() { body(tine) })
+// eachTine calls body with a tine, and the cell that the fork which is owed has in its place.
+func (s shuffler) eachTine(body func(tine, cell reg.Register)) {
+	tine, cell := s.clone(s.tines), s.GP64()
+	s.loop("tine", tine, s.endTines, cellSize, func() {
+		s.MOVL(at(s.fork, 4), cell.As32())
+		s.ADDQ(s.cells, cell)
+		body(tine, cell)
+		s.ADDQ(operand.U8(8), s.fork)
+	})
 }
 
-// distance returns |a − b| for signed bytes, exactly up to 127.
-func (s shuffler) distance(a reg.VecVirtual, b operand.Mem) reg.VecVirtual {
-	return s.fresh(s.VPABSB, s.fresh(s.VPSUBSB, b, a))
+func (s shuffler) renewNumbers(tine reg.Register) row {
+	number := s.fresh(s.VPBROADCASTD, at(s.fork, 0))
+	return s.row(func(i, offset int) reg.VecVirtual { return s.replace(s.matched[i], number, at(tine, numbers+offset)) })
 }
 
-// raise lifts worst to the distance between two rows.
-func (s shuffler) raise(worst, a row, b operand.Mem) {
+func (s shuffler) renewColours(tine, cell reg.Register, channel, i int) reg.VecVirtual {
+	offset := channel*lanes + i*s.width
+	return s.replace(s.matched[i], at(cell, offset), at(tine, offset))
+}
+
+// excess returns a − b + slack, which as an unsigned byte is at most 2·slack where the two match.
+// The difference saturates, so that black does not wrap round to white.
+func (s shuffler) excess(a reg.VecVirtual, b operand.Op) reg.VecVirtual {
+	return s.fresh(s.VPADDB, s.slack, s.fresh(s.VPSUBSB, b, a))
+}
+
+// raise lifts worst to the excess of one row over another.
+func (s shuffler) raise(worst, there row, here func(i int) operand.Op) {
 	for i, v := range worst {
-		s.VPMAXUB(s.distance(a[i], b.Offset(i*s.width)), v, v)
+		s.VPMAXUB(s.excess(there[i], here(i)), v, v)
 	}
 }
 
-// centreDistance returns the greatest difference in any channel between each pixel and the trial's.
-func (s shuffler) centreDistance() (worst row) {
+// compareCentres returns the greatest excess in any channel of the trial's pixel over each lane's.
+func (s shuffler) compareCentres() (worst row) {
 	for c := range channels {
 		there := s.fresh(s.VPBROADCASTD, at(s.record, 4*c))
-		here := at(s.cells, (s.eps*pitch(s.side())+s.eps)*cellSize+c*lanes)
+		here := func(i int) operand.Op {
+			return at(s.cells, (s.eps*pitch(s.side())+s.eps)*cellSize+c*lanes+i*s.width)
+		}
 		if c == 0 {
-			worst = s.row(func(offset int) reg.VecVirtual { return s.distance(there, here.Offset(offset)) })
+			worst = s.row(func(i, _ int) reg.VecVirtual { return s.excess(there, here(i)) })
 		} else {
-			s.raise(worst, s.row(func(int) reg.VecVirtual { return there }), here)
+			s.raise(worst, s.row(func(int, int) reg.VecVirtual { return there }), here)
 		}
 	}
 	return worst
@@ -113,24 +150,24 @@ func (s shuffler) centreDistance() (worst row) {
 // lookUp returns the colours of the trial's window at the offsets that a tine numbers.
 //
 // A shuffle gives 0 for a negative index. So as the indexes step down, each lane
-// takes a byte from every table of its bank up to its own, and those XOR to its colour.
-func (s shuffler) lookUp(tine reg.Register) (colours [channels]row) {
-	var indexes row
-	for table := range s.tables() {
-		indexes = s.row(func(offset int) reg.VecVirtual {
-			numbers := at(tine, channels*lanes+offset)
-			switch table {
-			case 0:
-				return s.fresh(s.move, numbers)
-			case bankSize:
-				return s.fresh(s.xor, numbers, s.bytesOf(bankSize*tableSize))
+// takes a byte from every layer of its bank up to its own, and those XOR to its colour.
+func (s shuffler) lookUp(indexes row, tine reg.Register) (colours [channels]row) {
+	for layer := range s.layers() {
+		indexes = s.row(func(i, offset int) reg.VecVirtual {
+			switch {
+			case layer == 0:
+				return indexes[i]
+			case layer == bankSize:
+				return s.fresh(s.xor, at(tine, numbers+offset), s.bytesOf(bankSize*tableSize))
+			case s.layers() > bankSize: // the other bank's indexes must stay negative
+				return s.fresh(s.VPSUBSB, s.step, indexes[i])
 			}
-			return s.fresh(s.VPSUBSB, s.step, indexes[offset/s.width])
+			return s.fresh(s.VPSUBB, s.step, indexes[i])
 		})
 		for c := range colours {
-			bytes := s.fresh(s.broadcast16, at(s.record, headSize+(table*channels+c)*tableSize))
+			table := s.fresh(s.broadcast16, s.table(layer, c))
 			for i, index := range indexes {
-				if found := s.fresh(s.VPSHUFB, index, bytes); table == 0 {
+				if found := s.fresh(s.VPSHUFB, index, table); layer == 0 {
 					colours[c] = append(colours[c], found)
 				} else {
 					s.xor(found, colours[c][i], colours[c][i])
@@ -139,21 +176,4 @@ func (s shuffler) lookUp(tine reg.Register) (colours [channels]row) {
 		}
 	}
 	return colours
-}
-
-// takeFork gives the record's fork to the lanes that matched.
-func (s shuffler) takeFork(matched []reg.Register) {
-	fork := at(s.record, headSize+s.tables()*channels*tableSize)
-	s.eachTine(func(tine reg.Register) {
-		number, cell := s.fresh(s.VPBROADCASTD, fork), s.GP64()
-		s.MOVL(fork.Offset(4), cell.As32())
-		s.ADDQ(s.cells, cell)
-		for i, mask := range matched {
-			s.replace(mask, number, at(tine, channels*lanes+i*s.width))
-			for c := range channels {
-				s.replace(mask, at(cell, c*lanes+i*s.width), at(tine, c*lanes+i*s.width))
-			}
-		}
-		s.ADDQ(operand.U8(8), s.record)
-	})
 }
