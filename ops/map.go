@@ -6,8 +6,6 @@
 // float32(a*b) + c, which forbids the compiler a fused multiply-add.
 package ops
 
-import "math/bits"
-
 // MaxPixels is the size of the largest image or map.
 const MaxPixels = 200_000_000
 
@@ -37,10 +35,5 @@ func (m Map) Clone() Map { return Map{m.W, m.H, append([]float32(nil), m.Pix...)
 
 // Aligned returns n zeros that start on a cache line, where vector loads are fastest.
 func Aligned(n int) []float32 {
-	// Go aligns a block of 2 KB or more, and one whose size is a power of two.
-	size := max(n, 16)
-	if size < 512 {
-		size = 1 << bits.Len(uint(size-1))
-	}
-	return make([]float32, n, size)
+	return make([]float32, n, max(n, 128)) // Go so aligns every block of 512 bytes or more
 }

@@ -1,0 +1,147 @@
+package lang
+
+import (
+	"maps"
+	"slices"
+)
+
+const (
+	// DefaultSize is the longer side of the working image.
+	DefaultSize = 640
+	// OwnSize as a program's size leaves the image as it is.
+	OwnSize = 0
+)
+
+// A Program maps an image to where attention goes: an artificial dorsal stream, or a model.
+type Program struct {
+	Name   string
+	Size   int
+	Sets   *Sets  // nil for a model
+	Trees  []Tree // the visual operators
+	Body   *Node  // the EFI, or a model's expression
+	Uses   Uses
+	Header []string // the comment above it
+}
+
+// A Tree is the operator of one visual dimension.
+type Tree struct {
+	Name string
+	Body *Node
+}
+
+// Tree returns the body of the named visual operator, or nil.
+func (p *Program) Tree(name string) *Node {
+	if i := slices.IndexFunc(p.Trees, func(t Tree) bool { return t.Name == name }); i >= 0 {
+		return p.Trees[i].Body
+	}
+	return nil
+}
+
+// Visual returns the expression of a dimension's visual map: that of "O" is the tree EVO_O.
+func (p *Program) Visual(dimension string) *Node {
+	if dimension == Intensity {
+		return Sym("I_int")
+	}
+	return p.Tree(TreePrefix + dimension)
+}
+
+// Mentions returns the symbols that the program's result depends on: those of its body,
+// of the trees that the body uses, and of the definitions that these call.
+func (p *Program) Mentions() map[string]bool {
+	seen := map[string]bool{}
+	var visit func(root *Node)
+	visit = func(root *Node) {
+		for n := range root.All() {
+			if n.Kind != SymbolNode || seen[n.Text] {
+				continue
+			}
+			seen[n.Text] = true
+			if d := p.Uses.Find(n.Text); d != nil {
+				visit(d.Form)
+			}
+			if _, dimension, ok := SplitView(n.Text); ok && p.Tree(TreePrefix+dimension) != nil {
+				visit(Call(TreePrefix+dimension, p.Tree(TreePrefix+dimension)))
+			}
+		}
+	}
+	visit(p.Body)
+	return seen
+}
+
+// Effective returns the program without the trees that its EFI does not use.
+func (p *Program) Effective() *Program {
+	used, lean := p.Mentions(), *p
+	lean.Trees = slices.DeleteFunc(slices.Clone(p.Trees), func(t Tree) bool { return !used[t.Name] })
+	return &lean
+}
+
+// Nodes counts the operators and operands of all the program's trees.
+func (p *Program) Nodes() int {
+	n := p.Body.Size()
+	for _, t := range p.Trees {
+		n += t.Body.Size()
+	}
+	return n
+}
+
+// Form returns the program as an ads or model form.
+func (p *Program) Form() *Node {
+	items := []*Node{Sym(p.Name)}
+	if p.Sets != nil && p.Sets != PaperSets() {
+		items = append(items, Key("sets"), Sym(p.Sets.Name))
+	}
+	switch p.Size {
+	case DefaultSize:
+	case OwnSize:
+		items = append(items, Key("size"), Sym("own"))
+	default:
+		items = append(items, Key("size"), Num(float64(p.Size)))
+	}
+	if p.Sets == nil {
+		return Call("model", append(items, p.Body)...)
+	}
+	for _, t := range append(slices.Clip(p.Trees), Tree{EFI, p.Body}) {
+		items = append(items, Call(t.Name, t.Body))
+	}
+	return Call("ads", items...)
+}
+
+// Script returns the text of a file that holds the program and all that its result depends on.
+func (p *Program) Script() string { return Format(p.file()) }
+
+func (p *Program) file() *File {
+	p = p.Effective()
+	var sets, forms []*Node
+	if p.Sets != nil {
+		sets = p.Sets.Forms()
+	}
+	needed := p.Mentions()
+	maps.Copy(needed, (&Program{Uses: p.Uses, Body: Group(sets...)}).Mentions())
+	for _, d := range p.Uses {
+		if needed[d.Name] {
+			forms = append(forms, d.Form)
+		}
+	}
+	forms = append(forms, sets...)
+	for i, form := range forms {
+		forms[i] = form.Commented(Comments{Above: append([]string{""}, form.Preface()...)})
+	}
+	return &File{Forms: append(forms, p.Form().Commented(Comments{Above: append([]string{""}, p.Header...)}))}
+}
+
+// Check checks a program that was put together in Go, as its saved script would be.
+func (p *Program) Check() error {
+	_, err := Check(p.file().Forms, NewScope(nil, nil), nil)
+	return err
+}
+
+// Preface returns the comment that stands directly above a form.
+func (n *Node) Preface() []string {
+	above := n.Notes().Above
+	for i, line := range slices.Backward(above) {
+		if line == "" {
+			return above[i+1:]
+		}
+	}
+	return above
+}

@@ -1,0 +1,62 @@
+package lang
+
+import "strings"
+
+// A Type is the type of a value, named as the user sees it.
+type Type string
+
+const (
+	NumberType  Type = "number"
+	StringType  Type = "string"
+	ImageType   Type = "image"
+	MapType     Type = "map"
+	ProgramType Type = "program"
+	DatasetType Type = "dataset"
+	SetsType    Type = "sets"
+	RecipeType  Type = "recipe"
+	PathType    Type = "scan path"
+	TableType   Type = "table"
+	PictureType Type = "picture"
+	NothingType Type = "nothing"
+
+	// AnyType fits everywhere. It is also the type of an expression
+	// with an error in it, so that one slip gives one message.
+	AnyType Type = "value"
+)
+
+const listOf = "list of "
+
+// List returns the type of a list of t.
+func (t Type) List() Type { return listOf + t }
+
+// Element returns the type of a list's items, and whether t is a list.
+func (t Type) Element() (Type, bool) {
+	element, ok := strings.CutPrefix(string(t), listOf)
+	return Type(element), ok
+}
+
+// Fits reports whether a value of type t may stand where want is wanted.
+func (t Type) Fits(want Type) bool {
+	element, isList := t.Element()
+	if wanted, wantsList := want.Element(); isList && wantsList {
+		return element.Fits(wanted)
+	}
+	return t == want || t == AnyType || want == AnyType && t != NothingType
+}
+
+// Phrase returns the type with its article: "an image", "a list of maps".
+func (t Type) Phrase() string {
+	if element, ok := t.Element(); ok {
+		if _, nested := element.Element(); nested || element == AnyType {
+			return "a list"
+		}
+		return "a list of " + strings.TrimSuffix(string(element), "s") + "s"
+	}
+	switch t {
+	case NothingType, SetsType:
+		return string(t)
+	case ImageType:
+		return "an image"
+	}
+	return "a " + string(t)
+}

@@ -1,0 +1,100 @@
+package parser
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"dorsal/lang"
+)
+
+// A builder makes nodes of the tokens, and hangs each comment on the node that it belongs to.
+type builder struct {
+	src    *lang.Source
+	tokens []Token // those not yet used
+	end    int     // of the last one used
+	errs   []error
+}
+
+// next uses a token, and returns it with the number of line breaks before it.
+func (b *builder) next() (t Token, breaks int) {
+	t, b.tokens = b.tokens[0], b.tokens[1:]
+	breaks, b.end = strings.Count(b.src.Text[b.end:t.Start], "\n"), t.End
+	return t, breaks
+}
+
+// items returns the nodes of a list or a script, and the comments after the last.
+func (b *builder) items(syntax []itemSyntax, topLevel bool) (nodes []*lang.Node, comments []string) {
+	nodes = make([]*lang.Node, 0, len(syntax))
+	for i, item := range syntax {
+		t, breaks := b.next()
+		if breaks > 1 && i > 0 && (topLevel || len(nodes) > 1) {
+			comments = append(comments, "")
+		}
+		if t.Kind == Comment {
+			comment := strings.TrimRightFunc(b.src.Text[t.Start:t.End], isSpace)
+			if breaks == 0 && len(nodes) > 0 {
+				notes(nodes[len(nodes)-1]).Beside = comment
+			} else {
+				comments = append(comments, comment)
+			}
+			continue
+		}
+		n := b.node(t, item)
+		if comments != nil {
+			notes(n).Above, comments = comments, nil
+		}
+		nodes = append(nodes, n)
+	}
+	return nodes, comments
+}
+
+func notes(n *lang.Node) *lang.Comments {
+	if n.Comments == nil {
+		n.Comments = new(lang.Comments)
+	}
+	return n.Comments
+}
+
+func (b *builder) node(t Token, syntax itemSyntax) *lang.Node {
+	n := &lang.Node{Span: lang.Span{Source: b.src, Start: t.Start, End: t.End}}
+	switch written := b.src.Text[t.Start:t.End]; t.Kind {
+	case String:
+		n.Kind, n.Text = lang.StringNode, strings.ReplaceAll(written[1:len(written)-1], `""`, `"`)
+	case Atom:
+		if n.Kind, n.Text, n.Number = Classify(written); math.IsInf(n.Number, 0) {
+			b.errs = append(b.errs, lang.Errorf(n.Span, "this number is too large"))
+		}
+	default:
+		items, closing := b.items(syntax.Items, false)
+		last, _ := b.next()
+		if n.Kind, n.Items, n.Span.End = lang.ListNode, items, last.End; closing != nil {
+			notes(n).Closing = closing
+		}
+	}
+	return n
+}
+
+var (
+	decimal    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$`) })
+	typography = sync.OnceValue(func() *strings.Replacer {
+		return strings.NewReplacer("×", "*", "÷", "/", "−", "-", "–", "-", "≥", ">=", "≤", "<=")
+	})
+)
+
+// Classify tells a number from a keyword from a symbol. It reads a printed page's × ÷ − as * / -.
+func Classify(atom string) (kind lang.Kind, text string, number float64) {
+	if strings.ContainsFunc(atom, func(r rune) bool { return r > '~' }) {
+		atom = typography().Replace(atom)
+	}
+	switch last := atom[len(atom)-1]; {
+	case len(atom) > 1 && atom[0] == ':':
+		return lang.KeywordNode, atom[1:], 0
+	case atom[0] <= '9' && last <= '9' && last >= '.' && decimal().MatchString(atom):
+		number, _ = strconv.ParseFloat(atom, 64) // out of range gives an infinity
+		return lang.NumberNode, atom, number
+	}
+	return lang.SymbolNode, atom, 0
+}
