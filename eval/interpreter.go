@@ -1,0 +1,131 @@
+// Package eval runs scripts, and is the way in for Go programs: [Open] a saved
+// program, and have it [Detector.Attend] to images.
+package eval
+
+import (
+	"context"
+
+	"dorsal/eval/dataset/sample"
+	"dorsal/eval/plan"
+	"dorsal/examples"
+	"dorsal/lang"
+	"dorsal/ops"
+)
+
+// An Interpreter holds the names and the present image of one session. It is not safe for concurrent use.
+type Interpreter struct {
+	Scope *lang.Scope
+
+	builtins map[string]Builtin
+	values   map[string]Value // of the names that a def or a recipe computed
+	current  Image
+	photo    *plan.Node // the current image, once an expression has used it
+}
+
+// New returns an interpreter with the given built-ins. Its image is one of the sample's.
+func New(builtins ...Builtin) *Interpreter {
+	in := &Interpreter{Scope: NewScope(), builtins: map[string]Builtin{}, values: map[string]Value{}, current: SampleImage(1)}
+	in.Add(builtins...)
+	return in
+}
+
+// NewScope returns a scope that holds the built-in programs and sets.
+func NewScope() *lang.Scope { return lang.NewScope(map[string]*lang.Signature{}, examples.Library{}) }
+
+// SampleImage returns a generated scene.
+func SampleImage(seed uint64) Image {
+	return Image{"sample", func() (*ops.Image, error) { return sample.Scene(seed).Paint(), nil }}
+}
+
+// Add gives the interpreter more built-ins.
+func (in *Interpreter) Add(builtins ...Builtin) {
+	for _, b := range builtins {
+		in.builtins[b.Name], in.Scope.Builtins[b.Name] = b, &b.Signature
+	}
+}
+
+// Builtin returns the built-in of that name.
+func (in *Interpreter) Builtin(name string) Builtin { return in.builtins[name] }
+
+// Define binds a name to a value that no script computed.
+func (in *Interpreter) Define(name string, v Value) {
+	in.Scope.Define(&lang.Definition{Name: name, Type: v.Type()})
+	in.values[name] = v
+}
+
+// Use makes an image the one whose bands expressions mean. If it cannot be read, nothing changes.
+func (in *Interpreter) Use(image Image) error {
+	im, err := image.Load()
+	if err == nil {
+		in.current, in.photo = NewImage(image.Name, im), plan.Input(plan.ImageValue(im))
+	}
+	return err
+}
+
+// Image returns the image in use.
+func (in *Interpreter) Image() (Image, error) {
+	if in.photo == nil {
+		if err := in.Use(in.current); err != nil {
+			return Image{}, err
+		}
+	}
+	return in.current, nil
+}
+
+// Check checks a script, and runs none of it.
+func (in *Interpreter) Check(file *lang.File) ([]lang.Statement, error) {
+	return lang.Check(file.Forms, in.Scope, importFile)
+}
+
+// Run checks a whole script and then runs it, passing each value that a top-level expression gives to show.
+func (in *Interpreter) Run(ctx context.Context, file *lang.File, show func(Value) error) error {
+	statements, err := in.Check(file)
+	if err != nil {
+		return err
+	}
+	for _, s := range statements {
+		v, err := in.Execute(ctx, s)
+		if err == nil && v != nil && len(s.Binds) == 0 {
+			err = show(v)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return context.Cause(ctx)
+}
+
+// Import binds the names that a file declares, and runs nothing else of it.
+func (in *Interpreter) Import(ctx context.Context, path string) error {
+	return in.Run(ctx, &lang.File{Forms: []*lang.Node{lang.Call("import", lang.Str(path))}}, nil)
+}
+
+// Execute runs one checked statement, binds its names, and returns the value that it computed, if any.
+// The statements of one check must run in their order, and stop at the first error.
+func (in *Interpreter) Execute(ctx context.Context, s lang.Statement) (v Value, err error) {
+	if s.Expr != nil {
+		if v, err = in.value(ctx, s.Expr, nil, nil); err != nil {
+			return nil, err
+		}
+	}
+	if s.Type == lang.NothingType && len(s.Binds) == 0 {
+		return nil, nil
+	}
+	for _, d := range s.Binds {
+		if in.Scope.Define(d); d.Sets == nil {
+			in.values[d.Name] = v
+		}
+	}
+	return v, nil
+}
+
+// ValueOf returns what a definition in the interpreter's scope stands for. It is nil for a defn.
+func (in *Interpreter) ValueOf(d *lang.Definition) Value {
+	switch {
+	case d.Program != nil:
+		return Program{d.Program}
+	case d.Sets != nil:
+		return Sets{d.Sets}
+	}
+	return in.values[d.Name]
+}

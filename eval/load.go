@@ -1,0 +1,122 @@
+package eval
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"dorsal/examples"
+	"dorsal/lang"
+	"dorsal/parser"
+)
+
+// importFile finds a file relative to the script that imports it.
+func importFile(name string, from *lang.Source) (key string, file *lang.File, err error) {
+	path := LocalPath(name)
+	if from != nil && from.Path != "" && !filepath.IsAbs(path) {
+		path = filepath.Join(filepath.Dir(from.Path), path)
+	}
+	if file, err = parser.ParseFile(path); err != nil {
+		return "", nil, err
+	}
+	if key, err = filepath.EvalSymlinks(path); err == nil {
+		key, err = filepath.Abs(key)
+	}
+	return key, file, err
+}
+
+// LocalPath returns a path from a script as this system writes it: ~ is the home folder, and
+// backslashes part folders, so that a script from Windows runs anywhere.
+func LocalPath(path string) string {
+	if _, err := os.Lstat(path); err == nil {
+		return path
+	}
+	path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/"))
+	if rest, ok := strings.CutPrefix(path, "~"+string(filepath.Separator)); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	return path
+}
+
+// SplitRef parts "FILE:NAME". The name is "" if there is none, as in "C:\a.dorsal".
+func SplitRef(ref string) (path, name string) {
+	colon := strings.LastIndexByte(ref, ':')
+	if _, err := os.Stat(ref); err == nil || colon < 1 || strings.ContainsAny(ref[colon:], `/\`) {
+		return ref, ""
+	}
+	return ref[:colon], ref[colon+1:]
+}
+
+// Programs returns what ref stands for: a built-in name, "FILE:NAME", or every program of a file in order.
+// It reads the file's declarations, and runs nothing.
+func Programs(ref string) ([]*lang.Program, error) {
+	library := examples.Library{}
+	if d := library.Find(ref); d != nil && d.Program != nil {
+		return []*lang.Program{d.Program}, nil
+	}
+	path, name := SplitRef(ref)
+	own, imported, err := programsIn(path)
+	if errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(ref, `./\:`) {
+		return nil, fmt.Errorf("%s: there is no such file or built-in program%s", ref, aside(lang.Suggest(ref, library.Names())))
+	}
+	if err != nil {
+		return nil, err
+	}
+	if name == "" && len(own) > 0 {
+		return own, nil
+	}
+	all := slices.Concat(imported, own)
+	if len(all) == 0 {
+		return nil, fmt.Errorf("%s holds no program: no (ads …) and no (model …)", path)
+	}
+	if name == "" {
+		return all, nil
+	}
+	var names []string
+	for _, p := range slices.Backward(all) {
+		if names = append(names, p.Name); p.Name == name {
+			return []*lang.Program{p}, nil
+		}
+	}
+	return nil, fmt.Errorf("%s holds no program named %s%s", path, name, aside(lang.Suggest(name, names)))
+}
+
+func aside(hint string) string {
+	if hint == "" {
+		return ""
+	}
+	return "; " + hint
+}
+
+func programsIn(path string) (own, imported []*lang.Program, err error) {
+	file, err := parser.ParseFile(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	statements, err := lang.Declarations(file, NewScope(), importFile)
+	for _, s := range statements {
+		for _, d := range s.Binds {
+			if d.Program != nil && s.Form.Head() == "import" {
+				imported = append(imported, d.Program)
+			} else if d.Program != nil {
+				own = append(own, d.Program)
+			}
+		}
+	}
+	return own, imported, err
+}
+
+// LoadProgram is [Programs] for one: a bare file stands for its last program.
+func LoadProgram(ref string) (*lang.Program, error) {
+	programs, err := Programs(ref)
+	if err != nil {
+		return nil, err
+	}
+	return programs[len(programs)-1], nil
+}

@@ -1,0 +1,224 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A Plan is the order in which a graph is computed. It serves images of any size,
+// and is safe for concurrent use.
+type Plan struct {
+	steps  []step // arguments first
+	slots  []int  // the steps that Run is given
+	stages []stage
+	ready  []int // the roots that need no computing
+}
+
+// A step is one distinct node of the graph.
+type step struct {
+	*Node
+	args   []int
+	given  bool // it is a slot, or known
+	rank   int  // how many times the stream is broken before it
+	stored bool // it is written out in full
+	read   bool
+	roots  []int // the results that it is
+}
+
+func (s *step) isStreamed() bool { return !s.given && s.Node.isStreamed() }
+
+// A stage streams some maps, runs the whole-map operators that waited
+// for them, and lets go of what no later stage reads.
+type stage struct {
+	pass    pass
+	wholes  []int
+	release []int
+}
+
+// Compile plans the computation of the roots. The values of the slots are given when it runs.
+func Compile(roots, slots []*Node) *Plan {
+	p, index := &Plan{}, map[Key]int{}
+	for _, slot := range slots {
+		index[slot.key] = len(p.steps)
+		p.slots, p.steps = append(p.slots, len(p.steps)), append(p.steps, step{Node: slot, given: true})
+	}
+	for i, root := range roots {
+		s := &p.steps[p.add(root, index)]
+		s.stored, s.roots = true, append(s.roots, i)
+	}
+	p.schedule()
+	p.planReleases()
+	return p
+}
+
+func (p *Plan) add(n *Node, index map[Key]int) int {
+	if i, ok := index[n.key]; ok {
+		return i
+	}
+	s := step{Node: n, given: n.known != nil, args: make([]int, len(n.args))}
+	for k, arg := range n.args {
+		s.args[k] = p.add(arg, index)
+		s.rank = max(s.rank, p.steps[s.args[k]].rankFor(n))
+	}
+	for _, i := range s.args {
+		if p.steps[i].read = true; n.whole != nil || p.steps[i].rank < s.rank {
+			p.steps[i].stored = true
+		}
+	}
+	index[n.key], p.steps = len(p.steps), append(p.steps, s)
+	return len(p.steps) - 1
+}
+
+// rankFor returns the earliest rank at which a reader can have s. Rows of a
+// reduced map come at another rate, which only a further reduction can follow.
+func (s *step) rankFor(reader *Node) int {
+	if !s.given && (s.whole != nil || s.halves() && reader.isStreamed() && !reader.halves()) {
+		return s.rank + 1
+	}
+	return s.rank
+}
+
+func (p *Plan) schedule() {
+	var outputs, wholes [][]int // by rank
+	for i, s := range p.steps {
+		for len(outputs) <= s.rank {
+			outputs, wholes = append(outputs, nil), append(wholes, nil)
+		}
+		switch {
+		case s.given && s.roots != nil:
+			p.ready = append(p.ready, i)
+		case s.isStreamed() && s.stored:
+			outputs[s.rank] = append(outputs[s.rank], i)
+		case !s.given && s.whole != nil:
+			wholes[s.rank] = append(wholes[s.rank], i)
+		}
+	}
+	madeIn := make([]int, len(p.steps))
+	for rank := range outputs {
+		first := len(p.stages)
+		p.stages = append(p.stages, stage{})
+		for _, group := range p.group(outputs[rank]) {
+			for _, i := range group {
+				madeIn[i] = len(p.stages)
+			}
+			p.stages = append(p.stages, stage{pass: p.newPass(group)})
+		}
+		for _, i := range wholes[rank] {
+			at := first
+			for _, arg := range p.steps[i].args {
+				at = max(at, madeIn[arg])
+			}
+			p.stages[at].wholes = append(p.stages[at].wholes, i)
+		}
+	}
+}
+
+func (p *Plan) planReleases() {
+	last := make([]int, len(p.steps))
+	for at, st := range p.stages {
+		for _, l := range st.pass.lanes {
+			last[l.step] = at
+		}
+		for _, i := range st.wholes {
+			last[i] = at
+			for _, arg := range p.steps[i].args {
+				last[arg] = at
+			}
+		}
+	}
+	for i, s := range p.steps {
+		if !s.given && (s.stored || s.whole != nil) {
+			p.stages[last[i]].release = append(p.stages[last[i]].release, i)
+		}
+	}
+}
+
+// ReadsSlot reports whether the plan needs the value of a slot.
+func (p *Plan) ReadsSlot(k int) bool { return p.steps[p.slots[k]].read }
+
+// Load returns the most memory that the plan holds at once, counted in maps of the photo's size.
+func (p *Plan) Load() (peak float64) {
+	held := 0.0
+	for _, st := range p.stages {
+		for _, i := range slices.Concat(st.pass.outputs, st.wholes) {
+			held += p.steps[i].share()
+		}
+		peak = max(peak, held)
+		for _, i := range st.release {
+			held -= p.steps[i].share()
+		}
+	}
+	return peak
+}
+
+func (n *Node) share() float64 {
+	if n.IsNumber() {
+		return 0
+	}
+	return 1 / float64(int(1)<<(2*(n.level-1)))
+}
+
+// cone returns the steps that are streamed along with step i, i included.
+func (p *Plan) cone(i int) []int {
+	cone, seen := []int{i}, map[int]bool{i: true}
+	for next := 0; next < len(cone); next++ {
+		for _, arg := range p.steps[cone[next]].args {
+			if s := &p.steps[arg]; !seen[arg] && s.isStreamed() && s.rank == p.steps[i].rank {
+				cone, seen[arg] = append(cone, arg), true
+			}
+		}
+	}
+	return cone
+}
+
+// maxRings bounds the row buffers that one pass keeps, so that they stay in the cache.
+// What two passes share is made twice.
+var MaxRings = 48
+
+// group sorts outputs into passes. Each has one grid, and outputs that share much.
+func (p *Plan) group(outputs []int) (groups [][]int) {
+	cones, readers := map[int][]int{}, map[int]int{}
+	for _, i := range outputs {
+		cones[i] = p.cone(i)
+		for _, member := range cones[i] {
+			readers[member]++
+		}
+	}
+	for _, cone := range cones {
+		slices.SortFunc(cone, func(a, b int) int { return cmp.Or(readers[b]-readers[a], a-b) })
+	}
+	slices.SortFunc(outputs, func(a, b int) int {
+		return cmp.Or(p.compareGrids(a, b), slices.Compare(cones[a], cones[b]))
+	})
+	var members map[int]bool
+	rings := 0
+	for k, i := range outputs {
+		if k == 0 || rings >= MaxRings || p.compareGrids(outputs[k-1], i) != 0 {
+			groups, members, rings = append(groups, nil), map[int]bool{}, 0
+		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], i)
+		for _, member := range cones[i] {
+			if !members[member] && p.steps[member].filter != nil {
+				rings++
+			}
+			members[member] = true
+		}
+		if p.steps[i].level < 3 {
+			rings++
+		}
+	}
+	return groups
+}
+
+// compareGrids orders steps by the grid on which their stream begins.
+func (p *Plan) compareGrids(a, b int) int {
+	x, y := &p.steps[p.unreduced(a)], &p.steps[p.unreduced(b)]
+	return cmp.Or(x.level-y.level, slices.Compare(x.base[:], y.base[:]))
+}
+
+func (p *Plan) unreduced(i int) int {
+	for rank := p.steps[i].rank; p.steps[i].isStreamed() && p.steps[i].halves() && p.steps[i].rank == rank; {
+		i = p.steps[i].args[0]
+	}
+	return i
+}

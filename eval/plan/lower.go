@@ -1,0 +1,110 @@
+package plan
+
+import (
+	"dorsal/lang"
+	"dorsal/ops"
+)
+
+// A Lowerer turns the trees of checked programs into nodes on the [Photo].
+// It is not safe for concurrent use.
+type Lowerer struct {
+	photo   *Node
+	bands   map[string]*Node
+	program *lang.Program
+	views   map[string]*Node
+}
+
+// NewLowerer returns a lowerer for any number of programs.
+func NewLowerer() *Lowerer { return &Lowerer{photo: Photo(), bands: map[string]*Node{}} }
+
+// Lower returns the node of an expression that stands in a program, such as its body.
+func (l *Lowerer) Lower(p *lang.Program, expr *lang.Node) (*Node, error) {
+	if p != l.program {
+		l.program, l.views = p, map[string]*Node{}
+	}
+	return l.lower(expr, nil)
+}
+
+func (l *Lowerer) lower(n *lang.Node, locals *lang.Locals[*Node]) (*Node, error) {
+	switch {
+	case n.IsLiteral():
+		return Number(n.Number), nil
+	case n.Kind == lang.SymbolNode:
+		return l.symbol(n, locals)
+	case n.Head() == "let":
+		for _, pair := range n.Items[1].Items {
+			value, err := l.lower(pair.Items[1], locals)
+			if err != nil {
+				return nil, err
+			}
+			locals = locals.With(pair.Head(), value)
+		}
+		return l.lower(n.Items[len(n.Items)-1], locals)
+	}
+	if d := l.program.Uses.Find(n.Head()); d != nil && d.Defn != nil {
+		return l.inline(d.Defn, n, locals)
+	}
+	args, values, err := l.arguments(&lang.FindOperator(n.Head()).Signature, n, locals)
+	if err != nil {
+		return nil, err
+	}
+	return Apply(n, args, values, l.photo)
+}
+
+func (l *Lowerer) arguments(s *lang.Signature, call *lang.Node, locals *lang.Locals[*Node]) ([]lang.Argument, []*Node, error) {
+	args, err := s.Bind(call)
+	values := make([]*Node, len(args))
+	for i := 0; i < len(args) && err == nil; i++ {
+		values[i], err = l.lower(args[i].Value, locals)
+	}
+	return args, values, err
+}
+
+func (l *Lowerer) inline(f *lang.Defn, call *lang.Node, locals *lang.Locals[*Node]) (*Node, error) {
+	args, values, err := l.arguments(&f.Signature, call, locals)
+	if err != nil {
+		return nil, err
+	}
+	var params *lang.Locals[*Node]
+	for i, arg := range args {
+		params = params.With(arg.Name, values[i])
+	}
+	return l.lower(f.Body[len(f.Body)-1], params)
+}
+
+func (l *Lowerer) symbol(n *lang.Node, locals *lang.Locals[*Node]) (*Node, error) {
+	if value, ok := locals.Find(n.Text); ok {
+		return value, nil
+	}
+	if lang.IsBand(n.Text) {
+		if l.bands[n.Text] == nil {
+			l.bands[n.Text] = Band(n.Text, l.photo)
+		}
+		return l.bands[n.Text], nil
+	}
+	if d := l.program.Uses.Find(n.Text); d != nil && d.Defn != nil {
+		return l.inline(d.Defn, lang.Group(n), nil)
+	} else if d != nil {
+		return l.lower(d.Literal, nil)
+	}
+	return l.view(n)
+}
+
+// view lowers a terminal of the EFI, such as CM_O.
+func (l *Lowerer) view(terminal *lang.Node) (*Node, error) {
+	if n := l.views[terminal.Text]; n != nil {
+		return n, nil
+	}
+	view, dimension, _ := lang.SplitView(terminal.Text)
+	n, err := l.lower(l.program.Visual(dimension), nil)
+	if err != nil {
+		return nil, err
+	}
+	if view == "VM" {
+		n = atLevel(n, ops.CellLevel)
+	} else {
+		n = centreSurround(n, view == "CM")
+	}
+	l.views[terminal.Text] = n
+	return n, nil
+}

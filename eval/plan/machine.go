@@ -1,0 +1,181 @@
+package plan
+
+import (
+	"context"
+	"fmt"
+	"image"
+
+	"dorsal/internal/parallel"
+	"dorsal/lang"
+	"dorsal/ops"
+)
+
+// A Machine runs plans, and keeps its buffers from one run to the next.
+// Its zero value is ready for use. It is not safe for concurrent use.
+type Machine struct {
+	// Spread lets one run use every core. Leave it off where each core has an image of its own.
+	Spread bool
+
+	size         image.Point // of the photo that the buffers suit
+	planes       pool
+	workers      []*worker
+	values       []Value // by step
+	args         []Value
+	surrounds    map[image.Point]*ops.CentreSurround
+	competitions map[image.Point]*ops.Competition
+}
+
+// A pool holds spare buffers by their length.
+type pool map[int][][]float32
+
+func (p pool) get(n int) []float32 {
+	spare := p[n]
+	if len(spare) == 0 {
+		return ops.Aligned(n)
+	}
+	p[n] = spare[:len(spare)-1]
+	return spare[len(spare)-1]
+}
+
+func (p pool) put(pix []float32) { p[len(pix)] = append(p[len(pix)], pix) }
+
+// newMap returns a map whose values are arbitrary.
+func (m *Machine) newMap(g Grid) Value {
+	w, h := g.Size()
+	return Value{Map: ops.Map{W: w, H: h, Pix: m.planes.get(w * h)}, Grid: g, pooled: true}
+}
+
+// Evaluate computes nodes that have no slots, on every core. The values are the caller's.
+func Evaluate(ctx context.Context, roots ...*Node) ([]Value, error) {
+	return (&Machine{Spread: true}).Collect(ctx, Compile(roots, nil), nil)
+}
+
+// Collect is [Machine.Run] that hands over the value of each root.
+func (m *Machine) Collect(ctx context.Context, p *Plan, slots []Value) (results []Value, err error) {
+	err = m.run(ctx, p, slots, func(root int, v *Value) {
+		v.pooled = false
+		results = append(results, make([]Value, max(0, root+1-len(results)))...)
+		results[root] = *v
+	})
+	return results, err
+}
+
+// Run computes the plan, given the values of its slots, and calls visit once for each root.
+// A map is valid only during that call, and must not be changed.
+func (m *Machine) Run(ctx context.Context, p *Plan, slots []Value, visit func(root int, v Value)) error {
+	return m.run(ctx, p, slots, func(root int, v *Value) { visit(root, *v) })
+}
+
+func (m *Machine) run(ctx context.Context, p *Plan, slots []Value, visit func(root int, v *Value)) error {
+	m.prepare(p, slots)
+	defer clear(m.values)
+	deliver := func(steps ...int) {
+		for _, i := range steps {
+			for _, root := range p.steps[i].roots {
+				visit(root, &m.values[i])
+			}
+		}
+	}
+	deliver(p.ready...)
+	for s := range p.stages {
+		st := &p.stages[s]
+		if err := m.stream(ctx, p, &st.pass); err != nil {
+			return err
+		}
+		deliver(st.pass.outputs...)
+		for _, i := range st.wholes {
+			if err := m.runWhole(ctx, &p.steps[i], &m.values[i]); err != nil {
+				return err
+			}
+			deliver(i)
+		}
+		for _, i := range st.release {
+			if m.values[i].pooled {
+				m.planes.put(m.values[i].Pix)
+			}
+			m.values[i] = Value{}
+		}
+	}
+	return nil
+}
+
+func (m *Machine) prepare(p *Plan, slots []Value) {
+	if len(slots) > 0 && slots[0].Grid.Base != m.size {
+		*m = Machine{Spread: m.Spread, size: slots[0].Grid.Base, values: m.values}
+	}
+	if m.planes == nil {
+		m.planes = pool{}
+	}
+	m.values = append(m.values[:0], make([]Value, len(p.steps))...)
+	for i := range p.steps {
+		if known := p.steps[i].known; known != nil {
+			m.values[i] = *known
+		}
+	}
+	for k, i := range p.slots {
+		m.values[i] = slots[k]
+	}
+}
+
+func (m *Machine) runWhole(ctx context.Context, s *step, result *Value) (err error) {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	m.args = m.args[:0]
+	for _, i := range s.args {
+		m.args = append(m.args, m.values[i])
+	}
+	defer clear(m.args)
+	*result, err = s.whole(ctx, m, m.args)
+	return lang.At(s.site, err)
+}
+
+// stream runs a pass, in bands of rows if it may use several cores.
+func (m *Machine) stream(ctx context.Context, p *Plan, ps *pass) error {
+	if len(ps.lanes) == 0 {
+		return nil
+	}
+	for k := range ps.lanes {
+		if l := &ps.lanes[k]; l.kind == computed {
+			if err := m.placeOnGrid(&p.steps[l.step], &m.values[l.step]); err != nil {
+				return err
+			}
+		}
+	}
+	for _, i := range ps.outputs {
+		m.values[i] = m.newMap(m.values[i].Grid)
+	}
+	w, h := m.values[p.unreduced(ps.outputs[0])].Grid.Size()
+	bands := 1
+	if m.Spread {
+		bands = parallel.Bands(w, h)
+	}
+	for len(m.workers) < bands {
+		m.workers = append(m.workers, &worker{spare: pool{}})
+	}
+	if bands == 1 {
+		return m.workers[0].run(ctx, job{p, ps, m.values, w, h, 0, 1})
+	}
+	return parallel.For(ctx, bands, func(_, band int) error {
+		return m.workers[band].run(ctx, job{p, ps, m.values, w, h, band, bands})
+	})
+}
+
+// placeOnGrid finds the grid of a streamed step from those of its arguments, which must agree.
+func (m *Machine) placeOnGrid(s *step, v *Value) error {
+	var grid Grid
+	for _, i := range s.args {
+		switch other := m.values[i].Grid; {
+		case grid.Level == 0:
+			grid = other
+		case other.Level != 0 && other != grid:
+			return lang.At(s.site, mixedGrids(grid, other))
+		}
+	}
+	v.Grid = Grid{grid.Base, s.level}
+	return nil
+}
+
+func mixedGrids(a, b Grid) error {
+	return fmt.Errorf("these maps lie on different grids, %s and %s: bring them together with level or resize", a, b)
+}

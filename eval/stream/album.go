@@ -1,0 +1,207 @@
+package stream
+
+import (
+	"cmp"
+	"context"
+	"image"
+	"maps"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/semaphore"
+
+	"dorsal/eval/plan"
+	"dorsal/internal/parallel"
+	"dorsal/lang"
+	"dorsal/ops"
+	"dorsal/ops/focus"
+)
+
+// DefaultMemory is the budget, in bytes, that work on a dataset keeps to.
+const DefaultMemory = 2 << 30
+
+// A Photo is an image that can be had again whenever it is wanted.
+type Photo struct {
+	Size image.Point
+	Load func() (*ops.Image, error)
+}
+
+// An Album runs expressions over many photos at one working size. Within a budget it keeps
+// working images, and the cell maps that cost most to make; the rest it makes again,
+// with the same bits. It is not safe for concurrent use.
+type Album struct {
+	photos   []Photo
+	size     int
+	machines []plan.Machine
+
+	working     []*ops.Image
+	imageRoom   atomic.Int64
+	atWork      *semaphore.Weighted // bytes of photos being decoded or computed on
+	workRoom    int64
+	remembered  map[plan.Key]*memory
+	maxMemories int
+	runs        int
+}
+
+// A memory is one expression's map on every photo.
+type memory struct {
+	maps []plan.Value
+	used int // in which run
+}
+
+// NewAlbum returns an album that keeps to about budget bytes.
+// If it will run only once, it keeps nothing.
+func NewAlbum(photos []Photo, size int, budget int64, once bool) *Album {
+	a := &Album{
+		photos: photos, size: size, machines: make([]plan.Machine, parallel.Workers()),
+		working: make([]*ops.Image, len(photos)), remembered: map[plan.Key]*memory{},
+		workRoom: budget / 4, atWork: semaphore.NewWeighted(budget / 4),
+	}
+	for i := range a.machines {
+		a.machines[i].Spread = len(photos) < len(a.machines) || size == lang.OwnSize
+	}
+	if !once {
+		a.imageRoom.Store(budget / 100 * 55)
+		bytes := 1
+		for i := range photos {
+			frame := a.Frame(i)
+			bytes += 4*max(frame.Columns()*frame.Rows(), 128) + 100
+		}
+		a.maxMemories = int(budget / 10 / int64(bytes))
+	}
+	return a
+}
+
+// Frame returns the working size of photo i.
+func (a *Album) Frame(i int) focus.Frame {
+	return FrameOf(a.photos[i].Size.X, a.photos[i].Size.Y, a.size)
+}
+
+// A Visitor receives one root's map on one photo. The map is valid only during the call.
+// Calls with the same worker, which is below [parallel.Workers], never overlap.
+type Visitor func(worker, photo, root int, v plan.Value)
+
+// Run computes each root on each photo, a photo to a core.
+func (a *Album) Run(ctx context.Context, roots []*plan.Node, visit Visitor) error {
+	if len(roots) == 0 {
+		return nil
+	}
+	a.runs++
+	slots, known, wanted := []*plan.Node{plan.Photo()}, []*memory{}, []*plan.Node{}
+	for _, entry := range plan.Entries(roots) {
+		if m := a.remembered[entry.Key()]; m != nil {
+			m.used, slots, known = a.runs, append(slots, entry), append(known, m)
+		} else {
+			wanted = append(wanted, entry)
+		}
+	}
+	wanted = wanted[:a.makeRoom(len(wanted))]
+	learnt := make([]*memory, len(wanted))
+	for k := range learnt {
+		learnt[k] = &memory{make([]plan.Value, len(a.photos)), a.runs}
+	}
+	batches := split(slices.Concat(roots, wanted), slots, 0)
+	err := parallel.For(ctx, len(a.photos), func(worker, photo int) error {
+		values := make([]plan.Value, len(slots))
+		for k, m := range known {
+			values[1+k] = m.maps[photo]
+		}
+		return a.runPhoto(ctx, worker, photo, batches, values, func(root int, v plan.Value) {
+			if root < len(roots) {
+				visit(worker, photo, root, v)
+			} else {
+				learnt[root-len(roots)].maps[photo] = plan.Value{Map: v.Clone(), Grid: v.Grid}
+			}
+		})
+	})
+	for k := 0; k < len(learnt) && err == nil; k++ {
+		a.remembered[wanted[k].Key()] = learnt[k]
+	}
+	return err
+}
+
+// makeRoom forgets the maps used longest ago, and returns how many of n new ones then fit.
+func (a *Album) makeRoom(n int) int {
+	if excess := len(a.remembered) + n - a.maxMemories; excess > 0 {
+		oldest := slices.SortedFunc(maps.Keys(a.remembered), func(x, y plan.Key) int {
+			return cmp.Compare(a.remembered[x].used, a.remembered[y].used)
+		})
+		for _, key := range oldest[:min(excess, len(oldest))] {
+			if a.remembered[key].used < a.runs {
+				delete(a.remembered, key)
+			}
+		}
+	}
+	return min(n, a.maxMemories-len(a.remembered))
+}
+
+// A batch is a plan for some of the roots.
+type batch struct {
+	*plan.Plan
+	first int // the number of its first root
+}
+
+// maxLoad bounds the memory of one plan, in maps of the working size.
+const maxLoad = 24
+
+// split plans the roots together, or in parts if that would hold too many maps at once.
+func split(roots, slots []*plan.Node, first int) []batch {
+	p := plan.Compile(roots, slots)
+	if len(roots) == 1 || p.Load() <= maxLoad {
+		return []batch{{p, first}}
+	}
+	half := len(roots) / 2
+	return append(split(roots[:half], slots, first), split(roots[half:], slots, first+half)...)
+}
+
+func (a *Album) runPhoto(ctx context.Context, worker, photo int, batches []batch, slots []plan.Value, visit func(int, plan.Value)) error {
+	frame := a.Frame(photo)
+	slots[0].Grid = plan.Grid{Base: image.Pt(frame.W, frame.H), Level: 1}
+	if slices.ContainsFunc(batches, func(b batch) bool { return b.ReadsSlot(0) }) {
+		bytes := a.workingBytes(photo)
+		if err := a.atWork.Acquire(ctx, bytes); err != nil {
+			return context.Cause(ctx)
+		}
+		defer a.atWork.Release(bytes)
+		im, err := a.image(photo)
+		if err != nil {
+			return err
+		}
+		slots[0].Image = im
+	}
+	for _, b := range batches {
+		if err := a.machines[worker].Run(ctx, b.Plan, slots, func(root int, v plan.Value) { visit(b.first+root, v) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// workingBytes estimates what a photo takes while it is worked on. One that is over the budget works alone.
+func (a *Album) workingBytes(photo int) int64 {
+	const decoding, computing = 9, 16 // bytes a pixel
+	frame, own := a.Frame(photo), a.photos[photo].Size
+	bytes := computing * int64(frame.W) * int64(frame.H)
+	if a.working[photo] == nil {
+		bytes += decoding * int64(own.X) * int64(own.Y)
+	}
+	return min(bytes, a.workRoom)
+}
+
+// image returns a working image, and keeps it if there is room. Every run reads all
+// photos in turn, so replacing one that is kept by another would gain nothing.
+func (a *Album) image(photo int) (*ops.Image, error) {
+	if im := a.working[photo]; im != nil {
+		return im, nil
+	}
+	im, err := a.photos[photo].Load()
+	if err != nil {
+		return nil, err
+	}
+	im = Working(im, a.size)
+	if bytes := int64(6 * im.W * im.H); a.imageRoom.Load() >= bytes {
+		a.imageRoom.Add(-bytes)
+		a.working[photo] = im
+	}
+	return im, nil
+}

@@ -1,0 +1,103 @@
+// Package stream runs programs on images: from the working size, through the
+// dorsal stream or a model's expression, to a saliency map and its scan path.
+package stream
+
+import (
+	"context"
+	"image"
+	"sync"
+
+	"dorsal/eval/plan"
+	"dorsal/lang"
+	"dorsal/ops"
+	"dorsal/ops/focus"
+)
+
+// Working returns an image at a program's size.
+func Working(im *ops.Image, size int) *ops.Image {
+	f := FrameOf(im.W, im.H, size)
+	return im.Resize(f.W, f.H)
+}
+
+// FrameOf returns the working size of a w × h image under a program's size.
+func FrameOf(w, h, size int) focus.Frame {
+	if size != lang.OwnSize {
+		w, h = ops.Fit(w, h, size)
+	}
+	return focus.Frame{W: w, H: h}
+}
+
+// A Stream is a program made ready to run. It is safe for concurrent use.
+type Stream struct {
+	Program  *lang.Program
+	plan     *plan.Plan
+	machines sync.Pool
+}
+
+// Compile prepares a program that has passed the checker.
+func Compile(p *lang.Program) (*Stream, error) {
+	body, err := plan.NewLowerer().Lower(p, p.Body)
+	if err != nil {
+		return nil, err
+	}
+	photo := plan.Photo()
+	return &Stream{Program: p, plan: plan.Compile([]*plan.Node{body, plan.Cells(body, photo)}, []*plan.Node{photo})}, nil
+}
+
+// Attention is what a program makes of one image.
+type Attention struct {
+	Size     image.Point // of the image
+	Frame    focus.Frame
+	Raw      plan.Value // the program's body, on whatever grid it lies
+	Saliency ops.Map    // on the cells, in 0..1
+}
+
+// Attend runs the program on an image, on every core.
+func (s *Stream) Attend(ctx context.Context, im *ops.Image) (*Attention, error) {
+	machine, ok := s.machines.Get().(*plan.Machine)
+	if !ok {
+		machine = &plan.Machine{Spread: true}
+	}
+	defer s.machines.Put(machine)
+	results, err := machine.Collect(ctx, s.plan, []plan.Value{plan.ImageValue(Working(im, s.Program.Size))})
+	if err != nil {
+		return nil, err
+	}
+	a := &Attention{image.Pt(im.W, im.H), FrameOf(im.W, im.H, s.Program.Size), results[0], results[1].Clone()}
+	ops.Stretch(a.Saliency, a.Saliency)
+	return a, nil
+}
+
+// Map returns the saliency at the image's own size, in 0..1. A model's keeps the detail that is finer than the cells.
+func (a *Attention) Map() ops.Map {
+	src, out := a.Raw.Clone(), ops.NewMap(a.Size.X, a.Size.Y)
+	ops.Stretch(src, src)
+	base, span := a.Raw.Grid.Base, float64(int(1)<<(a.Raw.Grid.Level-1))
+	ops.Resample(out, src, ops.Scale{X: float64(base.X) / float64(out.W) / span, Y: float64(base.Y) / float64(out.H) / span})
+	return out
+}
+
+// A Fixation is one step of a scan path, in the image's own pixels, whose centres are whole numbers.
+type Fixation struct {
+	X, Y     float64
+	Saliency float32
+	Box      image.Rectangle   // around the focus
+	Region   []image.Rectangle // the cells of the focus
+}
+
+// Fixations returns the first n steps of the scan path. There are fewer if nothing salient is left.
+func (a *Attention) Fixations(n int, kind focus.Kind) (path []Fixation) {
+	for step := range focus.NewScanner(a.Frame).Path(a.Saliency, kind) {
+		if len(path) >= n {
+			break
+		}
+		f := Fixation{Saliency: step.Saliency}
+		f.X, f.Y = a.Frame.Point(step.Winner, a.Size)
+		for _, cell := range step.Cells {
+			box := a.Frame.Box(cell, a.Size)
+			f.Box, f.Region = f.Box.Union(box), append(f.Region, box)
+		}
+		path = append(path, f)
+	}
+	return path
+}

@@ -1,0 +1,78 @@
+package eval
+
+import (
+	"dorsal/eval/dataset"
+	"dorsal/eval/plan"
+	"dorsal/lang"
+	"dorsal/ops"
+)
+
+// A Value is what an expression gives. An expression of type nothing gives nil.
+type Value interface{ Type() lang.Type }
+
+// The values that the interpreter knows. Built-ins may bring more.
+type (
+	Number  float64
+	String  string
+	Program struct{ *lang.Program }
+	Sets    struct{ *lang.Sets }
+	Dataset struct{ *dataset.Set }
+	List    []Value
+
+	// An Image is read each time that it is wanted, so that a list of thousands costs nothing.
+	Image struct {
+		Name string
+		Load func() (*ops.Image, error)
+	}
+
+	// A Map is computed, except on its way from one operator to the next.
+	Map struct{ node *plan.Node }
+)
+
+func (Number) Type() lang.Type  { return lang.NumberType }
+func (String) Type() lang.Type  { return lang.StringType }
+func (Program) Type() lang.Type { return lang.ProgramType }
+func (Sets) Type() lang.Type    { return lang.SetsType }
+func (Dataset) Type() lang.Type { return lang.DatasetType }
+func (Image) Type() lang.Type   { return lang.ImageType }
+func (Map) Type() lang.Type     { return lang.MapType }
+
+func (l List) Type() lang.Type {
+	if len(l) == 0 {
+		return lang.AnyType.List()
+	}
+	return l[0].Type().List()
+}
+
+// NewImage returns the value of an image at hand.
+func NewImage(name string, im *ops.Image) Image {
+	return Image{name, func() (*ops.Image, error) { return im, nil }}
+}
+
+// NewMap returns the value of a map on its grid.
+func NewMap(v plan.Value) Map { return Map{plan.Input(v)} }
+
+// Value returns the map and its grid. The pixels must not be changed.
+func (m Map) Value() plan.Value {
+	v, _ := m.node.Known()
+	return v
+}
+
+// Literal returns the value of a number or a string as it is written.
+func Literal(n *lang.Node) Value {
+	if n.Kind == lang.NumberNode {
+		return Number(n.Number)
+	}
+	return String(n.Text)
+}
+
+// AsLiteral returns a number or a string as it would be written, and nil for any other value.
+func AsLiteral(v Value) *lang.Node {
+	switch v := v.(type) {
+	case Number:
+		return lang.Num(float64(v))
+	case String:
+		return lang.Str(string(v))
+	}
+	return nil
+}
