@@ -1,0 +1,164 @@
+package recipe
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"dorsal/eval/score"
+	"dorsal/evolve"
+	"dorsal/lang"
+	"dorsal/ops/focus"
+)
+
+// brain is the paper's method.
+type brain struct {
+	run        Run
+	size       int
+	breeder    evolve.Breeder
+	population evolve.Population
+}
+
+func newBrain(ctx context.Context, run Run) (*brain, error) {
+	r := run.Recipe
+	b := &brain{run: run, size: run.workingSize()}
+	b.breeder = evolve.Breeder{Settings: r.Settings, Seed: run.Seed, Fitness: b.fitness}
+	roles, err := run.liveRoles(ctx, b.size)
+	if err != nil {
+		return nil, err
+	}
+	for _, role := range roles {
+		g, err := evolve.NewGrammar(role, r.Uses)
+		if err != nil {
+			return nil, fmt.Errorf("the %s sets: %w", r.Sets.Name, err)
+		}
+		b.breeder.Grammars = append(b.breeder.Grammars, g)
+	}
+	for _, p := range r.Start {
+		trees, err := b.chromosome(p)
+		if err != nil {
+			return nil, fmt.Errorf("cannot start from %s: %w", p.Name, err)
+		}
+		b.breeder.Start = append(b.breeder.Start, trees)
+	}
+	return b, nil
+}
+
+// chromosome returns a program's trees in the order of the grammars, if the run's sets allow them.
+func (b *brain) chromosome(p *lang.Program) (trees evolve.Chromosome, err error) {
+	if p.Sets == nil {
+		return nil, fmt.Errorf("it is a model, and has no trees to breed")
+	}
+	p = p.Effective()
+	for _, t := range p.Trees {
+		if !slices.ContainsFunc(b.breeder.Grammars, func(g *evolve.Grammar) bool { return g.Role.Name == t.Name }) {
+			return nil, fmt.Errorf("the %s sets breed no tree %s", b.run.Recipe.Sets.Name, t.Name)
+		}
+	}
+	for _, g := range b.breeder.Grammars {
+		trees = append(trees, p.Tree(g.Role.Name))
+	}
+	trees[len(trees)-1] = p.Body
+	return trees, b.run.admits(p)
+}
+
+func (b *brain) program(trees evolve.Chromosome) *lang.Program {
+	r, last := b.run.Recipe, len(trees)-1
+	p := &lang.Program{Name: b.run.Name, Size: b.size, Sets: r.Sets, Uses: r.Uses, Body: trees[last]}
+	for i, tree := range trees[:last] {
+		p.Trees = append(p.Trees, lang.Tree{Name: b.breeder.Grammars[i].Role.Name, Body: tree})
+	}
+	return p
+}
+
+func (b *brain) fitness(ctx context.Context, chromosomes []evolve.Chromosome) ([]float64, error) {
+	programs := make([]*lang.Program, len(chromosomes))
+	for i, trees := range chromosomes {
+		programs[i] = b.program(trees)
+	}
+	measures, value := measureOf(b.run.Recipe.Fitness)
+	scores, err := b.run.Train.Score(ctx, measures, programs...)
+	fitness := make([]float64, len(scores))
+	for i, s := range scores {
+		fitness[i] = value(s)
+	}
+	return fitness, err
+}
+
+// measureOf returns what must be measured for a fitness, and how to read it, from 0 to 20, off the scores.
+func measureOf(fitness string) (score.Measures, func(score.Scores) float64) {
+	switch fitness {
+	case FMeasure:
+		return score.Regions, func(s score.Scores) float64 { return s.Fitness }
+	case Hits:
+		return score.Regions, func(s score.Scores) float64 { return s.Hits }
+	}
+	return score.DiskSearch, func(s score.Scores) float64 { return focus.Attempts - s.FalseDetections }
+}
+
+func (b *brain) step(ctx context.Context) (err error) {
+	b.population, err = b.breeder.Next(ctx, b.population)
+	return err
+}
+
+func (b *brain) record() Generation {
+	var programs []*lang.Program
+	var fitness []float64
+	for _, member := range b.population.Members {
+		programs, fitness = append(programs, b.program(member.Trees)), append(fitness, member.Fitness)
+	}
+	g := describe(programs, fitness, func(tree string) lang.Role {
+		role, _ := b.run.Recipe.Sets.Role(tree)
+		return role
+	})
+	g.Number = b.population.Generation
+	g.Evaluations = max(b.breeder.Population, len(b.breeder.Start)) + (g.Number-1)*(b.breeder.Population-1)
+	return g
+}
+
+func (b *brain) best() *lang.Program { return b.program(b.population.Best.Trees) }
+
+func (b *brain) finish(_ context.Context, result *Result) error {
+	result.Program, result.Found = b.best(), b.population.Found
+	return nil
+}
+
+type brainState struct {
+	Generation int           `json:"generation"`
+	Found      int           `json:"found"`
+	Limit      int           `json:"depth_limit"`
+	Best       savedMember   `json:"best"`
+	Members    []savedMember `json:"members"`
+}
+
+type savedMember struct {
+	Trees   []tree  `json:"trees"`
+	Fitness float64 `json:"fitness"`
+}
+
+func (b *brain) save() (json.RawMessage, error) {
+	p := b.population
+	saved := func(i evolve.Individual) savedMember {
+		return savedMember{convert(i.Trees, func(n *lang.Node) tree { return tree{n} }), i.Fitness}
+	}
+	return json.Marshal(brainState{p.Generation, p.Found, p.Limit, saved(p.Best), convert(p.Members, saved)})
+}
+
+func (b *brain) restore(_ context.Context, state json.RawMessage) error {
+	var s brainState
+	err := json.Unmarshal(state, &s)
+	restored := func(m savedMember) evolve.Individual {
+		return evolve.Individual{Trees: convert(m.Trees, func(t tree) *lang.Node { return t.Node }), Fitness: m.Fitness}
+	}
+	b.population = evolve.Population{Generation: s.Generation, Found: s.Found, Limit: s.Limit, Best: restored(s.Best), Members: convert(s.Members, restored)}
+	return err
+}
+
+func convert[A, B any](from []A, f func(A) B) []B {
+	to := make([]B, len(from))
+	for i, a := range from {
+		to[i] = f(a)
+	}
+	return to
+}

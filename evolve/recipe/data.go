@@ -1,0 +1,96 @@
+package recipe
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"sync/atomic"
+
+	"dorsal/eval/plan"
+	"dorsal/lang"
+	"dorsal/ops"
+)
+
+// workingSize returns the recipe's size. Left to choose, it keeps the default unless
+// the targets would be specks at it, and then enlarges no photo to make them larger.
+func (run Run) workingSize() int {
+	const (
+		speck   = 12.0 // pixels to a side
+		wanted  = 20.0
+		largest = 2560
+	)
+	if run.Recipe.Size != AutoSize {
+		return run.Recipe.Size
+	}
+	var sides []float64 // as shares of the photo's longer side
+	var longer []int
+	for _, item := range run.Train.Items {
+		side, greatest := max(item.Mask.W, item.Mask.H), 0
+		for _, o := range item.Objects {
+			greatest = max(greatest, o.Box.Dx()*o.Box.Dy())
+		}
+		sides, longer = append(sides, math.Sqrt(float64(greatest))/float64(side)), append(longer, side)
+	}
+	slices.Sort(sides)
+	slices.Sort(longer)
+	share := sides[len(sides)/2]
+	if share == 0 || share*lang.DefaultSize >= speck {
+		return lang.DefaultSize
+	}
+	size := int(math.Ceil(wanted/share/(10*ops.Cell))) * 10 * ops.Cell
+	return max(lang.DefaultSize, min(size, longer[len(longer)/2], largest))
+}
+
+// liveRoles returns the roles to breed, the EFI last: those that the EFI can use,
+// without the bands that are constant on every training photo.
+func (run Run) liveRoles(ctx context.Context, size int) (roles []lang.Role, err error) {
+	constant, err := run.constantBands(ctx, size)
+	sets := run.Recipe.Sets
+	uses := (&lang.Program{Uses: run.Recipe.Uses, Body: lang.Group(convert(slices.Concat(sets.EFI.Leaves, sets.EFI.Functions), lang.Sym)...)}).Mentions()
+	for _, role := range sets.Visual {
+		if dimension, _ := lang.Dimension(role.Name); slices.ContainsFunc(sets.Views(dimension), func(view string) bool { return uses[view] }) {
+			roles = append(roles, without(role, constant))
+		}
+	}
+	return append(roles, sets.EFI), err
+}
+
+// without returns the role less some terminals, unless that would leave it none.
+func without(role lang.Role, leaves []string) lang.Role {
+	if kept := slices.DeleteFunc(slices.Clone(role.Leaves), func(name string) bool { return slices.Contains(leaves, name) }); len(kept) > 0 {
+		role.Leaves = kept
+	}
+	return role
+}
+
+// constantBands returns the bands that are constant on every training photo, as hue is on grey ones.
+func (run Run) constantBands(ctx context.Context, size int) (constant []string, err error) {
+	bands := lang.Bands()
+	roots := convert(bands, func(b lang.Band) *plan.Node { return plan.Band(b.Name, plan.Photo()) })
+	varies := make([]atomic.Bool, len(bands))
+	settled, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	errAllVary, count := errors.New("every band varies"), atomic.Int64{}
+	err = run.Train.Album(size).Run(settled, roots, func(_, _, root int, v plan.Value) {
+		if lo, hi := v.Range(); lo < hi && !varies[root].Swap(true) && count.Add(1) == int64(len(bands)) {
+			cancel(errAllVary)
+		}
+	})
+	if errors.Is(err, errAllVary) {
+		return nil, nil
+	}
+	for i, b := range bands {
+		if !varies[i].Load() {
+			constant = append(constant, b.Name)
+		}
+	}
+	return constant, err
+}
+
+// admits reports what keeps a program from being one of the run's sets.
+func (run Run) admits(p *lang.Program) error {
+	under := *p
+	under.Sets, under.Uses = run.Recipe.Sets, run.Recipe.Uses
+	return under.Check()
+}

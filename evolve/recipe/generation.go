@@ -1,0 +1,55 @@
+package recipe
+
+import (
+	"math"
+	"slices"
+
+	"dorsal/lang"
+)
+
+// A Generation holds the statistics of one generation: those of the paper's Figure 9.
+type Generation struct {
+	Number int     `json:"generation"`
+	Best   float64 `json:"best"` // of the fitness, which is 0 to 20 under every measure
+	Mean   float64 `json:"mean"`
+	Median float64 `json:"median"`
+	// Distance is the root mean square difference in fitness between two members.
+	Distance float64 `json:"distance"`
+	// Unique is the share of distinct trees, for each role.
+	Unique map[string]float64 `json:"unique"`
+	Nodes  float64            `json:"nodes"` // the mean over members
+	Depth  float64            `json:"depth"`
+	// Evaluations counts what has been tried so far: programs, or under the terms recipe trees.
+	Evaluations int `json:"evaluations"`
+}
+
+// describe sums up a population. role gives the role of a tree's name.
+func describe(programs []*lang.Program, fitness []float64, role func(tree string) lang.Role) Generation {
+	n, sorted := float64(len(programs)), slices.Sorted(slices.Values(fitness))
+	g := Generation{
+		Best: sorted[len(sorted)-1], Median: (sorted[len(sorted)/2] + sorted[(len(sorted)-1)/2]) / 2,
+		Unique: map[string]float64{},
+	}
+	distinct, total := map[[2]string]bool{}, map[string]float64{}
+	for i, p := range programs {
+		depth := 0
+		for _, t := range append(slices.Clip(p.Trees), lang.Tree{Name: lang.EFI, Body: p.Body}) {
+			r := role(t.Name)
+			if key := [2]string{r.Name, t.Body.String()}; !distinct[key] {
+				distinct[key] = true
+				g.Unique[r.Name]++
+			}
+			total[r.Name]++
+			depth = max(depth, r.Depth(t.Body))
+		}
+		g.Mean, g.Nodes, g.Depth = g.Mean+fitness[i]/n, g.Nodes+float64(p.Nodes())/n, g.Depth+float64(depth)/n
+	}
+	for name := range g.Unique {
+		g.Unique[name] /= total[name]
+	}
+	for _, f := range fitness {
+		g.Distance += float64((f - g.Mean) * (f - g.Mean))
+	}
+	g.Distance = math.Sqrt(2 * g.Distance / max(n-1, 1))
+	return g
+}
