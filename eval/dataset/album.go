@@ -67,7 +67,7 @@ func (a *album) namedLike(from *file, loose bool) (photos []*file, affix trimmin
 		return photos, trimming{pattern: "*"}
 	}
 	for _, t := range trimmings(stem) {
-		if t.role() < maskRole && !(loose && !isNumber(t.words[0])) {
+		if !t.role().isLabel() && !(loose && !isNumber(t.words[0])) {
 			continue
 		}
 		for _, name := range []string{t.rest, coreMark + t.rest} {
@@ -77,6 +77,13 @@ func (a *album) namedLike(from *file, loose bool) (photos []*file, affix trimmin
 		}
 	}
 	return nil, trimming{}
+}
+
+func (a *album) fitsAny(labels []*file, loose bool) bool {
+	return slices.ContainsFunc(labels, func(f *file) bool {
+		photos, _ := a.namedLike(f, loose)
+		return photos != nil
+	})
 }
 
 // written returns the photos that a path inside a label file could mean.
@@ -103,7 +110,7 @@ func (a *album) written(from *file, written string) []*file {
 	return nil
 }
 
-// closest picks one of the photos for a label, which may have a name written in it.
+// closest picks one of the photos, if there are any, for a label, which may have a name written in it.
 func closest(photos []*file, from *file, written string) (*file, error) {
 	if len(photos) == 1 {
 		return photos[0], nil

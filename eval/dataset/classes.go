@@ -67,16 +67,18 @@ func (d *draft) chooseClasses(asked []string) (func(part) bool, error) {
 	for _, class := range asked {
 		class = fold(strings.TrimSpace(class))
 		switch {
-		case d.has(func(p *part) bool { return fold(p.Class) == class || fold(p.alias) == class }) && class != "":
+		case class == "":
+			return nil, fmt.Errorf("--class needs a name or a number; %s", d.classesPresent())
+		case d.has(func(p *part) bool { return p.Class != p.number && (fold(p.Class) == class || fold(p.alias) == class) }):
 			names[class] = true
-		case d.has(func(p *part) bool { return p.number == class }) && class != "":
+		case d.has(func(p *part) bool { return fold(p.number) == class }):
 			numbers[class] = true
 		default:
 			return nil, fmt.Errorf("--class %s: no object is of that class; %s", class, d.classesPresent())
 		}
 	}
 	return func(p part) bool {
-		return names[fold(p.Class)] || names[fold(p.alias)] || numbers[p.number] || p.Class == "" && names[p.number]
+		return names[fold(p.Class)] || names[fold(p.alias)] || numbers[fold(p.number)]
 	}, nil
 }
 

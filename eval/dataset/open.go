@@ -102,7 +102,7 @@ func (s *survey) list(ctx context.Context, path string) error {
 	for _, f := range labels {
 		f.givenAsLabel = true
 	}
-	slices.SortFunc(s.tree.files, func(a, b *file) int { return compareNames(a.name, b.name) })
+	slices.SortFunc(s.tree.files, byName)
 	return nil
 }
 

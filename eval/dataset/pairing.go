@@ -3,13 +3,11 @@ package dataset
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"dorsal/eval/dataset/label"
-	"dorsal/internal/parallel"
 )
 
 // A claim pairs a label with a photo.
@@ -38,24 +36,27 @@ type batch struct {
 // A pairing is every way in which a tree's labels fit its photos.
 type pairing struct {
 	*album
-	batches []*batch
-	byKind  map[[2]string]*batch
-	orphans map[string][]Stray // labels with no photo, by layout
-	unread  []error            // files that might have been labels
-	notes   notes
+	batches  []*batch
+	byKind   map[[2]string]*batch
+	orphans  map[string][]Stray // labels with no photo, by layout
+	unread   []error            // files that might have been labels
+	unpaired []*file            // pictures that seemed to be masks, if none has a photo
+	notes    notes
 }
 
 func pair(ctx context.Context, t *tree, opts Options) (*pairing, error) {
 	wanted := func(f *file) bool { return f.givenAsLabel || opts.Labels == "" }
 	photos, masks := sortPictures(t.files, opts)
 	p := newPairing(photos)
-	if !slices.ContainsFunc(masks, func(f *file) bool { found, _ := p.namedLike(f, true); return found != nil }) {
-		p = newPairing(append(photos, misfiled(masks, opts)...))
+	if p.fitsAny(masks, true) {
+		for _, inFolder := range byFolder(masks, wanted) {
+			p.addMasks(inFolder, opts)
+		}
+	} else { // they may be photos after all, as in a folder named with_mask
+		p = newPairing(append(photos, keep(masks, func(f *file) bool { return f.mayBePhoto(opts) })...))
+		p.unpaired = masks
 	}
-	for _, inFolder := range byFolder(masks, wanted) {
-		p.addMasks(inFolder, opts)
-	}
-	for _, inFolder := range byFolder(t.files, func(f *file) bool { return wanted(f) && label.IsName(f.base) && !isAbout(f) }) {
+	for _, inFolder := range byFolder(t.files, func(f *file) bool { return wanted(f) && label.IsName(f.base) && !p.isAboutSet(f) }) {
 		if err := p.addTexts(ctx, inFolder); err != nil {
 			return nil, err
 		}
@@ -64,34 +65,15 @@ func pair(ctx context.Context, t *tree, opts Options) (*pairing, error) {
 }
 
 func newPairing(photos []*file) *pairing {
+	slices.SortFunc(photos, byName)
 	return &pairing{album: newAlbum(photos), byKind: map[[2]string]*batch{}, orphans: map[string][]Stray{}}
 }
 
-// misfiled returns the supposed masks that could be photos, as in a folder named with_mask.
-func misfiled(masks []*file, opts Options) []*file {
-	return slices.DeleteFunc(slices.Clone(masks), func(f *file) bool { return opts.Images != "" && !f.givenAsPhoto })
-}
-
-// isAbout reports whether a text file is about the whole set, and so not a label.
-func isAbout(f *file) bool {
+// isAboutSet reports whether a text file is about the whole set. Beside test.jpg, test.txt is not.
+func (p *pairing) isAboutSet(f *file) bool {
 	stem := fold(stemOf(f.base))
-	return label.IsProjectName(f.base) || isSplitList(f) ||
-		strings.HasPrefix(stem, "readme") || slices.Contains([]string{"license", "licence", "requirements"}, stem)
-}
-
-// byFolder groups the files to keep, in order.
-func byFolder(files []*file, keep func(*file) bool) (groups [][]*file) {
-	index := map[*folder]int{}
-	for _, f := range files {
-		if !keep(f) {
-			continue
-		}
-		if _, seen := index[f.folder]; !seen {
-			index[f.folder], groups = len(groups), append(groups, nil)
-		}
-		groups[index[f.folder]] = append(groups[index[f.folder]], f)
-	}
-	return groups
+	return (label.IsProjectName(f.base) || isSplitList(f) || strings.HasPrefix(stem, "readme") ||
+		slices.Contains([]string{"license", "licence", "requirements"}, stem)) && len(p.near(f, stem)) == 0
 }
 
 func (p *pairing) addMasks(masks []*file, opts Options) {
@@ -99,13 +81,10 @@ func (p *pairing) addMasks(masks []*file, opts Options) {
 		p.notes.add(masks[0].dir, "was not read, since its name says distractors; to read it, give --labels")
 		return
 	}
-	loose := !slices.ContainsFunc(masks, func(f *file) bool { found, _ := p.namedLike(f, false); return found != nil })
+	loose := !p.fitsAny(masks, false)
 	for _, f := range masks {
 		photos, affix := p.namedLike(f, loose)
-		layout := Masks
-		if opts.Layout != Masks && (opts.Layout == label.Fixations || max(f.role, roleOf(affix.words, affixRole)) == fixationRole) {
-			layout = label.Fixations
-		}
+		layout := pictureLayout(max(f.role, roleOf(affix.words, affixRole)), opts)
 		if photos == nil {
 			p.orphan(layout, f.name)
 		} else {
@@ -114,58 +93,11 @@ func (p *pairing) addMasks(masks []*file, opts Options) {
 	}
 }
 
-// A parsed is a text file and what came of reading it.
-type parsed struct {
-	label.File
-	err error
-}
-
-// addTexts reads one folder's text files.
-func (p *pairing) addTexts(ctx context.Context, files []*file) error {
-	texts := make([]parsed, len(files))
-	if err := parallel.For(ctx, len(files), func(_, i int) error {
-		texts[i].File, texts[i].err = label.Read(files[i].path)
-		return nil
-	}); err != nil {
-		return err
+func pictureLayout(named role, opts Options) string {
+	if opts.Layout == label.Fixations || opts.Layout != Masks && (named == fixationRole || named == mapRole) {
+		return label.Fixations
 	}
-	usual := map[string]string{} // the format of each extension, for a file that is empty or damaged
-	for i, text := range texts {
-		if ext := fold(path.Ext(files[i].base)); !text.Many {
-			usual[ext] = cmp.Or(usual[ext], text.Format)
-		}
-	}
-	for i, text := range texts {
-		if text.Many {
-			p.addMany(files[i], text)
-		} else {
-			p.addOne(files[i], text, usual[fold(path.Ext(files[i].base))])
-		}
-	}
-	return nil
-}
-
-func (p *pairing) addOne(f *file, text parsed, usualFormat string) {
-	photos, affix := p.namedLike(f, false)
-	record, sureness := new(label.Record), ownName
-	if text.err == nil {
-		record, usualFormat = &text.Records[0], cmp.Or(usualFormat, label.YOLO) // only an empty text is sound yet has no format
-	}
-	if photos == nil {
-		photos, affix, sureness = p.written(f, record.Photo), trimming{pattern: "*"}, lastResort
-	}
-	switch layout := cmp.Or(text.Format, usualFormat); {
-	case photos != nil && layout != "":
-		b := p.claimByName(f, layout, photos, affix, record, sureness)
-		b.err, b.warning = cmp.Or(b.err, text.err), cmp.Or(b.warning, text.Warning)
-	case text.Format != "" || text.err == nil:
-		p.orphan(layout, f.name)
-	case photos != nil:
-		p.notes.add(f.name, "was not read, since it is in no known format")
-		fallthrough
-	default:
-		p.unread = append(p.unread, text.err)
-	}
+	return Masks
 }
 
 // claimByName adds a file for one photo to the batch of its kind, which it returns.
@@ -207,26 +139,6 @@ func selectorOf(f, photo *file, affix trimming) string {
 		return path.Join(dirs[first:]...)
 	}
 	return path.Join(path.Join(dirs[first:]...), pattern)
-}
-
-func (p *pairing) addMany(f *file, text parsed) {
-	b := &batch{layout: text.Format, selector: f.name, warning: text.Warning, err: text.err}
-	split := firstSplit(wordsOf(stemOf(f.base)))
-	for i, record := range text.Records {
-		photos := p.written(f, record.Photo)
-		if photos == nil {
-			p.orphan(b.layout, fmt.Sprintf("%s in %s", record.Photo, f.name))
-			continue
-		}
-		photo, err := closest(photos, f, record.Photo)
-		if b.err = cmp.Or(b.err, err); err == nil {
-			sureness := sharedEnd(segments(photo.name), segments(record.Photo))
-			b.claims = append(b.claims, claim{photo, f, &text.Records[i], cmp.Or(split, photo.split, f.split), sureness})
-		}
-	}
-	if b.claims != nil || b.err != nil {
-		p.batches = append(p.batches, b)
-	}
 }
 
 func (p *pairing) orphan(layout, name string) {

@@ -10,29 +10,25 @@ import (
 // sortPictures tells photos from masks, by where they lie and how they are named.
 func sortPictures(files []*file, opts Options) (photos, masks []*file) {
 	var likely, doubtful []*file
-	pictures := slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return !f.isPicture() })
+	pictures := keep(files, (*file).isPicture)
 	twins := maskLikeTwins(pictures)
-	decreed := slices.ContainsFunc(pictures, func(f *file) bool { return !f.givenAsLabel && (f.givenAsPhoto || opts.Images == "") })
+	decreed := slices.ContainsFunc(pictures, func(f *file) bool { return !f.givenAsLabel && f.mayBePhoto(opts) })
 	// The folder that --images names holds photos, even if it is called face_masks.
-	misnamed := !slices.ContainsFunc(pictures, func(f *file) bool { return f.givenAsPhoto && f.role < maskRole })
+	misnamed := !slices.ContainsFunc(pictures, func(f *file) bool { return f.givenAsPhoto && !f.role.isLabel() })
 	for _, f := range pictures {
-		inMaskFolder := f.role >= maskRole && !(f.givenAsPhoto && misnamed)
+		inMaskFolder := f.role.isLabel() && !(f.givenAsPhoto && misnamed)
 		switch {
 		case inMaskFolder, decreed && f.givenAsLabel, imagefile.IsNPY(f.base):
 			masks = append(masks, f)
-		case twins[f] || nameRole(f) >= maskRole:
+		case twins[f] || nameRole(f).isLabel():
 			doubtful = append(doubtful, f)
-		case f.givenAsPhoto || opts.Images == "":
+		case f.mayBePhoto(opts):
 			likely = append(likely, f)
 		}
 	}
 	confirmed, rest := confirmMasks(doubtful, newAlbum(likely))
-	for _, f := range rest {
-		if f.givenAsPhoto || opts.Images == "" {
-			likely = append(likely, f)
-		}
-	}
-	return likely, append(masks, confirmed...)
+	rest = keep(rest, func(f *file) bool { return f.mayBePhoto(opts) })
+	return append(likely, rest...), append(masks, confirmed...)
 }
 
 // nameRole returns what a word at either end of a file's name says that it is.

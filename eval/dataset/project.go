@@ -33,7 +33,7 @@ func (s *survey) applyProject(d *draft) error {
 
 // readProject reads the YAML file that was given, or else all that name classes, which must agree.
 func (s *survey) readProject() (project label.Project, from *file, err error) {
-	files := slices.DeleteFunc(slices.Clone(s.tree.files), func(f *file) bool { return !label.IsProjectName(f.base) })
+	files := keep(s.tree.files, func(f *file) bool { return label.IsProjectName(f.base) && s.isAboutSet(f) })
 	if s.project != nil {
 		files = []*file{s.project}
 	}
@@ -59,7 +59,7 @@ func isSplitList(f *file) bool {
 // splitLists finds files such as train.txt, which lie together, and returns their names by split.
 // Pascal VOC has one group of them for boxes and one for masks.
 func (s *survey) splitLists(layout string) [][]string {
-	groups := byFolder(s.tree.files, isSplitList)
+	groups := byFolder(s.tree.files, func(f *file) bool { return isSplitList(f) && s.isAboutSet(f) })
 	if groups == nil {
 		return nil
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -106,14 +105,15 @@ func (s *survey) nothingFound() error {
 	if others := s.readings(""); others != nil {
 		return fmt.Errorf("%s: has no %s labels for --layout, but it has %s", s.name, s.opts.Layout, others[0].layout)
 	}
-	if len(s.photos) == 0 {
+	photo := slices.IndexFunc(s.photos, func(f *file) bool { return !f.role.isLabel() && !f.givenAsLabel })
+	if len(s.photos) == 0 || s.opts.Images == "" && len(s.photos) == len(s.unpaired) && s.unread == nil {
 		return fmt.Errorf("%s: no photos found; %s", s.name, advice)
 	}
 	if len(s.unread) > 0 && s.opts.Labels != "" {
 		return s.unread[0]
 	}
-	for _, layout := range slices.Sorted(maps.Keys(s.orphans)) {
-		return fmt.Errorf("%s: no pairs: no label has a photo of its name (a label is %s, a photo is %s); %s", s.name, s.orphans[layout][0].Name, s.photos[0].name, advice)
+	if orphan := s.anOrphan(); orphan != "" {
+		return fmt.Errorf("%s: no pairs: no label has a photo of its name (a label is %s, a photo is %s); %s", s.name, orphan, s.photos[max(photo, 0)].name, advice)
 	}
 	if len(s.unread) > 0 {
 		return fmt.Errorf("%s: no labels that can be read: %w", s.name, s.unread[0])
@@ -122,4 +122,16 @@ func (s *survey) nothingFound() error {
 		return fmt.Errorf("%s: labels in .mat files cannot be read; save them as PNG, .npy or CSV", s.name)
 	}
 	return fmt.Errorf("%s: no labels found for its %s; %s", s.name, text.Count(len(s.photos), "photo"), advice)
+}
+
+func (p *pairing) anOrphan() string {
+	for _, layout := range Layouts() {
+		if orphans := p.orphans[layout]; orphans != nil {
+			return orphans[0].Name
+		}
+	}
+	if p.unpaired != nil {
+		return p.unpaired[0].name
+	}
+	return ""
 }

@@ -90,6 +90,7 @@ func (s *Set) Summary() string {
 		parts = append(parts, fmt.Sprintf("median target %s of the picture", percent(s.MedianTargetShare())))
 	}
 	switch classes := s.Classes(); {
+	case s.Layout == Masks: // whose numbers may count objects as well as name classes
 	case len(classes) == 1:
 		parts = append(parts, "class "+classes[0].Name)
 	case len(classes) > 1:

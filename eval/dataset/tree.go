@@ -47,7 +47,11 @@ func (f *folder) key() string { return strings.Join(f.subject, " ") }
 func (f *folder) child(name string) *folder {
 	child := &folder{path.Join(f.dir, name), f.role, f.split, slices.Clip(f.subject)}
 	words := wordsOf(name)
-	if role := roleOf(words, folderRole); role != noRole {
+	roleOfWord := folderRole
+	if f.role == photoRole { // images/target holds photos of targets
+		roleOfWord = affixRole
+	}
+	if role := roleOf(words, roleOfWord); role != noRole {
 		child.role = role
 	}
 	if split := folderSplit(words); split != "" {
@@ -63,6 +67,26 @@ func (f *folder) child(name string) *folder {
 }
 
 func (f *file) isPicture() bool { return imagefile.IsImageName(f.base) || imagefile.IsNPY(f.base) }
+
+func (f *file) mayBePhoto(opts Options) bool { return f.givenAsPhoto || opts.Images == "" }
+
+func byName(a, b *file) int { return compareNames(a.name, b.name) }
+
+func keep(files []*file, wanted func(*file) bool) []*file {
+	return slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return !wanted(f) })
+}
+
+// byFolder groups the files that are wanted, in order.
+func byFolder(files []*file, wanted func(*file) bool) (groups [][]*file) {
+	index := map[*folder]int{}
+	for _, f := range keep(files, wanted) {
+		if _, seen := index[f.folder]; !seen {
+			index[f.folder], groups = len(groups), append(groups, nil)
+		}
+		groups[index[f.folder]] = append(groups[index[f.folder]], f)
+	}
+	return groups
+}
 
 // walk adds what lies in dir. It follows links, except back to a folder that it is in.
 func (t *tree) walk(ctx context.Context, dir string, at *folder, within []fs.FileInfo) error {

@@ -13,10 +13,13 @@ type role int
 const (
 	noRole role = iota
 	photoRole
+	mapRole // fixations, unless another word says masks, as in label_maps
 	maskRole
 	fixationRole
 	distractorRole
 )
+
+func (r role) isLabel() bool { return r > photoRole }
 
 // affixRole knows the words that mark a label even beside its photo, as in ID_mask.png.
 func affixRole(word string) role {
@@ -39,7 +42,7 @@ func folderRole(word string) role {
 	case "ann", "annot", "truth", "target", "targ", "targmap", "matte", "segmap", "labelmap":
 		return maskRole
 	case "map", "heatmap", "saliency", "gaze":
-		return fixationRole
+		return mapRole
 	case "dist", "distractor", "distmap":
 		return distractorRole
 	}
@@ -56,10 +59,6 @@ func roleOf(words []string, of func(word string) role) role {
 	found := noRole
 	for _, word := range words {
 		found = max(found, of(word))
-	}
-	if found == fixationRole && len(words) > 1 && slices.ContainsFunc(words, func(w string) bool { return of(w) == maskRole }) &&
-		!slices.ContainsFunc(words, func(w string) bool { return affixRole(w) == fixationRole }) {
-		return maskRole // label_maps
 	}
 	return found
 }

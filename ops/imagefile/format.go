@@ -52,7 +52,7 @@ func sniff(file io.ReaderAt) (format, error) {
 	case at(0, "GIF8"):
 		return format{"GIF", gif.DecodeConfig, decodeGIF, 0, false}, nil
 	case at(0, "RIFF") && at(8, "WEBP"):
-		return format{"WebP", webp.DecodeConfig, decodeWebP, imagemeta.WebP, isLossyWebP(file)}, nil
+		return format{"WebP", webp.DecodeConfig, decodeWebP, imagemeta.WebP, webpChunk(file, "VP8L") == nil}, nil
 	case at(0, "P1", "P2", "P3", "P4", "P5", "P6", "P7"):
 		return format{"Netpbm", netpbmConfig, streamed(decodeNetpbm), 0, false}, nil
 	case at(0, "II+\x00", "MM\x00+"):

@@ -54,10 +54,13 @@ func Turn[T any](o Orientation, upright, rows []T, y0 int, stored image.Point) {
 	}
 }
 
-func readOrientation(file io.ReadSeeker, format imagemeta.ImageFormat) Orientation {
+func readOrientation(file *io.SectionReader, format imagemeta.ImageFormat) Orientation {
 	found := Upright
-	if format == 0 {
+	switch format {
+	case 0:
 		return found
+	case imagemeta.WebP:
+		file, format = webpEXIF(file), imagemeta.TIFF
 	}
 	// Damaged metadata is common and spoils no pixel; viewers pass over it too.
 	_, _ = imagemeta.Decode(imagemeta.Options{

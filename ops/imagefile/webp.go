@@ -15,16 +15,17 @@ import (
 
 // decodeWebP returns a still picture, or an animation's first frame.
 func decodeWebP(file *io.SectionReader) (image.Image, error) {
-	data, err := io.ReadAll(file)
+	frame := webpChunk(file, "ANMF")
+	if frame == nil {
+		picture, err := streamed(webp.Decode)(file)
+		return fromVideoRange(picture), err
+	}
+	_, start, length := frame.Outer()
+	data, err := io.ReadAll(io.LimitReader(file, start+length+length%2))
 	if err != nil {
 		return nil, err
 	}
-	end := chunkEnd(data, "ANMF")
-	if end < 0 {
-		picture, err := webp.Decode(bytes.NewReader(data))
-		return fromVideoRange(picture), err
-	}
-	binary.LittleEndian.PutUint32(data[4:], uint32(end-8)) // so that no later frame is decoded
+	binary.LittleEndian.PutUint32(data[4:], uint32(len(data)-8)) // so that the film ends here
 	film, err := animated.DecodeAnimated(bytes.NewReader(data))
 	if err != nil {
 		return nil, err
@@ -36,16 +37,34 @@ func decodeWebP(file *io.SectionReader) (image.Image, error) {
 	return onCanvas(fromVideoRange(first.Frame), image.Pt(2*int(first.Header.FrameX), 2*int(first.Header.FrameY)), film.Config), nil
 }
 
-// chunkEnd returns where a WebP's first chunk of that name ends, or -1.
-func chunkEnd(data []byte, name string) int {
-	for at := 12; at+8 <= len(data); {
-		end := at + 8 + (int(binary.LittleEndian.Uint32(data[at+4:]))+1)&^1
-		if string(data[at:at+4]) == name {
-			return end
+// webpChunk returns the contents of the first chunk of that name, or nil.
+func webpChunk(file io.ReaderAt, name string) *io.SectionReader {
+	var head [8]byte
+	for at := int64(12); ; {
+		if _, err := file.ReadAt(head[:], at); err != nil || head[0] == 0 {
+			return nil
 		}
-		at = end
+		length := int64(binary.LittleEndian.Uint32(head[4:]))
+		if string(head[:4]) == name {
+			return io.NewSectionReader(file, at+8, length)
+		}
+		at += 8 + length + length%2
 	}
-	return -1
+}
+
+// webpEXIF returns the metadata, which is laid out as a TIFF. Many writers
+// leave JPEG's prefix before it, and the metadata library then finds nothing.
+func webpEXIF(file io.ReaderAt) *io.SectionReader {
+	const prefix = "Exif\x00\x00"
+	exif := webpChunk(file, "EXIF")
+	if exif == nil {
+		return io.NewSectionReader(file, 0, 0)
+	}
+	var head [len(prefix)]byte
+	if _, err := exif.ReadAt(head[:], 0); err == nil && string(head[:]) == prefix {
+		return io.NewSectionReader(exif, int64(len(prefix)), exif.Size())
+	}
+	return exif
 }
 
 // fromVideoRange converts a lossy WebP, which the image package would take for JPEG's YCbCr.
@@ -75,11 +94,4 @@ func fromVideoRange(picture image.Image) image.Image {
 		}
 	}
 	return out
-}
-
-// isLossyWebP looks for the lossy bitstream among the first chunks.
-func isLossyWebP(file io.ReaderAt) bool {
-	head := make([]byte, 1<<16)
-	n, _ := file.ReadAt(head, 0) // a failure shows again when decoding
-	return chunkEnd(head[:n], "VP8L") < 0
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"image"
 	"image/jpeg"
-	"image/png"
 	"io"
 
 	"dorsal/internal/outfile"
@@ -38,14 +37,6 @@ func Write(path string, picture image.Image) error {
 		}
 		return jpeg.Encode(w, picture, &jpeg.Options{Quality: jpegQuality})
 	})
-}
-
-// EncodePNG writes a picture as a PNG, for speed rather than size.
-func EncodePNG(w io.Writer, picture image.Image) error {
-	if im, ok := picture.(*ops.Image); ok {
-		picture = toRGBA(im)
-	}
-	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, picture)
 }
 
 func toRGBA(im *ops.Image) *image.RGBA {

@@ -1,0 +1,112 @@
+package imagefile
+
+import (
+	"bytes"
+	"compress/flate"
+	"context"
+	"encoding/binary"
+	"hash/adler32"
+	"hash/crc32"
+	"image"
+	"image/png"
+	"io"
+	"slices"
+
+	"dorsal/internal/parallel"
+	"dorsal/ops"
+)
+
+// EncodePNG writes a picture as a PNG, for speed rather than size.
+func EncodePNG(w io.Writer, picture image.Image) error {
+	if im, ok := picture.(*ops.Image); ok {
+		picture = toRGBA(im)
+	}
+	size := picture.Bounds().Size()
+	switch p := picture.(type) {
+	case *image.Gray:
+		if !p.Rect.Empty() {
+			return writePNG(w, size, 1, func(dst []byte, y int) { copy(dst, p.Pix[y*p.Stride:]) })
+		}
+	case *image.RGBA:
+		if !p.Rect.Empty() && p.Opaque() {
+			return writePNG(w, size, 3, func(dst []byte, y int) { dropAlpha(dst, p.Pix[y*p.Stride:]) })
+		}
+	}
+	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, picture)
+}
+
+func dropAlpha(dst, src []byte) {
+	for ; len(dst) >= 3 && len(src) >= 4; dst, src = dst[3:], src[4:] {
+		dst[0], dst[1], dst[2] = src[0], src[1], src[2]
+	}
+}
+
+// writePNG is several times quicker than package png, which tries five filters
+// on every row, on one core. This always subtracts the row above.
+func writePNG(w io.Writer, size image.Point, channels int, fetch func(dst []byte, y int)) error {
+	const filterUp, zlibHeader = 2, "\x78\x01"
+	stride := 1 + size.X*channels
+	filtered := make([]byte, stride*size.Y)
+	parallel.Rows(size.X, size.Y, func(y0, y1 int) {
+		row, above := make([]byte, stride-1), make([]byte, stride-1)
+		if y0 > 0 {
+			fetch(above, y0-1)
+		}
+		for y := y0; y < y1; y++ {
+			fetch(row, y)
+			filtered[y*stride] = filterUp
+			subtract(filtered[y*stride+1:], row, above)
+			row, above = above, row
+		}
+	})
+	pieces, err := deflate(filtered)
+	header := binary.BigEndian.AppendUint64(nil, uint64(size.X)<<32|uint64(size.Y))
+	out := appendChunk([]byte("\x89PNG\r\n\x1a\n"), "IHDR", append(header, 8, byte(channels-1), 0, 0, 0))
+	for _, piece := range slices.Concat([][]byte{[]byte(zlibHeader)}, pieces, [][]byte{binary.BigEndian.AppendUint32(nil, adler32.Checksum(filtered))}) {
+		out = appendChunk(out, "IDAT", piece)
+	}
+	if err == nil {
+		_, err = w.Write(appendChunk(out, "IEND", nil))
+	}
+	return err
+}
+
+func subtract(dst, a, b []byte) {
+	dst, b = dst[:len(a)], b[:len(a)]
+	for i := range a {
+		dst[i] = a[i] - b[i]
+	}
+}
+
+// deflate compresses data on all cores, into pieces that join to one stream.
+func deflate(data []byte) ([][]byte, error) {
+	pieces := slices.Collect(slices.Chunk(data, 1<<18))
+	err := parallel.For(context.Background(), len(pieces), func(_, i int) error {
+		level := flate.HuffmanOnly // a photo's grain has no repeats worth a search
+		if 3*bytes.Count(pieces[i], []byte{0}) > 2*len(pieces[i]) {
+			level = flate.BestSpeed
+		}
+		var out bytes.Buffer
+		w, err := flate.NewWriter(&out, level)
+		if err != nil {
+			return err
+		}
+		end := w.Flush
+		if i == len(pieces)-1 {
+			end = w.Close
+		}
+		if _, err = w.Write(pieces[i]); err == nil {
+			err = end()
+		}
+		pieces[i] = out.Bytes()
+		return err
+	})
+	return pieces, err
+}
+
+func appendChunk(out []byte, name string, data []byte) []byte {
+	out = binary.BigEndian.AppendUint32(out, uint32(len(data)))
+	start := len(out)
+	out = append(append(out, name...), data...)
+	return binary.BigEndian.AppendUint32(out, crc32.ChecksumIEEE(out[start:]))
+}
