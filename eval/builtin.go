@@ -12,6 +12,17 @@ type Builtin struct {
 	Run func(ctx context.Context, args Args) (Value, error)
 }
 
+// Defaults returns the arguments of a call that gives none.
+func (b Builtin) Defaults() Args {
+	args := Args{}
+	for _, p := range b.Params {
+		if p.Default != nil {
+			args[p.Name] = List{Literal(p.Default)}
+		}
+	}
+	return args
+}
+
 // Args are the arguments of a built-in by parameter name, with defaults filled in.
 // They have passed the checker, so each has one of its parameter's types.
 type Args map[string][]Value

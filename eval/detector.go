@@ -31,7 +31,7 @@ func (d *Detector) Attend(ctx context.Context, picture image.Image) (*stream.Att
 	if picture.Bounds().Empty() {
 		return nil, errors.New("the image has no pixels")
 	}
-	return d.stream.Attend(ctx, imagefile.FromImage(picture))
+	return d.stream.Attend(ctx, stream.PhotoOf("image", imagefile.FromImage(picture)))
 }
 
 // Script returns the program's source.

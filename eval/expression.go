@@ -100,7 +100,7 @@ func (in *Interpreter) loop(ctx context.Context, n *lang.Node, env locals) (Valu
 	name, over := n.Items[1].Head(), n.Items[1].Items[1]
 	v, err := in.value(ctx, over, nil, env)
 	if folder, ok := v.(String); ok {
-		v, err = Files(string(folder))
+		v, err = Files(LocalPath(string(folder)))
 	}
 	if err != nil {
 		return nil, lang.At(over, err)

@@ -4,9 +4,11 @@ package eval
 
 import (
 	"context"
+	"image"
 
 	"dorsal/eval/dataset/sample"
 	"dorsal/eval/plan"
+	"dorsal/eval/stream"
 	"dorsal/examples"
 	"dorsal/lang"
 	"dorsal/ops"
@@ -34,7 +36,8 @@ func NewScope() *lang.Scope { return lang.NewScope(map[string]*lang.Signature{},
 
 // SampleImage returns a generated scene.
 func SampleImage(seed uint64) Image {
-	return Image{"sample", func() (*ops.Image, error) { return sample.Scene(seed).Paint(), nil }}
+	scene := sample.Scene(seed)
+	return Image{stream.Photo{Name: "sample", Size: image.Pt(scene.Mask.W, scene.Mask.H), Load: func() (*ops.Image, error) { return scene.Paint(), nil }}}
 }
 
 // Add gives the interpreter more built-ins.
@@ -54,10 +57,10 @@ func (in *Interpreter) Define(name string, v Value) {
 }
 
 // Use makes an image the one whose bands expressions mean. If it cannot be read, nothing changes.
-func (in *Interpreter) Use(image Image) error {
-	im, err := image.Load()
+func (in *Interpreter) Use(source Image) error {
+	im, err := source.Load()
 	if err == nil {
-		in.current, in.photo = NewImage(image.Name, im), plan.Input(plan.ImageValue(im))
+		in.current, in.photo = Image{source.Holding(im)}, plan.Input(plan.ImageValue(im))
 	}
 	return err
 }
@@ -71,6 +74,9 @@ func (in *Interpreter) Image() (Image, error) {
 	}
 	return in.current, nil
 }
+
+// ImageName returns the name of the image in use, which is its path if it has one.
+func (in *Interpreter) ImageName() string { return in.current.Name }
 
 // Check checks a script, and runs none of it.
 func (in *Interpreter) Check(file *lang.File) ([]lang.Statement, error) {
@@ -95,9 +101,14 @@ func (in *Interpreter) Run(ctx context.Context, file *lang.File, show func(Value
 	return context.Cause(ctx)
 }
 
-// Import binds the names that a file declares, and runs nothing else of it.
-func (in *Interpreter) Import(ctx context.Context, path string) error {
-	return in.Run(ctx, &lang.File{Forms: []*lang.Node{lang.Call("import", lang.Str(path))}}, nil)
+// Import binds the names that a file declares, and returns them in order. It runs nothing else of the file.
+func (in *Interpreter) Import(ctx context.Context, path string) (defined []*lang.Definition, err error) {
+	statements, err := in.Check(&lang.File{Forms: []*lang.Node{lang.Call("import", lang.Str(path))}})
+	for i := 0; i < len(statements) && err == nil; i++ {
+		_, err = in.Execute(ctx, statements[i])
+		defined = append(defined, statements[i].Binds...)
+	}
+	return defined, err
 }
 
 // Execute runs one checked statement, binds its names, and returns the value that it computed, if any.

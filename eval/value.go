@@ -3,8 +3,8 @@ package eval
 import (
 	"dorsal/eval/dataset"
 	"dorsal/eval/plan"
+	"dorsal/eval/stream"
 	"dorsal/lang"
-	"dorsal/ops"
 )
 
 // A Value is what an expression gives. An expression of type nothing gives nil.
@@ -20,10 +20,7 @@ type (
 	List    []Value
 
 	// An Image is read each time that it is wanted, so that a list of thousands costs nothing.
-	Image struct {
-		Name string
-		Load func() (*ops.Image, error)
-	}
+	Image struct{ stream.Photo }
 
 	// A Map is computed, except on its way from one operator to the next.
 	Map struct{ node *plan.Node }
@@ -42,11 +39,6 @@ func (l List) Type() lang.Type {
 		return lang.AnyType.List()
 	}
 	return l[0].Type().List()
-}
-
-// NewImage returns the value of an image at hand.
-func NewImage(name string, im *ops.Image) Image {
-	return Image{name, func() (*ops.Image, error) { return im, nil }}
 }
 
 // NewMap returns the value of a map on its grid.

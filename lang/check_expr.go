@@ -79,7 +79,7 @@ func (c *checker) symbol(n *Node, p *Param, locals *Locals[local]) Type {
 		}
 		return l.Type
 	}
-	if IsBand(n.Text) {
+	if IsBand(n.Text) || c.program != nil && slices.Contains(c.program.Bands, n.Text) {
 		return MapType
 	}
 	if IsView(n.Text) && c.scope.own(n.Text) == nil {

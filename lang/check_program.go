@@ -1,8 +1,11 @@
 package lang
 
 import (
+	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"dorsal/internal/text"
 )
@@ -47,6 +50,7 @@ func ProgramOptions(form string) *Signature {
 	if form == "ads" {
 		s.Params = append(s.Params, Option("sets", "what the trees may be made of", SetsType))
 	}
+	s.Params = append(append(s.Params, Option("bands", "the names of extra bands, in brackets")), calibrationOptions()...)
 	return s
 }
 
@@ -82,6 +86,10 @@ func (c *checker) programForm(form *Node) *Program {
 			p.Sets = c.namedSets(arg.Value)
 		case "size":
 			p.Size = int(c.literal(form, arg).Number) // "own" gives OwnSize
+		case "bands":
+			p.Bands = c.bands(form, arg.Value)
+		default:
+			c.calibrate(p, form, arg)
 		}
 	}
 	if c.faults > faults {
@@ -97,6 +105,41 @@ func (c *checker) programForm(form *Node) *Program {
 		p.Uses = c.scope.Needs(append(p.Sets.Forms(), trees...)...)
 	}
 	return p
+}
+
+func (c *checker) bands(form, list *Node) (names []string) {
+	items := list.Items
+	if list.Kind != ListNode {
+		items = []*Node{list}
+	}
+	for _, name := range items {
+		if err := CheckBandName(name.String()); err != nil || name.Kind != SymbolNode {
+			c.misshapen(form, name, "needs the name of an extra band here")
+		}
+		names = append(names, name.Text)
+	}
+	return names
+}
+
+// CheckBandName reports whether an extra band may have a name.
+func CheckBandName(name string) error {
+	plain := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '-' }
+	first, _ := utf8.DecodeRuneInString(name)
+	switch {
+	case !unicode.IsLetter(first) || strings.TrimFunc(name, plain) != "":
+		return fmt.Errorf("a band's name is a letter and then letters, digits, _ and -, not %q", name)
+	case isMapName(name) || FindOperator(name) != nil || isReserved(name):
+		return fmt.Errorf("%s is part of the language, and cannot be the name of an extra band", name)
+	}
+	return nil
+}
+
+func (c *checker) calibrate(p *Program, form *Node, arg Argument) {
+	if p.Calibration == nil {
+		p.Calibration = &Calibration{Gain: 1, Threshold: 0.5, Extent: 1}
+	}
+	i := slices.IndexFunc(calibrationOptions(), func(option Param) bool { return option.Name == arg.Name })
+	*p.Calibration.fields()[i] = c.literal(form, arg).Number
 }
 
 // literal returns an option's value, which is written out or is a literal def.
@@ -217,6 +260,9 @@ func (c *checker) tree(t Tree, sets *Sets, locals *Locals[local]) {
 		return
 	}
 	role, _ := sets.Role(t.Name)
+	if t.Name != EFI && c.program != nil {
+		role.Leaves = slices.Concat(role.Leaves, c.program.Bands)
+	}
 	if t.Name == EFI && sets.Open != nil {
 		for _, visual := range c.program.Trees {
 			if dimension, _ := Dimension(visual.Name); sets.listed(visual.Name) == nil {

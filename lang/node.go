@@ -48,6 +48,14 @@ type File struct {
 // Sym returns a symbol.
 func Sym(name string) *Node { return &Node{Kind: SymbolNode, Text: name} }
 
+// Symbols returns a symbol for each name.
+func Symbols(names []string) (nodes []*Node) {
+	for _, name := range names {
+		nodes = append(nodes, Sym(name))
+	}
+	return nodes
+}
+
 // Key returns a keyword.
 func Key(name string) *Node { return &Node{Kind: KeywordNode, Text: name} }
 

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 )
@@ -14,13 +15,39 @@ const (
 
 // A Program maps an image to where attention goes: an artificial dorsal stream, or a model.
 type Program struct {
-	Name   string
-	Size   int
-	Sets   *Sets  // nil for a model
-	Trees  []Tree // the visual operators
-	Body   *Node  // the EFI, or a model's expression
-	Uses   Uses
-	Header []string // the comment above it
+	Name        string
+	Size        int
+	Sets        *Sets  // nil for a model
+	Trees       []Tree // the visual operators
+	Body        *Node  // the EFI, or a model's expression
+	Uses        Uses
+	Bands       []string     // the extra bands that each photo must come with
+	Calibration *Calibration // nil if it gives no confidence
+	Header      []string     // the comment above it
+}
+
+// A Calibration turns the peaks of a program's unstretched map into detections
+// that mean the same in every photo.
+type Calibration struct {
+	Gain, Bias float64 // a peak of height v has the confidence 1/(1 + exp(−Gain·v − Bias))
+	Threshold  float64 // the least confidence of a detection
+	Spacing    float64 // the least distance between two, in working pixels
+	Extent     float64 // how far below its peak the map has fallen at an object's edge
+}
+
+// fields returns the calibration's numbers in the order of [calibrationOptions].
+func (c *Calibration) fields() []*float64 {
+	return []*float64{&c.Gain, &c.Bias, &c.Threshold, &c.Spacing, &c.Extent}
+}
+
+func calibrationOptions() []Param {
+	return []Param{
+		Option("gain", "a peak of height v has the confidence 1/(1 + exp(−gain·v − bias))").Between(1e-12, 1e12),
+		Option("bias", "see :gain").Between(-1e12, 1e12),
+		Option("threshold", "the least confidence of a detection").Between(0, 1),
+		Option("spacing", "the least distance between two detections, in working pixels").Between(0, MaxSide),
+		Option("extent", "how far below its peak the map has fallen at an object's edge").Between(0, 1e12),
+	}
 }
 
 // A Tree is the operator of one visual dimension.
@@ -43,6 +70,26 @@ func (p *Program) Visual(dimension string) *Node {
 		return Sym("I_int")
 	}
 	return p.Tree(TreePrefix + dimension)
+}
+
+// Step splits an expression of the program for a diagram: into a title
+// that holds its numbers and options, and the expressions that flow into it.
+func (p *Program) Step(n *Node) (title string, inputs []*Node) {
+	if _, dimension, ok := SplitView(n.Text); ok && n.Kind == SymbolNode && p.Visual(dimension) != nil {
+		return n.Text, []*Node{p.Visual(dimension)}
+	}
+	if n.Kind != ListNode || n.Head() == "let" {
+		return cmp.Or(n.Name(), n.String()), nil
+	}
+	title = n.Head()
+	for _, arg := range n.Args() {
+		if arg.IsLiteral() || arg.Kind == KeywordNode {
+			title += " " + arg.String()
+		} else {
+			inputs = append(inputs, arg)
+		}
+	}
+	return title, inputs
 }
 
 // Mentions returns the symbols that the program's result depends on: those of its body,
@@ -72,6 +119,7 @@ func (p *Program) Mentions() map[string]bool {
 func (p *Program) Effective() *Program {
 	used, lean := p.Mentions(), *p
 	lean.Trees = slices.DeleteFunc(slices.Clone(p.Trees), func(t Tree) bool { return !used[t.Name] })
+	lean.Bands = slices.DeleteFunc(slices.Clone(p.Bands), func(name string) bool { return !used[name] })
 	return &lean
 }
 
@@ -96,6 +144,14 @@ func (p *Program) Form() *Node {
 		items = append(items, Key("size"), Sym("own"))
 	default:
 		items = append(items, Key("size"), Num(float64(p.Size)))
+	}
+	if len(p.Bands) > 0 {
+		items = append(items, Key("bands"), Call(p.Bands[0], Symbols(p.Bands[1:])...))
+	}
+	if p.Calibration != nil {
+		for i, option := range calibrationOptions() {
+			items = append(items, Key(option.Name), Num(*p.Calibration.fields()[i]))
+		}
 	}
 	if p.Sets == nil {
 		return Call("model", append(items, p.Body)...)

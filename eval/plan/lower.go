@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"dorsal/lang"
 	"dorsal/ops"
 )
@@ -81,6 +83,9 @@ func (l *Lowerer) symbol(n *lang.Node, locals *lang.Locals[*Node]) (*Node, error
 			l.bands[n.Text] = Band(n.Text, l.photo)
 		}
 		return l.bands[n.Text], nil
+	}
+	if slices.Contains(l.program.Bands, n.Text) {
+		return extraBand(n.Text, l.photo), nil
 	}
 	if d := l.program.Uses.Find(n.Text); d != nil && d.Defn != nil {
 		return l.inline(d.Defn, lang.Group(n), nil)

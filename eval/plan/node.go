@@ -40,6 +40,7 @@ type Value struct {
 	ops.Map
 	Grid   Grid
 	Image  *ops.Image
+	Extra  func(name string) (ops.Map, error) // gives an image's extra bands, at its size
 	Number float64
 
 	pooled bool // its pixels go back to the machine after their last use

@@ -28,6 +28,13 @@ func sameGrid(name string, f func(dst, src ops.Map), a *Node, params ...float64)
 	}, a)
 }
 
+func extraBand(name string, photo *Node) *Node {
+	return whole("band "+name, nil, func(_ context.Context, _ *Machine, args []Value) (Value, error) {
+		band, err := args[0].Extra(name)
+		return Value{Map: band, Grid: args[0].Grid}, err
+	}, photo)
+}
+
 func stretch(a *Node) *Node { return sameGrid("stretch", ops.Stretch, a) }
 
 // dense refuses the maps that are too large for n.

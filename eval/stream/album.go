@@ -3,28 +3,17 @@ package stream
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"image"
 	"maps"
 	"slices"
 	"sync/atomic"
 
-	"golang.org/x/sync/semaphore"
-
 	"dorsal/eval/plan"
 	"dorsal/internal/parallel"
 	"dorsal/lang"
-	"dorsal/ops"
 	"dorsal/ops/focus"
 )
-
-// DefaultMemory is the budget, in bytes, that work on a dataset keeps to.
-const DefaultMemory = 2 << 30
-
-// A Photo is an image that can be had again whenever it is wanted.
-type Photo struct {
-	Size image.Point
-	Load func() (*ops.Image, error)
-}
 
 // An Album runs expressions over many photos at one working size. Within a budget it keeps
 // working images, and the cell maps that cost most to make; the rest it makes again,
@@ -34,10 +23,9 @@ type Album struct {
 	size     int
 	machines []plan.Machine
 
-	working     []*ops.Image
+	working     []plan.Value
 	imageRoom   atomic.Int64
-	atWork      *semaphore.Weighted // bytes of photos being decoded or computed on
-	workRoom    int64
+	atWork      Budget
 	remembered  map[plan.Key]*memory
 	maxMemories int
 	runs        int
@@ -54,8 +42,8 @@ type memory struct {
 func NewAlbum(photos []Photo, size int, budget int64, once bool) *Album {
 	a := &Album{
 		photos: photos, size: size, machines: make([]plan.Machine, parallel.Workers()),
-		working: make([]*ops.Image, len(photos)), remembered: map[plan.Key]*memory{},
-		workRoom: budget / 4, atWork: semaphore.NewWeighted(budget / 4),
+		working: make([]plan.Value, len(photos)), remembered: map[plan.Key]*memory{},
+		atWork: NewBudget(budget / 4),
 	}
 	for i := range a.machines {
 		a.machines[i].Spread = len(photos) < len(a.machines) || size == lang.OwnSize
@@ -74,7 +62,7 @@ func NewAlbum(photos []Photo, size int, budget int64, once bool) *Album {
 
 // Frame returns the working size of photo i.
 func (a *Album) Frame(i int) focus.Frame {
-	return FrameOf(a.photos[i].Size.X, a.photos[i].Size.Y, a.size)
+	return a.photos[i].Frame(a.size)
 }
 
 // A Visitor receives one root's map on one photo. The map is valid only during the call.
@@ -157,51 +145,44 @@ func split(roots, slots []*plan.Node, first int) []batch {
 func (a *Album) runPhoto(ctx context.Context, worker, photo int, batches []batch, slots []plan.Value, visit func(int, plan.Value)) error {
 	frame := a.Frame(photo)
 	slots[0].Grid = plan.Grid{Base: image.Pt(frame.W, frame.H), Level: 1}
-	if slices.ContainsFunc(batches, func(b batch) bool { return b.ReadsSlot(0) }) {
-		bytes := a.workingBytes(photo)
-		if err := a.atWork.Acquire(ctx, bytes); err != nil {
-			return context.Cause(ctx)
+	run := func() (err error) {
+		for i := 0; i < len(batches) && err == nil; i++ {
+			err = a.machines[worker].Run(ctx, batches[i].Plan, slots, func(root int, v plan.Value) { visit(batches[i].first+root, v) })
 		}
-		defer a.atWork.Release(bytes)
-		im, err := a.image(photo)
-		if err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(batches, func(b batch) bool { return b.ReadsSlot(0) }) {
+		return run()
+	}
+	bytes := 16 * int64(frame.W) * int64(frame.H) // a few whole maps
+	if a.working[photo].Image == nil {
+		bytes += DecodingBytes(a.photos[photo].Size)
+	}
+	return a.atWork.Within(ctx, bytes, func() (err error) {
+		if slots[0], err = a.image(photo); err != nil {
 			return err
 		}
-		slots[0].Image = im
-	}
-	for _, b := range batches {
-		if err := a.machines[worker].Run(ctx, b.Plan, slots, func(root int, v plan.Value) { visit(b.first+root, v) }); err != nil {
-			return err
+		if err := run(); err != nil && ctx.Err() == nil {
+			return fmt.Errorf("%s: %w", a.photos[photo].Name, err)
 		}
-	}
-	return nil
-}
-
-// workingBytes estimates what a photo takes while it is worked on. One that is over the budget works alone.
-func (a *Album) workingBytes(photo int) int64 {
-	const decoding, computing = 9, 16 // bytes a pixel
-	frame, own := a.Frame(photo), a.photos[photo].Size
-	bytes := computing * int64(frame.W) * int64(frame.H)
-	if a.working[photo] == nil {
-		bytes += decoding * int64(own.X) * int64(own.Y)
-	}
-	return min(bytes, a.workRoom)
+		return context.Cause(ctx)
+	})
 }
 
 // image returns a working image, and keeps it if there is room. Every run reads all
 // photos in turn, so replacing one that is kept by another would gain nothing.
-func (a *Album) image(photo int) (*ops.Image, error) {
-	if im := a.working[photo]; im != nil {
-		return im, nil
+func (a *Album) image(photo int) (plan.Value, error) {
+	if a.working[photo].Image != nil {
+		return a.working[photo], nil
 	}
-	im, err := a.photos[photo].Load()
-	if err != nil {
-		return nil, err
+	v, err := a.photos[photo].Working(a.size)
+	bytes := 6 * int64(v.Grid.Base.X) * int64(v.Grid.Base.Y)
+	if a.photos[photo].Band != nil {
+		bytes *= 2 // room for its bands
 	}
-	im = Working(im, a.size)
-	if bytes := int64(6 * im.W * im.H); a.imageRoom.Load() >= bytes {
+	if err == nil && a.imageRoom.Load() >= bytes {
 		a.imageRoom.Add(-bytes)
-		a.working[photo] = im
+		a.working[photo] = v
 	}
-	return im, nil
+	return v, err
 }

@@ -13,20 +13,6 @@ import (
 	"dorsal/ops/focus"
 )
 
-// Working returns an image at a program's size.
-func Working(im *ops.Image, size int) *ops.Image {
-	f := FrameOf(im.W, im.H, size)
-	return im.Resize(f.W, f.H)
-}
-
-// FrameOf returns the working size of a w × h image under a program's size.
-func FrameOf(w, h, size int) focus.Frame {
-	if size != lang.OwnSize {
-		w, h = ops.Fit(w, h, size)
-	}
-	return focus.Frame{W: w, H: h}
-}
-
 // A Stream is a program made ready to run. It is safe for concurrent use.
 type Stream struct {
 	Program  *lang.Program
@@ -40,8 +26,21 @@ func Compile(p *lang.Program) (*Stream, error) {
 	if err != nil {
 		return nil, err
 	}
+	return newStream(p, body), nil
+}
+
+// OfMap returns the stream that gives one map, which covers the image, whatever the image shows.
+func OfMap(m plan.Value) *Stream {
+	p, body := &lang.Program{Name: "map", Size: lang.DefaultSize, Body: lang.Group()}, plan.Input(m)
+	if m.Grid.Level == ops.CellLevel {
+		p.Size = max(m.Grid.Base.X, m.Grid.Base.Y) // so that its cells stay the cells
+	}
+	return newStream(p, body)
+}
+
+func newStream(p *lang.Program, body *plan.Node) *Stream {
 	photo := plan.Photo()
-	return &Stream{Program: p, plan: plan.Compile([]*plan.Node{body, plan.Cells(body, photo)}, []*plan.Node{photo})}, nil
+	return &Stream{Program: p, plan: plan.Compile([]*plan.Node{body, plan.Cells(body, photo)}, []*plan.Node{photo})}
 }
 
 // Attention is what a program makes of one image.
@@ -53,19 +52,28 @@ type Attention struct {
 }
 
 // Attend runs the program on an image, on every core.
-func (s *Stream) Attend(ctx context.Context, im *ops.Image) (*Attention, error) {
+func (s *Stream) Attend(ctx context.Context, photo Photo) (*Attention, error) {
+	working, err := photo.Working(s.Program.Size)
+	if err != nil {
+		return nil, err
+	}
 	machine, ok := s.machines.Get().(*plan.Machine)
 	if !ok {
 		machine = &plan.Machine{Spread: true}
 	}
 	defer s.machines.Put(machine)
-	results, err := machine.Collect(ctx, s.plan, []plan.Value{plan.ImageValue(Working(im, s.Program.Size))})
+	results, err := machine.Collect(ctx, s.plan, []plan.Value{working})
 	if err != nil {
 		return nil, err
 	}
-	a := &Attention{image.Pt(im.W, im.H), FrameOf(im.W, im.H, s.Program.Size), results[0], results[1].Clone()}
+	a := &Attention{photo.Size, photo.Frame(s.Program.Size), results[0], results[1].Clone()}
 	ops.Stretch(a.Saliency, a.Saliency)
 	return a, nil
+}
+
+// Cells returns the saliency map on its grid.
+func (a *Attention) Cells() plan.Value {
+	return plan.Value{Map: a.Saliency, Grid: plan.Grid{Base: image.Pt(a.Frame.W, a.Frame.H), Level: ops.CellLevel}}
 }
 
 // Map returns the saliency at the image's own size, in 0..1. A model's keeps the detail that is finer than the cells.

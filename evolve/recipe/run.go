@@ -43,8 +43,8 @@ type Run struct {
 // A Status is how far a run has come.
 type Status struct {
 	Generation
-	Done float64 // the share of the run, from 0 to 1
-	Best *lang.Program
+	Done    float64       // the share of the run, from 0 to 1
+	Program *lang.Program // the best so far
 }
 
 // A Result is what a run found.

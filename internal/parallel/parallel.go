@@ -2,6 +2,7 @@
 package parallel
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"sync"
@@ -44,6 +45,31 @@ func For(ctx context.Context, n int, job func(worker, i int) error) error {
 	work(0)
 	others.Wait()
 	return failure
+}
+
+// InOrder runs job for each i below n, several at once, and then the function that each
+// returns: one at a time, in the order of i, until one fails or the context ends.
+func InOrder(ctx context.Context, n int, job func(i int) (finish func() error)) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	pending := make(chan chan func() error, Workers()-1)
+	go func() {
+		defer close(pending)
+		for i := 0; i < n && ctx.Err() == nil; i++ {
+			result := make(chan func() error, 1)
+			pending <- result
+			go func() { result <- job(i) }()
+		}
+	}()
+	var failure error
+	for result := range pending {
+		if finish := <-result; ctx.Err() == nil {
+			if failure = finish(); failure != nil {
+				stop()
+			}
+		}
+	}
+	return cmp.Or(failure, context.Cause(ctx))
 }
 
 // minBand is the fewest pixels that repay waking another core.

@@ -1,0 +1,165 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"dorsal/eval"
+	"dorsal/eval/plan"
+	"dorsal/eval/stream"
+	"dorsal/internal/builtin"
+	"dorsal/internal/parallel"
+	"dorsal/lang"
+	"dorsal/ops/imagefile"
+)
+
+// An attender takes one program through many images.
+type attender struct {
+	*app
+	program  *stream.Stream
+	args     eval.Args
+	asJSON   bool
+	overlays output
+	maps     output
+	cells    output
+}
+
+func (a *app) attendCommand() *cobra.Command {
+	t := attender{app: a,
+		overlays: output{holds: lang.PathType, extension: ".png"},
+		maps:     output{holds: lang.MapType, extension: ".png"},
+		cells:    output{holds: lang.MapType, extension: ".npy"},
+	}
+	var flags options
+	cmd := a.command("attend PROGRAM IMAGE_OR_FOLDER…", "Find where a program looks in images", 2, -1, func(ctx context.Context, args []string) (err error) {
+		if t.args, err = flags.args(ctx, a); err != nil {
+			return err
+		}
+		return t.run(ctx, args[0], args[1:])
+	})
+	cmd.Long = cmd.Short + ".\nWith several images, or a folder, each output names a folder of files named after them."
+	cmd.Example = "  dorsal attend ADS_C14 street.jpg -o found.png\n  dorsal attend signs.dorsal photos/ --json"
+	flags, cmd.ValidArgsFunction = addOptions(cmd, builtin.AttendOptions()), completeProgram
+	cmd.Flags().StringVarP(&t.overlays.path, "output", "o", "", "draw the fixations on the image, in `FILE`")
+	cmd.Flags().StringVar(&t.maps.path, "map", "", "save the saliency at the image's size to `FILE` (.png or .npy)")
+	cmd.Flags().StringVar(&t.cells.path, "cells", "", "save the saliency map itself to `FILE` (.npy)")
+	cmd.Flags().BoolVar(&t.asJSON, "json", false, "print a line of JSON for each image")
+	return cmd
+}
+
+func (t *attender) run(ctx context.Context, ref string, inputs []string) error {
+	p, err := eval.LoadProgram(ref)
+	if err != nil {
+		return err
+	}
+	if t.program, err = stream.Compile(p); err != nil {
+		return err
+	}
+	images, several, err := listImages(inputs)
+	if err != nil {
+		return err
+	}
+	if err := planOutputs(images, several, &t.overlays, &t.maps, &t.cells); err != nil {
+		return err
+	}
+	var failure error
+	budget := stream.NewBudget(t.Memory / 2)
+	err = parallel.InOrder(ctx, len(images), func(i int) func() error {
+		path, err := t.attend(ctx, budget, images[i], i)
+		return func() error {
+			if err == nil {
+				return t.print(path)
+			}
+			t.complain(err)
+			failure = errReported
+			return nil
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return failure
+}
+
+// listImages returns the images that the arguments name, and whether outputs are folders.
+func listImages(inputs []string) (images []string, several bool, err error) {
+	for _, input := range inputs {
+		if info, err := os.Stat(input); err != nil || !info.IsDir() {
+			images = append(images, input)
+			continue
+		}
+		inside, err := imagefile.List(input)
+		if err != nil {
+			return nil, false, err
+		}
+		if len(inside) == 0 {
+			return nil, false, fmt.Errorf("%s: there is no image directly in this folder", input)
+		}
+		images, several = append(images, inside...), true
+	}
+	return images, several || len(images) > 1, nil
+}
+
+func (t *attender) attend(ctx context.Context, budget stream.Budget, file string, i int) (path *builtin.Path, err error) {
+	source, err := t.OpenImage(file)
+	if err != nil {
+		return nil, err
+	}
+	err = budget.Within(ctx, 2*stream.DecodingBytes(source.Size), func() error {
+		look, err := builtin.LookAt(ctx, t.program, source)
+		if err != nil {
+			return err
+		}
+		if path, err = look.Path(t.args); err != nil {
+			return err
+		}
+		return errors.Join(
+			t.overlays.save(i, func() eval.Value { return path }),
+			t.maps.save(i, func() eval.Value { return eval.NewMap(plan.MapValue(look.Map())) }),
+			t.cells.save(i, func() eval.Value { return eval.NewMap(look.Cells()) }),
+		)
+	})
+	return path, err
+}
+
+func (t *attender) print(path *builtin.Path) error {
+	if t.asJSON {
+		return printJSON(t.app, path)
+	}
+	return t.Show(path)
+}
+
+func (a *app) explainCommand() *cobra.Command {
+	var output string
+	cmd := a.command("explain PROGRAM [IMAGE]", "Draw every step of a program, from band to proto-object", 1, 2, func(ctx context.Context, args []string) error {
+		if output == "" && !a.Display.Pictures() {
+			return usageError{errors.New("there is no terminal to draw in: name a file with -o")}
+		}
+		p, err := eval.LoadProgram(args[0])
+		if err != nil {
+			return err
+		}
+		if err := builtin.CheckOutput(lang.PictureType, output, args...); err != nil {
+			return err
+		}
+		call := eval.Args{"program": {eval.Program{Program: p}}}
+		for _, file := range args[1:] {
+			call["image"] = eval.List{eval.String(file)}
+		}
+		picture, err := a.Builtin("explain").Run(ctx, call)
+		switch {
+		case err != nil:
+			return err
+		case output == "":
+			return a.Show(picture)
+		}
+		return builtin.Save(picture, output)
+	})
+	cmd.Flags().StringVarP(&output, "output", "o", "", "save the picture to `FILE`")
+	cmd.ValidArgsFunction = completeProgram
+	return cmd
+}

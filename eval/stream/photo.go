@@ -1,0 +1,72 @@
+package stream
+
+import (
+	"fmt"
+	"image"
+	"sync"
+
+	"dorsal/eval/plan"
+	"dorsal/lang"
+	"dorsal/ops"
+	"dorsal/ops/focus"
+)
+
+// A Photo is an image that is read whenever it is wanted.
+type Photo struct {
+	Name string
+	Size image.Point
+	Load func() (*ops.Image, error)
+	// Band reads one of its extra bands, which covers it at any size. It may be nil.
+	Band func(name string) (ops.Map, error)
+}
+
+// PhotoOf returns the photo of an image at hand.
+func PhotoOf(name string, im *ops.Image) Photo { return Photo{Name: name}.Holding(im) }
+
+// Holding returns the photo with its image at hand.
+func (p Photo) Holding(im *ops.Image) Photo {
+	p.Size, p.Load = image.Pt(im.W, im.H), func() (*ops.Image, error) { return im, nil }
+	return p
+}
+
+// Frame returns the photo's working size under a program's size.
+func (p Photo) Frame(size int) focus.Frame {
+	if size == lang.OwnSize {
+		return focus.Frame{W: p.Size.X, H: p.Size.Y}
+	}
+	w, h := ops.Fit(p.Size.X, p.Size.Y, size)
+	return focus.Frame{W: w, H: h}
+}
+
+// Working reads the photo, and brings it to a program's size. Each extra band follows when it is first wanted.
+func (p Photo) Working(size int) (plan.Value, error) {
+	im, err := p.Load()
+	if err != nil {
+		return plan.Value{}, err
+	}
+	frame, read := p.Frame(size), p.Band
+	v := plan.ImageValue(im.Resize(frame.W, frame.H))
+	var mu sync.Mutex
+	bands := map[string]ops.Map{}
+	v.Extra = func(name string) (ops.Map, error) {
+		if read == nil {
+			return ops.Map{}, MissingBand(name)
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		if _, ok := bands[name]; !ok {
+			band, err := read(name)
+			if err != nil {
+				return ops.Map{}, err
+			}
+			bands[name] = band.Resize(frame.W, frame.H)
+		}
+		return bands[name], nil
+	}
+	return v, nil
+}
+
+// MissingBand returns the error for an extra band that nothing supplies.
+func MissingBand(name string) error {
+	return fmt.Errorf(`the program needs the extra band %s: supply it with --band %[1]s=FOLDER, or (band "%[1]s" "FOLDER")`, name)
+}

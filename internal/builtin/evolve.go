@@ -1,0 +1,244 @@
+package builtin
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"dorsal/eval"
+	"dorsal/eval/dataset"
+	"dorsal/eval/score"
+	"dorsal/evolve/recipe"
+	"dorsal/internal/outfile"
+	"dorsal/internal/text"
+	"dorsal/lang"
+	"dorsal/parser"
+)
+
+// A Recipe is the settings of a run.
+type Recipe struct{ recipe.Recipe }
+
+func (Recipe) Type() lang.Type { return lang.RecipeType }
+
+func (r Recipe) String() string {
+	return fmt.Sprintf("(recipe %s :from %s)", text.Line(r.Name), r.Recipe)
+}
+
+func recipeOption(name, help string) lang.Param {
+	return lang.Option(name, help, lang.RecipeType).OneOf(recipe.Terms, recipe.Paper).Or(lang.Str(recipe.Terms))
+}
+
+// RecipeOptions returns the options that change a recipe.
+func RecipeOptions() []lang.Param {
+	return append([]lang.Param{
+		lang.Option("sets", "what the trees may be made of", lang.SetsType),
+		lang.Option("start", "programs to start from", lang.ProgramType, lang.ProgramType.List()),
+	}, recipe.Options()...)
+}
+
+// RunOptions returns the options of evolve that are no part of its recipe.
+func RunOptions() []lang.Param {
+	return []lang.Param{
+		testOption("data to score the winner on; it never steers the run"),
+		HoldoutOption(),
+		recipeOption("recipe", "the settings to begin with"),
+		lang.Seed(),
+		lang.Option("time", `how long to run, such as "90s" or "5m", in place of the recipe's count of generations`, lang.StringType, lang.NumberType),
+		lang.Option("checkpoint", "a file to resume from, and to keep up to date", lang.StringType),
+		lang.Option("front", "a folder for the best script of each size (terms only)", lang.StringType),
+		lang.Option("name", "of the program", lang.StringType).Or(lang.Str("evolved")),
+	}
+}
+
+func (s *Session) evolution() []eval.Builtin {
+	return []eval.Builtin{
+		define("evolve", lang.ProgramType, s.evolve, "Breeds a program that finds the targets of a dataset. Ctrl-C gives the best so far.", "(evolve (scenes 3) :recipe paper :generations 2 :seed 1)",
+			slices.Concat([]lang.Param{dataParam()}, RunOptions(), RecipeOptions())...),
+		define("recipe", lang.RecipeType, s.recipe, "Names the settings of a run, for :recipe and for --recipe FILE:NAME. It stands at the top level, with its name bare.",
+			"(recipe large :from paper :sets traffic :population 100)",
+			append([]lang.Param{lang.Arg("name", lang.StringType), recipeOption("from", "the recipe to change")}, RecipeOptions()...)...),
+	}
+}
+
+func (s *Session) recipe(_ context.Context, args eval.Args) (eval.Value, error) {
+	name := args.Text("name")
+	if name == recipe.Terms || name == recipe.Paper {
+		return nil, fmt.Errorf("the %s recipe cannot be given another meaning", name)
+	}
+	r, err := s.ChangedRecipe(args.Value("from"), args)
+	r.Name = name
+	return Recipe{r}, err
+}
+
+// ChangedRecipe returns a recipe, or the built-in one of that name, as the arguments of [RecipeOptions] change it.
+func (s *Session) ChangedRecipe(base eval.Value, args eval.Args) (r recipe.Recipe, err error) {
+	if own, ok := base.(Recipe); ok {
+		r = own.Recipe
+	} else {
+		r = recipe.Builtin(string(base.(eval.String)))
+	}
+	for _, p := range recipe.Options() {
+		if literal := eval.AsLiteral(args.Value(p.Name)); literal != nil && err == nil {
+			err = r.Set(p.Name, literal)
+		}
+	}
+	if sets, ok := eval.Get[eval.Sets](args, "sets"); ok {
+		r.Sets = sets.Sets
+	}
+	if args.Value("start") != nil {
+		r.Start = programsArg(args, "start")
+	}
+	r.Uses = s.Scope.Needs(r.Sets.Forms()...) // as they are now, if they were changed after the sets
+	return r, cmp.Or(err, r.Check())
+}
+
+// An Evolved is the outcome of one run.
+type Evolved struct {
+	*recipe.Result
+	Seed    uint64
+	Seconds float64
+	Test    *score.Scores
+	Worst   []string // the training photos with the most false detections
+	// Failure is what went wrong after the run. The winner is whole all the same, and must not be lost to it.
+	Failure error
+}
+
+func (s *Session) evolve(ctx context.Context, args eval.Args) (eval.Value, error) {
+	e, err := s.Evolve(ctx, args)
+	if err != nil {
+		return nil, err
+	}
+	if e.Failure != nil {
+		s.Note("warning: %v", e.Failure)
+	}
+	return eval.Program{Program: e.Program}, nil
+}
+
+// Evolve carries out one run, as the arguments of evolve say, and tells of it on Err.
+func (s *Session) Evolve(ctx context.Context, args eval.Args) (*Evolved, error) {
+	start := time.Now()
+	run, err := s.prepareRun(args)
+	if err != nil {
+		return nil, err
+	}
+	train, test, err := s.TrainAndTest(ctx, args)
+	if err != nil {
+		return nil, err
+	}
+	if run.Train, err = score.NewScorer(train, s.Resources); err == nil && test != nil {
+		_, err = score.NewScorer(test, s.Resources)
+	}
+	if err != nil {
+		return nil, err
+	}
+	progress := s.newProgress()
+	run.Progress = func(status recipe.Status) {
+		progress.show(status.Done, fmt.Sprintf("generation %d, best %.3f", status.Number, status.Best), lang.Pretty(status.Program.Form()))
+	}
+	result, err := run.Evolve(ctx)
+	if progress.clear(); err != nil {
+		return nil, err
+	}
+	e := &Evolved{Result: result, Seed: run.Seed, Worst: worst(run.Train.Items, result.Train.Outcomes)}
+	if test != nil && !e.Interrupted {
+		s.test(ctx, e, test)
+	}
+	if folder := args.Text("front"); folder != "" {
+		for i, p := range e.Front {
+			e.Failure = cmp.Or(e.Failure, outfile.WriteString(frontFile(path(args, "front"), i+1), p.Script()))
+		}
+	}
+	e.Seconds = time.Since(start).Seconds()
+	s.tellOf(e)
+	return e, nil
+}
+
+func (s *Session) prepareRun(args eval.Args) (run recipe.Run, err error) {
+	run = recipe.Run{Seed: uint64(args.Number("seed")), Name: args.Text("name")}
+	if file, err := parser.Parse("", run.Name); err != nil || len(file.Forms) != 1 || !file.Forms[0].Equal(lang.Sym(run.Name)) || lang.IsBand(run.Name) {
+		return run, fmt.Errorf("%q cannot be the name of a program", run.Name)
+	}
+	if run.Recipe, err = s.ChangedRecipe(args.Value("recipe"), args); err != nil {
+		return run, err
+	}
+	if args.Text("checkpoint") != "" {
+		run.Checkpoint = path(args, "checkpoint")
+	}
+	if limit := eval.AsLiteral(args.Value("time")); limit != nil {
+		if run.Limit, err = parseDuration(limit.Text); args.Value("generations") == nil {
+			run.Recipe.Generations = recipe.MaxGenerations
+		}
+	}
+	if err != nil || args.Text("front") == "" {
+		return run, err
+	}
+	if run.Recipe.Method != recipe.Terms {
+		return run, fmt.Errorf("only the %s recipe keeps a front of sizes", recipe.Terms)
+	}
+	if err := os.MkdirAll(path(args, "front"), 0o777); err != nil {
+		return run, fmt.Errorf("cannot write %w", text.FileError(args.Text("front"), err))
+	}
+	return run, outfile.Check(frontFile(path(args, "front"), 1))
+}
+
+func parseDuration(written string) (time.Duration, error) {
+	if _, err := strconv.ParseFloat(written, 64); err == nil {
+		written += "s"
+	}
+	d, err := time.ParseDuration(written)
+	if err != nil || d <= 0 {
+		return 0, fmt.Errorf("the time is written like 90s, 5m or 2h, not %q", written)
+	}
+	return d, nil
+}
+
+func (s *Session) test(ctx context.Context, e *Evolved, set *dataset.Set) {
+	table, err := s.Score(ctx, set, e.Program)
+	if err != nil {
+		e.Failure = fmt.Errorf("the winner could not be tested: %w", err)
+		return
+	}
+	e.Test = &table.Programs[0]
+	e.Program.Header = append(e.Program.Header, recipe.ScoreComment("test", *e.Test))
+}
+
+func frontFile(folder string, terms int) string {
+	return filepath.Join(folder, fmt.Sprintf("terms-%02d.dorsal", terms))
+}
+
+func worst(items []dataset.Item, outcomes []score.Outcome) (names []string) {
+	order := make([]int, len(items))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return int(outcomes[b].FalseDetections) - int(outcomes[a].FalseDetections) })
+	for _, i := range order[:min(5, len(order))] {
+		if misses := outcomes[i].FalseDetections; misses > 0 {
+			names = append(names, fmt.Sprintf("%s (%d)", items[i].Name, misses))
+		}
+	}
+	return names
+}
+
+func (s *Session) tellOf(e *Evolved) {
+	if e.Interrupted {
+		s.Note("interrupted: this is the best so far")
+	}
+	s.Note("%s in %.1f s", text.Count(len(e.History), "generation"), e.Seconds)
+	s.Note("training: %s", e.Train.Summary())
+	if e.Estimate != nil {
+		s.Note("held out: %s (what to expect on new photos)", e.Estimate.Summary())
+	}
+	if e.Test != nil {
+		s.Note("test:     %s", e.Test.Summary())
+	}
+	if len(e.Worst) > 0 {
+		s.Note("most false detections: %s", strings.Join(e.Worst, ", "))
+	}
+}

@@ -1,0 +1,101 @@
+// Package builtin holds the functions of the language that are not operators: those that
+// read, write, score and evolve. The commands call the same functions, so both behave alike.
+package builtin
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"dorsal/eval"
+	"dorsal/eval/score"
+	"dorsal/eval/stream"
+	"dorsal/internal/outfile"
+	"dorsal/internal/terminal"
+	"dorsal/internal/text"
+	"dorsal/lang"
+)
+
+// A Session is an interpreter with every built-in, and the places that they write to.
+type Session struct {
+	*eval.Interpreter
+	Out, Err io.Writer
+	Display  terminal.Display // what Out can show
+	// Columns gives the width of Err where it is a terminal, which then shows progress. It may be nil.
+	Columns func() int
+
+	Interactive bool
+	score.Resources
+	Args []string // of the script
+}
+
+// NewSession returns a session that writes results to out, and notes to err.
+func NewSession(out, err io.Writer) *Session {
+	s := &Session{Interpreter: eval.New(), Out: out, Err: err, Resources: score.Resources{Memory: stream.DefaultMemory, Bands: stream.Bands{}}}
+	s.Add(s.Table()...)
+	return s
+}
+
+// Table returns the built-ins, in the order of the manual.
+func (s *Session) Table() []eval.Builtin {
+	return slices.Concat(
+		topic("Images", s.images()),
+		topic("Attention", s.attention()),
+		topic("Applications", s.applications()),
+		topic("Datasets", s.datasets()),
+		topic("Scores", s.scores()),
+		topic("Evolution", s.evolution()),
+		topic("Studies", s.studies()),
+		topic("Files", s.files()),
+		topic("Lists and strings", s.basics()),
+	)
+}
+
+func topic(name string, builtins []eval.Builtin) []eval.Builtin {
+	for i := range builtins {
+		builtins[i].Topic = name
+	}
+	return builtins
+}
+
+type action = func(ctx context.Context, args eval.Args) (eval.Value, error)
+
+func define(name string, result lang.Type, run action, summary, example string, params ...lang.Param) eval.Builtin {
+	return eval.Builtin{Signature: lang.Signature{Name: name, Params: params, Result: result, Summary: summary, Example: example}, Run: run}
+}
+
+// Note writes a line to Err. What it quotes from the data stays text.
+func (s *Session) Note(format string, args ...any) {
+	fmt.Fprintln(s.Err, text.Line(fmt.Sprintf(format, args...)))
+}
+
+// RunScript checks a script and runs it, showing the value of each top-level expression.
+func (s *Session) RunScript(ctx context.Context, file *lang.File) error {
+	if err := checkOutputs(file); err != nil {
+		return err
+	}
+	return s.Run(ctx, file, s.Show)
+}
+
+// checkOutputs finds the files that a script could not save, where their names are written out.
+func checkOutputs(file *lang.File) error {
+	for _, form := range file.Forms {
+		if form.Head() != "save" || len(form.Items) != 3 || form.Items[2].Kind != lang.StringNode {
+			continue
+		}
+		path := eval.LocalPath(form.Items[2].Text)
+		if _, err := os.Stat(filepath.Dir(path)); os.IsNotExist(err) {
+			continue // save makes the folder
+		}
+		if err := outfile.Check(path); err != nil {
+			return lang.At(form.Items[2], err)
+		}
+	}
+	return nil
+}
+
+// path returns an argument that names a file or a folder.
+func path(args eval.Args, name string) string { return eval.LocalPath(args.Text(name)) }
