@@ -105,3 +105,16 @@ func (d *draft) classesPresent() string {
 	}
 	return "present: " + text.List(atMost(100, slices.SortedFunc(maps.Keys(present), compareNames)), "and")
 }
+
+// leftOut returns a warning if the entry has parts that are no target, and the user may not expect that.
+func (e entry) leftOut(classesChosen bool) string {
+	for _, p := range e.parts {
+		switch {
+		case classesChosen && p.Class == "" && p.number == "":
+			return "has an object with no class, which --class leaves out"
+		case !classesChosen && p.dim:
+			return "its mask has grey areas of 127 or less beside lighter ones, and only the lighter are target; --class picks levels by number"
+		}
+	}
+	return ""
+}

@@ -158,6 +158,10 @@ func (e entry) item(wanted func(part) bool) Item {
 			it.Objects, runs = append(it.Objects, p.Object), append(runs, p.Mask.Runs...)
 		}
 	}
+	if len(it.Objects) == 1 {
+		it.Mask = it.Objects[0].Mask
+		return it
+	}
 	if runs == nil {
 		for _, p := range it.Points {
 			runs = append(runs, ops.Run{Y: int32(p.Y), X0: int32(p.X), X1: int32(p.X + 1)})

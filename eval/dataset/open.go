@@ -151,9 +151,7 @@ func (s *survey) finish(d *draft) (*Set, error) {
 	set, remarks := &Set{Name: s.name, Layout: d.layout, Strays: d.strays}, slices.Concat(s.notes, d.notes)
 	for _, e := range d.entries {
 		set.Items, remarks = append(set.Items, e.item(wanted)), append(remarks, e.notes...)
-		if wanted == nil && slices.ContainsFunc(e.parts, func(p part) bool { return p.dim }) {
-			remarks.add(e.Name, "its mask has grey areas of 127 or less beside lighter ones, and only the lighter are target; --class picks levels by number")
-		}
+		remarks.add(e.Name, e.leftOut(wanted != nil))
 	}
 	if set.HasSplit() {
 		for _, it := range set.Part("").Items {

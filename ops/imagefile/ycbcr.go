@@ -109,8 +109,8 @@ func newColourTable(m matrix) *colourTable {
 func (t *colourTable) convert(r, g, b []uint16, luma []byte, chroma []uint32) {
 	g, b, luma, chroma = g[:len(r)], b[:len(r)], luma[:len(r)], chroma[:len(r)]
 	for x := range r {
-		y := t.bright[luma[x]]
-		cb, cr := int(chroma[x]&0xffff)-128<<chromaBits, int(chroma[x]>>16)-128<<chromaBits
+		y, c := t.bright[luma[x]], int(chroma[x])
+		cb, cr := c&0xffff-128<<chromaBits, c>>16-128<<chromaBits
 		r[x] = t.level[(y+t.redCr*cr)>>fixedBits&1023]
 		g[x] = t.level[(y-t.greenCb*cb-t.greenCr*cr)>>fixedBits&1023]
 		b[x] = t.level[(y+t.blueCb*cb)>>fixedBits&1023]

@@ -51,8 +51,10 @@ type number float64
 
 func (n *number) UnmarshalJSON(raw []byte) error {
 	v, err := parseNumber(strings.Trim(string(raw), `"`))
-	*n = number(v)
-	return err
+	if *n = number(v); err != nil {
+		return fmt.Errorf("in a shape's coordinates, %w", err)
+	}
+	return nil
 }
 
 // A word is a name or an id, written as a string or as a number.

@@ -58,6 +58,9 @@ func parseTable(contents string) (File, error) {
 	if err == nil {
 		t.rows, err = readRows(reader, names)
 	}
+	if err == nil && file.Many && t.rows == nil {
+		return File{}, errors.New("has a header but no rows")
+	}
 	if err == nil {
 		err = t.checkSeparators()
 	}

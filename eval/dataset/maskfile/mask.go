@@ -7,8 +7,10 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"dorsal/eval/dataset/region"
 	"dorsal/ops"
@@ -47,9 +49,8 @@ func Read(path string) (Mask, error) {
 		return Mask{}, fmt.Errorf("%s: looks like a photo, not a mask; say which files are which with --images and --labels, or give --layout fixations", path)
 	}
 	var mask Mask
-	_, paletted := src.(*image.Paletted)
 	switch soft := header.Lossy || pic.isSoft(); {
-	case paletted && !soft:
+	case !soft && pic.isIndexed(src, path):
 		mask = pic.byIndex()
 	case pic.isCutOut(soft):
 		mask = pic.byOpacity()
@@ -126,19 +127,26 @@ func (pic *picture) peak(measure func(shade) int) (peak int) {
 
 func (s shade) isWhite() bool { return s.isGrey() && s.R == white }
 
+// isIndexed is false for a grey BMP or GIF, which has a palette only because its format must.
+func (pic *picture) isIndexed(src image.Image, path string) bool {
+	_, paletted := src.(*image.Paletted)
+	coloured := pic.has(func(p patch) bool { return !p.isGrey() || p.level() != 257*int(p.index) })
+	return paletted && (coloured || strings.EqualFold(filepath.Ext(path), ".png"))
+}
+
 func (pic *picture) byIndex() Mask {
-	// Encoders order a palette of just black and white as they please.
-	if len(pic.patches) == 2 && pic.has(func(p patch) bool { return p.isWhite() }) && pic.has(func(p patch) bool { return p.level() == 0 }) {
-		ground := pic.commonest()
-		layers := pic.layers(func(s shade) (string, bool) {
-			return strconv.Itoa(int(s.index)), s.isWhite() != (ground.isWhite() && ground.index == 0)
-		})
-		layers[0].Plain = true
-		return Mask{Layers: layers}
+	var ground uint8
+	if common := pic.commonest(); common.level() == 0 && !pic.has(func(p patch) bool { return p.index == 0 && p.level() == 0 }) {
+		ground = common.index // an optimiser has reordered the palette
 	}
-	return Mask{Layers: pic.layers(func(s shade) (string, bool) {
-		return strconv.Itoa(int(s.index)), s.index != 0 && s.index != borderIndex
-	})}
+	binary := len(pic.patches) == 2 && pic.has(func(p patch) bool { return p.isWhite() }) && pic.has(func(p patch) bool { return p.level() == 0 })
+	layers := pic.layers(func(s shade) (string, bool) {
+		return strconv.Itoa(int(s.index)), s.index != ground && (binary || s.index != borderIndex)
+	})
+	for i := range layers {
+		layers[i].Plain = binary
+	}
+	return Mask{Layers: layers}
 }
 
 // isCutOut reports whether only transparency tells the target: it is black, or it shows the photo.
@@ -150,98 +158,4 @@ func (pic *picture) isCutOut(soft bool) bool {
 func (pic *picture) byOpacity() Mask {
 	peak := pic.peak(func(s shade) int { return int(s.A) })
 	return Mask{Layers: pic.layers(func(s shade) (string, bool) { return "", int(s.A) > peak/2 })}
-}
-
-func (pic *picture) byLevel(step int, soft, lossy bool) Mask {
-	peak := pic.peak(shade.level)
-	above := func(floor int) Mask {
-		return Mask{Layers: pic.layers(func(s shade) (string, bool) { return "", s.level() > floor })}
-	}
-	numbered := func(s shade) (string, bool) { return strconv.Itoa(s.level() / step), s.level() > 0 }
-	switch {
-	case lossy && peak <= half && peak >= 8*step: // compression leaves faint ripples around the target
-		return above(peak / 2)
-	case soft && peak <= half:
-		return above(0)
-	case soft && pic.isMostlyBlur():
-		mask := above(half)
-		mask.Warning = "is mostly shades of grey, of which those above 127 are target; if it is a map of fixations, give --layout fixations"
-		return mask
-	case soft:
-		return above(half)
-	case peak > half && !pic.has(func(p patch) bool { return p.solid() && 0 < p.level() && p.level() < peak }):
-		mask := above(half)
-		mask.Layers[0].Value, mask.Layers[0].Plain = strconv.Itoa(peak/step), peak == white
-		return mask
-	case peak <= half, 2*len(pic.patches) > peak/step: // so many flat levels can only be a count of objects
-		return Mask{Layers: pic.layers(numbered)}
-	}
-	mask := Mask{Layers: pic.layers(numbered)}
-	for i, layer := range mask.Layers {
-		level, _ := strconv.Atoi(layer.Value)
-		mask.Layers[i].Dim = level*step <= half
-	}
-	return mask
-}
-
-// isMostlyBlur reports whether far more is between dark and light than any soft edge explains.
-func (pic *picture) isMostlyBlur() bool {
-	between, light := 0, 0
-	for _, p := range pic.patches {
-		if p.level() >= white-white/8 {
-			light += p.area
-		} else if p.level() > white/8 {
-			between += p.area
-		}
-	}
-	return between > 4*light && 50*between > pic.size.X*pic.size.Y
-}
-
-func (pic *picture) byColour(soft bool) Mask {
-	var (
-		mask   Mask
-		ground shade // black
-	)
-	if common := pic.commonest(); common.isWhite() && 2*common.area > pic.size.X*pic.size.Y {
-		ground = common.shade
-	} else if len(pic.patches) > 1 && !pic.has(func(p patch) bool { return p.level() <= white/16 }) {
-		ground, mask.Warning = common.shade, "has no black, so its commonest colour is taken as background"
-	}
-	contrast := func(s shade) int {
-		apart := func(a, b uint16) int { return int(max(a, b) - min(a, b)) }
-		return max(apart(s.R, ground.R), apart(s.G, ground.G), apart(s.B, ground.B))
-	}
-	if soft {
-		mask.Layers = []Layer{{Mask: pic.halfOfEachPeak(contrast)}}
-		return mask
-	}
-	mask.Layers = pic.layers(func(s shade) (string, bool) {
-		return fmt.Sprintf("#%02x%02x%02x", s.R>>8, s.G>>8, s.B>>8), contrast(s) > 0
-	})
-	return mask
-}
-
-// halfOfEachPeak cuts each blob at half of its own contrast, since some colours are darker than others.
-func (pic *picture) halfOfEachPeak(contrast func(shade) int) ops.Mask {
-	var (
-		runs   []ops.Run
-		levels []int
-	)
-	noise := pic.peak(contrast) / 8
-	for i, r := range pic.runs {
-		if level := contrast(pic.patches[pic.patchOf[i]].shade); level > noise {
-			runs, levels = append(runs, r), append(levels, level)
-		}
-	}
-	blobOf, peaks := region.Connect(runs), make([]int, len(runs))
-	for i, blob := range blobOf {
-		peaks[blob] = max(peaks[blob], levels[i])
-	}
-	mask := ops.Mask{W: pic.size.X, H: pic.size.Y}
-	for i, blob := range blobOf {
-		if levels[i] > max(peaks[blob]/2, 2*noise) {
-			mask.Runs = region.Extend(mask.Runs, runs[i])
-		}
-	}
-	return mask
 }

@@ -65,6 +65,8 @@ func TestRead(t *testing.T) {
 	for i := range voc {
 		voc[i] = color.RGBA{uint8(i), 0, 64, 255}
 	}
+	fenced := paint(image.NewGray(canvas()), black, color.White)
+	draw.Draw(fenced, image.Rect(5, 5, 11, 11), image.NewUniform(grey(3)), image.Point{}, draw.Src)
 	for _, c := range []struct {
 		name    string
 		picture image.Image
@@ -87,6 +89,8 @@ func TestRead(t *testing.T) {
 		{"palette.png", paint(image.NewPaletted(canvas(), voc), voc[0], voc[1], voc[255], voc[200]), "1=64, 200=64"},
 		{"white first.png", paint(image.NewPaletted(canvas(), color.Palette{color.White, black}), black, color.White), "0=64"},
 		{"white ground.png", paint(image.NewPaletted(canvas(), color.Palette{color.White, black}), color.White, black), "1=64"},
+		{"reordered.png", paint(image.NewPaletted(canvas(), color.Palette{green, navy, black}), black, green, navy), "0=64, 1=64"},
+		{"borders.png", fenced, "3=36"},
 		{"grey.jpg", paint(image.NewGray(canvas()), black, grey(255)), "=64"},
 		{"dark.jpg", paint(image.NewGray(canvas()), black, grey(100)), "=64"},
 		{"coloured.jpg", paint(image.NewRGBA(canvas()), black, green, red(128)), "=128"},

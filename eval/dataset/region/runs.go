@@ -10,14 +10,14 @@ import (
 	"dorsal/ops/imagefile"
 )
 
-// Merge returns the mask that runs cover, in any order and overlapping or not. It reuses runs.
+// Merge returns the mask that runs cover, in any order and overlapping or not. It spoils runs.
 func Merge(size image.Point, runs []ops.Run) ops.Mask {
 	slices.SortFunc(runs, func(a, b ops.Run) int { return cmp.Or(cmp.Compare(a.Y, b.Y), cmp.Compare(a.X0, b.X0)) })
-	mask := ops.Mask{W: size.X, H: size.Y, Runs: runs[:0]}
+	joined := runs[:0]
 	for _, r := range runs {
-		mask.Runs = Extend(mask.Runs, r)
+		joined = Extend(joined, r)
 	}
-	return mask
+	return ops.Mask{W: size.X, H: size.Y, Runs: slices.Clone(joined)} // masks last, so they keep no spare room
 }
 
 // Extend appends r, which starts no earlier than the last of runs, joining the two if they touch.
