@@ -12,10 +12,12 @@ type tine struct {
 type matcher func(centres *[lanes]colour, tines []tine, centre colour, pix []colour, stride, slack int) uint64
 
 // gather is the method that serves any options: each lane reads the trial's window where its own fork points.
+// Below, l%lanes is l, written so that the compiler needs no bounds check.
 type gather struct {
 	m, slack int
 	match    matcher
 	tines    []tine // m for each group
+	list     [lanes]uint8
 }
 
 func (r gather) records(*batch) []byte { return nil }
@@ -23,49 +25,73 @@ func (r gather) newRunner() runner     { return &r }
 func (r *gather) reserve(groups int)   { r.tines = resize(r.tines, groups*r.m) }
 func (r *gather) load(*group)          {}
 
-func (r *gather) start(g *group, fork []offset) { r.give(g, 1<<lanes-1, fork) }
+func (r *gather) start(g *group, fork []offset) { r.give(g, r.members(1<<lanes-1), fork) }
 
 func (r *gather) run(g *group, b *batch, trials []uint16) {
 	tines := r.tines[g.number*r.m:][:r.m]
 	for _, j := range trials {
 		matched := r.match(&g.centres, tines, b.centres[j], b.windows[j].pix, b.windows[j].stride, r.slack)
-		if matched != 0 {
-			r.give(g, matched, b.forks[int(j)*r.m:][:r.m])
+		if matched == 0 {
+			continue
 		}
-		for ; matched != 0; matched &= matched - 1 {
-			g.matches[lowest(matched)]++
+		list := r.members(matched)
+		for _, l := range list {
+			g.matches[l%lanes]++
 		}
+		r.give(g, list, b.forks[int(j)*r.m:][:r.m])
 	}
 }
 
-// give hands the fork to a set of lanes.
-func (r *gather) give(g *group, set uint64, fork []offset) {
+// members lists the lanes of a set. The result lasts until the next call.
+func (r *gather) members(set uint64) []uint8 {
+	list := r.list[:bits.OnesCount64(set)]
+	for i := range list {
+		list[i], set = uint8(bits.TrailingZeros64(set)), set&(set-1)
+	}
+	return list
+}
+
+// give hands the fork to the listed lanes.
+func (r *gather) give(g *group, list []uint8, fork []offset) {
 	for i, o := range fork {
 		tine, pix := &r.tines[g.number*r.m+i], g.patch.pix[int(o.y)*g.patch.stride+int(o.x):]
-		for rest := set; rest != 0; rest &= rest - 1 {
-			l := lowest(rest)
-			tine.offsets[l], tine.colours[l] = o, pix[g.corners[l]]
+		for _, l := range list {
+			tine.offsets[l%lanes], tine.colours[l%lanes] = o, pix[g.corners[l%lanes]]
 		}
 	}
 }
 
-// lowest returns the first lane of a set.
-func lowest(set uint64) int { return bits.TrailingZeros64(set) & (lanes - 1) }
+// matchGo is the matcher in plain Go. It lists the lanes that are alive, and thins the list without branching.
+func matchGo(centres *[lanes]colour, tines []tine, centre colour, pix []colour, stride, slack int) (set uint64) {
+	var list [lanes]uint8
+	margin := guards + uint64(slack)*fields
+	alive := matchCentres(&list, centres, centre, margin)
+	for i := 0; i < len(tines) && len(alive) > 0; i++ {
+		alive = tines[i].thin(alive, window{pix, stride}, margin)
+	}
+	for _, l := range alive {
+		set |= 1 << (l % lanes)
+	}
+	return set
+}
 
-// matchGo is the matcher in plain Go.
-func matchGo(centres *[lanes]colour, tines []tine, centre colour, pix []colour, stride, slack int) (alive uint64) {
-	margin, there := guards+uint64(slack)*fields, window{pix, stride}
-	for _, c := range centres {
-		alive = alive>>1 | alike(c, centre, margin)<<(lanes-1)
+func matchCentres(list *[lanes]uint8, centres *[lanes]colour, centre colour, margin uint64) []uint8 {
+	n, there := uint(0), spread(centre)
+	for l, here := range centres {
+		list[n%lanes] = uint8(l)
+		n += alike(spread(here)-there, margin)
 	}
-	for i := 0; i < len(tines) && alive != 0; i++ {
-		tine, rest := &tines[i], alive
-		for alive = 0; rest != 0; rest &= rest - 1 {
-			l := lowest(rest)
-			alive |= rest & -rest & -alike(tine.colours[l], there.at(tine.offsets[l]), margin)
-		}
+	return list[:n]
+}
+
+// thin returns, in the same memory, those of the lanes that match there at this tine.
+func (t *tine) thin(alive []uint8, there window, margin uint64) []uint8 {
+	var n uint
+	for _, l := range alive {
+		alive[n] = l
+		n += alike(spread(t.colours[l%lanes])-spread(there.at(t.offsets[l%lanes])), margin)
 	}
-	return alive
+	return alive[:n]
 }
 
 // Plain Go compares all the channels at once, each in a 16-bit field of one word.
@@ -76,10 +102,11 @@ const (
 
 func spread(c colour) uint64 { return (uint64(c) | uint64(c)<<24) & (255 * fields) }
 
-// alike returns 1 if the colours match, and else 0. Each field of margin holds the
-// slack under a guard bit, which a greater difference borrows.
-func alike(a, b colour, margin uint64) uint64 {
-	d := spread(a) - spread(b)
-	borrowed := guards &^ ((margin + d) & (margin - d))
-	return (borrowed - 1) >> 63
+// alike takes the difference of two spread colours, and returns 1 if they match, and else 0.
+// Each field of margin holds the slack under a guard bit, which a greater difference borrows.
+func alike(difference, margin uint64) uint {
+	if (margin+difference)&(margin-difference)&guards == guards {
+		return 1
+	}
+	return 0
 }
