@@ -39,6 +39,8 @@ type call func(dst []float32, in inputs)
 func calls() map[string]call {
 	all := map[string]call{
 		"Fill":       func(dst []float32, in inputs) { Fill(dst[:in.n], 3) },
+		"AddScaled":  func(dst []float32, in inputs) { AddScaled(dst[:in.n], in.rows[0], in.rows[1], 0.3) },
+		"Logistic":   func(dst []float32, in inputs) { Logistic(dst[:in.n], dst[in.n:], in.rows[0]) },
 		"Rescale":    func(dst []float32, in inputs) { Rescale(dst[:in.n], in.rows[0], -2, 7) },
 		"Contrast":   func(dst []float32, in inputs) { Contrast(dst[:in.n], in.rows[0], in.rows[1], in.rows[2], 0.3) },
 		"Compete":    func(dst []float32, in inputs) { Compete(dst[:in.n], in.rows[0], in.rows[1], in.rows[2], 0.3) },

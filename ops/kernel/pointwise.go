@@ -1,5 +1,7 @@
 package kernel
 
+import "math"
+
 // addGo sets dst to a + b, within ±Limit.
 //
 //vectorize:unroll 4
@@ -182,5 +184,27 @@ func contrastGo(dst, centre, a, b []float32, share float32) {
 func competeGo(dst, a, near, far []float32, toll float32) {
 	for i := range dst {
 		dst[i] = greater(a[i]+float32(near[i]*0.25)-float32(far[i]*2.25)-toll, 0)
+	}
+}
+
+// addScaledGo sets dst to a + weight·b.
+//
+//vectorize:unroll 4
+func addScaledGo(dst, a, b []float32, weight float32) {
+	for i := range dst {
+		dst[i] = a[i] + float32(b[i]*weight)
+	}
+}
+
+// logisticGo sets dst to p = 1/(1 + e^−z), and surprise to −ln p.
+//
+//vectorize:unroll 2
+func logisticGo(dst, surprise, z []float32) {
+	for i := range dst {
+		against := 0 - z[i]
+		bounded := clamp(against, -27, 27)
+		inverse := 1 + exp(bounded)
+		dst[i] = 1 / inverse
+		surprise[i] = float32(log2(inverse)*math.Ln2) + greater(against-bounded, 0)
 	}
 }

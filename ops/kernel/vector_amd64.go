@@ -457,6 +457,52 @@ func competeAVX2(dst, a, near, far []float32, toll float32)
 //go:noescape
 func competeAVX512(dst, a, near, far []float32, toll float32)
 
+// AddScaled sets dst to a + weight·b.
+func AddScaled(dst, a, b []float32, weight float32) {
+	if i := len(dst) - 1; i >= 0 {
+		_ = dst[i]
+		_ = a[i]
+		_ = b[i]
+	}
+	switch widest {
+	case avx2:
+		addScaledAVX2(dst, a, b, weight)
+	case avx512:
+		addScaledAVX512(dst, a, b, weight)
+	default:
+		addScaledGo(dst, a, b, weight)
+	}
+}
+
+//go:noescape
+func addScaledAVX2(dst, a, b []float32, weight float32)
+
+//go:noescape
+func addScaledAVX512(dst, a, b []float32, weight float32)
+
+// Logistic sets dst to p = 1/(1 + e^−z), and surprise to −ln p.
+func Logistic(dst, surprise, z []float32) {
+	if i := len(dst) - 1; i >= 0 {
+		_ = z[i]
+		_ = dst[i]
+		_ = surprise[i]
+	}
+	switch widest {
+	case avx2:
+		logisticAVX2(dst, surprise, z)
+	case avx512:
+		logisticAVX512(dst, surprise, z)
+	default:
+		logisticGo(dst, surprise, z)
+	}
+}
+
+//go:noescape
+func logisticAVX2(dst, surprise, z []float32)
+
+//go:noescape
+func logisticAVX512(dst, surprise, z []float32)
+
 // FromLevels sets dst to levels/65535.
 func FromLevels(dst []float32, levels []uint16) {
 	if i := len(dst) - 1; i >= 0 {

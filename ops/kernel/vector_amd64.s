@@ -5842,6 +5842,1150 @@ done6:
 	VZEROUPPER
 	RET
 
+// func addScaledAVX2(dst []float32, a []float32, b []float32, weight float32)
+// Requires: AVX
+TEXT ·addScaledAVX2(SB), NOSPLIT, $0-76
+	XORQ AX, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000020, SI
+	CMPQ AX, SI
+	JG   done1
+
+loop1:
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      32(DX)(AX*4), Y1
+	VMOVUPS      64(DX)(AX*4), Y2
+	VMOVUPS      96(DX)(AX*4), Y3
+	VMOVUPS      (BX)(AX*4), Y4
+	VMOVUPS      32(BX)(AX*4), Y5
+	VMOVUPS      64(BX)(AX*4), Y6
+	VMOVUPS      96(BX)(AX*4), Y7
+	VBROADCASTSS weight+72(FP), Y8
+	VMULPS       Y8, Y4, Y4
+	VMULPS       Y8, Y5, Y5
+	VMULPS       Y8, Y6, Y6
+	VMULPS       Y8, Y7, Y7
+	VADDPS       Y4, Y0, Y0
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      Y1, 32(CX)(AX*4)
+	VMOVUPS      Y2, 64(CX)(AX*4)
+	VMOVUPS      Y3, 96(CX)(AX*4)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, SI
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000010, SI
+	CMPQ AX, SI
+	JG   done2
+
+loop2:
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      32(DX)(AX*4), Y1
+	VMOVUPS      (BX)(AX*4), Y2
+	VMOVUPS      32(BX)(AX*4), Y3
+	VBROADCASTSS weight+72(FP), Y4
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y4, Y3, Y3
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y3, Y1, Y1
+	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      Y1, 32(CX)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, SI
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000008, SI
+	CMPQ AX, SI
+	JG   done3
+
+loop3:
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      (BX)(AX*4), Y1
+	VBROADCASTSS weight+72(FP), Y2
+	VMULPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, SI
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000004, SI
+	CMPQ AX, SI
+	JG   done4
+
+loop4:
+	VMOVUPS      (DX)(AX*4), X0
+	VMOVUPS      (BX)(AX*4), X1
+	VBROADCASTSS weight+72(FP), X2
+	VMULPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VMOVUPS      X0, (CX)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, SI
+	JLE          loop4
+
+done4:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000001, SI
+	CMPQ AX, SI
+	JG   done5
+
+loop5:
+	VMOVSS       (DX)(AX*4), X0
+	VMOVSS       (BX)(AX*4), X1
+	VBROADCASTSS weight+72(FP), X2
+	VMULPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VMOVSS       X0, (CX)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, SI
+	JLE          loop5
+
+done5:
+	VZEROUPPER
+	RET
+
+// func addScaledAVX512(dst []float32, a []float32, b []float32, weight float32)
+// Requires: AVX, AVX512F
+TEXT ·addScaledAVX512(SB), NOSPLIT, $0-76
+	XORQ AX, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000040, SI
+	CMPQ AX, SI
+	JG   done1
+
+loop1:
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      64(DX)(AX*4), Z1
+	VMOVUPS      128(DX)(AX*4), Z2
+	VMOVUPS      192(DX)(AX*4), Z3
+	VMOVUPS      (BX)(AX*4), Z4
+	VMOVUPS      64(BX)(AX*4), Z5
+	VMOVUPS      128(BX)(AX*4), Z6
+	VMOVUPS      192(BX)(AX*4), Z7
+	VBROADCASTSS weight+72(FP), Z8
+	VMULPS       Z8, Z4, Z4
+	VMULPS       Z8, Z5, Z5
+	VMULPS       Z8, Z6, Z6
+	VMULPS       Z8, Z7, Z7
+	VADDPS       Z4, Z0, Z0
+	VADDPS       Z5, Z1, Z1
+	VADDPS       Z6, Z2, Z2
+	VADDPS       Z7, Z3, Z3
+	VMOVUPS      Z0, (CX)(AX*4)
+	VMOVUPS      Z1, 64(CX)(AX*4)
+	VMOVUPS      Z2, 128(CX)(AX*4)
+	VMOVUPS      Z3, 192(CX)(AX*4)
+	ADDQ         $0x00000040, AX
+	CMPQ         AX, SI
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000020, SI
+	CMPQ AX, SI
+	JG   done2
+
+loop2:
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      64(DX)(AX*4), Z1
+	VMOVUPS      (BX)(AX*4), Z2
+	VMOVUPS      64(BX)(AX*4), Z3
+	VBROADCASTSS weight+72(FP), Z4
+	VMULPS       Z4, Z2, Z2
+	VMULPS       Z4, Z3, Z3
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+	VMOVUPS      Z0, (CX)(AX*4)
+	VMOVUPS      Z1, 64(CX)(AX*4)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, SI
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000010, SI
+	CMPQ AX, SI
+	JG   done3
+
+loop3:
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      (BX)(AX*4), Z1
+	VBROADCASTSS weight+72(FP), Z2
+	VMULPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, (CX)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, SI
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000008, SI
+	CMPQ AX, SI
+	JG   done4
+
+loop4:
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      (BX)(AX*4), Y1
+	VBROADCASTSS weight+72(FP), Y2
+	VMULPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, SI
+	JLE          loop4
+
+done4:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000004, SI
+	CMPQ AX, SI
+	JG   done5
+
+loop5:
+	VMOVUPS      (DX)(AX*4), X0
+	VMOVUPS      (BX)(AX*4), X1
+	VBROADCASTSS weight+72(FP), X2
+	VMULPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VMOVUPS      X0, (CX)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, SI
+	JLE          loop5
+
+done5:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000001, SI
+	CMPQ AX, SI
+	JG   done6
+
+loop6:
+	VMOVSS       (DX)(AX*4), X0
+	VMOVSS       (BX)(AX*4), X1
+	VBROADCASTSS weight+72(FP), X2
+	VMULPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VMOVSS       X0, (CX)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, SI
+	JLE          loop6
+
+done6:
+	VZEROUPPER
+	RET
+
+// func logisticAVX2(dst []float32, surprise []float32, z []float32)
+// Requires: AVX, AVX2
+TEXT ·logisticAVX2(SB), NOSPLIT, $0-72
+	XORQ AX, AX
+	MOVQ z_base+48(FP), CX
+	MOVQ dst_base+0(FP), DX
+	MOVQ surprise_base+24(FP), BX
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000010, SI
+	CMPQ AX, SI
+	JG   done1
+
+loop1:
+	VBROADCASTSS x00000000<>+0(SB), Y0
+	VMOVUPS      (CX)(AX*4), Y1
+	VMOVUPS      32(CX)(AX*4), Y2
+	VSUBPS       Y1, Y0, Y1
+	VSUBPS       Y2, Y0, Y0
+	VBROADCASTSS xc1d80000<>+0(SB), Y2
+	VBROADCASTSS x41d80000<>+0(SB), Y3
+	VMAXPS       Y2, Y1, Y4
+	VMAXPS       Y2, Y0, Y2
+	VMINPS       Y3, Y4, Y4
+	VMINPS       Y3, Y2, Y2
+	VBROADCASTSS x3f800000<>+0(SB), Y3
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Y5
+	VMULPS       Y5, Y4, Y6
+	VMULPS       Y5, Y2, Y5
+	VBROADCASTSS x4b400000<>+0(SB), Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y7, Y5, Y5
+	VBROADCASTSS x4b400000<>+0(SB), Y7
+	VSUBPS       Y7, Y6, Y8
+	VSUBPS       Y7, Y5, Y7
+	VBROADCASTSS x3f318000<>+0(SB), Y9
+	VMULPS       Y9, Y8, Y10
+	VMULPS       Y9, Y7, Y9
+	VSUBPS       Y10, Y4, Y10
+	VSUBPS       Y9, Y2, Y9
+	VBROADCASTSS xb95e8083<>+0(SB), Y11
+	VMULPS       Y11, Y8, Y8
+	VMULPS       Y11, Y7, Y7
+	VSUBPS       Y8, Y10, Y8
+	VSUBPS       Y7, Y9, Y7
+	VMULPS       Y8, Y8, Y9
+	VMULPS       Y7, Y7, Y10
+	VBROADCASTSS x3ab60b61<>+0(SB), Y11
+	VMULPS       Y11, Y9, Y12
+	VMULPS       Y11, Y10, Y11
+	VBROADCASTSS x3c088889<>+0(SB), Y13
+	VMULPS       Y13, Y8, Y14
+	VMULPS       Y13, Y7, Y13
+	VBROADCASTSS x3d2aaaab<>+0(SB), Y15
+	VADDPS       Y15, Y14, Y14
+	VADDPS       Y15, Y13, Y13
+	VADDPS       Y14, Y12, Y12
+	VADDPS       Y13, Y11, Y11
+	VMULPS       Y12, Y9, Y12
+	VMULPS       Y11, Y10, Y11
+	VBROADCASTSS x3e2aaaab<>+0(SB), Y13
+	VMULPS       Y13, Y8, Y14
+	VMULPS       Y13, Y7, Y13
+	VBROADCASTSS x3f000000<>+0(SB), Y15
+	VADDPS       Y15, Y14, Y14
+	VADDPS       Y15, Y13, Y13
+	VADDPS       Y14, Y12, Y12
+	VADDPS       Y13, Y11, Y11
+	VMULPS       Y12, Y9, Y9
+	VMULPS       Y11, Y10, Y10
+	VADDPS       Y8, Y9, Y8
+	VADDPS       Y7, Y10, Y7
+	VBROADCASTSS x3f800000<>+0(SB), Y9
+	VADDPS       Y9, Y8, Y8
+	VADDPS       Y9, Y7, Y7
+	VPSLLD       $0x17, Y6, Y6
+	VPSLLD       $0x17, Y5, Y5
+	VPADDD       Y6, Y8, Y6
+	VPADDD       Y5, Y7, Y5
+	VADDPS       Y6, Y3, Y6
+	VADDPS       Y5, Y3, Y3
+	VBROADCASTSS x3f800000<>+0(SB), Y5
+	VDIVPS       Y6, Y5, Y7
+	VDIVPS       Y3, Y5, Y5
+	VMOVUPS      Y7, (DX)(AX*4)
+	VMOVUPS      Y5, 32(DX)(AX*4)
+	VBROADCASTSS x3f3504f3<>+0(SB), Y5
+	VPSUBD       Y5, Y6, Y7
+	VPSUBD       Y5, Y3, Y5
+	VPSRAD       $0x17, Y7, Y7
+	VPSRAD       $0x17, Y5, Y5
+	VPSLLD       $0x17, Y7, Y8
+	VPSLLD       $0x17, Y5, Y9
+	VPSUBD       Y8, Y6, Y6
+	VPSUBD       Y9, Y3, Y3
+	VBROADCASTSS x3f800000<>+0(SB), Y8
+	VSUBPS       Y8, Y6, Y9
+	VSUBPS       Y8, Y3, Y8
+	VBROADCASTSS x3f800000<>+0(SB), Y10
+	VADDPS       Y10, Y6, Y6
+	VADDPS       Y10, Y3, Y3
+	VDIVPS       Y6, Y9, Y6
+	VDIVPS       Y3, Y8, Y3
+	VMULPS       Y6, Y6, Y8
+	VMULPS       Y3, Y3, Y9
+	VBROADCASTSS x3ed30bb1<>+0(SB), Y10
+	VMULPS       Y10, Y8, Y11
+	VMULPS       Y10, Y9, Y10
+	VBROADCASTSS x3f13bb63<>+0(SB), Y12
+	VADDPS       Y12, Y11, Y11
+	VADDPS       Y12, Y10, Y10
+	VMULPS       Y11, Y8, Y11
+	VMULPS       Y10, Y9, Y10
+	VBROADCASTSS x3f76384f<>+0(SB), Y12
+	VADDPS       Y12, Y11, Y11
+	VADDPS       Y12, Y10, Y10
+	VMULPS       Y11, Y8, Y8
+	VMULPS       Y10, Y9, Y9
+	VBROADCASTSS x4038aa3b<>+0(SB), Y10
+	VADDPS       Y10, Y8, Y8
+	VADDPS       Y10, Y9, Y9
+	VMULPS       Y8, Y6, Y6
+	VMULPS       Y9, Y3, Y3
+	VCVTDQ2PS    Y7, Y7
+	VCVTDQ2PS    Y5, Y5
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y5, Y3, Y3
+	VBROADCASTSS x3f317218<>+0(SB), Y5
+	VMULPS       Y5, Y6, Y6
+	VMULPS       Y5, Y3, Y3
+	VSUBPS       Y4, Y1, Y1
+	VSUBPS       Y2, Y0, Y0
+	VBROADCASTSS x00000000<>+0(SB), Y2
+	VMAXPS       Y2, Y1, Y1
+	VMAXPS       Y2, Y0, Y0
+	VADDPS       Y1, Y6, Y1
+	VADDPS       Y0, Y3, Y0
+	VMOVUPS      Y1, (BX)(AX*4)
+	VMOVUPS      Y0, 32(BX)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, SI
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000008, SI
+	CMPQ AX, SI
+	JG   done2
+
+loop2:
+	VBROADCASTSS x00000000<>+0(SB), Y0
+	VMOVUPS      (CX)(AX*4), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS xc1d80000<>+0(SB), Y1
+	VBROADCASTSS x41d80000<>+0(SB), Y2
+	VMAXPS       Y1, Y0, Y1
+	VMINPS       Y2, Y1, Y1
+	VBROADCASTSS x3f800000<>+0(SB), Y2
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Y3
+	VMULPS       Y3, Y1, Y3
+	VBROADCASTSS x4b400000<>+0(SB), Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS x4b400000<>+0(SB), Y4
+	VSUBPS       Y4, Y3, Y4
+	VBROADCASTSS x3f318000<>+0(SB), Y5
+	VMULPS       Y5, Y4, Y5
+	VSUBPS       Y5, Y1, Y5
+	VBROADCASTSS xb95e8083<>+0(SB), Y6
+	VMULPS       Y6, Y4, Y4
+	VSUBPS       Y4, Y5, Y4
+	VMULPS       Y4, Y4, Y5
+	VBROADCASTSS x3ab60b61<>+0(SB), Y6
+	VMULPS       Y6, Y5, Y6
+	VBROADCASTSS x3c088889<>+0(SB), Y7
+	VMULPS       Y7, Y4, Y7
+	VBROADCASTSS x3d2aaaab<>+0(SB), Y8
+	VADDPS       Y8, Y7, Y7
+	VADDPS       Y7, Y6, Y6
+	VMULPS       Y6, Y5, Y6
+	VBROADCASTSS x3e2aaaab<>+0(SB), Y7
+	VMULPS       Y7, Y4, Y7
+	VBROADCASTSS x3f000000<>+0(SB), Y8
+	VADDPS       Y8, Y7, Y7
+	VADDPS       Y7, Y6, Y6
+	VMULPS       Y6, Y5, Y5
+	VADDPS       Y4, Y5, Y4
+	VBROADCASTSS x3f800000<>+0(SB), Y5
+	VADDPS       Y5, Y4, Y4
+	VPSLLD       $0x17, Y3, Y3
+	VPADDD       Y3, Y4, Y3
+	VADDPS       Y3, Y2, Y2
+	VBROADCASTSS x3f800000<>+0(SB), Y3
+	VDIVPS       Y2, Y3, Y3
+	VMOVUPS      Y3, (DX)(AX*4)
+	VBROADCASTSS x3f3504f3<>+0(SB), Y3
+	VPSUBD       Y3, Y2, Y3
+	VPSRAD       $0x17, Y3, Y3
+	VPSLLD       $0x17, Y3, Y4
+	VPSUBD       Y4, Y2, Y2
+	VBROADCASTSS x3f800000<>+0(SB), Y4
+	VSUBPS       Y4, Y2, Y4
+	VBROADCASTSS x3f800000<>+0(SB), Y5
+	VADDPS       Y5, Y2, Y2
+	VDIVPS       Y2, Y4, Y2
+	VMULPS       Y2, Y2, Y4
+	VBROADCASTSS x3ed30bb1<>+0(SB), Y5
+	VMULPS       Y5, Y4, Y5
+	VBROADCASTSS x3f13bb63<>+0(SB), Y6
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y5, Y4, Y5
+	VBROADCASTSS x3f76384f<>+0(SB), Y6
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y5, Y4, Y4
+	VBROADCASTSS x4038aa3b<>+0(SB), Y5
+	VADDPS       Y5, Y4, Y4
+	VMULPS       Y4, Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VBROADCASTSS x3f317218<>+0(SB), Y3
+	VMULPS       Y3, Y2, Y2
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS x00000000<>+0(SB), Y1
+	VMAXPS       Y1, Y0, Y0
+	VADDPS       Y0, Y2, Y0
+	VMOVUPS      Y0, (BX)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, SI
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000004, SI
+	CMPQ AX, SI
+	JG   done3
+
+loop3:
+	VBROADCASTSS x00000000<>+0(SB), X0
+	VMOVUPS      (CX)(AX*4), X1
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS xc1d80000<>+0(SB), X1
+	VBROADCASTSS x41d80000<>+0(SB), X2
+	VMAXPS       X1, X0, X1
+	VMINPS       X2, X1, X1
+	VBROADCASTSS x3f800000<>+0(SB), X2
+	VBROADCASTSS x3fb8aa3b<>+0(SB), X3
+	VMULPS       X3, X1, X3
+	VBROADCASTSS x4b400000<>+0(SB), X4
+	VADDPS       X4, X3, X3
+	VBROADCASTSS x4b400000<>+0(SB), X4
+	VSUBPS       X4, X3, X4
+	VBROADCASTSS x3f318000<>+0(SB), X5
+	VMULPS       X5, X4, X5
+	VSUBPS       X5, X1, X5
+	VBROADCASTSS xb95e8083<>+0(SB), X6
+	VMULPS       X6, X4, X4
+	VSUBPS       X4, X5, X4
+	VMULPS       X4, X4, X5
+	VBROADCASTSS x3ab60b61<>+0(SB), X6
+	VMULPS       X6, X5, X6
+	VBROADCASTSS x3c088889<>+0(SB), X7
+	VMULPS       X7, X4, X7
+	VBROADCASTSS x3d2aaaab<>+0(SB), X8
+	VADDPS       X8, X7, X7
+	VADDPS       X7, X6, X6
+	VMULPS       X6, X5, X6
+	VBROADCASTSS x3e2aaaab<>+0(SB), X7
+	VMULPS       X7, X4, X7
+	VBROADCASTSS x3f000000<>+0(SB), X8
+	VADDPS       X8, X7, X7
+	VADDPS       X7, X6, X6
+	VMULPS       X6, X5, X5
+	VADDPS       X4, X5, X4
+	VBROADCASTSS x3f800000<>+0(SB), X5
+	VADDPS       X5, X4, X4
+	VPSLLD       $0x17, X3, X3
+	VPADDD       X3, X4, X3
+	VADDPS       X3, X2, X2
+	VBROADCASTSS x3f800000<>+0(SB), X3
+	VDIVPS       X2, X3, X3
+	VMOVUPS      X3, (DX)(AX*4)
+	VBROADCASTSS x3f3504f3<>+0(SB), X3
+	VPSUBD       X3, X2, X3
+	VPSRAD       $0x17, X3, X3
+	VPSLLD       $0x17, X3, X4
+	VPSUBD       X4, X2, X2
+	VBROADCASTSS x3f800000<>+0(SB), X4
+	VSUBPS       X4, X2, X4
+	VBROADCASTSS x3f800000<>+0(SB), X5
+	VADDPS       X5, X2, X2
+	VDIVPS       X2, X4, X2
+	VMULPS       X2, X2, X4
+	VBROADCASTSS x3ed30bb1<>+0(SB), X5
+	VMULPS       X5, X4, X5
+	VBROADCASTSS x3f13bb63<>+0(SB), X6
+	VADDPS       X6, X5, X5
+	VMULPS       X5, X4, X5
+	VBROADCASTSS x3f76384f<>+0(SB), X6
+	VADDPS       X6, X5, X5
+	VMULPS       X5, X4, X4
+	VBROADCASTSS x4038aa3b<>+0(SB), X5
+	VADDPS       X5, X4, X4
+	VMULPS       X4, X2, X2
+	VCVTDQ2PS    X3, X3
+	VADDPS       X3, X2, X2
+	VBROADCASTSS x3f317218<>+0(SB), X3
+	VMULPS       X3, X2, X2
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VMAXPS       X1, X0, X0
+	VADDPS       X0, X2, X0
+	VMOVUPS      X0, (BX)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, SI
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000001, SI
+	CMPQ AX, SI
+	JG   done4
+
+loop4:
+	VBROADCASTSS x00000000<>+0(SB), X0
+	VMOVSS       (CX)(AX*4), X1
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS xc1d80000<>+0(SB), X1
+	VBROADCASTSS x41d80000<>+0(SB), X2
+	VMAXPS       X1, X0, X1
+	VMINPS       X2, X1, X1
+	VBROADCASTSS x3f800000<>+0(SB), X2
+	VBROADCASTSS x3fb8aa3b<>+0(SB), X3
+	VMULPS       X3, X1, X3
+	VBROADCASTSS x4b400000<>+0(SB), X4
+	VADDPS       X4, X3, X3
+	VBROADCASTSS x4b400000<>+0(SB), X4
+	VSUBPS       X4, X3, X4
+	VBROADCASTSS x3f318000<>+0(SB), X5
+	VMULPS       X5, X4, X5
+	VSUBPS       X5, X1, X5
+	VBROADCASTSS xb95e8083<>+0(SB), X6
+	VMULPS       X6, X4, X4
+	VSUBPS       X4, X5, X4
+	VMULPS       X4, X4, X5
+	VBROADCASTSS x3ab60b61<>+0(SB), X6
+	VMULPS       X6, X5, X6
+	VBROADCASTSS x3c088889<>+0(SB), X7
+	VMULPS       X7, X4, X7
+	VBROADCASTSS x3d2aaaab<>+0(SB), X8
+	VADDPS       X8, X7, X7
+	VADDPS       X7, X6, X6
+	VMULPS       X6, X5, X6
+	VBROADCASTSS x3e2aaaab<>+0(SB), X7
+	VMULPS       X7, X4, X7
+	VBROADCASTSS x3f000000<>+0(SB), X8
+	VADDPS       X8, X7, X7
+	VADDPS       X7, X6, X6
+	VMULPS       X6, X5, X5
+	VADDPS       X4, X5, X4
+	VBROADCASTSS x3f800000<>+0(SB), X5
+	VADDPS       X5, X4, X4
+	VPSLLD       $0x17, X3, X3
+	VPADDD       X3, X4, X3
+	VADDPS       X3, X2, X2
+	VBROADCASTSS x3f800000<>+0(SB), X3
+	VDIVPS       X2, X3, X3
+	VMOVSS       X3, (DX)(AX*4)
+	VBROADCASTSS x3f3504f3<>+0(SB), X3
+	VPSUBD       X3, X2, X3
+	VPSRAD       $0x17, X3, X3
+	VPSLLD       $0x17, X3, X4
+	VPSUBD       X4, X2, X2
+	VBROADCASTSS x3f800000<>+0(SB), X4
+	VSUBPS       X4, X2, X4
+	VBROADCASTSS x3f800000<>+0(SB), X5
+	VADDPS       X5, X2, X2
+	VDIVPS       X2, X4, X2
+	VMULPS       X2, X2, X4
+	VBROADCASTSS x3ed30bb1<>+0(SB), X5
+	VMULPS       X5, X4, X5
+	VBROADCASTSS x3f13bb63<>+0(SB), X6
+	VADDPS       X6, X5, X5
+	VMULPS       X5, X4, X5
+	VBROADCASTSS x3f76384f<>+0(SB), X6
+	VADDPS       X6, X5, X5
+	VMULPS       X5, X4, X4
+	VBROADCASTSS x4038aa3b<>+0(SB), X5
+	VADDPS       X5, X4, X4
+	VMULPS       X4, X2, X2
+	VCVTDQ2PS    X3, X3
+	VADDPS       X3, X2, X2
+	VBROADCASTSS x3f317218<>+0(SB), X3
+	VMULPS       X3, X2, X2
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VMAXPS       X1, X0, X0
+	VADDPS       X0, X2, X0
+	VMOVSS       X0, (BX)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, SI
+	JLE          loop4
+
+done4:
+	VZEROUPPER
+	RET
+
+DATA x3f317218<>+0(SB)/4, $0x3f317218
+GLOBL x3f317218<>(SB), RODATA|NOPTR, $4
+
+// func logisticAVX512(dst []float32, surprise []float32, z []float32)
+// Requires: AVX, AVX2, AVX512F
+TEXT ·logisticAVX512(SB), NOSPLIT, $0-72
+	XORQ AX, AX
+	MOVQ z_base+48(FP), CX
+	MOVQ dst_base+0(FP), DX
+	MOVQ surprise_base+24(FP), BX
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000020, SI
+	CMPQ AX, SI
+	JG   done1
+
+loop1:
+	VBROADCASTSS x00000000<>+0(SB), Z0
+	VMOVUPS      (CX)(AX*4), Z1
+	VMOVUPS      64(CX)(AX*4), Z2
+	VSUBPS       Z1, Z0, Z1
+	VSUBPS       Z2, Z0, Z0
+	VBROADCASTSS xc1d80000<>+0(SB), Z2
+	VBROADCASTSS x41d80000<>+0(SB), Z3
+	VMAXPS       Z2, Z1, Z4
+	VMAXPS       Z2, Z0, Z2
+	VMINPS       Z3, Z4, Z4
+	VMINPS       Z3, Z2, Z2
+	VBROADCASTSS x3f800000<>+0(SB), Z3
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Z5
+	VMULPS       Z5, Z4, Z6
+	VMULPS       Z5, Z2, Z5
+	VBROADCASTSS x4b400000<>+0(SB), Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z7, Z5, Z5
+	VBROADCASTSS x4b400000<>+0(SB), Z7
+	VSUBPS       Z7, Z6, Z8
+	VSUBPS       Z7, Z5, Z7
+	VBROADCASTSS x3f318000<>+0(SB), Z9
+	VMULPS       Z9, Z8, Z10
+	VMULPS       Z9, Z7, Z9
+	VSUBPS       Z10, Z4, Z10
+	VSUBPS       Z9, Z2, Z9
+	VBROADCASTSS xb95e8083<>+0(SB), Z11
+	VMULPS       Z11, Z8, Z8
+	VMULPS       Z11, Z7, Z7
+	VSUBPS       Z8, Z10, Z8
+	VSUBPS       Z7, Z9, Z7
+	VMULPS       Z8, Z8, Z9
+	VMULPS       Z7, Z7, Z10
+	VBROADCASTSS x3ab60b61<>+0(SB), Z11
+	VMULPS       Z11, Z9, Z12
+	VMULPS       Z11, Z10, Z11
+	VBROADCASTSS x3c088889<>+0(SB), Z13
+	VMULPS       Z13, Z8, Z14
+	VMULPS       Z13, Z7, Z13
+	VBROADCASTSS x3d2aaaab<>+0(SB), Z15
+	VADDPS       Z15, Z14, Z14
+	VADDPS       Z15, Z13, Z13
+	VADDPS       Z14, Z12, Z12
+	VADDPS       Z13, Z11, Z11
+	VMULPS       Z12, Z9, Z12
+	VMULPS       Z11, Z10, Z11
+	VBROADCASTSS x3e2aaaab<>+0(SB), Z13
+	VMULPS       Z13, Z8, Z14
+	VMULPS       Z13, Z7, Z13
+	VBROADCASTSS x3f000000<>+0(SB), Z15
+	VADDPS       Z15, Z14, Z14
+	VADDPS       Z15, Z13, Z13
+	VADDPS       Z14, Z12, Z12
+	VADDPS       Z13, Z11, Z11
+	VMULPS       Z12, Z9, Z9
+	VMULPS       Z11, Z10, Z10
+	VADDPS       Z8, Z9, Z8
+	VADDPS       Z7, Z10, Z7
+	VBROADCASTSS x3f800000<>+0(SB), Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z9, Z7, Z7
+	VPSLLD       $0x17, Z6, Z6
+	VPSLLD       $0x17, Z5, Z5
+	VPADDD       Z6, Z8, Z6
+	VPADDD       Z5, Z7, Z5
+	VADDPS       Z6, Z3, Z6
+	VADDPS       Z5, Z3, Z3
+	VBROADCASTSS x3f800000<>+0(SB), Z5
+	VDIVPS       Z6, Z5, Z7
+	VDIVPS       Z3, Z5, Z5
+	VMOVUPS      Z7, (DX)(AX*4)
+	VMOVUPS      Z5, 64(DX)(AX*4)
+	VBROADCASTSS x3f3504f3<>+0(SB), Z5
+	VPSUBD       Z5, Z6, Z7
+	VPSUBD       Z5, Z3, Z5
+	VPSRAD       $0x17, Z7, Z7
+	VPSRAD       $0x17, Z5, Z5
+	VPSLLD       $0x17, Z7, Z8
+	VPSLLD       $0x17, Z5, Z9
+	VPSUBD       Z8, Z6, Z6
+	VPSUBD       Z9, Z3, Z3
+	VBROADCASTSS x3f800000<>+0(SB), Z8
+	VSUBPS       Z8, Z6, Z9
+	VSUBPS       Z8, Z3, Z8
+	VBROADCASTSS x3f800000<>+0(SB), Z10
+	VADDPS       Z10, Z6, Z6
+	VADDPS       Z10, Z3, Z3
+	VDIVPS       Z6, Z9, Z6
+	VDIVPS       Z3, Z8, Z3
+	VMULPS       Z6, Z6, Z8
+	VMULPS       Z3, Z3, Z9
+	VBROADCASTSS x3ed30bb1<>+0(SB), Z10
+	VMULPS       Z10, Z8, Z11
+	VMULPS       Z10, Z9, Z10
+	VBROADCASTSS x3f13bb63<>+0(SB), Z12
+	VADDPS       Z12, Z11, Z11
+	VADDPS       Z12, Z10, Z10
+	VMULPS       Z11, Z8, Z11
+	VMULPS       Z10, Z9, Z10
+	VBROADCASTSS x3f76384f<>+0(SB), Z12
+	VADDPS       Z12, Z11, Z11
+	VADDPS       Z12, Z10, Z10
+	VMULPS       Z11, Z8, Z8
+	VMULPS       Z10, Z9, Z9
+	VBROADCASTSS x4038aa3b<>+0(SB), Z10
+	VADDPS       Z10, Z8, Z8
+	VADDPS       Z10, Z9, Z9
+	VMULPS       Z8, Z6, Z6
+	VMULPS       Z9, Z3, Z3
+	VCVTDQ2PS    Z7, Z7
+	VCVTDQ2PS    Z5, Z5
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z5, Z3, Z3
+	VBROADCASTSS x3f317218<>+0(SB), Z5
+	VMULPS       Z5, Z6, Z6
+	VMULPS       Z5, Z3, Z3
+	VSUBPS       Z4, Z1, Z1
+	VSUBPS       Z2, Z0, Z0
+	VBROADCASTSS x00000000<>+0(SB), Z2
+	VMAXPS       Z2, Z1, Z1
+	VMAXPS       Z2, Z0, Z0
+	VADDPS       Z1, Z6, Z1
+	VADDPS       Z0, Z3, Z0
+	VMOVUPS      Z1, (BX)(AX*4)
+	VMOVUPS      Z0, 64(BX)(AX*4)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, SI
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000010, SI
+	CMPQ AX, SI
+	JG   done2
+
+loop2:
+	VBROADCASTSS x00000000<>+0(SB), Z0
+	VMOVUPS      (CX)(AX*4), Z1
+	VSUBPS       Z1, Z0, Z0
+	VBROADCASTSS xc1d80000<>+0(SB), Z1
+	VBROADCASTSS x41d80000<>+0(SB), Z2
+	VMAXPS       Z1, Z0, Z1
+	VMINPS       Z2, Z1, Z1
+	VBROADCASTSS x3f800000<>+0(SB), Z2
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Z3
+	VMULPS       Z3, Z1, Z3
+	VBROADCASTSS x4b400000<>+0(SB), Z4
+	VADDPS       Z4, Z3, Z3
+	VBROADCASTSS x4b400000<>+0(SB), Z4
+	VSUBPS       Z4, Z3, Z4
+	VBROADCASTSS x3f318000<>+0(SB), Z5
+	VMULPS       Z5, Z4, Z5
+	VSUBPS       Z5, Z1, Z5
+	VBROADCASTSS xb95e8083<>+0(SB), Z6
+	VMULPS       Z6, Z4, Z4
+	VSUBPS       Z4, Z5, Z4
+	VMULPS       Z4, Z4, Z5
+	VBROADCASTSS x3ab60b61<>+0(SB), Z6
+	VMULPS       Z6, Z5, Z6
+	VBROADCASTSS x3c088889<>+0(SB), Z7
+	VMULPS       Z7, Z4, Z7
+	VBROADCASTSS x3d2aaaab<>+0(SB), Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z6, Z6
+	VMULPS       Z6, Z5, Z6
+	VBROADCASTSS x3e2aaaab<>+0(SB), Z7
+	VMULPS       Z7, Z4, Z7
+	VBROADCASTSS x3f000000<>+0(SB), Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z6, Z6
+	VMULPS       Z6, Z5, Z5
+	VADDPS       Z4, Z5, Z4
+	VBROADCASTSS x3f800000<>+0(SB), Z5
+	VADDPS       Z5, Z4, Z4
+	VPSLLD       $0x17, Z3, Z3
+	VPADDD       Z3, Z4, Z3
+	VADDPS       Z3, Z2, Z2
+	VBROADCASTSS x3f800000<>+0(SB), Z3
+	VDIVPS       Z2, Z3, Z3
+	VMOVUPS      Z3, (DX)(AX*4)
+	VBROADCASTSS x3f3504f3<>+0(SB), Z3
+	VPSUBD       Z3, Z2, Z3
+	VPSRAD       $0x17, Z3, Z3
+	VPSLLD       $0x17, Z3, Z4
+	VPSUBD       Z4, Z2, Z2
+	VBROADCASTSS x3f800000<>+0(SB), Z4
+	VSUBPS       Z4, Z2, Z4
+	VBROADCASTSS x3f800000<>+0(SB), Z5
+	VADDPS       Z5, Z2, Z2
+	VDIVPS       Z2, Z4, Z2
+	VMULPS       Z2, Z2, Z4
+	VBROADCASTSS x3ed30bb1<>+0(SB), Z5
+	VMULPS       Z5, Z4, Z5
+	VBROADCASTSS x3f13bb63<>+0(SB), Z6
+	VADDPS       Z6, Z5, Z5
+	VMULPS       Z5, Z4, Z5
+	VBROADCASTSS x3f76384f<>+0(SB), Z6
+	VADDPS       Z6, Z5, Z5
+	VMULPS       Z5, Z4, Z4
+	VBROADCASTSS x4038aa3b<>+0(SB), Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS       Z4, Z2, Z2
+	VCVTDQ2PS    Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VBROADCASTSS x3f317218<>+0(SB), Z3
+	VMULPS       Z3, Z2, Z2
+	VSUBPS       Z1, Z0, Z0
+	VBROADCASTSS x00000000<>+0(SB), Z1
+	VMAXPS       Z1, Z0, Z0
+	VADDPS       Z0, Z2, Z0
+	VMOVUPS      Z0, (BX)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, SI
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000008, SI
+	CMPQ AX, SI
+	JG   done3
+
+loop3:
+	VBROADCASTSS x00000000<>+0(SB), Y0
+	VMOVUPS      (CX)(AX*4), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS xc1d80000<>+0(SB), Y1
+	VBROADCASTSS x41d80000<>+0(SB), Y2
+	VMAXPS       Y1, Y0, Y1
+	VMINPS       Y2, Y1, Y1
+	VBROADCASTSS x3f800000<>+0(SB), Y2
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Y3
+	VMULPS       Y3, Y1, Y3
+	VBROADCASTSS x4b400000<>+0(SB), Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS x4b400000<>+0(SB), Y4
+	VSUBPS       Y4, Y3, Y4
+	VBROADCASTSS x3f318000<>+0(SB), Y5
+	VMULPS       Y5, Y4, Y5
+	VSUBPS       Y5, Y1, Y5
+	VBROADCASTSS xb95e8083<>+0(SB), Y6
+	VMULPS       Y6, Y4, Y4
+	VSUBPS       Y4, Y5, Y4
+	VMULPS       Y4, Y4, Y5
+	VBROADCASTSS x3ab60b61<>+0(SB), Y6
+	VMULPS       Y6, Y5, Y6
+	VBROADCASTSS x3c088889<>+0(SB), Y7
+	VMULPS       Y7, Y4, Y7
+	VBROADCASTSS x3d2aaaab<>+0(SB), Y8
+	VADDPS       Y8, Y7, Y7
+	VADDPS       Y7, Y6, Y6
+	VMULPS       Y6, Y5, Y6
+	VBROADCASTSS x3e2aaaab<>+0(SB), Y7
+	VMULPS       Y7, Y4, Y7
+	VBROADCASTSS x3f000000<>+0(SB), Y8
+	VADDPS       Y8, Y7, Y7
+	VADDPS       Y7, Y6, Y6
+	VMULPS       Y6, Y5, Y5
+	VADDPS       Y4, Y5, Y4
+	VBROADCASTSS x3f800000<>+0(SB), Y5
+	VADDPS       Y5, Y4, Y4
+	VPSLLD       $0x17, Y3, Y3
+	VPADDD       Y3, Y4, Y3
+	VADDPS       Y3, Y2, Y2
+	VBROADCASTSS x3f800000<>+0(SB), Y3
+	VDIVPS       Y2, Y3, Y3
+	VMOVUPS      Y3, (DX)(AX*4)
+	VBROADCASTSS x3f3504f3<>+0(SB), Y3
+	VPSUBD       Y3, Y2, Y3
+	VPSRAD       $0x17, Y3, Y3
+	VPSLLD       $0x17, Y3, Y4
+	VPSUBD       Y4, Y2, Y2
+	VBROADCASTSS x3f800000<>+0(SB), Y4
+	VSUBPS       Y4, Y2, Y4
+	VBROADCASTSS x3f800000<>+0(SB), Y5
+	VADDPS       Y5, Y2, Y2
+	VDIVPS       Y2, Y4, Y2
+	VMULPS       Y2, Y2, Y4
+	VBROADCASTSS x3ed30bb1<>+0(SB), Y5
+	VMULPS       Y5, Y4, Y5
+	VBROADCASTSS x3f13bb63<>+0(SB), Y6
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y5, Y4, Y5
+	VBROADCASTSS x3f76384f<>+0(SB), Y6
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y5, Y4, Y4
+	VBROADCASTSS x4038aa3b<>+0(SB), Y5
+	VADDPS       Y5, Y4, Y4
+	VMULPS       Y4, Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VBROADCASTSS x3f317218<>+0(SB), Y3
+	VMULPS       Y3, Y2, Y2
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS x00000000<>+0(SB), Y1
+	VMAXPS       Y1, Y0, Y0
+	VADDPS       Y0, Y2, Y0
+	VMOVUPS      Y0, (BX)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, SI
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000004, SI
+	CMPQ AX, SI
+	JG   done4
+
+loop4:
+	VBROADCASTSS x00000000<>+0(SB), X0
+	VMOVUPS      (CX)(AX*4), X1
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS xc1d80000<>+0(SB), X1
+	VBROADCASTSS x41d80000<>+0(SB), X2
+	VMAXPS       X1, X0, X1
+	VMINPS       X2, X1, X1
+	VBROADCASTSS x3f800000<>+0(SB), X2
+	VBROADCASTSS x3fb8aa3b<>+0(SB), X3
+	VMULPS       X3, X1, X3
+	VBROADCASTSS x4b400000<>+0(SB), X4
+	VADDPS       X4, X3, X3
+	VBROADCASTSS x4b400000<>+0(SB), X4
+	VSUBPS       X4, X3, X4
+	VBROADCASTSS x3f318000<>+0(SB), X5
+	VMULPS       X5, X4, X5
+	VSUBPS       X5, X1, X5
+	VBROADCASTSS xb95e8083<>+0(SB), X6
+	VMULPS       X6, X4, X4
+	VSUBPS       X4, X5, X4
+	VMULPS       X4, X4, X5
+	VBROADCASTSS x3ab60b61<>+0(SB), X6
+	VMULPS       X6, X5, X6
+	VBROADCASTSS x3c088889<>+0(SB), X7
+	VMULPS       X7, X4, X7
+	VBROADCASTSS x3d2aaaab<>+0(SB), X8
+	VADDPS       X8, X7, X7
+	VADDPS       X7, X6, X6
+	VMULPS       X6, X5, X6
+	VBROADCASTSS x3e2aaaab<>+0(SB), X7
+	VMULPS       X7, X4, X7
+	VBROADCASTSS x3f000000<>+0(SB), X8
+	VADDPS       X8, X7, X7
+	VADDPS       X7, X6, X6
+	VMULPS       X6, X5, X5
+	VADDPS       X4, X5, X4
+	VBROADCASTSS x3f800000<>+0(SB), X5
+	VADDPS       X5, X4, X4
+	VPSLLD       $0x17, X3, X3
+	VPADDD       X3, X4, X3
+	VADDPS       X3, X2, X2
+	VBROADCASTSS x3f800000<>+0(SB), X3
+	VDIVPS       X2, X3, X3
+	VMOVUPS      X3, (DX)(AX*4)
+	VBROADCASTSS x3f3504f3<>+0(SB), X3
+	VPSUBD       X3, X2, X3
+	VPSRAD       $0x17, X3, X3
+	VPSLLD       $0x17, X3, X4
+	VPSUBD       X4, X2, X2
+	VBROADCASTSS x3f800000<>+0(SB), X4
+	VSUBPS       X4, X2, X4
+	VBROADCASTSS x3f800000<>+0(SB), X5
+	VADDPS       X5, X2, X2
+	VDIVPS       X2, X4, X2
+	VMULPS       X2, X2, X4
+	VBROADCASTSS x3ed30bb1<>+0(SB), X5
+	VMULPS       X5, X4, X5
+	VBROADCASTSS x3f13bb63<>+0(SB), X6
+	VADDPS       X6, X5, X5
+	VMULPS       X5, X4, X5
+	VBROADCASTSS x3f76384f<>+0(SB), X6
+	VADDPS       X6, X5, X5
+	VMULPS       X5, X4, X4
+	VBROADCASTSS x4038aa3b<>+0(SB), X5
+	VADDPS       X5, X4, X4
+	VMULPS       X4, X2, X2
+	VCVTDQ2PS    X3, X3
+	VADDPS       X3, X2, X2
+	VBROADCASTSS x3f317218<>+0(SB), X3
+	VMULPS       X3, X2, X2
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VMAXPS       X1, X0, X0
+	VADDPS       X0, X2, X0
+	VMOVUPS      X0, (BX)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, SI
+	JLE          loop4
+
+done4:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000001, SI
+	CMPQ AX, SI
+	JG   done5
+
+loop5:
+	VBROADCASTSS x00000000<>+0(SB), X0
+	VMOVSS       (CX)(AX*4), X1
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS xc1d80000<>+0(SB), X1
+	VBROADCASTSS x41d80000<>+0(SB), X2
+	VMAXPS       X1, X0, X1
+	VMINPS       X2, X1, X1
+	VBROADCASTSS x3f800000<>+0(SB), X2
+	VBROADCASTSS x3fb8aa3b<>+0(SB), X3
+	VMULPS       X3, X1, X3
+	VBROADCASTSS x4b400000<>+0(SB), X4
+	VADDPS       X4, X3, X3
+	VBROADCASTSS x4b400000<>+0(SB), X4
+	VSUBPS       X4, X3, X4
+	VBROADCASTSS x3f318000<>+0(SB), X5
+	VMULPS       X5, X4, X5
+	VSUBPS       X5, X1, X5
+	VBROADCASTSS xb95e8083<>+0(SB), X6
+	VMULPS       X6, X4, X4
+	VSUBPS       X4, X5, X4
+	VMULPS       X4, X4, X5
+	VBROADCASTSS x3ab60b61<>+0(SB), X6
+	VMULPS       X6, X5, X6
+	VBROADCASTSS x3c088889<>+0(SB), X7
+	VMULPS       X7, X4, X7
+	VBROADCASTSS x3d2aaaab<>+0(SB), X8
+	VADDPS       X8, X7, X7
+	VADDPS       X7, X6, X6
+	VMULPS       X6, X5, X6
+	VBROADCASTSS x3e2aaaab<>+0(SB), X7
+	VMULPS       X7, X4, X7
+	VBROADCASTSS x3f000000<>+0(SB), X8
+	VADDPS       X8, X7, X7
+	VADDPS       X7, X6, X6
+	VMULPS       X6, X5, X5
+	VADDPS       X4, X5, X4
+	VBROADCASTSS x3f800000<>+0(SB), X5
+	VADDPS       X5, X4, X4
+	VPSLLD       $0x17, X3, X3
+	VPADDD       X3, X4, X3
+	VADDPS       X3, X2, X2
+	VBROADCASTSS x3f800000<>+0(SB), X3
+	VDIVPS       X2, X3, X3
+	VMOVSS       X3, (DX)(AX*4)
+	VBROADCASTSS x3f3504f3<>+0(SB), X3
+	VPSUBD       X3, X2, X3
+	VPSRAD       $0x17, X3, X3
+	VPSLLD       $0x17, X3, X4
+	VPSUBD       X4, X2, X2
+	VBROADCASTSS x3f800000<>+0(SB), X4
+	VSUBPS       X4, X2, X4
+	VBROADCASTSS x3f800000<>+0(SB), X5
+	VADDPS       X5, X2, X2
+	VDIVPS       X2, X4, X2
+	VMULPS       X2, X2, X4
+	VBROADCASTSS x3ed30bb1<>+0(SB), X5
+	VMULPS       X5, X4, X5
+	VBROADCASTSS x3f13bb63<>+0(SB), X6
+	VADDPS       X6, X5, X5
+	VMULPS       X5, X4, X5
+	VBROADCASTSS x3f76384f<>+0(SB), X6
+	VADDPS       X6, X5, X5
+	VMULPS       X5, X4, X4
+	VBROADCASTSS x4038aa3b<>+0(SB), X5
+	VADDPS       X5, X4, X4
+	VMULPS       X4, X2, X2
+	VCVTDQ2PS    X3, X3
+	VADDPS       X3, X2, X2
+	VBROADCASTSS x3f317218<>+0(SB), X3
+	VMULPS       X3, X2, X2
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VMAXPS       X1, X0, X0
+	VADDPS       X0, X2, X0
+	VMOVSS       X0, (BX)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, SI
+	JLE          loop5
+
+done5:
+	VZEROUPPER
+	RET
+
 // func fromLevelsAVX2(dst []float32, levels []uint16)
 // Requires: AVX, AVX2
 TEXT ·fromLevelsAVX2(SB), NOSPLIT, $0-48

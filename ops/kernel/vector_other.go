@@ -65,6 +65,12 @@ func Contrast(dst, centre, a, b []float32, share float32) { contrastGo(dst, cent
 // Compete sets dst to max(0, a + 0.25·near − 2.25·far − toll).
 func Compete(dst, a, near, far []float32, toll float32) { competeGo(dst, a, near, far, toll) }
 
+// AddScaled sets dst to a + weight·b.
+func AddScaled(dst, a, b []float32, weight float32) { addScaledGo(dst, a, b, weight) }
+
+// Logistic sets dst to p = 1/(1 + e^−z), and surprise to −ln p.
+func Logistic(dst, surprise, z []float32) { logisticGo(dst, surprise, z) }
+
 // FromLevels sets dst to levels/65535.
 func FromLevels(dst []float32, levels []uint16) { fromLevelsGo(dst, levels) }
 
