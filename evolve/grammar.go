@@ -47,6 +47,8 @@ func NewGrammar(role lang.Role, uses lang.Uses) (*Grammar, error) {
 	for _, name := range role.Functions {
 		if d := uses.Find(name); d != nil && d.Defn != nil {
 			g.Functions = append(g.Functions, Function{name, d.Defn.Arity()})
+		} else if name == "reduce" {
+			continue // it changes the grid, so its result cannot stand wherever a map can
 		} else if op := lang.FindOperator(name); op != nil {
 			g.Functions = append(g.Functions, Function{name, op.Arity()})
 		} else {
@@ -76,16 +78,17 @@ type Point struct {
 	path    []int // indexes of items
 }
 
-// Points returns the places at which a tree may be cut. A terminal is one place, and a number is none.
-func (g *Grammar) Points(tree *lang.Node) (points []Point) {
+// Points returns the places at which a tree may be cut, the root first.
+// A terminal is one place, and a number is none.
+func Points(tree *lang.Node, isTerminal func(*lang.Node) bool) (points []Point) {
 	var visit func(n *lang.Node, path []int) bool
 	visit = func(n *lang.Node, path []int) (isMap bool) {
 		at := len(points)
 		points = append(points, Point{n, path})
-		if g.Role.IsTerminal(n) {
-			isMap = n.Kind == lang.ListNode || slices.Contains(g.Role.Leaves, n.Text) || lang.IsBand(n.Text) || lang.IsView(n.Text)
+		if isTerminal(n) {
+			isMap = n.Kind == lang.ListNode || n.Kind == lang.SymbolNode
 		}
-		for i := 1; i < len(n.Items) && !g.Role.IsTerminal(n); i++ {
+		for i := 1; i < len(n.Items) && !isTerminal(n); i++ {
 			isMap = visit(n.Items[i], append(slices.Clip(path), i)) || isMap
 		}
 		if !isMap {
@@ -95,6 +98,10 @@ func (g *Grammar) Points(tree *lang.Node) (points []Point) {
 	}
 	visit(tree, nil)
 	return points
+}
+
+func (g *Grammar) point(rng *rand.Rand, tree *lang.Node) Point {
+	return Pick(rng, Points(tree, g.Role.IsTerminal))
 }
 
 // Graft returns the tree with a branch in place of the point's subtree. It shares the rest.
@@ -109,10 +116,10 @@ func (p Point) Graft(tree, branch *lang.Node) *lang.Node {
 
 // Cross returns a with one of its subtrees replaced by one of b's.
 func (g *Grammar) Cross(rng *rand.Rand, a, b *lang.Node) *lang.Node {
-	return Pick(rng, g.Points(a)).Graft(a, Pick(rng, g.Points(b)).Subtree)
+	return g.point(rng, a).Graft(a, g.point(rng, b).Subtree)
 }
 
 // Mutate returns the tree with one subtree grown anew, to at most so many levels.
 func (g *Grammar) Mutate(rng *rand.Rand, tree *lang.Node, levels int) *lang.Node {
-	return Pick(rng, g.Points(tree)).Graft(tree, g.Grow(rng, levels, false))
+	return g.point(rng, tree).Graft(tree, g.Grow(rng, levels, false))
 }

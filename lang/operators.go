@@ -201,6 +201,7 @@ func stages() []*Operator {
 	level := Arg("level").Count(1, 9)
 	return []*Operator{
 		ofMap("level", "", "a at a level of its pyramid: reduced to a coarser one, or enlarged linearly to a finer. Level 1 is the image's grid, and level 5 the cells.", "(level I_m 3)", level),
+		ofMap("reduce", "", "a at the next level of its pyramid: smoothed, and half as wide and high. Filters then reach twice as far, for a quarter of the work.", "(G1 (reduce I_m))"),
 		ofMap("fade", "", "a faded towards its border, over a twentieth of its longer side.", "(fade (level I_m 5))"),
 		ofMap("compete", `\mathcal{N}(#1)`, "Itti and Koch's iterative normalisation N, on a map of at most 1024 a side.", "(compete (stretch (level I_m 5)))"),
 		ofMap("promote", "", "Itti and Koch's N(.): a stretched, times (1 − m)², where m is the mean of its other local maxima above 0.1.", "(promote (level I_m 5))"),

@@ -52,7 +52,7 @@ var PaperSets = sync.OnceValue(func() *Sets {
 var ExtendedSets = sync.OnceValue(func() *Sets {
 	const common = "+ - * / |+| |-| sqrt sq log2 exp abs half complement neg positive min max > < " +
 		"G1 G2 blur D_x D_y D_xx D_yy D_xy dilate erode EQ stretch x-position y-position "
-	visual := Role{Functions: strings.Fields(common + "gabor"), Leaves: append(bandNames(), "stentiford")}
+	visual := Role{Functions: strings.Fields(common + "gabor reduce"), Leaves: append(bandNames(), "stentiford")}
 	s := &Sets{Name: "extended", Open: &visual, EFI: Role{Name: EFI, Functions: strings.Fields(common + "fade compete promote")}}
 	s.addDimension("EVO_O", visual)
 	s.addDimension("EVO_C", visual)

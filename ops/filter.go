@@ -95,10 +95,10 @@ func Reduce() *Filter {
 }
 
 // Dilate returns the maximum over a square of side 2·radius + 1.
-func Dilate(radius int) *Filter { return centred(radius, fold(kernel.Max), fold(kernel.Max)) }
+func Dilate(radius int) *Filter { return centred(radius, kernel.Greatest, kernel.Greatest) }
 
 // Erode returns the minimum over a square of side 2·radius + 1.
-func Erode(radius int) *Filter { return centred(radius, fold(kernel.Min), fold(kernel.Min)) }
+func Erode(radius int) *Filter { return centred(radius, kernel.Least, kernel.Least) }
 
 // A Wave is a Gaussian blur whose taps on each axis are multiplied by a cosine,
 // or by a sine. Sums of four make a Gabor filter.
@@ -186,14 +186,5 @@ func slope() pass {
 	k1, k2 := float32(g[3]/onRamp), float32(2*g[4]/onRamp)
 	return func(dst, src []float32, at []int) {
 		kernel.Slope5(dst, src[at[0]:], src[at[1]:], src[at[3]:], src[at[4]:], k1, k2)
-	}
-}
-
-func fold(combine func(dst, a, b []float32)) pass {
-	return func(dst, src []float32, at []int) {
-		combine(dst, src[at[0]:], src[at[len(at)-1]:])
-		for i := 1; i < len(at)-1; i++ {
-			combine(dst, dst, src[at[i]:])
-		}
 	}
 }

@@ -78,8 +78,9 @@ var bindings = sync.OnceValue(func() map[string]binding {
 		"height":   statistic("height", func(m ops.Map) float64 { return float64(m.H) }),
 		"quantile": quantile,
 
-		"level": withSetting(func(a *Node, level float64) *Node { return atLevel(a, int(level)) }),
-		"fade":  fade, "compete": compete, "proto-object": protoObject,
+		"level":  withSetting(func(a *Node, level float64) *Node { return atLevel(a, int(level)) }),
+		"reduce": of1(func(a *Node) *Node { return atLevel(a, min(a.level+1, maxLevel)) }),
+		"fade":   fade, "compete": compete, "proto-object": protoObject,
 		"conspicuity": of1(func(a *Node) *Node { return centreSurround(a, true) }),
 		"contrast":    of1(func(a *Node) *Node { return centreSurround(a, false) }),
 		"saliency":    func(c call) *Node { return stretch(Cells(c.operands[0], c.photo)) },

@@ -10,6 +10,9 @@ import (
 	"dorsal/ops/focus"
 )
 
+// maxLevel is where even the largest map has come down to one sample.
+const maxLevel = 29
+
 var reduce = sync.OnceValue(ops.Reduce)
 
 // atLevel reduces or enlarges a to a level of its pyramid.

@@ -3,6 +3,7 @@ package stream
 import (
 	"fmt"
 	"io/fs"
+	"maps"
 	"math"
 	"path/filepath"
 	"slices"
@@ -24,6 +25,9 @@ type bandFolder struct {
 }
 
 func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
+
+// Names returns the bands' names, sorted.
+func (b Bands) Names() []string { return slices.Sorted(maps.Keys(b)) }
 
 // Add offers the maps in a folder, and in those beneath it, as a band.
 func (b Bands) Add(name, folder string) error {

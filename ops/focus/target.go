@@ -21,12 +21,9 @@ type Target struct {
 func NewTarget(mask ops.Mask, f Frame) *Target {
 	mask = mask.Resize(f.W, f.H)
 	w := f.Columns()
-	t := &Target{mask.Area(), make([]int32, w*f.Rows()), make([]bool, w*f.Rows())}
+	t := &Target{mask.Area(), CountPixels(mask, f), make([]bool, w*f.Rows())}
 	for _, run := range mask.Runs {
 		row, x0, x1 := int(run.Y), int(run.X0), int(run.X1)
-		for x := x0 / ops.Cell; x*ops.Cell < x1; x++ {
-			t.Pixels[row/ops.Cell*w+x] += int32(min(x1, (x+1)*ops.Cell) - max(x0, x*ops.Cell))
-		}
 		cells := f.around(image.Rect(x0, row, x1, row+1))
 		for y := cells.Min.Y; y < cells.Max.Y; y++ {
 			for x := cells.Min.X; x < cells.Max.X; x++ {
@@ -39,6 +36,18 @@ func NewTarget(mask ops.Mask, f Frame) *Target {
 		}
 	}
 	return t
+}
+
+// CountPixels returns how many pixels of a mask at the working size lie in each cell.
+func CountPixels(mask ops.Mask, f Frame) []int32 {
+	counts := make([]int32, f.Columns()*f.Rows())
+	for _, run := range mask.Runs {
+		row := counts[int(run.Y)/ops.Cell*f.Columns():]
+		for x := run.X0 / ops.Cell; x*ops.Cell < run.X1; x++ {
+			row[x] += min(run.X1, (x+1)*ops.Cell) - max(run.X0, x*ops.Cell)
+		}
+	}
+	return counts
 }
 
 // Hit reports whether a fixation's focus holds a pixel of the target.

@@ -1,5 +1,7 @@
 package kernel
 
+import "math"
+
 // blur5Go weighs five rows by k2 k1 k0 k1 k2.
 //
 //vectorize:unroll 4
@@ -50,5 +52,31 @@ func reduceAcrossGo(dst, src []float32) {
 		middle := src[2*i+1] + src[2*i+4]
 		inner := src[2*i+2] + src[2*i+3]
 		dst[i] = (outer + float32(middle*5) + float32(inner*10)) * (1.0 / 1024)
+	}
+}
+
+// greatestGo sets dst to the greatest of the rows of src that start at the given offsets.
+//
+//vectorize:unroll 5
+func greatestGo(dst, src []float32, offsets []int) {
+	for i := range dst {
+		greatest := float32(-math.MaxFloat32)
+		for k := range offsets {
+			greatest = greater(greatest, src[offsets[k]+i])
+		}
+		dst[i] = greatest
+	}
+}
+
+// leastGo sets dst to the least of the rows of src that start at the given offsets.
+//
+//vectorize:unroll 5
+func leastGo(dst, src []float32, offsets []int) {
+	for i := range dst {
+		least := float32(math.MaxFloat32)
+		for k := range offsets {
+			least = lesser(least, src[offsets[k]+i])
+		}
+		dst[i] = least
 	}
 }

@@ -64,6 +64,8 @@ func calls() map[string]call {
 		"ReduceDown": func(dst []float32, in inputs) {
 			ReduceDown(dst[:in.n], in.rows[0], in.rows[1], in.rows[2], in.rows[3], in.rows[4], in.rows[5])
 		},
+		"Greatest":      func(dst []float32, in inputs) { Greatest(dst[:in.n], in.rows[0], []int{9, 0, in.n}) },
+		"Least":         func(dst []float32, in inputs) { Least(dst[:in.n], in.rows[0], []int{9, 0, in.n}) },
 		"Weigh":         func(dst []float32, in inputs) { Weigh(dst[:in.n], in.rows[0], []int{9, 0, in.n}, in.rows[1][:3]) },
 		"Combine":       func(dst []float32, in inputs) { Combine(dst[:in.n], in.rows[0][:5], in.rows[1], in.n+1) },
 		"CombineLevels": func(dst []float32, in inputs) { CombineLevels(dst[:in.n], in.rows[0][:5], in.levels, in.n+1) },

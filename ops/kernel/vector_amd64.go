@@ -776,6 +776,56 @@ func reduceAcrossAVX2(dst, src []float32)
 //go:noescape
 func reduceAcrossAVX512(dst, src []float32)
 
+// Greatest sets dst to the greatest of the rows of src that start at the given offsets.
+func Greatest(dst, src []float32, offsets []int) {
+	if i := len(dst) - 1; i >= 0 {
+		for k := range offsets {
+			_ = src[offsets[k]+i]
+			_ = offsets[k]
+		}
+		_ = dst[i]
+	}
+	switch widest {
+	case avx2:
+		greatestAVX2(dst, src, offsets)
+	case avx512:
+		greatestAVX512(dst, src, offsets)
+	default:
+		greatestGo(dst, src, offsets)
+	}
+}
+
+//go:noescape
+func greatestAVX2(dst, src []float32, offsets []int)
+
+//go:noescape
+func greatestAVX512(dst, src []float32, offsets []int)
+
+// Least sets dst to the least of the rows of src that start at the given offsets.
+func Least(dst, src []float32, offsets []int) {
+	if i := len(dst) - 1; i >= 0 {
+		for k := range offsets {
+			_ = src[offsets[k]+i]
+			_ = offsets[k]
+		}
+		_ = dst[i]
+	}
+	switch widest {
+	case avx2:
+		leastAVX2(dst, src, offsets)
+	case avx512:
+		leastAVX512(dst, src, offsets)
+	default:
+		leastGo(dst, src, offsets)
+	}
+}
+
+//go:noescape
+func leastAVX2(dst, src []float32, offsets []int)
+
+//go:noescape
+func leastAVX512(dst, src []float32, offsets []int)
+
 // Product sets dst to the matrix product a·b, where a has 4·quads rows of depth
 // values and b has depth rows of width values. Rows lie a stride apart.
 func Product(dst, a, b []float32, dstStride, aStride, bStride, quads, depth, width int) {

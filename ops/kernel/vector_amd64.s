@@ -11260,6 +11260,910 @@ DATA pairOrder<>+56(SB)/4, $0x0000000e
 DATA pairOrder<>+60(SB)/4, $0x0000000f
 GLOBL pairOrder<>(SB), RODATA|NOPTR, $64
 
+// func greatestAVX2(dst []float32, src []float32, offsets []int)
+// Requires: AVX
+TEXT ·greatestAVX2(SB), NOSPLIT, $0-72
+	XORQ AX, AX
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000028, CX
+	CMPQ AX, CX
+	JG   done1
+
+loop1:
+	VBROADCASTSS xff7fffff<>+0(SB), Y0
+	XORQ         DX, DX
+	MOVQ         src_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         offsets_base+48(FP), SI
+	VMOVAPS      Y0, Y1
+	VMOVAPS      Y0, Y2
+	VMOVAPS      Y0, Y3
+	VMOVAPS      Y0, Y4
+	VMOVAPS      Y0, Y0
+	MOVQ         offsets_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done2
+
+loop2:
+	MOVQ    (SI)(DX*8), R8
+	VMOVUPS (BX)(R8*4), Y5
+	VMOVUPS 32(BX)(R8*4), Y6
+	VMOVUPS 64(BX)(R8*4), Y7
+	VMOVUPS 96(BX)(R8*4), Y8
+	VMOVUPS 128(BX)(R8*4), Y9
+	VMAXPS  Y5, Y1, Y1
+	VMAXPS  Y6, Y2, Y2
+	VMAXPS  Y7, Y3, Y3
+	VMAXPS  Y8, Y4, Y4
+	VMAXPS  Y9, Y0, Y0
+	VMOVAPS Y1, Y1
+	VMOVAPS Y2, Y2
+	VMOVAPS Y3, Y3
+	VMOVAPS Y4, Y4
+	VMOVAPS Y0, Y0
+	ADDQ    $0x00000001, DX
+	CMPQ    DX, DI
+	JLE     loop2
+
+done2:
+	MOVQ    dst_base+0(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS Y1, (DX)
+	VMOVUPS Y2, 32(DX)
+	VMOVUPS Y3, 64(DX)
+	VMOVUPS Y4, 96(DX)
+	VMOVUPS Y0, 128(DX)
+	ADDQ    $0x00000028, AX
+	CMPQ    AX, CX
+	JLE     loop1
+
+done1:
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000010, CX
+	CMPQ AX, CX
+	JG   done3
+
+loop3:
+	VBROADCASTSS xff7fffff<>+0(SB), Y0
+	XORQ         DX, DX
+	MOVQ         src_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         offsets_base+48(FP), SI
+	VMOVAPS      Y0, Y1
+	VMOVAPS      Y0, Y0
+	MOVQ         offsets_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done4
+
+loop4:
+	MOVQ    (SI)(DX*8), R8
+	VMOVUPS (BX)(R8*4), Y2
+	VMOVUPS 32(BX)(R8*4), Y3
+	VMAXPS  Y2, Y1, Y1
+	VMAXPS  Y3, Y0, Y0
+	VMOVAPS Y1, Y1
+	VMOVAPS Y0, Y0
+	ADDQ    $0x00000001, DX
+	CMPQ    DX, DI
+	JLE     loop4
+
+done4:
+	MOVQ    dst_base+0(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS Y1, (DX)
+	VMOVUPS Y0, 32(DX)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, CX
+	JLE     loop3
+
+done3:
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000008, CX
+	CMPQ AX, CX
+	JG   done5
+
+loop5:
+	VBROADCASTSS xff7fffff<>+0(SB), Y0
+	XORQ         DX, DX
+	MOVQ         src_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         offsets_base+48(FP), SI
+	VMOVAPS      Y0, Y0
+	MOVQ         offsets_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done6
+
+loop6:
+	MOVQ    (SI)(DX*8), R8
+	VMOVUPS (BX)(R8*4), Y1
+	VMAXPS  Y1, Y0, Y0
+	VMOVAPS Y0, Y0
+	ADDQ    $0x00000001, DX
+	CMPQ    DX, DI
+	JLE     loop6
+
+done6:
+	MOVQ    dst_base+0(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS Y0, (DX)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, CX
+	JLE     loop5
+
+done5:
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000004, CX
+	CMPQ AX, CX
+	JG   done7
+
+loop7:
+	VBROADCASTSS xff7fffff<>+0(SB), X0
+	XORQ         DX, DX
+	MOVQ         src_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         offsets_base+48(FP), SI
+	VMOVAPS      X0, X0
+	MOVQ         offsets_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done8
+
+loop8:
+	MOVQ    (SI)(DX*8), R8
+	VMOVUPS (BX)(R8*4), X1
+	VMAXPS  X1, X0, X0
+	VMOVAPS X0, X0
+	ADDQ    $0x00000001, DX
+	CMPQ    DX, DI
+	JLE     loop8
+
+done8:
+	MOVQ    dst_base+0(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS X0, (DX)
+	ADDQ    $0x00000004, AX
+	CMPQ    AX, CX
+	JLE     loop7
+
+done7:
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000001, CX
+	CMPQ AX, CX
+	JG   done9
+
+loop9:
+	VBROADCASTSS xff7fffff<>+0(SB), X0
+	XORQ         DX, DX
+	MOVQ         src_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         offsets_base+48(FP), SI
+	VMOVAPS      X0, X0
+	MOVQ         offsets_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done10
+
+loop10:
+	MOVQ    (SI)(DX*8), R8
+	VMOVSS  (BX)(R8*4), X1
+	VMAXPS  X1, X0, X0
+	VMOVAPS X0, X0
+	ADDQ    $0x00000001, DX
+	CMPQ    DX, DI
+	JLE     loop10
+
+done10:
+	MOVQ   dst_base+0(FP), DX
+	LEAQ   (DX)(AX*4), DX
+	VMOVSS X0, (DX)
+	ADDQ   $0x00000001, AX
+	CMPQ   AX, CX
+	JLE    loop9
+
+done9:
+	VZEROUPPER
+	RET
+
+DATA xff7fffff<>+0(SB)/4, $0xff7fffff
+GLOBL xff7fffff<>(SB), RODATA|NOPTR, $4
+
+// func greatestAVX512(dst []float32, src []float32, offsets []int)
+// Requires: AVX, AVX512F
+TEXT ·greatestAVX512(SB), NOSPLIT, $0-72
+	XORQ AX, AX
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000050, CX
+	CMPQ AX, CX
+	JG   done1
+
+loop1:
+	VBROADCASTSS xff7fffff<>+0(SB), Z0
+	XORQ         DX, DX
+	MOVQ         src_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         offsets_base+48(FP), SI
+	VMOVAPS      Z0, Z1
+	VMOVAPS      Z0, Z2
+	VMOVAPS      Z0, Z3
+	VMOVAPS      Z0, Z4
+	VMOVAPS      Z0, Z0
+	MOVQ         offsets_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done2
+
+loop2:
+	MOVQ    (SI)(DX*8), R8
+	VMOVUPS (BX)(R8*4), Z5
+	VMOVUPS 64(BX)(R8*4), Z6
+	VMOVUPS 128(BX)(R8*4), Z7
+	VMOVUPS 192(BX)(R8*4), Z8
+	VMOVUPS 256(BX)(R8*4), Z9
+	VMAXPS  Z5, Z1, Z1
+	VMAXPS  Z6, Z2, Z2
+	VMAXPS  Z7, Z3, Z3
+	VMAXPS  Z8, Z4, Z4
+	VMAXPS  Z9, Z0, Z0
+	VMOVAPS Z1, Z1
+	VMOVAPS Z2, Z2
+	VMOVAPS Z3, Z3
+	VMOVAPS Z4, Z4
+	VMOVAPS Z0, Z0
+	ADDQ    $0x00000001, DX
+	CMPQ    DX, DI
+	JLE     loop2
+
+done2:
+	MOVQ    dst_base+0(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS Z1, (DX)
+	VMOVUPS Z2, 64(DX)
+	VMOVUPS Z3, 128(DX)
+	VMOVUPS Z4, 192(DX)
+	VMOVUPS Z0, 256(DX)
+	ADDQ    $0x00000050, AX
+	CMPQ    AX, CX
+	JLE     loop1
+
+done1:
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000020, CX
+	CMPQ AX, CX
+	JG   done3
+
+loop3:
+	VBROADCASTSS xff7fffff<>+0(SB), Z0
+	XORQ         DX, DX
+	MOVQ         src_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         offsets_base+48(FP), SI
+	VMOVAPS      Z0, Z1
+	VMOVAPS      Z0, Z0
+	MOVQ         offsets_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done4
+
+loop4:
+	MOVQ    (SI)(DX*8), R8
+	VMOVUPS (BX)(R8*4), Z2
+	VMOVUPS 64(BX)(R8*4), Z3
+	VMAXPS  Z2, Z1, Z1
+	VMAXPS  Z3, Z0, Z0
+	VMOVAPS Z1, Z1
+	VMOVAPS Z0, Z0
+	ADDQ    $0x00000001, DX
+	CMPQ    DX, DI
+	JLE     loop4
+
+done4:
+	MOVQ    dst_base+0(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS Z1, (DX)
+	VMOVUPS Z0, 64(DX)
+	ADDQ    $0x00000020, AX
+	CMPQ    AX, CX
+	JLE     loop3
+
+done3:
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000010, CX
+	CMPQ AX, CX
+	JG   done5
+
+loop5:
+	VBROADCASTSS xff7fffff<>+0(SB), Z0
+	XORQ         DX, DX
+	MOVQ         src_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         offsets_base+48(FP), SI
+	VMOVAPS      Z0, Z0
+	MOVQ         offsets_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done6
+
+loop6:
+	MOVQ    (SI)(DX*8), R8
+	VMOVUPS (BX)(R8*4), Z1
+	VMAXPS  Z1, Z0, Z0
+	VMOVAPS Z0, Z0
+	ADDQ    $0x00000001, DX
+	CMPQ    DX, DI
+	JLE     loop6
+
+done6:
+	MOVQ    dst_base+0(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS Z0, (DX)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, CX
+	JLE     loop5
+
+done5:
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000008, CX
+	CMPQ AX, CX
+	JG   done7
+
+loop7:
+	VBROADCASTSS xff7fffff<>+0(SB), Y0
+	XORQ         DX, DX
+	MOVQ         src_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         offsets_base+48(FP), SI
+	VMOVAPS      Y0, Y0
+	MOVQ         offsets_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done8
+
+loop8:
+	MOVQ    (SI)(DX*8), R8
+	VMOVUPS (BX)(R8*4), Y1
+	VMAXPS  Y1, Y0, Y0
+	VMOVAPS Y0, Y0
+	ADDQ    $0x00000001, DX
+	CMPQ    DX, DI
+	JLE     loop8
+
+done8:
+	MOVQ    dst_base+0(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS Y0, (DX)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, CX
+	JLE     loop7
+
+done7:
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000004, CX
+	CMPQ AX, CX
+	JG   done9
+
+loop9:
+	VBROADCASTSS xff7fffff<>+0(SB), X0
+	XORQ         DX, DX
+	MOVQ         src_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         offsets_base+48(FP), SI
+	VMOVAPS      X0, X0
+	MOVQ         offsets_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done10
+
+loop10:
+	MOVQ    (SI)(DX*8), R8
+	VMOVUPS (BX)(R8*4), X1
+	VMAXPS  X1, X0, X0
+	VMOVAPS X0, X0
+	ADDQ    $0x00000001, DX
+	CMPQ    DX, DI
+	JLE     loop10
+
+done10:
+	MOVQ    dst_base+0(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS X0, (DX)
+	ADDQ    $0x00000004, AX
+	CMPQ    AX, CX
+	JLE     loop9
+
+done9:
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000001, CX
+	CMPQ AX, CX
+	JG   done11
+
+loop11:
+	VBROADCASTSS xff7fffff<>+0(SB), X0
+	XORQ         DX, DX
+	MOVQ         src_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         offsets_base+48(FP), SI
+	VMOVAPS      X0, X0
+	MOVQ         offsets_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done12
+
+loop12:
+	MOVQ    (SI)(DX*8), R8
+	VMOVSS  (BX)(R8*4), X1
+	VMAXPS  X1, X0, X0
+	VMOVAPS X0, X0
+	ADDQ    $0x00000001, DX
+	CMPQ    DX, DI
+	JLE     loop12
+
+done12:
+	MOVQ   dst_base+0(FP), DX
+	LEAQ   (DX)(AX*4), DX
+	VMOVSS X0, (DX)
+	ADDQ   $0x00000001, AX
+	CMPQ   AX, CX
+	JLE    loop11
+
+done11:
+	VZEROUPPER
+	RET
+
+// func leastAVX2(dst []float32, src []float32, offsets []int)
+// Requires: AVX
+TEXT ·leastAVX2(SB), NOSPLIT, $0-72
+	XORQ AX, AX
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000028, CX
+	CMPQ AX, CX
+	JG   done1
+
+loop1:
+	VBROADCASTSS x7f7fffff<>+0(SB), Y0
+	XORQ         DX, DX
+	MOVQ         src_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         offsets_base+48(FP), SI
+	VMOVAPS      Y0, Y1
+	VMOVAPS      Y0, Y2
+	VMOVAPS      Y0, Y3
+	VMOVAPS      Y0, Y4
+	VMOVAPS      Y0, Y0
+	MOVQ         offsets_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done2
+
+loop2:
+	MOVQ    (SI)(DX*8), R8
+	VMOVUPS (BX)(R8*4), Y5
+	VMOVUPS 32(BX)(R8*4), Y6
+	VMOVUPS 64(BX)(R8*4), Y7
+	VMOVUPS 96(BX)(R8*4), Y8
+	VMOVUPS 128(BX)(R8*4), Y9
+	VMINPS  Y5, Y1, Y1
+	VMINPS  Y6, Y2, Y2
+	VMINPS  Y7, Y3, Y3
+	VMINPS  Y8, Y4, Y4
+	VMINPS  Y9, Y0, Y0
+	VMOVAPS Y1, Y1
+	VMOVAPS Y2, Y2
+	VMOVAPS Y3, Y3
+	VMOVAPS Y4, Y4
+	VMOVAPS Y0, Y0
+	ADDQ    $0x00000001, DX
+	CMPQ    DX, DI
+	JLE     loop2
+
+done2:
+	MOVQ    dst_base+0(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS Y1, (DX)
+	VMOVUPS Y2, 32(DX)
+	VMOVUPS Y3, 64(DX)
+	VMOVUPS Y4, 96(DX)
+	VMOVUPS Y0, 128(DX)
+	ADDQ    $0x00000028, AX
+	CMPQ    AX, CX
+	JLE     loop1
+
+done1:
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000010, CX
+	CMPQ AX, CX
+	JG   done3
+
+loop3:
+	VBROADCASTSS x7f7fffff<>+0(SB), Y0
+	XORQ         DX, DX
+	MOVQ         src_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         offsets_base+48(FP), SI
+	VMOVAPS      Y0, Y1
+	VMOVAPS      Y0, Y0
+	MOVQ         offsets_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done4
+
+loop4:
+	MOVQ    (SI)(DX*8), R8
+	VMOVUPS (BX)(R8*4), Y2
+	VMOVUPS 32(BX)(R8*4), Y3
+	VMINPS  Y2, Y1, Y1
+	VMINPS  Y3, Y0, Y0
+	VMOVAPS Y1, Y1
+	VMOVAPS Y0, Y0
+	ADDQ    $0x00000001, DX
+	CMPQ    DX, DI
+	JLE     loop4
+
+done4:
+	MOVQ    dst_base+0(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS Y1, (DX)
+	VMOVUPS Y0, 32(DX)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, CX
+	JLE     loop3
+
+done3:
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000008, CX
+	CMPQ AX, CX
+	JG   done5
+
+loop5:
+	VBROADCASTSS x7f7fffff<>+0(SB), Y0
+	XORQ         DX, DX
+	MOVQ         src_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         offsets_base+48(FP), SI
+	VMOVAPS      Y0, Y0
+	MOVQ         offsets_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done6
+
+loop6:
+	MOVQ    (SI)(DX*8), R8
+	VMOVUPS (BX)(R8*4), Y1
+	VMINPS  Y1, Y0, Y0
+	VMOVAPS Y0, Y0
+	ADDQ    $0x00000001, DX
+	CMPQ    DX, DI
+	JLE     loop6
+
+done6:
+	MOVQ    dst_base+0(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS Y0, (DX)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, CX
+	JLE     loop5
+
+done5:
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000004, CX
+	CMPQ AX, CX
+	JG   done7
+
+loop7:
+	VBROADCASTSS x7f7fffff<>+0(SB), X0
+	XORQ         DX, DX
+	MOVQ         src_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         offsets_base+48(FP), SI
+	VMOVAPS      X0, X0
+	MOVQ         offsets_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done8
+
+loop8:
+	MOVQ    (SI)(DX*8), R8
+	VMOVUPS (BX)(R8*4), X1
+	VMINPS  X1, X0, X0
+	VMOVAPS X0, X0
+	ADDQ    $0x00000001, DX
+	CMPQ    DX, DI
+	JLE     loop8
+
+done8:
+	MOVQ    dst_base+0(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS X0, (DX)
+	ADDQ    $0x00000004, AX
+	CMPQ    AX, CX
+	JLE     loop7
+
+done7:
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000001, CX
+	CMPQ AX, CX
+	JG   done9
+
+loop9:
+	VBROADCASTSS x7f7fffff<>+0(SB), X0
+	XORQ         DX, DX
+	MOVQ         src_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         offsets_base+48(FP), SI
+	VMOVAPS      X0, X0
+	MOVQ         offsets_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done10
+
+loop10:
+	MOVQ    (SI)(DX*8), R8
+	VMOVSS  (BX)(R8*4), X1
+	VMINPS  X1, X0, X0
+	VMOVAPS X0, X0
+	ADDQ    $0x00000001, DX
+	CMPQ    DX, DI
+	JLE     loop10
+
+done10:
+	MOVQ   dst_base+0(FP), DX
+	LEAQ   (DX)(AX*4), DX
+	VMOVSS X0, (DX)
+	ADDQ   $0x00000001, AX
+	CMPQ   AX, CX
+	JLE    loop9
+
+done9:
+	VZEROUPPER
+	RET
+
+DATA x7f7fffff<>+0(SB)/4, $0x7f7fffff
+GLOBL x7f7fffff<>(SB), RODATA|NOPTR, $4
+
+// func leastAVX512(dst []float32, src []float32, offsets []int)
+// Requires: AVX, AVX512F
+TEXT ·leastAVX512(SB), NOSPLIT, $0-72
+	XORQ AX, AX
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000050, CX
+	CMPQ AX, CX
+	JG   done1
+
+loop1:
+	VBROADCASTSS x7f7fffff<>+0(SB), Z0
+	XORQ         DX, DX
+	MOVQ         src_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         offsets_base+48(FP), SI
+	VMOVAPS      Z0, Z1
+	VMOVAPS      Z0, Z2
+	VMOVAPS      Z0, Z3
+	VMOVAPS      Z0, Z4
+	VMOVAPS      Z0, Z0
+	MOVQ         offsets_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done2
+
+loop2:
+	MOVQ    (SI)(DX*8), R8
+	VMOVUPS (BX)(R8*4), Z5
+	VMOVUPS 64(BX)(R8*4), Z6
+	VMOVUPS 128(BX)(R8*4), Z7
+	VMOVUPS 192(BX)(R8*4), Z8
+	VMOVUPS 256(BX)(R8*4), Z9
+	VMINPS  Z5, Z1, Z1
+	VMINPS  Z6, Z2, Z2
+	VMINPS  Z7, Z3, Z3
+	VMINPS  Z8, Z4, Z4
+	VMINPS  Z9, Z0, Z0
+	VMOVAPS Z1, Z1
+	VMOVAPS Z2, Z2
+	VMOVAPS Z3, Z3
+	VMOVAPS Z4, Z4
+	VMOVAPS Z0, Z0
+	ADDQ    $0x00000001, DX
+	CMPQ    DX, DI
+	JLE     loop2
+
+done2:
+	MOVQ    dst_base+0(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS Z1, (DX)
+	VMOVUPS Z2, 64(DX)
+	VMOVUPS Z3, 128(DX)
+	VMOVUPS Z4, 192(DX)
+	VMOVUPS Z0, 256(DX)
+	ADDQ    $0x00000050, AX
+	CMPQ    AX, CX
+	JLE     loop1
+
+done1:
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000020, CX
+	CMPQ AX, CX
+	JG   done3
+
+loop3:
+	VBROADCASTSS x7f7fffff<>+0(SB), Z0
+	XORQ         DX, DX
+	MOVQ         src_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         offsets_base+48(FP), SI
+	VMOVAPS      Z0, Z1
+	VMOVAPS      Z0, Z0
+	MOVQ         offsets_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done4
+
+loop4:
+	MOVQ    (SI)(DX*8), R8
+	VMOVUPS (BX)(R8*4), Z2
+	VMOVUPS 64(BX)(R8*4), Z3
+	VMINPS  Z2, Z1, Z1
+	VMINPS  Z3, Z0, Z0
+	VMOVAPS Z1, Z1
+	VMOVAPS Z0, Z0
+	ADDQ    $0x00000001, DX
+	CMPQ    DX, DI
+	JLE     loop4
+
+done4:
+	MOVQ    dst_base+0(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS Z1, (DX)
+	VMOVUPS Z0, 64(DX)
+	ADDQ    $0x00000020, AX
+	CMPQ    AX, CX
+	JLE     loop3
+
+done3:
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000010, CX
+	CMPQ AX, CX
+	JG   done5
+
+loop5:
+	VBROADCASTSS x7f7fffff<>+0(SB), Z0
+	XORQ         DX, DX
+	MOVQ         src_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         offsets_base+48(FP), SI
+	VMOVAPS      Z0, Z0
+	MOVQ         offsets_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done6
+
+loop6:
+	MOVQ    (SI)(DX*8), R8
+	VMOVUPS (BX)(R8*4), Z1
+	VMINPS  Z1, Z0, Z0
+	VMOVAPS Z0, Z0
+	ADDQ    $0x00000001, DX
+	CMPQ    DX, DI
+	JLE     loop6
+
+done6:
+	MOVQ    dst_base+0(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS Z0, (DX)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, CX
+	JLE     loop5
+
+done5:
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000008, CX
+	CMPQ AX, CX
+	JG   done7
+
+loop7:
+	VBROADCASTSS x7f7fffff<>+0(SB), Y0
+	XORQ         DX, DX
+	MOVQ         src_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         offsets_base+48(FP), SI
+	VMOVAPS      Y0, Y0
+	MOVQ         offsets_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done8
+
+loop8:
+	MOVQ    (SI)(DX*8), R8
+	VMOVUPS (BX)(R8*4), Y1
+	VMINPS  Y1, Y0, Y0
+	VMOVAPS Y0, Y0
+	ADDQ    $0x00000001, DX
+	CMPQ    DX, DI
+	JLE     loop8
+
+done8:
+	MOVQ    dst_base+0(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS Y0, (DX)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, CX
+	JLE     loop7
+
+done7:
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000004, CX
+	CMPQ AX, CX
+	JG   done9
+
+loop9:
+	VBROADCASTSS x7f7fffff<>+0(SB), X0
+	XORQ         DX, DX
+	MOVQ         src_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         offsets_base+48(FP), SI
+	VMOVAPS      X0, X0
+	MOVQ         offsets_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done10
+
+loop10:
+	MOVQ    (SI)(DX*8), R8
+	VMOVUPS (BX)(R8*4), X1
+	VMINPS  X1, X0, X0
+	VMOVAPS X0, X0
+	ADDQ    $0x00000001, DX
+	CMPQ    DX, DI
+	JLE     loop10
+
+done10:
+	MOVQ    dst_base+0(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS X0, (DX)
+	ADDQ    $0x00000004, AX
+	CMPQ    AX, CX
+	JLE     loop9
+
+done9:
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000001, CX
+	CMPQ AX, CX
+	JG   done11
+
+loop11:
+	VBROADCASTSS x7f7fffff<>+0(SB), X0
+	XORQ         DX, DX
+	MOVQ         src_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         offsets_base+48(FP), SI
+	VMOVAPS      X0, X0
+	MOVQ         offsets_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done12
+
+loop12:
+	MOVQ    (SI)(DX*8), R8
+	VMOVSS  (BX)(R8*4), X1
+	VMINPS  X1, X0, X0
+	VMOVAPS X0, X0
+	ADDQ    $0x00000001, DX
+	CMPQ    DX, DI
+	JLE     loop12
+
+done12:
+	MOVQ   dst_base+0(FP), DX
+	LEAQ   (DX)(AX*4), DX
+	VMOVSS X0, (DX)
+	ADDQ   $0x00000001, AX
+	CMPQ   AX, CX
+	JLE    loop11
+
+done11:
+	VZEROUPPER
+	RET
+
 // func productAVX2(dst []float32, a []float32, b []float32, dstStride int, aStride int, bStride int, quads int, depth int, width int)
 // Requires: AVX
 TEXT ·productAVX2(SB), NOSPLIT, $0-120

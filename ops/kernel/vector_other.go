@@ -106,6 +106,12 @@ func ReduceDown(dst, a, b, c, d, e, f []float32) { reduceDownGo(dst, a, b, c, d,
 // ReduceAcross sets dst[i] to (1 5 10 10 5 1)/1024 · src[2i..2i+5].
 func ReduceAcross(dst, src []float32) { reduceAcrossGo(dst, src) }
 
+// Greatest sets dst to the greatest of the rows of src that start at the given offsets.
+func Greatest(dst, src []float32, offsets []int) { greatestGo(dst, src, offsets) }
+
+// Least sets dst to the least of the rows of src that start at the given offsets.
+func Least(dst, src []float32, offsets []int) { leastGo(dst, src, offsets) }
+
 // Product sets dst to the matrix product a·b, where a has 4·quads rows of depth
 // values and b has depth rows of width values. Rows lie a stride apart.
 func Product(dst, a, b []float32, dstStride, aStride, bStride, quads, depth, width int) {
