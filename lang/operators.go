@@ -159,10 +159,10 @@ func StentifordOptions() []Param {
 		Option("m", "neighbours in a fork").Count(1, 100).Or(Num(3)),
 		Option("eps", "how far a neighbour may lie").Count(1, 500).Or(Num(3)),
 		Option("eta", "a neighbour lies farther than this").Count(0, 499).Or(Num(0)),
-		Option("delta", "colours match if each axis differs by less").Between(0, 1).Or(Num(0.08)),
+		Option("delta", "colours match if each axis differs by less").Between(0.002, 1).Or(Num(0.08)),
 		Seed(),
 		Option("grid", "the spacing of a sparse grid to score first").Count(1, 128).Or(Num(1)),
-		Option("trigger", "the score on that grid above which all pixels around are scored").Between(0, 1).Or(Num(0.9)),
+		Option("trigger", "the score on that grid above which all pixels around are scored").Between(0, 1).Or(Num(0.95)),
 	}
 }
 

@@ -32,12 +32,13 @@ type Calibration struct {
 	Gain, Bias float64 // a peak of height v has the confidence 1/(1 + exp(−Gain·v − Bias))
 	Threshold  float64 // the least confidence of a detection
 	Spacing    float64 // the least distance between two, in working pixels
+	Valley     float64 // how far the map must dip between two
 	Extent     float64 // how far below its peak the map has fallen at an object's edge
 }
 
 // fields returns the calibration's numbers in the order of [calibrationOptions].
 func (c *Calibration) fields() []*float64 {
-	return []*float64{&c.Gain, &c.Bias, &c.Threshold, &c.Spacing, &c.Extent}
+	return []*float64{&c.Gain, &c.Bias, &c.Threshold, &c.Spacing, &c.Valley, &c.Extent}
 }
 
 func calibrationOptions() []Param {
@@ -46,6 +47,7 @@ func calibrationOptions() []Param {
 		Option("bias", "see :gain").Between(-1e12, 1e12),
 		Option("threshold", "the least confidence of a detection").Between(0, 1),
 		Option("spacing", "the least distance between two detections, in working pixels").Between(0, MaxSide),
+		Option("valley", "how far the map must dip between two detections").Between(0, 1e12),
 		Option("extent", "how far below its peak the map has fallen at an object's edge").Between(0, 1e12),
 	}
 }
