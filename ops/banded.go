@@ -23,6 +23,9 @@ type block struct {
 // blocks groups the bands by size. Weights are stored output by output, or input by input if transposed.
 func (a axis) blocks(size int, transposed bool) (blocks []block) {
 	for out := 0; out < len(a); out += size {
+		if !transposed {
+			out = max(min(out, len(a)-size), 0) // a whole last block, which overlaps, is quicker than a short one
+		}
 		bands := a[out:min(out+size, len(a))]
 		lo, hi := bands[0].first, 0
 		for _, b := range bands {
@@ -51,11 +54,15 @@ const acrossBlock = 16
 func (a axis) across() across { return a.blocks(acrossBlock, true) }
 
 func (blocks across) apply(dst, src Map) {
-	quads := src.H / 4
 	for _, b := range blocks {
-		kernel.Product(dst.Pix[b.out:], src.Pix[b.in:], b.weights, dst.W, src.W, acrossBlock, quads, b.depth, b.count)
-		for y := 4 * quads; y < src.H; y++ {
+		quads := func(y, count int) {
+			kernel.Product(dst.Pix[y*dst.W+b.out:], src.Pix[y*src.W+b.in:], b.weights, dst.W, src.W, acrossBlock, count, b.depth, b.count)
+		}
+		for y := 0; src.H < 4 && y < src.H; y++ {
 			kernel.Combine(dst.Row(y)[b.out:][:b.count], src.Row(y)[b.in:][:b.depth], b.weights, acrossBlock)
+		}
+		if quads(0, src.H/4); src.H > 4 && src.H%4 != 0 {
+			quads(src.H-4, 1)
 		}
 	}
 }

@@ -16,7 +16,10 @@ type Filter struct {
 }
 
 // A pass makes one row from the rows of src that start at the given offsets.
-type pass func(dst, src []float32, at []int)
+type pass struct {
+	kernel  func(dst, src []float32, offsets []int, weights []float32)
+	weights []float32
+}
 
 // Size returns the number of samples that the filter makes of n.
 func (f *Filter) Size(n int) int { return (n + f.Shift) >> f.Shift }
@@ -43,10 +46,10 @@ func (f *Filter) Row(dst, src []float32, w int, window []int, s *Scratch) {
 	}
 	padded := s.row[margin-f.Before : margin+w+f.After]
 	middle := padded[f.Before:][:w]
-	f.down(middle, src, window)
+	f.down.kernel(middle, src, window, f.down.weights)
 	fill(padded[:f.Before], middle[0])
 	fill(padded[f.Before+w:], middle[w-1])
-	f.across(dst, padded, s.adjacent[:len(window)])
+	f.across.kernel(dst, padded, s.adjacent[:len(window)], f.across.weights)
 }
 
 // Apply filters all of src into dst.
@@ -85,20 +88,18 @@ func SlopeY() *Filter { return centred(2, slope(), smooth(gaussian(1))) }
 // Reduce returns the step from one level of a pyramid to the next:
 // out[j] = (1 5 10 10 5 1)/32 · in[2j−2..2j+3] on each axis.
 func Reduce() *Filter {
-	return &Filter{
-		Before: 2, After: 3, Shift: 1,
-		down: func(dst, src []float32, at []int) {
-			kernel.ReduceDown(dst, src[at[0]:], src[at[1]:], src[at[2]:], src[at[3]:], src[at[4]:], src[at[5]:])
-		},
-		across: func(dst, src []float32, _ []int) { kernel.ReduceAcross(dst, src) },
-	}
+	return &Filter{Before: 2, After: 3, Shift: 1, down: pass{kernel: kernel.ReduceDown}, across: pass{kernel: kernel.ReduceAcross}}
 }
 
 // Dilate returns the maximum over a square of side 2·radius + 1.
-func Dilate(radius int) *Filter { return centred(radius, kernel.Greatest, kernel.Greatest) }
+func Dilate(radius int) *Filter {
+	return centred(radius, pass{kernel: kernel.Greatest}, pass{kernel: kernel.Greatest})
+}
 
 // Erode returns the minimum over a square of side 2·radius + 1.
-func Erode(radius int) *Filter { return centred(radius, kernel.Least, kernel.Least) }
+func Erode(radius int) *Filter {
+	return centred(radius, pass{kernel: kernel.Least}, pass{kernel: kernel.Least})
+}
 
 // A Wave is a Gaussian blur whose taps on each axis are multiplied by a cosine,
 // or by a sine. Sums of four make a Gabor filter.
@@ -164,27 +165,21 @@ func narrow(values []float64) []float32 {
 	return out
 }
 
-func weigh(taps []float64) pass {
-	weights := narrow(taps)
-	return func(dst, src []float32, at []int) { kernel.Weigh(dst, src, at, weights) }
-}
+func weigh(taps []float64) pass { return pass{kernel.Weigh, narrow(taps)} }
 
 // smooth is weigh for symmetric taps.
 func smooth(taps []float64) pass {
-	if len(taps) != 5 {
-		return weigh(taps)
+	if len(taps) == 5 {
+		return pass{kernel.Blur5, narrow(taps)}
 	}
-	k := narrow(taps[2:])
-	return func(dst, src []float32, at []int) {
-		kernel.Blur5(dst, src[at[0]:], src[at[1]:], src[at[2]:], src[at[3]:], src[at[4]:], k[0], k[1], k[2])
-	}
+	return weigh(taps)
 }
 
 func slope() pass {
-	g := gaussian(1)
-	onRamp := float64(2*g[3]) + float64(8*g[4])
-	k1, k2 := float32(g[3]/onRamp), float32(2*g[4]/onRamp)
-	return func(dst, src []float32, at []int) {
-		kernel.Slope5(dst, src[at[0]:], src[at[1]:], src[at[3]:], src[at[4]:], k1, k2)
+	taps := gaussian(1)
+	onRamp := float64(2*taps[3]) + float64(8*taps[4])
+	for i := range taps {
+		taps[i] *= float64(i-2) / onRamp
 	}
+	return pass{kernel.Slope5, narrow(taps)}
 }

@@ -2,7 +2,6 @@ package ops
 
 import (
 	"math"
-	"slices"
 
 	"dorsal/ops/kernel"
 )
@@ -21,7 +20,22 @@ func (m Map) Range() (lo, hi float32) {
 		kernel.Extremes(slim[:8], slim[8:], wide[:], len(wide)/8, 8)
 		values = slim[:]
 	}
-	return slices.Min(values) + 0, slices.Max(values) + 0 // adding 0 turns −0 into 0
+	lo, hi = extremes(values)
+	return lo + 0, hi + 0 // adding 0 turns −0 into 0
+}
+
+// extremes is quicker than min and max, which must look out for NaN.
+func extremes(values []float32) (lo, hi float32) {
+	lo, hi = values[0], values[0]
+	for _, v := range values {
+		if v < lo {
+			lo = v
+		}
+		if v > hi {
+			hi = v
+		}
+	}
+	return lo, hi
 }
 
 // Peak returns the index in Pix of the first greatest value.
@@ -30,7 +44,7 @@ func (m Map) Peak() int {
 	rows, best := len(m.Pix)/columns, 0
 	if rows > 0 {
 		kernel.Extremes(lo[:], hi[:], m.Pix, rows, columns)
-		top := slices.Max(hi[:])
+		_, top := Map{Pix: hi[:]}.Range()
 		best = len(m.Pix)
 		for column, greatest := range hi {
 			for i := column; greatest == top && i < best; i += columns {

@@ -55,18 +55,6 @@ func calls() map[string]call {
 				dst[i] = float32(l)
 			}
 		},
-		"Blur5": func(dst []float32, in inputs) {
-			Blur5(dst[:in.n], in.rows[0], in.rows[1], in.rows[2], in.rows[3], in.rows[4], 0.4, 0.25, 0.05)
-		},
-		"Slope5": func(dst []float32, in inputs) {
-			Slope5(dst[:in.n], in.rows[0], in.rows[1], in.rows[2], in.rows[3], 0.3, 0.1)
-		},
-		"ReduceDown": func(dst []float32, in inputs) {
-			ReduceDown(dst[:in.n], in.rows[0], in.rows[1], in.rows[2], in.rows[3], in.rows[4], in.rows[5])
-		},
-		"Greatest":      func(dst []float32, in inputs) { Greatest(dst[:in.n], in.rows[0], []int{9, 0, in.n}) },
-		"Least":         func(dst []float32, in inputs) { Least(dst[:in.n], in.rows[0], []int{9, 0, in.n}) },
-		"Weigh":         func(dst []float32, in inputs) { Weigh(dst[:in.n], in.rows[0], []int{9, 0, in.n}, in.rows[1][:3]) },
 		"Combine":       func(dst []float32, in inputs) { Combine(dst[:in.n], in.rows[0][:5], in.rows[1], in.n+1) },
 		"CombineLevels": func(dst []float32, in inputs) { CombineLevels(dst[:in.n], in.rows[0][:5], in.levels, in.n+1) },
 		"Extremes":      func(dst []float32, in inputs) { Extremes(dst[:in.n], dst[in.n:], in.rows[0], 5, in.n+1) },
@@ -76,7 +64,7 @@ func calls() map[string]call {
 	}
 	for name, f := range map[string]func(dst, a []float32){
 		"Abs": Abs, "Square": Square, "Sqrt": Sqrt, "Half": Half, "Complement": Complement,
-		"Log2": Log2, "Exp": Exp, "ReduceAcross": ReduceAcross,
+		"Log2": Log2, "Exp": Exp,
 	} {
 		all[name] = func(dst []float32, in inputs) { f(dst[:in.n], in.rows[0][1:]) }
 	}
@@ -85,6 +73,14 @@ func calls() map[string]call {
 		"Min": Min, "Max": Max, "Above": Above, "Ink": Ink,
 	} {
 		all[name] = func(dst []float32, in inputs) { f(dst[:in.n], in.rows[0][1:], in.rows[1]) }
+	}
+	for name, f := range map[string]func(dst, src []float32, offsets []int, weights []float32){
+		"Weigh": Weigh, "Blur5": Blur5, "Slope5": Slope5, "Greatest": Greatest, "Least": Least,
+		"ReduceDown": ReduceDown, "ReduceAcross": ReduceAcross,
+	} {
+		all[name] = func(dst []float32, in inputs) {
+			f(dst[:in.n], in.rows[0], []int{3 * in.n, 0, in.n, 2 * in.n, 5 * in.n, 9}, in.rows[1][:6])
+		}
 	}
 	return all
 }

@@ -644,58 +644,6 @@ func coneAVX2(dst, hue, red, green, blue []float32)
 //go:noescape
 func coneAVX512(dst, hue, red, green, blue []float32)
 
-// Blur5 weighs five rows by k2 k1 k0 k1 k2.
-func Blur5(dst, a, b, c, d, e []float32, k0, k1, k2 float32) {
-	if i := len(dst) - 1; i >= 0 {
-		_ = dst[i]
-		_ = c[i]
-		_ = b[i]
-		_ = d[i]
-		_ = a[i]
-		_ = e[i]
-	}
-	switch widest {
-	case avx2:
-		blur5AVX2(dst, a, b, c, d, e, k0, k1, k2)
-	case avx512:
-		blur5AVX512(dst, a, b, c, d, e, k0, k1, k2)
-	default:
-		blur5Go(dst, a, b, c, d, e, k0, k1, k2)
-	}
-}
-
-//go:noescape
-func blur5AVX2(dst, a, b, c, d, e []float32, k0, k1, k2 float32)
-
-//go:noescape
-func blur5AVX512(dst, a, b, c, d, e []float32, k0, k1, k2 float32)
-
-// Slope5 weighs the two rows on each side of a centre by −k2 −k1 k1 k2.
-// Differences come first, so that a constant gives exactly 0.
-func Slope5(dst, a, b, d, e []float32, k1, k2 float32) {
-	if i := len(dst) - 1; i >= 0 {
-		_ = dst[i]
-		_ = d[i]
-		_ = b[i]
-		_ = e[i]
-		_ = a[i]
-	}
-	switch widest {
-	case avx2:
-		slope5AVX2(dst, a, b, d, e, k1, k2)
-	case avx512:
-		slope5AVX512(dst, a, b, d, e, k1, k2)
-	default:
-		slope5Go(dst, a, b, d, e, k1, k2)
-	}
-}
-
-//go:noescape
-func slope5AVX2(dst, a, b, d, e []float32, k1, k2 float32)
-
-//go:noescape
-func slope5AVX512(dst, a, b, d, e []float32, k1, k2 float32)
-
 // Weigh sets dst to the weighted sum of the rows of src that start at the given offsets.
 func Weigh(dst, src []float32, offsets []int, weights []float32) {
 	if i := len(dst) - 1; i >= 0 {
@@ -722,62 +670,134 @@ func weighAVX2(dst, src []float32, offsets []int, weights []float32)
 //go:noescape
 func weighAVX512(dst, src []float32, offsets []int, weights []float32)
 
-// ReduceDown weighs six rows by 1 5 10 10 5 1. [ReduceAcross] divides for both.
-func ReduceDown(dst, a, b, c, d, e, f []float32) {
+// Blur5 is [Weigh] for five symmetric weights.
+func Blur5(dst, src []float32, offsets []int, weights []float32) {
 	if i := len(dst) - 1; i >= 0 {
+		_ = src[offsets[1]+i]
+		_ = offsets[1]
+		_ = src[offsets[3]+i]
+		_ = offsets[3]
+		_ = src[offsets[0]+i]
+		_ = offsets[0]
+		_ = src[offsets[4]+i]
+		_ = offsets[4]
 		_ = dst[i]
-		_ = a[i]
-		_ = f[i]
-		_ = b[i]
-		_ = e[i]
-		_ = c[i]
-		_ = d[i]
+		_ = src[offsets[2]+i]
+		_ = offsets[2]
+		_ = weights[2]
+		_ = weights[3]
+		_ = weights[4]
 	}
 	switch widest {
 	case avx2:
-		reduceDownAVX2(dst, a, b, c, d, e, f)
+		blur5AVX2(dst, src, offsets, weights)
 	case avx512:
-		reduceDownAVX512(dst, a, b, c, d, e, f)
+		blur5AVX512(dst, src, offsets, weights)
 	default:
-		reduceDownGo(dst, a, b, c, d, e, f)
+		blur5Go(dst, src, offsets, weights)
 	}
 }
 
 //go:noescape
-func reduceDownAVX2(dst, a, b, c, d, e, f []float32)
+func blur5AVX2(dst, src []float32, offsets []int, weights []float32)
 
 //go:noescape
-func reduceDownAVX512(dst, a, b, c, d, e, f []float32)
+func blur5AVX512(dst, src []float32, offsets []int, weights []float32)
+
+// Slope5 is [Weigh] for five antisymmetric weights.
+// Differences come first, so that a constant gives exactly 0.
+func Slope5(dst, src []float32, offsets []int, weights []float32) {
+	if i := len(dst) - 1; i >= 0 {
+		_ = src[offsets[3]+i]
+		_ = offsets[3]
+		_ = src[offsets[1]+i]
+		_ = offsets[1]
+		_ = src[offsets[4]+i]
+		_ = offsets[4]
+		_ = src[offsets[0]+i]
+		_ = offsets[0]
+		_ = dst[i]
+		_ = weights[3]
+		_ = weights[4]
+	}
+	switch widest {
+	case avx2:
+		slope5AVX2(dst, src, offsets, weights)
+	case avx512:
+		slope5AVX512(dst, src, offsets, weights)
+	default:
+		slope5Go(dst, src, offsets, weights)
+	}
+}
+
+//go:noescape
+func slope5AVX2(dst, src []float32, offsets []int, weights []float32)
+
+//go:noescape
+func slope5AVX512(dst, src []float32, offsets []int, weights []float32)
+
+// ReduceDown weighs six rows by 1 5 10 10 5 1. [ReduceAcross] divides for both.
+func ReduceDown(dst, src []float32, offsets []int, weights []float32) {
+	if i := len(dst) - 1; i >= 0 {
+		_ = src[offsets[0]+i]
+		_ = offsets[0]
+		_ = src[offsets[5]+i]
+		_ = offsets[5]
+		_ = src[offsets[1]+i]
+		_ = offsets[1]
+		_ = src[offsets[4]+i]
+		_ = offsets[4]
+		_ = dst[i]
+		_ = src[offsets[2]+i]
+		_ = offsets[2]
+		_ = src[offsets[3]+i]
+		_ = offsets[3]
+	}
+	switch widest {
+	case avx2:
+		reduceDownAVX2(dst, src, offsets, weights)
+	case avx512:
+		reduceDownAVX512(dst, src, offsets, weights)
+	default:
+		reduceDownGo(dst, src, offsets, weights)
+	}
+}
+
+//go:noescape
+func reduceDownAVX2(dst, src []float32, offsets []int, weights []float32)
+
+//go:noescape
+func reduceDownAVX512(dst, src []float32, offsets []int, weights []float32)
 
 // ReduceAcross sets dst[i] to (1 5 10 10 5 1)/1024 · src[2i..2i+5].
-func ReduceAcross(dst, src []float32) {
+func ReduceAcross(dst, src []float32, offsets []int, weights []float32) {
 	if i := len(dst) - 1; i >= 0 {
 		_ = src[2*i]
 		_ = src[2*i+5]
 		_ = src[2*i+1]
 		_ = src[2*i+4]
+		_ = dst[i]
 		_ = src[2*i+2]
 		_ = src[2*i+3]
-		_ = dst[i]
 	}
 	switch widest {
 	case avx2:
-		reduceAcrossAVX2(dst, src)
+		reduceAcrossAVX2(dst, src, offsets, weights)
 	case avx512:
-		reduceAcrossAVX512(dst, src)
+		reduceAcrossAVX512(dst, src, offsets, weights)
 	default:
-		reduceAcrossGo(dst, src)
+		reduceAcrossGo(dst, src, offsets, weights)
 	}
 }
 
 //go:noescape
-func reduceAcrossAVX2(dst, src []float32)
+func reduceAcrossAVX2(dst, src []float32, offsets []int, weights []float32)
 
 //go:noescape
-func reduceAcrossAVX512(dst, src []float32)
+func reduceAcrossAVX512(dst, src []float32, offsets []int, weights []float32)
 
 // Greatest sets dst to the greatest of the rows of src that start at the given offsets.
-func Greatest(dst, src []float32, offsets []int) {
+func Greatest(dst, src []float32, offsets []int, weights []float32) {
 	if i := len(dst) - 1; i >= 0 {
 		for k := range offsets {
 			_ = src[offsets[k]+i]
@@ -787,22 +807,22 @@ func Greatest(dst, src []float32, offsets []int) {
 	}
 	switch widest {
 	case avx2:
-		greatestAVX2(dst, src, offsets)
+		greatestAVX2(dst, src, offsets, weights)
 	case avx512:
-		greatestAVX512(dst, src, offsets)
+		greatestAVX512(dst, src, offsets, weights)
 	default:
-		greatestGo(dst, src, offsets)
+		greatestGo(dst, src, offsets, weights)
 	}
 }
 
 //go:noescape
-func greatestAVX2(dst, src []float32, offsets []int)
+func greatestAVX2(dst, src []float32, offsets []int, weights []float32)
 
 //go:noescape
-func greatestAVX512(dst, src []float32, offsets []int)
+func greatestAVX512(dst, src []float32, offsets []int, weights []float32)
 
 // Least sets dst to the least of the rows of src that start at the given offsets.
-func Least(dst, src []float32, offsets []int) {
+func Least(dst, src []float32, offsets []int, weights []float32) {
 	if i := len(dst) - 1; i >= 0 {
 		for k := range offsets {
 			_ = src[offsets[k]+i]
@@ -812,19 +832,19 @@ func Least(dst, src []float32, offsets []int) {
 	}
 	switch widest {
 	case avx2:
-		leastAVX2(dst, src, offsets)
+		leastAVX2(dst, src, offsets, weights)
 	case avx512:
-		leastAVX512(dst, src, offsets)
+		leastAVX512(dst, src, offsets, weights)
 	default:
-		leastGo(dst, src, offsets)
+		leastGo(dst, src, offsets, weights)
 	}
 }
 
 //go:noescape
-func leastAVX2(dst, src []float32, offsets []int)
+func leastAVX2(dst, src []float32, offsets []int, weights []float32)
 
 //go:noescape
-func leastAVX512(dst, src []float32, offsets []int)
+func leastAVX512(dst, src []float32, offsets []int, weights []float32)
 
 // Product sets dst to the matrix product a·b, where a has 4·quads rows of depth
 // values and b has depth rows of width values. Rows lie a stride apart.

@@ -9168,790 +9168,6 @@ done4:
 	VZEROUPPER
 	RET
 
-// func blur5AVX2(dst []float32, a []float32, b []float32, c []float32, d []float32, e []float32, k0 float32, k1 float32, k2 float32)
-// Requires: AVX
-TEXT ·blur5AVX2(SB), NOSPLIT, $0-156
-	XORQ AX, AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ c_base+72(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ d_base+96(FP), SI
-	MOVQ a_base+24(FP), DI
-	MOVQ e_base+120(FP), R8
-	MOVQ dst_len+8(FP), R9
-	SUBQ $0x00000020, R9
-	CMPQ AX, R9
-	JG   done1
-
-loop1:
-	VMOVUPS      (DX)(AX*4), Y0
-	VMOVUPS      32(DX)(AX*4), Y1
-	VMOVUPS      64(DX)(AX*4), Y2
-	VMOVUPS      96(DX)(AX*4), Y3
-	VBROADCASTSS k0+144(FP), Y4
-	VMULPS       Y4, Y0, Y0
-	VMULPS       Y4, Y1, Y1
-	VMULPS       Y4, Y2, Y2
-	VMULPS       Y4, Y3, Y3
-	VMOVUPS      (BX)(AX*4), Y4
-	VMOVUPS      32(BX)(AX*4), Y5
-	VMOVUPS      64(BX)(AX*4), Y6
-	VMOVUPS      96(BX)(AX*4), Y7
-	VMOVUPS      (SI)(AX*4), Y8
-	VMOVUPS      32(SI)(AX*4), Y9
-	VMOVUPS      64(SI)(AX*4), Y10
-	VMOVUPS      96(SI)(AX*4), Y11
-	VADDPS       Y8, Y4, Y4
-	VADDPS       Y9, Y5, Y5
-	VADDPS       Y10, Y6, Y6
-	VADDPS       Y11, Y7, Y7
-	VBROADCASTSS k1+148(FP), Y8
-	VMULPS       Y8, Y4, Y4
-	VMULPS       Y8, Y5, Y5
-	VMULPS       Y8, Y6, Y6
-	VMULPS       Y8, Y7, Y7
-	VADDPS       Y4, Y0, Y0
-	VADDPS       Y5, Y1, Y1
-	VADDPS       Y6, Y2, Y2
-	VADDPS       Y7, Y3, Y3
-	VMOVUPS      (DI)(AX*4), Y4
-	VMOVUPS      32(DI)(AX*4), Y5
-	VMOVUPS      64(DI)(AX*4), Y6
-	VMOVUPS      96(DI)(AX*4), Y7
-	VMOVUPS      (R8)(AX*4), Y8
-	VMOVUPS      32(R8)(AX*4), Y9
-	VMOVUPS      64(R8)(AX*4), Y10
-	VMOVUPS      96(R8)(AX*4), Y11
-	VADDPS       Y8, Y4, Y4
-	VADDPS       Y9, Y5, Y5
-	VADDPS       Y10, Y6, Y6
-	VADDPS       Y11, Y7, Y7
-	VBROADCASTSS k2+152(FP), Y8
-	VMULPS       Y8, Y4, Y4
-	VMULPS       Y8, Y5, Y5
-	VMULPS       Y8, Y6, Y6
-	VMULPS       Y8, Y7, Y7
-	VADDPS       Y4, Y0, Y0
-	VADDPS       Y5, Y1, Y1
-	VADDPS       Y6, Y2, Y2
-	VADDPS       Y7, Y3, Y3
-	VMOVUPS      Y0, (CX)(AX*4)
-	VMOVUPS      Y1, 32(CX)(AX*4)
-	VMOVUPS      Y2, 64(CX)(AX*4)
-	VMOVUPS      Y3, 96(CX)(AX*4)
-	ADDQ         $0x00000020, AX
-	CMPQ         AX, R9
-	JLE          loop1
-
-done1:
-	MOVQ dst_len+8(FP), R9
-	SUBQ $0x00000010, R9
-	CMPQ AX, R9
-	JG   done2
-
-loop2:
-	VMOVUPS      (DX)(AX*4), Y0
-	VMOVUPS      32(DX)(AX*4), Y1
-	VBROADCASTSS k0+144(FP), Y2
-	VMULPS       Y2, Y0, Y0
-	VMULPS       Y2, Y1, Y1
-	VMOVUPS      (BX)(AX*4), Y2
-	VMOVUPS      32(BX)(AX*4), Y3
-	VMOVUPS      (SI)(AX*4), Y4
-	VMOVUPS      32(SI)(AX*4), Y5
-	VADDPS       Y4, Y2, Y2
-	VADDPS       Y5, Y3, Y3
-	VBROADCASTSS k1+148(FP), Y4
-	VMULPS       Y4, Y2, Y2
-	VMULPS       Y4, Y3, Y3
-	VADDPS       Y2, Y0, Y0
-	VADDPS       Y3, Y1, Y1
-	VMOVUPS      (DI)(AX*4), Y2
-	VMOVUPS      32(DI)(AX*4), Y3
-	VMOVUPS      (R8)(AX*4), Y4
-	VMOVUPS      32(R8)(AX*4), Y5
-	VADDPS       Y4, Y2, Y2
-	VADDPS       Y5, Y3, Y3
-	VBROADCASTSS k2+152(FP), Y4
-	VMULPS       Y4, Y2, Y2
-	VMULPS       Y4, Y3, Y3
-	VADDPS       Y2, Y0, Y0
-	VADDPS       Y3, Y1, Y1
-	VMOVUPS      Y0, (CX)(AX*4)
-	VMOVUPS      Y1, 32(CX)(AX*4)
-	ADDQ         $0x00000010, AX
-	CMPQ         AX, R9
-	JLE          loop2
-
-done2:
-	MOVQ dst_len+8(FP), R9
-	SUBQ $0x00000008, R9
-	CMPQ AX, R9
-	JG   done3
-
-loop3:
-	VMOVUPS      (DX)(AX*4), Y0
-	VBROADCASTSS k0+144(FP), Y1
-	VMULPS       Y1, Y0, Y0
-	VMOVUPS      (BX)(AX*4), Y1
-	VMOVUPS      (SI)(AX*4), Y2
-	VADDPS       Y2, Y1, Y1
-	VBROADCASTSS k1+148(FP), Y2
-	VMULPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      (DI)(AX*4), Y1
-	VMOVUPS      (R8)(AX*4), Y2
-	VADDPS       Y2, Y1, Y1
-	VBROADCASTSS k2+152(FP), Y2
-	VMULPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (CX)(AX*4)
-	ADDQ         $0x00000008, AX
-	CMPQ         AX, R9
-	JLE          loop3
-
-done3:
-	MOVQ dst_len+8(FP), R9
-	SUBQ $0x00000004, R9
-	CMPQ AX, R9
-	JG   done4
-
-loop4:
-	VMOVUPS      (DX)(AX*4), X0
-	VBROADCASTSS k0+144(FP), X1
-	VMULPS       X1, X0, X0
-	VMOVUPS      (BX)(AX*4), X1
-	VMOVUPS      (SI)(AX*4), X2
-	VADDPS       X2, X1, X1
-	VBROADCASTSS k1+148(FP), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVUPS      (DI)(AX*4), X1
-	VMOVUPS      (R8)(AX*4), X2
-	VADDPS       X2, X1, X1
-	VBROADCASTSS k2+152(FP), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVUPS      X0, (CX)(AX*4)
-	ADDQ         $0x00000004, AX
-	CMPQ         AX, R9
-	JLE          loop4
-
-done4:
-	MOVQ dst_len+8(FP), R9
-	SUBQ $0x00000001, R9
-	CMPQ AX, R9
-	JG   done5
-
-loop5:
-	VMOVSS       (DX)(AX*4), X0
-	VBROADCASTSS k0+144(FP), X1
-	VMULPS       X1, X0, X0
-	VMOVSS       (BX)(AX*4), X1
-	VMOVSS       (SI)(AX*4), X2
-	VADDPS       X2, X1, X1
-	VBROADCASTSS k1+148(FP), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVSS       (DI)(AX*4), X1
-	VMOVSS       (R8)(AX*4), X2
-	VADDPS       X2, X1, X1
-	VBROADCASTSS k2+152(FP), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVSS       X0, (CX)(AX*4)
-	ADDQ         $0x00000001, AX
-	CMPQ         AX, R9
-	JLE          loop5
-
-done5:
-	VZEROUPPER
-	RET
-
-// func blur5AVX512(dst []float32, a []float32, b []float32, c []float32, d []float32, e []float32, k0 float32, k1 float32, k2 float32)
-// Requires: AVX, AVX512F
-TEXT ·blur5AVX512(SB), NOSPLIT, $0-156
-	XORQ AX, AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ c_base+72(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ d_base+96(FP), SI
-	MOVQ a_base+24(FP), DI
-	MOVQ e_base+120(FP), R8
-	MOVQ dst_len+8(FP), R9
-	SUBQ $0x00000040, R9
-	CMPQ AX, R9
-	JG   done1
-
-loop1:
-	VMOVUPS      (DX)(AX*4), Z0
-	VMOVUPS      64(DX)(AX*4), Z1
-	VMOVUPS      128(DX)(AX*4), Z2
-	VMOVUPS      192(DX)(AX*4), Z3
-	VBROADCASTSS k0+144(FP), Z4
-	VMULPS       Z4, Z0, Z0
-	VMULPS       Z4, Z1, Z1
-	VMULPS       Z4, Z2, Z2
-	VMULPS       Z4, Z3, Z3
-	VMOVUPS      (BX)(AX*4), Z4
-	VMOVUPS      64(BX)(AX*4), Z5
-	VMOVUPS      128(BX)(AX*4), Z6
-	VMOVUPS      192(BX)(AX*4), Z7
-	VMOVUPS      (SI)(AX*4), Z8
-	VMOVUPS      64(SI)(AX*4), Z9
-	VMOVUPS      128(SI)(AX*4), Z10
-	VMOVUPS      192(SI)(AX*4), Z11
-	VADDPS       Z8, Z4, Z4
-	VADDPS       Z9, Z5, Z5
-	VADDPS       Z10, Z6, Z6
-	VADDPS       Z11, Z7, Z7
-	VBROADCASTSS k1+148(FP), Z8
-	VMULPS       Z8, Z4, Z4
-	VMULPS       Z8, Z5, Z5
-	VMULPS       Z8, Z6, Z6
-	VMULPS       Z8, Z7, Z7
-	VADDPS       Z4, Z0, Z0
-	VADDPS       Z5, Z1, Z1
-	VADDPS       Z6, Z2, Z2
-	VADDPS       Z7, Z3, Z3
-	VMOVUPS      (DI)(AX*4), Z4
-	VMOVUPS      64(DI)(AX*4), Z5
-	VMOVUPS      128(DI)(AX*4), Z6
-	VMOVUPS      192(DI)(AX*4), Z7
-	VMOVUPS      (R8)(AX*4), Z8
-	VMOVUPS      64(R8)(AX*4), Z9
-	VMOVUPS      128(R8)(AX*4), Z10
-	VMOVUPS      192(R8)(AX*4), Z11
-	VADDPS       Z8, Z4, Z4
-	VADDPS       Z9, Z5, Z5
-	VADDPS       Z10, Z6, Z6
-	VADDPS       Z11, Z7, Z7
-	VBROADCASTSS k2+152(FP), Z8
-	VMULPS       Z8, Z4, Z4
-	VMULPS       Z8, Z5, Z5
-	VMULPS       Z8, Z6, Z6
-	VMULPS       Z8, Z7, Z7
-	VADDPS       Z4, Z0, Z0
-	VADDPS       Z5, Z1, Z1
-	VADDPS       Z6, Z2, Z2
-	VADDPS       Z7, Z3, Z3
-	VMOVUPS      Z0, (CX)(AX*4)
-	VMOVUPS      Z1, 64(CX)(AX*4)
-	VMOVUPS      Z2, 128(CX)(AX*4)
-	VMOVUPS      Z3, 192(CX)(AX*4)
-	ADDQ         $0x00000040, AX
-	CMPQ         AX, R9
-	JLE          loop1
-
-done1:
-	MOVQ dst_len+8(FP), R9
-	SUBQ $0x00000020, R9
-	CMPQ AX, R9
-	JG   done2
-
-loop2:
-	VMOVUPS      (DX)(AX*4), Z0
-	VMOVUPS      64(DX)(AX*4), Z1
-	VBROADCASTSS k0+144(FP), Z2
-	VMULPS       Z2, Z0, Z0
-	VMULPS       Z2, Z1, Z1
-	VMOVUPS      (BX)(AX*4), Z2
-	VMOVUPS      64(BX)(AX*4), Z3
-	VMOVUPS      (SI)(AX*4), Z4
-	VMOVUPS      64(SI)(AX*4), Z5
-	VADDPS       Z4, Z2, Z2
-	VADDPS       Z5, Z3, Z3
-	VBROADCASTSS k1+148(FP), Z4
-	VMULPS       Z4, Z2, Z2
-	VMULPS       Z4, Z3, Z3
-	VADDPS       Z2, Z0, Z0
-	VADDPS       Z3, Z1, Z1
-	VMOVUPS      (DI)(AX*4), Z2
-	VMOVUPS      64(DI)(AX*4), Z3
-	VMOVUPS      (R8)(AX*4), Z4
-	VMOVUPS      64(R8)(AX*4), Z5
-	VADDPS       Z4, Z2, Z2
-	VADDPS       Z5, Z3, Z3
-	VBROADCASTSS k2+152(FP), Z4
-	VMULPS       Z4, Z2, Z2
-	VMULPS       Z4, Z3, Z3
-	VADDPS       Z2, Z0, Z0
-	VADDPS       Z3, Z1, Z1
-	VMOVUPS      Z0, (CX)(AX*4)
-	VMOVUPS      Z1, 64(CX)(AX*4)
-	ADDQ         $0x00000020, AX
-	CMPQ         AX, R9
-	JLE          loop2
-
-done2:
-	MOVQ dst_len+8(FP), R9
-	SUBQ $0x00000010, R9
-	CMPQ AX, R9
-	JG   done3
-
-loop3:
-	VMOVUPS      (DX)(AX*4), Z0
-	VBROADCASTSS k0+144(FP), Z1
-	VMULPS       Z1, Z0, Z0
-	VMOVUPS      (BX)(AX*4), Z1
-	VMOVUPS      (SI)(AX*4), Z2
-	VADDPS       Z2, Z1, Z1
-	VBROADCASTSS k1+148(FP), Z2
-	VMULPS       Z2, Z1, Z1
-	VADDPS       Z1, Z0, Z0
-	VMOVUPS      (DI)(AX*4), Z1
-	VMOVUPS      (R8)(AX*4), Z2
-	VADDPS       Z2, Z1, Z1
-	VBROADCASTSS k2+152(FP), Z2
-	VMULPS       Z2, Z1, Z1
-	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, (CX)(AX*4)
-	ADDQ         $0x00000010, AX
-	CMPQ         AX, R9
-	JLE          loop3
-
-done3:
-	MOVQ dst_len+8(FP), R9
-	SUBQ $0x00000008, R9
-	CMPQ AX, R9
-	JG   done4
-
-loop4:
-	VMOVUPS      (DX)(AX*4), Y0
-	VBROADCASTSS k0+144(FP), Y1
-	VMULPS       Y1, Y0, Y0
-	VMOVUPS      (BX)(AX*4), Y1
-	VMOVUPS      (SI)(AX*4), Y2
-	VADDPS       Y2, Y1, Y1
-	VBROADCASTSS k1+148(FP), Y2
-	VMULPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      (DI)(AX*4), Y1
-	VMOVUPS      (R8)(AX*4), Y2
-	VADDPS       Y2, Y1, Y1
-	VBROADCASTSS k2+152(FP), Y2
-	VMULPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (CX)(AX*4)
-	ADDQ         $0x00000008, AX
-	CMPQ         AX, R9
-	JLE          loop4
-
-done4:
-	MOVQ dst_len+8(FP), R9
-	SUBQ $0x00000004, R9
-	CMPQ AX, R9
-	JG   done5
-
-loop5:
-	VMOVUPS      (DX)(AX*4), X0
-	VBROADCASTSS k0+144(FP), X1
-	VMULPS       X1, X0, X0
-	VMOVUPS      (BX)(AX*4), X1
-	VMOVUPS      (SI)(AX*4), X2
-	VADDPS       X2, X1, X1
-	VBROADCASTSS k1+148(FP), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVUPS      (DI)(AX*4), X1
-	VMOVUPS      (R8)(AX*4), X2
-	VADDPS       X2, X1, X1
-	VBROADCASTSS k2+152(FP), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVUPS      X0, (CX)(AX*4)
-	ADDQ         $0x00000004, AX
-	CMPQ         AX, R9
-	JLE          loop5
-
-done5:
-	MOVQ dst_len+8(FP), R9
-	SUBQ $0x00000001, R9
-	CMPQ AX, R9
-	JG   done6
-
-loop6:
-	VMOVSS       (DX)(AX*4), X0
-	VBROADCASTSS k0+144(FP), X1
-	VMULPS       X1, X0, X0
-	VMOVSS       (BX)(AX*4), X1
-	VMOVSS       (SI)(AX*4), X2
-	VADDPS       X2, X1, X1
-	VBROADCASTSS k1+148(FP), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVSS       (DI)(AX*4), X1
-	VMOVSS       (R8)(AX*4), X2
-	VADDPS       X2, X1, X1
-	VBROADCASTSS k2+152(FP), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVSS       X0, (CX)(AX*4)
-	ADDQ         $0x00000001, AX
-	CMPQ         AX, R9
-	JLE          loop6
-
-done6:
-	VZEROUPPER
-	RET
-
-// func slope5AVX2(dst []float32, a []float32, b []float32, d []float32, e []float32, k1 float32, k2 float32)
-// Requires: AVX
-TEXT ·slope5AVX2(SB), NOSPLIT, $0-128
-	XORQ AX, AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ d_base+72(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ e_base+96(FP), SI
-	MOVQ a_base+24(FP), DI
-	MOVQ dst_len+8(FP), R8
-	SUBQ $0x00000020, R8
-	CMPQ AX, R8
-	JG   done1
-
-loop1:
-	VMOVUPS      (DX)(AX*4), Y0
-	VMOVUPS      32(DX)(AX*4), Y1
-	VMOVUPS      64(DX)(AX*4), Y2
-	VMOVUPS      96(DX)(AX*4), Y3
-	VMOVUPS      (BX)(AX*4), Y4
-	VMOVUPS      32(BX)(AX*4), Y5
-	VMOVUPS      64(BX)(AX*4), Y6
-	VMOVUPS      96(BX)(AX*4), Y7
-	VSUBPS       Y4, Y0, Y0
-	VSUBPS       Y5, Y1, Y1
-	VSUBPS       Y6, Y2, Y2
-	VSUBPS       Y7, Y3, Y3
-	VBROADCASTSS k1+120(FP), Y4
-	VMULPS       Y4, Y0, Y0
-	VMULPS       Y4, Y1, Y1
-	VMULPS       Y4, Y2, Y2
-	VMULPS       Y4, Y3, Y3
-	VMOVUPS      (SI)(AX*4), Y4
-	VMOVUPS      32(SI)(AX*4), Y5
-	VMOVUPS      64(SI)(AX*4), Y6
-	VMOVUPS      96(SI)(AX*4), Y7
-	VMOVUPS      (DI)(AX*4), Y8
-	VMOVUPS      32(DI)(AX*4), Y9
-	VMOVUPS      64(DI)(AX*4), Y10
-	VMOVUPS      96(DI)(AX*4), Y11
-	VSUBPS       Y8, Y4, Y4
-	VSUBPS       Y9, Y5, Y5
-	VSUBPS       Y10, Y6, Y6
-	VSUBPS       Y11, Y7, Y7
-	VBROADCASTSS k2+124(FP), Y8
-	VMULPS       Y8, Y4, Y4
-	VMULPS       Y8, Y5, Y5
-	VMULPS       Y8, Y6, Y6
-	VMULPS       Y8, Y7, Y7
-	VADDPS       Y4, Y0, Y0
-	VADDPS       Y5, Y1, Y1
-	VADDPS       Y6, Y2, Y2
-	VADDPS       Y7, Y3, Y3
-	VMOVUPS      Y0, (CX)(AX*4)
-	VMOVUPS      Y1, 32(CX)(AX*4)
-	VMOVUPS      Y2, 64(CX)(AX*4)
-	VMOVUPS      Y3, 96(CX)(AX*4)
-	ADDQ         $0x00000020, AX
-	CMPQ         AX, R8
-	JLE          loop1
-
-done1:
-	MOVQ dst_len+8(FP), R8
-	SUBQ $0x00000010, R8
-	CMPQ AX, R8
-	JG   done2
-
-loop2:
-	VMOVUPS      (DX)(AX*4), Y0
-	VMOVUPS      32(DX)(AX*4), Y1
-	VMOVUPS      (BX)(AX*4), Y2
-	VMOVUPS      32(BX)(AX*4), Y3
-	VSUBPS       Y2, Y0, Y0
-	VSUBPS       Y3, Y1, Y1
-	VBROADCASTSS k1+120(FP), Y2
-	VMULPS       Y2, Y0, Y0
-	VMULPS       Y2, Y1, Y1
-	VMOVUPS      (SI)(AX*4), Y2
-	VMOVUPS      32(SI)(AX*4), Y3
-	VMOVUPS      (DI)(AX*4), Y4
-	VMOVUPS      32(DI)(AX*4), Y5
-	VSUBPS       Y4, Y2, Y2
-	VSUBPS       Y5, Y3, Y3
-	VBROADCASTSS k2+124(FP), Y4
-	VMULPS       Y4, Y2, Y2
-	VMULPS       Y4, Y3, Y3
-	VADDPS       Y2, Y0, Y0
-	VADDPS       Y3, Y1, Y1
-	VMOVUPS      Y0, (CX)(AX*4)
-	VMOVUPS      Y1, 32(CX)(AX*4)
-	ADDQ         $0x00000010, AX
-	CMPQ         AX, R8
-	JLE          loop2
-
-done2:
-	MOVQ dst_len+8(FP), R8
-	SUBQ $0x00000008, R8
-	CMPQ AX, R8
-	JG   done3
-
-loop3:
-	VMOVUPS      (DX)(AX*4), Y0
-	VMOVUPS      (BX)(AX*4), Y1
-	VSUBPS       Y1, Y0, Y0
-	VBROADCASTSS k1+120(FP), Y1
-	VMULPS       Y1, Y0, Y0
-	VMOVUPS      (SI)(AX*4), Y1
-	VMOVUPS      (DI)(AX*4), Y2
-	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS k2+124(FP), Y2
-	VMULPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (CX)(AX*4)
-	ADDQ         $0x00000008, AX
-	CMPQ         AX, R8
-	JLE          loop3
-
-done3:
-	MOVQ dst_len+8(FP), R8
-	SUBQ $0x00000004, R8
-	CMPQ AX, R8
-	JG   done4
-
-loop4:
-	VMOVUPS      (DX)(AX*4), X0
-	VMOVUPS      (BX)(AX*4), X1
-	VSUBPS       X1, X0, X0
-	VBROADCASTSS k1+120(FP), X1
-	VMULPS       X1, X0, X0
-	VMOVUPS      (SI)(AX*4), X1
-	VMOVUPS      (DI)(AX*4), X2
-	VSUBPS       X2, X1, X1
-	VBROADCASTSS k2+124(FP), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVUPS      X0, (CX)(AX*4)
-	ADDQ         $0x00000004, AX
-	CMPQ         AX, R8
-	JLE          loop4
-
-done4:
-	MOVQ dst_len+8(FP), R8
-	SUBQ $0x00000001, R8
-	CMPQ AX, R8
-	JG   done5
-
-loop5:
-	VMOVSS       (DX)(AX*4), X0
-	VMOVSS       (BX)(AX*4), X1
-	VSUBPS       X1, X0, X0
-	VBROADCASTSS k1+120(FP), X1
-	VMULPS       X1, X0, X0
-	VMOVSS       (SI)(AX*4), X1
-	VMOVSS       (DI)(AX*4), X2
-	VSUBPS       X2, X1, X1
-	VBROADCASTSS k2+124(FP), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVSS       X0, (CX)(AX*4)
-	ADDQ         $0x00000001, AX
-	CMPQ         AX, R8
-	JLE          loop5
-
-done5:
-	VZEROUPPER
-	RET
-
-// func slope5AVX512(dst []float32, a []float32, b []float32, d []float32, e []float32, k1 float32, k2 float32)
-// Requires: AVX, AVX512F
-TEXT ·slope5AVX512(SB), NOSPLIT, $0-128
-	XORQ AX, AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ d_base+72(FP), DX
-	MOVQ b_base+48(FP), BX
-	MOVQ e_base+96(FP), SI
-	MOVQ a_base+24(FP), DI
-	MOVQ dst_len+8(FP), R8
-	SUBQ $0x00000040, R8
-	CMPQ AX, R8
-	JG   done1
-
-loop1:
-	VMOVUPS      (DX)(AX*4), Z0
-	VMOVUPS      64(DX)(AX*4), Z1
-	VMOVUPS      128(DX)(AX*4), Z2
-	VMOVUPS      192(DX)(AX*4), Z3
-	VMOVUPS      (BX)(AX*4), Z4
-	VMOVUPS      64(BX)(AX*4), Z5
-	VMOVUPS      128(BX)(AX*4), Z6
-	VMOVUPS      192(BX)(AX*4), Z7
-	VSUBPS       Z4, Z0, Z0
-	VSUBPS       Z5, Z1, Z1
-	VSUBPS       Z6, Z2, Z2
-	VSUBPS       Z7, Z3, Z3
-	VBROADCASTSS k1+120(FP), Z4
-	VMULPS       Z4, Z0, Z0
-	VMULPS       Z4, Z1, Z1
-	VMULPS       Z4, Z2, Z2
-	VMULPS       Z4, Z3, Z3
-	VMOVUPS      (SI)(AX*4), Z4
-	VMOVUPS      64(SI)(AX*4), Z5
-	VMOVUPS      128(SI)(AX*4), Z6
-	VMOVUPS      192(SI)(AX*4), Z7
-	VMOVUPS      (DI)(AX*4), Z8
-	VMOVUPS      64(DI)(AX*4), Z9
-	VMOVUPS      128(DI)(AX*4), Z10
-	VMOVUPS      192(DI)(AX*4), Z11
-	VSUBPS       Z8, Z4, Z4
-	VSUBPS       Z9, Z5, Z5
-	VSUBPS       Z10, Z6, Z6
-	VSUBPS       Z11, Z7, Z7
-	VBROADCASTSS k2+124(FP), Z8
-	VMULPS       Z8, Z4, Z4
-	VMULPS       Z8, Z5, Z5
-	VMULPS       Z8, Z6, Z6
-	VMULPS       Z8, Z7, Z7
-	VADDPS       Z4, Z0, Z0
-	VADDPS       Z5, Z1, Z1
-	VADDPS       Z6, Z2, Z2
-	VADDPS       Z7, Z3, Z3
-	VMOVUPS      Z0, (CX)(AX*4)
-	VMOVUPS      Z1, 64(CX)(AX*4)
-	VMOVUPS      Z2, 128(CX)(AX*4)
-	VMOVUPS      Z3, 192(CX)(AX*4)
-	ADDQ         $0x00000040, AX
-	CMPQ         AX, R8
-	JLE          loop1
-
-done1:
-	MOVQ dst_len+8(FP), R8
-	SUBQ $0x00000020, R8
-	CMPQ AX, R8
-	JG   done2
-
-loop2:
-	VMOVUPS      (DX)(AX*4), Z0
-	VMOVUPS      64(DX)(AX*4), Z1
-	VMOVUPS      (BX)(AX*4), Z2
-	VMOVUPS      64(BX)(AX*4), Z3
-	VSUBPS       Z2, Z0, Z0
-	VSUBPS       Z3, Z1, Z1
-	VBROADCASTSS k1+120(FP), Z2
-	VMULPS       Z2, Z0, Z0
-	VMULPS       Z2, Z1, Z1
-	VMOVUPS      (SI)(AX*4), Z2
-	VMOVUPS      64(SI)(AX*4), Z3
-	VMOVUPS      (DI)(AX*4), Z4
-	VMOVUPS      64(DI)(AX*4), Z5
-	VSUBPS       Z4, Z2, Z2
-	VSUBPS       Z5, Z3, Z3
-	VBROADCASTSS k2+124(FP), Z4
-	VMULPS       Z4, Z2, Z2
-	VMULPS       Z4, Z3, Z3
-	VADDPS       Z2, Z0, Z0
-	VADDPS       Z3, Z1, Z1
-	VMOVUPS      Z0, (CX)(AX*4)
-	VMOVUPS      Z1, 64(CX)(AX*4)
-	ADDQ         $0x00000020, AX
-	CMPQ         AX, R8
-	JLE          loop2
-
-done2:
-	MOVQ dst_len+8(FP), R8
-	SUBQ $0x00000010, R8
-	CMPQ AX, R8
-	JG   done3
-
-loop3:
-	VMOVUPS      (DX)(AX*4), Z0
-	VMOVUPS      (BX)(AX*4), Z1
-	VSUBPS       Z1, Z0, Z0
-	VBROADCASTSS k1+120(FP), Z1
-	VMULPS       Z1, Z0, Z0
-	VMOVUPS      (SI)(AX*4), Z1
-	VMOVUPS      (DI)(AX*4), Z2
-	VSUBPS       Z2, Z1, Z1
-	VBROADCASTSS k2+124(FP), Z2
-	VMULPS       Z2, Z1, Z1
-	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, (CX)(AX*4)
-	ADDQ         $0x00000010, AX
-	CMPQ         AX, R8
-	JLE          loop3
-
-done3:
-	MOVQ dst_len+8(FP), R8
-	SUBQ $0x00000008, R8
-	CMPQ AX, R8
-	JG   done4
-
-loop4:
-	VMOVUPS      (DX)(AX*4), Y0
-	VMOVUPS      (BX)(AX*4), Y1
-	VSUBPS       Y1, Y0, Y0
-	VBROADCASTSS k1+120(FP), Y1
-	VMULPS       Y1, Y0, Y0
-	VMOVUPS      (SI)(AX*4), Y1
-	VMOVUPS      (DI)(AX*4), Y2
-	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS k2+124(FP), Y2
-	VMULPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (CX)(AX*4)
-	ADDQ         $0x00000008, AX
-	CMPQ         AX, R8
-	JLE          loop4
-
-done4:
-	MOVQ dst_len+8(FP), R8
-	SUBQ $0x00000004, R8
-	CMPQ AX, R8
-	JG   done5
-
-loop5:
-	VMOVUPS      (DX)(AX*4), X0
-	VMOVUPS      (BX)(AX*4), X1
-	VSUBPS       X1, X0, X0
-	VBROADCASTSS k1+120(FP), X1
-	VMULPS       X1, X0, X0
-	VMOVUPS      (SI)(AX*4), X1
-	VMOVUPS      (DI)(AX*4), X2
-	VSUBPS       X2, X1, X1
-	VBROADCASTSS k2+124(FP), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVUPS      X0, (CX)(AX*4)
-	ADDQ         $0x00000004, AX
-	CMPQ         AX, R8
-	JLE          loop5
-
-done5:
-	MOVQ dst_len+8(FP), R8
-	SUBQ $0x00000001, R8
-	CMPQ AX, R8
-	JG   done6
-
-loop6:
-	VMOVSS       (DX)(AX*4), X0
-	VMOVSS       (BX)(AX*4), X1
-	VSUBPS       X1, X0, X0
-	VBROADCASTSS k1+120(FP), X1
-	VMULPS       X1, X0, X0
-	VMOVSS       (SI)(AX*4), X1
-	VMOVSS       (DI)(AX*4), X2
-	VSUBPS       X2, X1, X1
-	VBROADCASTSS k2+124(FP), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVSS       X0, (CX)(AX*4)
-	ADDQ         $0x00000001, AX
-	CMPQ         AX, R8
-	JLE          loop6
-
-done6:
-	VZEROUPPER
-	RET
-
 // func weighAVX2(dst []float32, src []float32, offsets []int, weights []float32)
 // Requires: AVX
 TEXT ·weighAVX2(SB), NOSPLIT, $0-96
@@ -10423,27 +9639,868 @@ done11:
 	VZEROUPPER
 	RET
 
-// func reduceDownAVX2(dst []float32, a []float32, b []float32, c []float32, d []float32, e []float32, f []float32)
+// func blur5AVX2(dst []float32, src []float32, offsets []int, weights []float32)
 // Requires: AVX
-TEXT ·reduceDownAVX2(SB), NOSPLIT, $0-168
+TEXT ·blur5AVX2(SB), NOSPLIT, $0-96
 	XORQ AX, AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ f_base+144(FP), BX
-	MOVQ b_base+48(FP), SI
-	MOVQ e_base+120(FP), DI
-	MOVQ c_base+72(FP), R8
-	MOVQ d_base+96(FP), R9
+	MOVQ src_base+24(FP), CX
+	MOVQ offsets_base+48(FP), DX
+	MOVQ 8(DX), BX
+	LEAQ (CX)(BX*4), CX
+	MOVQ src_base+24(FP), BX
+	MOVQ 24(DX), SI
+	LEAQ (BX)(SI*4), BX
+	MOVQ src_base+24(FP), SI
+	MOVQ (DX), DI
+	LEAQ (SI)(DI*4), SI
+	MOVQ src_base+24(FP), DI
+	MOVQ 32(DX), R8
+	LEAQ (DI)(R8*4), DI
+	MOVQ dst_base+0(FP), R8
+	MOVQ src_base+24(FP), R9
+	MOVQ 16(DX), DX
+	LEAQ (R9)(DX*4), R9
+	MOVQ weights_base+72(FP), DX
 	MOVQ dst_len+8(FP), R10
 	SUBQ $0x00000020, R10
 	CMPQ AX, R10
 	JG   done1
 
 loop1:
-	VMOVUPS      (DX)(AX*4), Y0
-	VMOVUPS      32(DX)(AX*4), Y1
-	VMOVUPS      64(DX)(AX*4), Y2
-	VMOVUPS      96(DX)(AX*4), Y3
+	VMOVUPS      (CX)(AX*4), Y0
+	VMOVUPS      32(CX)(AX*4), Y1
+	VMOVUPS      64(CX)(AX*4), Y2
+	VMOVUPS      96(CX)(AX*4), Y3
+	VMOVUPS      (BX)(AX*4), Y4
+	VMOVUPS      32(BX)(AX*4), Y5
+	VMOVUPS      64(BX)(AX*4), Y6
+	VMOVUPS      96(BX)(AX*4), Y7
+	VADDPS       Y4, Y0, Y0
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VMOVUPS      (SI)(AX*4), Y4
+	VMOVUPS      32(SI)(AX*4), Y5
+	VMOVUPS      64(SI)(AX*4), Y6
+	VMOVUPS      96(SI)(AX*4), Y7
+	VMOVUPS      (DI)(AX*4), Y8
+	VMOVUPS      32(DI)(AX*4), Y9
+	VMOVUPS      64(DI)(AX*4), Y10
+	VMOVUPS      96(DI)(AX*4), Y11
+	VADDPS       Y8, Y4, Y4
+	VADDPS       Y9, Y5, Y5
+	VADDPS       Y10, Y6, Y6
+	VADDPS       Y11, Y7, Y7
+	VMOVUPS      (R9)(AX*4), Y8
+	VMOVUPS      32(R9)(AX*4), Y9
+	VMOVUPS      64(R9)(AX*4), Y10
+	VMOVUPS      96(R9)(AX*4), Y11
+	VBROADCASTSS 8(DX), Y12
+	VMULPS       Y12, Y8, Y8
+	VMULPS       Y12, Y9, Y9
+	VMULPS       Y12, Y10, Y10
+	VMULPS       Y12, Y11, Y11
+	VBROADCASTSS 12(DX), Y12
+	VMULPS       Y12, Y0, Y0
+	VMULPS       Y12, Y1, Y1
+	VMULPS       Y12, Y2, Y2
+	VMULPS       Y12, Y3, Y3
+	VADDPS       Y0, Y8, Y0
+	VADDPS       Y1, Y9, Y1
+	VADDPS       Y2, Y10, Y2
+	VADDPS       Y3, Y11, Y3
+	VBROADCASTSS 16(DX), Y8
+	VMULPS       Y8, Y4, Y4
+	VMULPS       Y8, Y5, Y5
+	VMULPS       Y8, Y6, Y6
+	VMULPS       Y8, Y7, Y7
+	VADDPS       Y4, Y0, Y0
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VMOVUPS      Y0, (R8)(AX*4)
+	VMOVUPS      Y1, 32(R8)(AX*4)
+	VMOVUPS      Y2, 64(R8)(AX*4)
+	VMOVUPS      Y3, 96(R8)(AX*4)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, R10
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), R10
+	SUBQ $0x00000010, R10
+	CMPQ AX, R10
+	JG   done2
+
+loop2:
+	VMOVUPS      (CX)(AX*4), Y0
+	VMOVUPS      32(CX)(AX*4), Y1
+	VMOVUPS      (BX)(AX*4), Y2
+	VMOVUPS      32(BX)(AX*4), Y3
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y3, Y1, Y1
+	VMOVUPS      (SI)(AX*4), Y2
+	VMOVUPS      32(SI)(AX*4), Y3
+	VMOVUPS      (DI)(AX*4), Y4
+	VMOVUPS      32(DI)(AX*4), Y5
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y5, Y3, Y3
+	VMOVUPS      (R9)(AX*4), Y4
+	VMOVUPS      32(R9)(AX*4), Y5
+	VBROADCASTSS 8(DX), Y6
+	VMULPS       Y6, Y4, Y4
+	VMULPS       Y6, Y5, Y5
+	VBROADCASTSS 12(DX), Y6
+	VMULPS       Y6, Y0, Y0
+	VMULPS       Y6, Y1, Y1
+	VADDPS       Y0, Y4, Y0
+	VADDPS       Y1, Y5, Y1
+	VBROADCASTSS 16(DX), Y4
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y4, Y3, Y3
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y3, Y1, Y1
+	VMOVUPS      Y0, (R8)(AX*4)
+	VMOVUPS      Y1, 32(R8)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, R10
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), R10
+	SUBQ $0x00000008, R10
+	CMPQ AX, R10
+	JG   done3
+
+loop3:
+	VMOVUPS      (CX)(AX*4), Y0
+	VMOVUPS      (BX)(AX*4), Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      (SI)(AX*4), Y1
+	VMOVUPS      (DI)(AX*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      (R9)(AX*4), Y2
+	VBROADCASTSS 8(DX), Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS 12(DX), Y3
+	VMULPS       Y3, Y0, Y0
+	VADDPS       Y0, Y2, Y0
+	VBROADCASTSS 16(DX), Y2
+	VMULPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (R8)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, R10
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), R10
+	SUBQ $0x00000004, R10
+	CMPQ AX, R10
+	JG   done4
+
+loop4:
+	VMOVUPS      (CX)(AX*4), X0
+	VMOVUPS      (BX)(AX*4), X1
+	VADDPS       X1, X0, X0
+	VMOVUPS      (SI)(AX*4), X1
+	VMOVUPS      (DI)(AX*4), X2
+	VADDPS       X2, X1, X1
+	VMOVUPS      (R9)(AX*4), X2
+	VBROADCASTSS 8(DX), X3
+	VMULPS       X3, X2, X2
+	VBROADCASTSS 12(DX), X3
+	VMULPS       X3, X0, X0
+	VADDPS       X0, X2, X0
+	VBROADCASTSS 16(DX), X2
+	VMULPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VMOVUPS      X0, (R8)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, R10
+	JLE          loop4
+
+done4:
+	MOVQ dst_len+8(FP), R10
+	SUBQ $0x00000001, R10
+	CMPQ AX, R10
+	JG   done5
+
+loop5:
+	VMOVSS       (CX)(AX*4), X0
+	VMOVSS       (BX)(AX*4), X1
+	VADDPS       X1, X0, X0
+	VMOVSS       (SI)(AX*4), X1
+	VMOVSS       (DI)(AX*4), X2
+	VADDPS       X2, X1, X1
+	VMOVSS       (R9)(AX*4), X2
+	VBROADCASTSS 8(DX), X3
+	VMULPS       X3, X2, X2
+	VBROADCASTSS 12(DX), X3
+	VMULPS       X3, X0, X0
+	VADDPS       X0, X2, X0
+	VBROADCASTSS 16(DX), X2
+	VMULPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VMOVSS       X0, (R8)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, R10
+	JLE          loop5
+
+done5:
+	VZEROUPPER
+	RET
+
+// func blur5AVX512(dst []float32, src []float32, offsets []int, weights []float32)
+// Requires: AVX, AVX512F
+TEXT ·blur5AVX512(SB), NOSPLIT, $0-96
+	XORQ AX, AX
+	MOVQ src_base+24(FP), CX
+	MOVQ offsets_base+48(FP), DX
+	MOVQ 8(DX), BX
+	LEAQ (CX)(BX*4), CX
+	MOVQ src_base+24(FP), BX
+	MOVQ 24(DX), SI
+	LEAQ (BX)(SI*4), BX
+	MOVQ src_base+24(FP), SI
+	MOVQ (DX), DI
+	LEAQ (SI)(DI*4), SI
+	MOVQ src_base+24(FP), DI
+	MOVQ 32(DX), R8
+	LEAQ (DI)(R8*4), DI
+	MOVQ dst_base+0(FP), R8
+	MOVQ src_base+24(FP), R9
+	MOVQ 16(DX), DX
+	LEAQ (R9)(DX*4), R9
+	MOVQ weights_base+72(FP), DX
+	MOVQ dst_len+8(FP), R10
+	SUBQ $0x00000040, R10
+	CMPQ AX, R10
+	JG   done1
+
+loop1:
+	VMOVUPS      (CX)(AX*4), Z0
+	VMOVUPS      64(CX)(AX*4), Z1
+	VMOVUPS      128(CX)(AX*4), Z2
+	VMOVUPS      192(CX)(AX*4), Z3
+	VMOVUPS      (BX)(AX*4), Z4
+	VMOVUPS      64(BX)(AX*4), Z5
+	VMOVUPS      128(BX)(AX*4), Z6
+	VMOVUPS      192(BX)(AX*4), Z7
+	VADDPS       Z4, Z0, Z0
+	VADDPS       Z5, Z1, Z1
+	VADDPS       Z6, Z2, Z2
+	VADDPS       Z7, Z3, Z3
+	VMOVUPS      (SI)(AX*4), Z4
+	VMOVUPS      64(SI)(AX*4), Z5
+	VMOVUPS      128(SI)(AX*4), Z6
+	VMOVUPS      192(SI)(AX*4), Z7
+	VMOVUPS      (DI)(AX*4), Z8
+	VMOVUPS      64(DI)(AX*4), Z9
+	VMOVUPS      128(DI)(AX*4), Z10
+	VMOVUPS      192(DI)(AX*4), Z11
+	VADDPS       Z8, Z4, Z4
+	VADDPS       Z9, Z5, Z5
+	VADDPS       Z10, Z6, Z6
+	VADDPS       Z11, Z7, Z7
+	VMOVUPS      (R9)(AX*4), Z8
+	VMOVUPS      64(R9)(AX*4), Z9
+	VMOVUPS      128(R9)(AX*4), Z10
+	VMOVUPS      192(R9)(AX*4), Z11
+	VBROADCASTSS 8(DX), Z12
+	VMULPS       Z12, Z8, Z8
+	VMULPS       Z12, Z9, Z9
+	VMULPS       Z12, Z10, Z10
+	VMULPS       Z12, Z11, Z11
+	VBROADCASTSS 12(DX), Z12
+	VMULPS       Z12, Z0, Z0
+	VMULPS       Z12, Z1, Z1
+	VMULPS       Z12, Z2, Z2
+	VMULPS       Z12, Z3, Z3
+	VADDPS       Z0, Z8, Z0
+	VADDPS       Z1, Z9, Z1
+	VADDPS       Z2, Z10, Z2
+	VADDPS       Z3, Z11, Z3
+	VBROADCASTSS 16(DX), Z8
+	VMULPS       Z8, Z4, Z4
+	VMULPS       Z8, Z5, Z5
+	VMULPS       Z8, Z6, Z6
+	VMULPS       Z8, Z7, Z7
+	VADDPS       Z4, Z0, Z0
+	VADDPS       Z5, Z1, Z1
+	VADDPS       Z6, Z2, Z2
+	VADDPS       Z7, Z3, Z3
+	VMOVUPS      Z0, (R8)(AX*4)
+	VMOVUPS      Z1, 64(R8)(AX*4)
+	VMOVUPS      Z2, 128(R8)(AX*4)
+	VMOVUPS      Z3, 192(R8)(AX*4)
+	ADDQ         $0x00000040, AX
+	CMPQ         AX, R10
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), R10
+	SUBQ $0x00000020, R10
+	CMPQ AX, R10
+	JG   done2
+
+loop2:
+	VMOVUPS      (CX)(AX*4), Z0
+	VMOVUPS      64(CX)(AX*4), Z1
+	VMOVUPS      (BX)(AX*4), Z2
+	VMOVUPS      64(BX)(AX*4), Z3
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+	VMOVUPS      (SI)(AX*4), Z2
+	VMOVUPS      64(SI)(AX*4), Z3
+	VMOVUPS      (DI)(AX*4), Z4
+	VMOVUPS      64(DI)(AX*4), Z5
+	VADDPS       Z4, Z2, Z2
+	VADDPS       Z5, Z3, Z3
+	VMOVUPS      (R9)(AX*4), Z4
+	VMOVUPS      64(R9)(AX*4), Z5
+	VBROADCASTSS 8(DX), Z6
+	VMULPS       Z6, Z4, Z4
+	VMULPS       Z6, Z5, Z5
+	VBROADCASTSS 12(DX), Z6
+	VMULPS       Z6, Z0, Z0
+	VMULPS       Z6, Z1, Z1
+	VADDPS       Z0, Z4, Z0
+	VADDPS       Z1, Z5, Z1
+	VBROADCASTSS 16(DX), Z4
+	VMULPS       Z4, Z2, Z2
+	VMULPS       Z4, Z3, Z3
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+	VMOVUPS      Z0, (R8)(AX*4)
+	VMOVUPS      Z1, 64(R8)(AX*4)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, R10
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), R10
+	SUBQ $0x00000010, R10
+	CMPQ AX, R10
+	JG   done3
+
+loop3:
+	VMOVUPS      (CX)(AX*4), Z0
+	VMOVUPS      (BX)(AX*4), Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      (SI)(AX*4), Z1
+	VMOVUPS      (DI)(AX*4), Z2
+	VADDPS       Z2, Z1, Z1
+	VMOVUPS      (R9)(AX*4), Z2
+	VBROADCASTSS 8(DX), Z3
+	VMULPS       Z3, Z2, Z2
+	VBROADCASTSS 12(DX), Z3
+	VMULPS       Z3, Z0, Z0
+	VADDPS       Z0, Z2, Z0
+	VBROADCASTSS 16(DX), Z2
+	VMULPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, (R8)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, R10
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), R10
+	SUBQ $0x00000008, R10
+	CMPQ AX, R10
+	JG   done4
+
+loop4:
+	VMOVUPS      (CX)(AX*4), Y0
+	VMOVUPS      (BX)(AX*4), Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      (SI)(AX*4), Y1
+	VMOVUPS      (DI)(AX*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      (R9)(AX*4), Y2
+	VBROADCASTSS 8(DX), Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS 12(DX), Y3
+	VMULPS       Y3, Y0, Y0
+	VADDPS       Y0, Y2, Y0
+	VBROADCASTSS 16(DX), Y2
+	VMULPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (R8)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, R10
+	JLE          loop4
+
+done4:
+	MOVQ dst_len+8(FP), R10
+	SUBQ $0x00000004, R10
+	CMPQ AX, R10
+	JG   done5
+
+loop5:
+	VMOVUPS      (CX)(AX*4), X0
+	VMOVUPS      (BX)(AX*4), X1
+	VADDPS       X1, X0, X0
+	VMOVUPS      (SI)(AX*4), X1
+	VMOVUPS      (DI)(AX*4), X2
+	VADDPS       X2, X1, X1
+	VMOVUPS      (R9)(AX*4), X2
+	VBROADCASTSS 8(DX), X3
+	VMULPS       X3, X2, X2
+	VBROADCASTSS 12(DX), X3
+	VMULPS       X3, X0, X0
+	VADDPS       X0, X2, X0
+	VBROADCASTSS 16(DX), X2
+	VMULPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VMOVUPS      X0, (R8)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, R10
+	JLE          loop5
+
+done5:
+	MOVQ dst_len+8(FP), R10
+	SUBQ $0x00000001, R10
+	CMPQ AX, R10
+	JG   done6
+
+loop6:
+	VMOVSS       (CX)(AX*4), X0
+	VMOVSS       (BX)(AX*4), X1
+	VADDPS       X1, X0, X0
+	VMOVSS       (SI)(AX*4), X1
+	VMOVSS       (DI)(AX*4), X2
+	VADDPS       X2, X1, X1
+	VMOVSS       (R9)(AX*4), X2
+	VBROADCASTSS 8(DX), X3
+	VMULPS       X3, X2, X2
+	VBROADCASTSS 12(DX), X3
+	VMULPS       X3, X0, X0
+	VADDPS       X0, X2, X0
+	VBROADCASTSS 16(DX), X2
+	VMULPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VMOVSS       X0, (R8)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, R10
+	JLE          loop6
+
+done6:
+	VZEROUPPER
+	RET
+
+// func slope5AVX2(dst []float32, src []float32, offsets []int, weights []float32)
+// Requires: AVX
+TEXT ·slope5AVX2(SB), NOSPLIT, $0-96
+	XORQ AX, AX
+	MOVQ src_base+24(FP), CX
+	MOVQ offsets_base+48(FP), DX
+	MOVQ 24(DX), BX
+	LEAQ (CX)(BX*4), CX
+	MOVQ src_base+24(FP), BX
+	MOVQ 8(DX), SI
+	LEAQ (BX)(SI*4), BX
+	MOVQ src_base+24(FP), SI
+	MOVQ 32(DX), DI
+	LEAQ (SI)(DI*4), SI
+	MOVQ src_base+24(FP), DI
+	MOVQ (DX), DX
+	LEAQ (DI)(DX*4), DI
+	MOVQ dst_base+0(FP), DX
+	MOVQ weights_base+72(FP), R8
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000020, R9
+	CMPQ AX, R9
+	JG   done1
+
+loop1:
+	VMOVUPS      (CX)(AX*4), Y0
+	VMOVUPS      32(CX)(AX*4), Y1
+	VMOVUPS      64(CX)(AX*4), Y2
+	VMOVUPS      96(CX)(AX*4), Y3
+	VMOVUPS      (BX)(AX*4), Y4
+	VMOVUPS      32(BX)(AX*4), Y5
+	VMOVUPS      64(BX)(AX*4), Y6
+	VMOVUPS      96(BX)(AX*4), Y7
+	VSUBPS       Y4, Y0, Y0
+	VSUBPS       Y5, Y1, Y1
+	VSUBPS       Y6, Y2, Y2
+	VSUBPS       Y7, Y3, Y3
+	VMOVUPS      (SI)(AX*4), Y4
+	VMOVUPS      32(SI)(AX*4), Y5
+	VMOVUPS      64(SI)(AX*4), Y6
+	VMOVUPS      96(SI)(AX*4), Y7
+	VMOVUPS      (DI)(AX*4), Y8
+	VMOVUPS      32(DI)(AX*4), Y9
+	VMOVUPS      64(DI)(AX*4), Y10
+	VMOVUPS      96(DI)(AX*4), Y11
+	VSUBPS       Y8, Y4, Y4
+	VSUBPS       Y9, Y5, Y5
+	VSUBPS       Y10, Y6, Y6
+	VSUBPS       Y11, Y7, Y7
+	VBROADCASTSS 12(R8), Y8
+	VMULPS       Y8, Y0, Y0
+	VMULPS       Y8, Y1, Y1
+	VMULPS       Y8, Y2, Y2
+	VMULPS       Y8, Y3, Y3
+	VBROADCASTSS 16(R8), Y8
+	VMULPS       Y8, Y4, Y4
+	VMULPS       Y8, Y5, Y5
+	VMULPS       Y8, Y6, Y6
+	VMULPS       Y8, Y7, Y7
+	VADDPS       Y4, Y0, Y0
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VMOVUPS      Y0, (DX)(AX*4)
+	VMOVUPS      Y1, 32(DX)(AX*4)
+	VMOVUPS      Y2, 64(DX)(AX*4)
+	VMOVUPS      Y3, 96(DX)(AX*4)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, R9
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000010, R9
+	CMPQ AX, R9
+	JG   done2
+
+loop2:
+	VMOVUPS      (CX)(AX*4), Y0
+	VMOVUPS      32(CX)(AX*4), Y1
+	VMOVUPS      (BX)(AX*4), Y2
+	VMOVUPS      32(BX)(AX*4), Y3
+	VSUBPS       Y2, Y0, Y0
+	VSUBPS       Y3, Y1, Y1
+	VMOVUPS      (SI)(AX*4), Y2
+	VMOVUPS      32(SI)(AX*4), Y3
+	VMOVUPS      (DI)(AX*4), Y4
+	VMOVUPS      32(DI)(AX*4), Y5
+	VSUBPS       Y4, Y2, Y2
+	VSUBPS       Y5, Y3, Y3
+	VBROADCASTSS 12(R8), Y4
+	VMULPS       Y4, Y0, Y0
+	VMULPS       Y4, Y1, Y1
+	VBROADCASTSS 16(R8), Y4
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y4, Y3, Y3
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y3, Y1, Y1
+	VMOVUPS      Y0, (DX)(AX*4)
+	VMOVUPS      Y1, 32(DX)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, R9
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000008, R9
+	CMPQ AX, R9
+	JG   done3
+
+loop3:
+	VMOVUPS      (CX)(AX*4), Y0
+	VMOVUPS      (BX)(AX*4), Y1
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      (SI)(AX*4), Y1
+	VMOVUPS      (DI)(AX*4), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS 12(R8), Y2
+	VMULPS       Y2, Y0, Y0
+	VBROADCASTSS 16(R8), Y2
+	VMULPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (DX)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, R9
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000004, R9
+	CMPQ AX, R9
+	JG   done4
+
+loop4:
+	VMOVUPS      (CX)(AX*4), X0
+	VMOVUPS      (BX)(AX*4), X1
+	VSUBPS       X1, X0, X0
+	VMOVUPS      (SI)(AX*4), X1
+	VMOVUPS      (DI)(AX*4), X2
+	VSUBPS       X2, X1, X1
+	VBROADCASTSS 12(R8), X2
+	VMULPS       X2, X0, X0
+	VBROADCASTSS 16(R8), X2
+	VMULPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VMOVUPS      X0, (DX)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, R9
+	JLE          loop4
+
+done4:
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000001, R9
+	CMPQ AX, R9
+	JG   done5
+
+loop5:
+	VMOVSS       (CX)(AX*4), X0
+	VMOVSS       (BX)(AX*4), X1
+	VSUBPS       X1, X0, X0
+	VMOVSS       (SI)(AX*4), X1
+	VMOVSS       (DI)(AX*4), X2
+	VSUBPS       X2, X1, X1
+	VBROADCASTSS 12(R8), X2
+	VMULPS       X2, X0, X0
+	VBROADCASTSS 16(R8), X2
+	VMULPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VMOVSS       X0, (DX)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, R9
+	JLE          loop5
+
+done5:
+	VZEROUPPER
+	RET
+
+// func slope5AVX512(dst []float32, src []float32, offsets []int, weights []float32)
+// Requires: AVX, AVX512F
+TEXT ·slope5AVX512(SB), NOSPLIT, $0-96
+	XORQ AX, AX
+	MOVQ src_base+24(FP), CX
+	MOVQ offsets_base+48(FP), DX
+	MOVQ 24(DX), BX
+	LEAQ (CX)(BX*4), CX
+	MOVQ src_base+24(FP), BX
+	MOVQ 8(DX), SI
+	LEAQ (BX)(SI*4), BX
+	MOVQ src_base+24(FP), SI
+	MOVQ 32(DX), DI
+	LEAQ (SI)(DI*4), SI
+	MOVQ src_base+24(FP), DI
+	MOVQ (DX), DX
+	LEAQ (DI)(DX*4), DI
+	MOVQ dst_base+0(FP), DX
+	MOVQ weights_base+72(FP), R8
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000040, R9
+	CMPQ AX, R9
+	JG   done1
+
+loop1:
+	VMOVUPS      (CX)(AX*4), Z0
+	VMOVUPS      64(CX)(AX*4), Z1
+	VMOVUPS      128(CX)(AX*4), Z2
+	VMOVUPS      192(CX)(AX*4), Z3
+	VMOVUPS      (BX)(AX*4), Z4
+	VMOVUPS      64(BX)(AX*4), Z5
+	VMOVUPS      128(BX)(AX*4), Z6
+	VMOVUPS      192(BX)(AX*4), Z7
+	VSUBPS       Z4, Z0, Z0
+	VSUBPS       Z5, Z1, Z1
+	VSUBPS       Z6, Z2, Z2
+	VSUBPS       Z7, Z3, Z3
+	VMOVUPS      (SI)(AX*4), Z4
+	VMOVUPS      64(SI)(AX*4), Z5
+	VMOVUPS      128(SI)(AX*4), Z6
+	VMOVUPS      192(SI)(AX*4), Z7
+	VMOVUPS      (DI)(AX*4), Z8
+	VMOVUPS      64(DI)(AX*4), Z9
+	VMOVUPS      128(DI)(AX*4), Z10
+	VMOVUPS      192(DI)(AX*4), Z11
+	VSUBPS       Z8, Z4, Z4
+	VSUBPS       Z9, Z5, Z5
+	VSUBPS       Z10, Z6, Z6
+	VSUBPS       Z11, Z7, Z7
+	VBROADCASTSS 12(R8), Z8
+	VMULPS       Z8, Z0, Z0
+	VMULPS       Z8, Z1, Z1
+	VMULPS       Z8, Z2, Z2
+	VMULPS       Z8, Z3, Z3
+	VBROADCASTSS 16(R8), Z8
+	VMULPS       Z8, Z4, Z4
+	VMULPS       Z8, Z5, Z5
+	VMULPS       Z8, Z6, Z6
+	VMULPS       Z8, Z7, Z7
+	VADDPS       Z4, Z0, Z0
+	VADDPS       Z5, Z1, Z1
+	VADDPS       Z6, Z2, Z2
+	VADDPS       Z7, Z3, Z3
+	VMOVUPS      Z0, (DX)(AX*4)
+	VMOVUPS      Z1, 64(DX)(AX*4)
+	VMOVUPS      Z2, 128(DX)(AX*4)
+	VMOVUPS      Z3, 192(DX)(AX*4)
+	ADDQ         $0x00000040, AX
+	CMPQ         AX, R9
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000020, R9
+	CMPQ AX, R9
+	JG   done2
+
+loop2:
+	VMOVUPS      (CX)(AX*4), Z0
+	VMOVUPS      64(CX)(AX*4), Z1
+	VMOVUPS      (BX)(AX*4), Z2
+	VMOVUPS      64(BX)(AX*4), Z3
+	VSUBPS       Z2, Z0, Z0
+	VSUBPS       Z3, Z1, Z1
+	VMOVUPS      (SI)(AX*4), Z2
+	VMOVUPS      64(SI)(AX*4), Z3
+	VMOVUPS      (DI)(AX*4), Z4
+	VMOVUPS      64(DI)(AX*4), Z5
+	VSUBPS       Z4, Z2, Z2
+	VSUBPS       Z5, Z3, Z3
+	VBROADCASTSS 12(R8), Z4
+	VMULPS       Z4, Z0, Z0
+	VMULPS       Z4, Z1, Z1
+	VBROADCASTSS 16(R8), Z4
+	VMULPS       Z4, Z2, Z2
+	VMULPS       Z4, Z3, Z3
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+	VMOVUPS      Z0, (DX)(AX*4)
+	VMOVUPS      Z1, 64(DX)(AX*4)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, R9
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000010, R9
+	CMPQ AX, R9
+	JG   done3
+
+loop3:
+	VMOVUPS      (CX)(AX*4), Z0
+	VMOVUPS      (BX)(AX*4), Z1
+	VSUBPS       Z1, Z0, Z0
+	VMOVUPS      (SI)(AX*4), Z1
+	VMOVUPS      (DI)(AX*4), Z2
+	VSUBPS       Z2, Z1, Z1
+	VBROADCASTSS 12(R8), Z2
+	VMULPS       Z2, Z0, Z0
+	VBROADCASTSS 16(R8), Z2
+	VMULPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, (DX)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, R9
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000008, R9
+	CMPQ AX, R9
+	JG   done4
+
+loop4:
+	VMOVUPS      (CX)(AX*4), Y0
+	VMOVUPS      (BX)(AX*4), Y1
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      (SI)(AX*4), Y1
+	VMOVUPS      (DI)(AX*4), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS 12(R8), Y2
+	VMULPS       Y2, Y0, Y0
+	VBROADCASTSS 16(R8), Y2
+	VMULPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (DX)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, R9
+	JLE          loop4
+
+done4:
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000004, R9
+	CMPQ AX, R9
+	JG   done5
+
+loop5:
+	VMOVUPS      (CX)(AX*4), X0
+	VMOVUPS      (BX)(AX*4), X1
+	VSUBPS       X1, X0, X0
+	VMOVUPS      (SI)(AX*4), X1
+	VMOVUPS      (DI)(AX*4), X2
+	VSUBPS       X2, X1, X1
+	VBROADCASTSS 12(R8), X2
+	VMULPS       X2, X0, X0
+	VBROADCASTSS 16(R8), X2
+	VMULPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VMOVUPS      X0, (DX)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, R9
+	JLE          loop5
+
+done5:
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000001, R9
+	CMPQ AX, R9
+	JG   done6
+
+loop6:
+	VMOVSS       (CX)(AX*4), X0
+	VMOVSS       (BX)(AX*4), X1
+	VSUBPS       X1, X0, X0
+	VMOVSS       (SI)(AX*4), X1
+	VMOVSS       (DI)(AX*4), X2
+	VSUBPS       X2, X1, X1
+	VBROADCASTSS 12(R8), X2
+	VMULPS       X2, X0, X0
+	VBROADCASTSS 16(R8), X2
+	VMULPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VMOVSS       X0, (DX)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, R9
+	JLE          loop6
+
+done6:
+	VZEROUPPER
+	RET
+
+// func reduceDownAVX2(dst []float32, src []float32, offsets []int, weights []float32)
+// Requires: AVX
+TEXT ·reduceDownAVX2(SB), NOSPLIT, $0-96
+	XORQ AX, AX
+	MOVQ src_base+24(FP), CX
+	MOVQ offsets_base+48(FP), DX
+	MOVQ (DX), BX
+	LEAQ (CX)(BX*4), CX
+	MOVQ src_base+24(FP), BX
+	MOVQ 40(DX), SI
+	LEAQ (BX)(SI*4), BX
+	MOVQ src_base+24(FP), SI
+	MOVQ 8(DX), DI
+	LEAQ (SI)(DI*4), SI
+	MOVQ src_base+24(FP), DI
+	MOVQ 32(DX), R8
+	LEAQ (DI)(R8*4), DI
+	MOVQ dst_base+0(FP), R8
+	MOVQ src_base+24(FP), R9
+	MOVQ 16(DX), R10
+	LEAQ (R9)(R10*4), R9
+	MOVQ src_base+24(FP), R10
+	MOVQ 24(DX), DX
+	LEAQ (R10)(DX*4), R10
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000020, DX
+	CMPQ AX, DX
+	JG   done1
+
+loop1:
+	VMOVUPS      (CX)(AX*4), Y0
+	VMOVUPS      32(CX)(AX*4), Y1
+	VMOVUPS      64(CX)(AX*4), Y2
+	VMOVUPS      96(CX)(AX*4), Y3
 	VMOVUPS      (BX)(AX*4), Y4
 	VMOVUPS      32(BX)(AX*4), Y5
 	VMOVUPS      64(BX)(AX*4), Y6
@@ -10473,14 +10530,14 @@ loop1:
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
-	VMOVUPS      (R8)(AX*4), Y4
-	VMOVUPS      32(R8)(AX*4), Y5
-	VMOVUPS      64(R8)(AX*4), Y6
-	VMOVUPS      96(R8)(AX*4), Y7
-	VMOVUPS      (R9)(AX*4), Y8
-	VMOVUPS      32(R9)(AX*4), Y9
-	VMOVUPS      64(R9)(AX*4), Y10
-	VMOVUPS      96(R9)(AX*4), Y11
+	VMOVUPS      (R9)(AX*4), Y4
+	VMOVUPS      32(R9)(AX*4), Y5
+	VMOVUPS      64(R9)(AX*4), Y6
+	VMOVUPS      96(R9)(AX*4), Y7
+	VMOVUPS      (R10)(AX*4), Y8
+	VMOVUPS      32(R10)(AX*4), Y9
+	VMOVUPS      64(R10)(AX*4), Y10
+	VMOVUPS      96(R10)(AX*4), Y11
 	VADDPS       Y8, Y4, Y4
 	VADDPS       Y9, Y5, Y5
 	VADDPS       Y10, Y6, Y6
@@ -10494,23 +10551,23 @@ loop1:
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
-	VMOVUPS      Y0, (CX)(AX*4)
-	VMOVUPS      Y1, 32(CX)(AX*4)
-	VMOVUPS      Y2, 64(CX)(AX*4)
-	VMOVUPS      Y3, 96(CX)(AX*4)
+	VMOVUPS      Y0, (R8)(AX*4)
+	VMOVUPS      Y1, 32(R8)(AX*4)
+	VMOVUPS      Y2, 64(R8)(AX*4)
+	VMOVUPS      Y3, 96(R8)(AX*4)
 	ADDQ         $0x00000020, AX
-	CMPQ         AX, R10
+	CMPQ         AX, DX
 	JLE          loop1
 
 done1:
-	MOVQ dst_len+8(FP), R10
-	SUBQ $0x00000010, R10
-	CMPQ AX, R10
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000010, DX
+	CMPQ AX, DX
 	JG   done2
 
 loop2:
-	VMOVUPS      (DX)(AX*4), Y0
-	VMOVUPS      32(DX)(AX*4), Y1
+	VMOVUPS      (CX)(AX*4), Y0
+	VMOVUPS      32(CX)(AX*4), Y1
 	VMOVUPS      (BX)(AX*4), Y2
 	VMOVUPS      32(BX)(AX*4), Y3
 	VADDPS       Y2, Y0, Y0
@@ -10526,10 +10583,10 @@ loop2:
 	VMULPS       Y4, Y3, Y3
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
-	VMOVUPS      (R8)(AX*4), Y2
-	VMOVUPS      32(R8)(AX*4), Y3
-	VMOVUPS      (R9)(AX*4), Y4
-	VMOVUPS      32(R9)(AX*4), Y5
+	VMOVUPS      (R9)(AX*4), Y2
+	VMOVUPS      32(R9)(AX*4), Y3
+	VMOVUPS      (R10)(AX*4), Y4
+	VMOVUPS      32(R10)(AX*4), Y5
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
 	VBROADCASTSS x41200000<>+0(SB), Y4
@@ -10537,20 +10594,20 @@ loop2:
 	VMULPS       Y4, Y3, Y3
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
-	VMOVUPS      Y0, (CX)(AX*4)
-	VMOVUPS      Y1, 32(CX)(AX*4)
+	VMOVUPS      Y0, (R8)(AX*4)
+	VMOVUPS      Y1, 32(R8)(AX*4)
 	ADDQ         $0x00000010, AX
-	CMPQ         AX, R10
+	CMPQ         AX, DX
 	JLE          loop2
 
 done2:
-	MOVQ dst_len+8(FP), R10
-	SUBQ $0x00000008, R10
-	CMPQ AX, R10
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000008, DX
+	CMPQ AX, DX
 	JG   done3
 
 loop3:
-	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      (CX)(AX*4), Y0
 	VMOVUPS      (BX)(AX*4), Y1
 	VADDPS       Y1, Y0, Y0
 	VMOVUPS      (SI)(AX*4), Y1
@@ -10559,25 +10616,25 @@ loop3:
 	VBROADCASTSS x40a00000<>+0(SB), Y2
 	VMULPS       Y2, Y1, Y1
 	VADDPS       Y1, Y0, Y0
-	VMOVUPS      (R8)(AX*4), Y1
-	VMOVUPS      (R9)(AX*4), Y2
+	VMOVUPS      (R9)(AX*4), Y1
+	VMOVUPS      (R10)(AX*4), Y2
 	VADDPS       Y2, Y1, Y1
 	VBROADCASTSS x41200000<>+0(SB), Y2
 	VMULPS       Y2, Y1, Y1
 	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      Y0, (R8)(AX*4)
 	ADDQ         $0x00000008, AX
-	CMPQ         AX, R10
+	CMPQ         AX, DX
 	JLE          loop3
 
 done3:
-	MOVQ dst_len+8(FP), R10
-	SUBQ $0x00000004, R10
-	CMPQ AX, R10
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000004, DX
+	CMPQ AX, DX
 	JG   done4
 
 loop4:
-	VMOVUPS      (DX)(AX*4), X0
+	VMOVUPS      (CX)(AX*4), X0
 	VMOVUPS      (BX)(AX*4), X1
 	VADDPS       X1, X0, X0
 	VMOVUPS      (SI)(AX*4), X1
@@ -10586,25 +10643,25 @@ loop4:
 	VBROADCASTSS x40a00000<>+0(SB), X2
 	VMULPS       X2, X1, X1
 	VADDPS       X1, X0, X0
-	VMOVUPS      (R8)(AX*4), X1
-	VMOVUPS      (R9)(AX*4), X2
+	VMOVUPS      (R9)(AX*4), X1
+	VMOVUPS      (R10)(AX*4), X2
 	VADDPS       X2, X1, X1
 	VBROADCASTSS x41200000<>+0(SB), X2
 	VMULPS       X2, X1, X1
 	VADDPS       X1, X0, X0
-	VMOVUPS      X0, (CX)(AX*4)
+	VMOVUPS      X0, (R8)(AX*4)
 	ADDQ         $0x00000004, AX
-	CMPQ         AX, R10
+	CMPQ         AX, DX
 	JLE          loop4
 
 done4:
-	MOVQ dst_len+8(FP), R10
-	SUBQ $0x00000001, R10
-	CMPQ AX, R10
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000001, DX
+	CMPQ AX, DX
 	JG   done5
 
 loop5:
-	VMOVSS       (DX)(AX*4), X0
+	VMOVSS       (CX)(AX*4), X0
 	VMOVSS       (BX)(AX*4), X1
 	VADDPS       X1, X0, X0
 	VMOVSS       (SI)(AX*4), X1
@@ -10613,15 +10670,15 @@ loop5:
 	VBROADCASTSS x40a00000<>+0(SB), X2
 	VMULPS       X2, X1, X1
 	VADDPS       X1, X0, X0
-	VMOVSS       (R8)(AX*4), X1
-	VMOVSS       (R9)(AX*4), X2
+	VMOVSS       (R9)(AX*4), X1
+	VMOVSS       (R10)(AX*4), X2
 	VADDPS       X2, X1, X1
 	VBROADCASTSS x41200000<>+0(SB), X2
 	VMULPS       X2, X1, X1
 	VADDPS       X1, X0, X0
-	VMOVSS       X0, (CX)(AX*4)
+	VMOVSS       X0, (R8)(AX*4)
 	ADDQ         $0x00000001, AX
-	CMPQ         AX, R10
+	CMPQ         AX, DX
 	JLE          loop5
 
 done5:
@@ -10634,27 +10691,40 @@ GLOBL x40a00000<>(SB), RODATA|NOPTR, $4
 DATA x41200000<>+0(SB)/4, $0x41200000
 GLOBL x41200000<>(SB), RODATA|NOPTR, $4
 
-// func reduceDownAVX512(dst []float32, a []float32, b []float32, c []float32, d []float32, e []float32, f []float32)
+// func reduceDownAVX512(dst []float32, src []float32, offsets []int, weights []float32)
 // Requires: AVX, AVX512F
-TEXT ·reduceDownAVX512(SB), NOSPLIT, $0-168
+TEXT ·reduceDownAVX512(SB), NOSPLIT, $0-96
 	XORQ AX, AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ f_base+144(FP), BX
-	MOVQ b_base+48(FP), SI
-	MOVQ e_base+120(FP), DI
-	MOVQ c_base+72(FP), R8
-	MOVQ d_base+96(FP), R9
-	MOVQ dst_len+8(FP), R10
-	SUBQ $0x00000040, R10
-	CMPQ AX, R10
+	MOVQ src_base+24(FP), CX
+	MOVQ offsets_base+48(FP), DX
+	MOVQ (DX), BX
+	LEAQ (CX)(BX*4), CX
+	MOVQ src_base+24(FP), BX
+	MOVQ 40(DX), SI
+	LEAQ (BX)(SI*4), BX
+	MOVQ src_base+24(FP), SI
+	MOVQ 8(DX), DI
+	LEAQ (SI)(DI*4), SI
+	MOVQ src_base+24(FP), DI
+	MOVQ 32(DX), R8
+	LEAQ (DI)(R8*4), DI
+	MOVQ dst_base+0(FP), R8
+	MOVQ src_base+24(FP), R9
+	MOVQ 16(DX), R10
+	LEAQ (R9)(R10*4), R9
+	MOVQ src_base+24(FP), R10
+	MOVQ 24(DX), DX
+	LEAQ (R10)(DX*4), R10
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000040, DX
+	CMPQ AX, DX
 	JG   done1
 
 loop1:
-	VMOVUPS      (DX)(AX*4), Z0
-	VMOVUPS      64(DX)(AX*4), Z1
-	VMOVUPS      128(DX)(AX*4), Z2
-	VMOVUPS      192(DX)(AX*4), Z3
+	VMOVUPS      (CX)(AX*4), Z0
+	VMOVUPS      64(CX)(AX*4), Z1
+	VMOVUPS      128(CX)(AX*4), Z2
+	VMOVUPS      192(CX)(AX*4), Z3
 	VMOVUPS      (BX)(AX*4), Z4
 	VMOVUPS      64(BX)(AX*4), Z5
 	VMOVUPS      128(BX)(AX*4), Z6
@@ -10684,14 +10754,14 @@ loop1:
 	VADDPS       Z5, Z1, Z1
 	VADDPS       Z6, Z2, Z2
 	VADDPS       Z7, Z3, Z3
-	VMOVUPS      (R8)(AX*4), Z4
-	VMOVUPS      64(R8)(AX*4), Z5
-	VMOVUPS      128(R8)(AX*4), Z6
-	VMOVUPS      192(R8)(AX*4), Z7
-	VMOVUPS      (R9)(AX*4), Z8
-	VMOVUPS      64(R9)(AX*4), Z9
-	VMOVUPS      128(R9)(AX*4), Z10
-	VMOVUPS      192(R9)(AX*4), Z11
+	VMOVUPS      (R9)(AX*4), Z4
+	VMOVUPS      64(R9)(AX*4), Z5
+	VMOVUPS      128(R9)(AX*4), Z6
+	VMOVUPS      192(R9)(AX*4), Z7
+	VMOVUPS      (R10)(AX*4), Z8
+	VMOVUPS      64(R10)(AX*4), Z9
+	VMOVUPS      128(R10)(AX*4), Z10
+	VMOVUPS      192(R10)(AX*4), Z11
 	VADDPS       Z8, Z4, Z4
 	VADDPS       Z9, Z5, Z5
 	VADDPS       Z10, Z6, Z6
@@ -10705,23 +10775,23 @@ loop1:
 	VADDPS       Z5, Z1, Z1
 	VADDPS       Z6, Z2, Z2
 	VADDPS       Z7, Z3, Z3
-	VMOVUPS      Z0, (CX)(AX*4)
-	VMOVUPS      Z1, 64(CX)(AX*4)
-	VMOVUPS      Z2, 128(CX)(AX*4)
-	VMOVUPS      Z3, 192(CX)(AX*4)
+	VMOVUPS      Z0, (R8)(AX*4)
+	VMOVUPS      Z1, 64(R8)(AX*4)
+	VMOVUPS      Z2, 128(R8)(AX*4)
+	VMOVUPS      Z3, 192(R8)(AX*4)
 	ADDQ         $0x00000040, AX
-	CMPQ         AX, R10
+	CMPQ         AX, DX
 	JLE          loop1
 
 done1:
-	MOVQ dst_len+8(FP), R10
-	SUBQ $0x00000020, R10
-	CMPQ AX, R10
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000020, DX
+	CMPQ AX, DX
 	JG   done2
 
 loop2:
-	VMOVUPS      (DX)(AX*4), Z0
-	VMOVUPS      64(DX)(AX*4), Z1
+	VMOVUPS      (CX)(AX*4), Z0
+	VMOVUPS      64(CX)(AX*4), Z1
 	VMOVUPS      (BX)(AX*4), Z2
 	VMOVUPS      64(BX)(AX*4), Z3
 	VADDPS       Z2, Z0, Z0
@@ -10737,10 +10807,10 @@ loop2:
 	VMULPS       Z4, Z3, Z3
 	VADDPS       Z2, Z0, Z0
 	VADDPS       Z3, Z1, Z1
-	VMOVUPS      (R8)(AX*4), Z2
-	VMOVUPS      64(R8)(AX*4), Z3
-	VMOVUPS      (R9)(AX*4), Z4
-	VMOVUPS      64(R9)(AX*4), Z5
+	VMOVUPS      (R9)(AX*4), Z2
+	VMOVUPS      64(R9)(AX*4), Z3
+	VMOVUPS      (R10)(AX*4), Z4
+	VMOVUPS      64(R10)(AX*4), Z5
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z5, Z3, Z3
 	VBROADCASTSS x41200000<>+0(SB), Z4
@@ -10748,20 +10818,20 @@ loop2:
 	VMULPS       Z4, Z3, Z3
 	VADDPS       Z2, Z0, Z0
 	VADDPS       Z3, Z1, Z1
-	VMOVUPS      Z0, (CX)(AX*4)
-	VMOVUPS      Z1, 64(CX)(AX*4)
+	VMOVUPS      Z0, (R8)(AX*4)
+	VMOVUPS      Z1, 64(R8)(AX*4)
 	ADDQ         $0x00000020, AX
-	CMPQ         AX, R10
+	CMPQ         AX, DX
 	JLE          loop2
 
 done2:
-	MOVQ dst_len+8(FP), R10
-	SUBQ $0x00000010, R10
-	CMPQ AX, R10
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000010, DX
+	CMPQ AX, DX
 	JG   done3
 
 loop3:
-	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      (CX)(AX*4), Z0
 	VMOVUPS      (BX)(AX*4), Z1
 	VADDPS       Z1, Z0, Z0
 	VMOVUPS      (SI)(AX*4), Z1
@@ -10770,25 +10840,25 @@ loop3:
 	VBROADCASTSS x40a00000<>+0(SB), Z2
 	VMULPS       Z2, Z1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      (R8)(AX*4), Z1
-	VMOVUPS      (R9)(AX*4), Z2
+	VMOVUPS      (R9)(AX*4), Z1
+	VMOVUPS      (R10)(AX*4), Z2
 	VADDPS       Z2, Z1, Z1
 	VBROADCASTSS x41200000<>+0(SB), Z2
 	VMULPS       Z2, Z1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, (CX)(AX*4)
+	VMOVUPS      Z0, (R8)(AX*4)
 	ADDQ         $0x00000010, AX
-	CMPQ         AX, R10
+	CMPQ         AX, DX
 	JLE          loop3
 
 done3:
-	MOVQ dst_len+8(FP), R10
-	SUBQ $0x00000008, R10
-	CMPQ AX, R10
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000008, DX
+	CMPQ AX, DX
 	JG   done4
 
 loop4:
-	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      (CX)(AX*4), Y0
 	VMOVUPS      (BX)(AX*4), Y1
 	VADDPS       Y1, Y0, Y0
 	VMOVUPS      (SI)(AX*4), Y1
@@ -10797,25 +10867,25 @@ loop4:
 	VBROADCASTSS x40a00000<>+0(SB), Y2
 	VMULPS       Y2, Y1, Y1
 	VADDPS       Y1, Y0, Y0
-	VMOVUPS      (R8)(AX*4), Y1
-	VMOVUPS      (R9)(AX*4), Y2
+	VMOVUPS      (R9)(AX*4), Y1
+	VMOVUPS      (R10)(AX*4), Y2
 	VADDPS       Y2, Y1, Y1
 	VBROADCASTSS x41200000<>+0(SB), Y2
 	VMULPS       Y2, Y1, Y1
 	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      Y0, (R8)(AX*4)
 	ADDQ         $0x00000008, AX
-	CMPQ         AX, R10
+	CMPQ         AX, DX
 	JLE          loop4
 
 done4:
-	MOVQ dst_len+8(FP), R10
-	SUBQ $0x00000004, R10
-	CMPQ AX, R10
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000004, DX
+	CMPQ AX, DX
 	JG   done5
 
 loop5:
-	VMOVUPS      (DX)(AX*4), X0
+	VMOVUPS      (CX)(AX*4), X0
 	VMOVUPS      (BX)(AX*4), X1
 	VADDPS       X1, X0, X0
 	VMOVUPS      (SI)(AX*4), X1
@@ -10824,25 +10894,25 @@ loop5:
 	VBROADCASTSS x40a00000<>+0(SB), X2
 	VMULPS       X2, X1, X1
 	VADDPS       X1, X0, X0
-	VMOVUPS      (R8)(AX*4), X1
-	VMOVUPS      (R9)(AX*4), X2
+	VMOVUPS      (R9)(AX*4), X1
+	VMOVUPS      (R10)(AX*4), X2
 	VADDPS       X2, X1, X1
 	VBROADCASTSS x41200000<>+0(SB), X2
 	VMULPS       X2, X1, X1
 	VADDPS       X1, X0, X0
-	VMOVUPS      X0, (CX)(AX*4)
+	VMOVUPS      X0, (R8)(AX*4)
 	ADDQ         $0x00000004, AX
-	CMPQ         AX, R10
+	CMPQ         AX, DX
 	JLE          loop5
 
 done5:
-	MOVQ dst_len+8(FP), R10
-	SUBQ $0x00000001, R10
-	CMPQ AX, R10
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000001, DX
+	CMPQ AX, DX
 	JG   done6
 
 loop6:
-	VMOVSS       (DX)(AX*4), X0
+	VMOVSS       (CX)(AX*4), X0
 	VMOVSS       (BX)(AX*4), X1
 	VADDPS       X1, X0, X0
 	VMOVSS       (SI)(AX*4), X1
@@ -10851,24 +10921,24 @@ loop6:
 	VBROADCASTSS x40a00000<>+0(SB), X2
 	VMULPS       X2, X1, X1
 	VADDPS       X1, X0, X0
-	VMOVSS       (R8)(AX*4), X1
-	VMOVSS       (R9)(AX*4), X2
+	VMOVSS       (R9)(AX*4), X1
+	VMOVSS       (R10)(AX*4), X2
 	VADDPS       X2, X1, X1
 	VBROADCASTSS x41200000<>+0(SB), X2
 	VMULPS       X2, X1, X1
 	VADDPS       X1, X0, X0
-	VMOVSS       X0, (CX)(AX*4)
+	VMOVSS       X0, (R8)(AX*4)
 	ADDQ         $0x00000001, AX
-	CMPQ         AX, R10
+	CMPQ         AX, DX
 	JLE          loop6
 
 done6:
 	VZEROUPPER
 	RET
 
-// func reduceAcrossAVX2(dst []float32, src []float32)
+// func reduceAcrossAVX2(dst []float32, src []float32, offsets []int, weights []float32)
 // Requires: AVX, AVX2
-TEXT ·reduceAcrossAVX2(SB), NOSPLIT, $0-48
+TEXT ·reduceAcrossAVX2(SB), NOSPLIT, $0-96
 	XORQ AX, AX
 	MOVQ src_base+24(FP), CX
 	MOVQ dst_base+0(FP), DX
@@ -10878,46 +10948,46 @@ TEXT ·reduceAcrossAVX2(SB), NOSPLIT, $0-48
 	JG   done1
 
 loop1:
-	VMOVUPS      (CX)(AX*8), Y0
-	VSHUFPS      $0x88, 32(CX)(AX*8), Y0, Y0
-	VMOVUPS      64(CX)(AX*8), Y1
-	VSHUFPS      $0x88, 96(CX)(AX*8), Y1, Y1
-	VMOVUPS      16(CX)(AX*8), Y2
-	VSHUFPS      $0xdd, 48(CX)(AX*8), Y2, Y2
-	VMOVUPS      80(CX)(AX*8), Y3
-	VSHUFPS      $0xdd, 112(CX)(AX*8), Y3, Y3
-	VADDPS       Y2, Y0, Y0
-	VADDPS       Y3, Y1, Y1
-	VMOVUPS      (CX)(AX*8), Y2
-	VSHUFPS      $0xdd, 32(CX)(AX*8), Y2, Y2
-	VMOVUPS      64(CX)(AX*8), Y3
-	VSHUFPS      $0xdd, 96(CX)(AX*8), Y3, Y3
-	VMOVUPS      16(CX)(AX*8), Y4
-	VSHUFPS      $0x88, 48(CX)(AX*8), Y4, Y4
-	VMOVUPS      80(CX)(AX*8), Y5
-	VSHUFPS      $0x88, 112(CX)(AX*8), Y5, Y5
+	VMOVUPS      32(CX)(AX*8), Y2
+	VMOVUPS      (CX)(AX*8), Y3
+	VSHUFPS      $0x88, Y2, Y3, Y0
+	VMOVUPS      96(CX)(AX*8), Y4
+	VMOVUPS      64(CX)(AX*8), Y5
+	VSHUFPS      $0x88, Y4, Y5, Y1
+	VMOVUPS      48(CX)(AX*8), Y8
+	VMOVUPS      16(CX)(AX*8), Y9
+	VSHUFPS      $0xdd, Y8, Y9, Y6
+	VMOVUPS      112(CX)(AX*8), Y10
+	VMOVUPS      80(CX)(AX*8), Y11
+	VSHUFPS      $0xdd, Y10, Y11, Y7
+	VADDPS       Y6, Y0, Y0
+	VADDPS       Y7, Y1, Y1
+	VSHUFPS      $0xdd, Y2, Y3, Y2
+	VSHUFPS      $0xdd, Y4, Y5, Y3
+	VSHUFPS      $0x88, Y8, Y9, Y4
+	VSHUFPS      $0x88, Y10, Y11, Y5
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
-	VMOVUPS      8(CX)(AX*8), Y4
-	VSHUFPS      $0x88, 40(CX)(AX*8), Y4, Y4
-	VMOVUPS      72(CX)(AX*8), Y5
-	VSHUFPS      $0x88, 104(CX)(AX*8), Y5, Y5
-	VMOVUPS      8(CX)(AX*8), Y6
-	VSHUFPS      $0xdd, 40(CX)(AX*8), Y6, Y6
-	VMOVUPS      72(CX)(AX*8), Y7
-	VSHUFPS      $0xdd, 104(CX)(AX*8), Y7, Y7
-	VADDPS       Y6, Y4, Y4
-	VADDPS       Y7, Y5, Y5
-	VBROADCASTSS x40a00000<>+0(SB), Y6
-	VMULPS       Y6, Y2, Y2
-	VMULPS       Y6, Y3, Y3
+	VBROADCASTSS x40a00000<>+0(SB), Y4
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y4, Y3, Y3
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
-	VBROADCASTSS x41200000<>+0(SB), Y2
-	VMULPS       Y2, Y4, Y3
-	VMULPS       Y2, Y5, Y2
-	VADDPS       Y3, Y0, Y0
-	VADDPS       Y2, Y1, Y1
+	VMOVUPS      40(CX)(AX*8), Y4
+	VMOVUPS      8(CX)(AX*8), Y5
+	VSHUFPS      $0x88, Y4, Y5, Y2
+	VMOVUPS      104(CX)(AX*8), Y6
+	VMOVUPS      72(CX)(AX*8), Y7
+	VSHUFPS      $0x88, Y6, Y7, Y3
+	VSHUFPS      $0xdd, Y4, Y5, Y4
+	VSHUFPS      $0xdd, Y6, Y7, Y5
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y5, Y3, Y3
+	VBROADCASTSS x41200000<>+0(SB), Y4
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y4, Y3, Y3
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y3, Y1, Y1
 	VBROADCASTSS x3a800000<>+0(SB), Y2
 	VMULPS       Y2, Y0, Y0
 	VMULPS       Y2, Y1, Y1
@@ -10936,26 +11006,26 @@ done1:
 	JG   done2
 
 loop2:
-	VMOVUPS      (CX)(AX*8), Y0
-	VSHUFPS      $0x88, 32(CX)(AX*8), Y0, Y0
-	VMOVUPS      16(CX)(AX*8), Y1
-	VSHUFPS      $0xdd, 48(CX)(AX*8), Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      (CX)(AX*8), Y1
-	VSHUFPS      $0xdd, 32(CX)(AX*8), Y1, Y1
-	VMOVUPS      16(CX)(AX*8), Y2
-	VSHUFPS      $0x88, 48(CX)(AX*8), Y2, Y2
+	VMOVUPS      32(CX)(AX*8), Y1
+	VMOVUPS      (CX)(AX*8), Y2
+	VSHUFPS      $0x88, Y1, Y2, Y0
+	VMOVUPS      48(CX)(AX*8), Y4
+	VMOVUPS      16(CX)(AX*8), Y5
+	VSHUFPS      $0xdd, Y4, Y5, Y3
+	VADDPS       Y3, Y0, Y0
+	VSHUFPS      $0xdd, Y1, Y2, Y1
+	VSHUFPS      $0x88, Y4, Y5, Y2
 	VADDPS       Y2, Y1, Y1
-	VMOVUPS      8(CX)(AX*8), Y2
-	VSHUFPS      $0x88, 40(CX)(AX*8), Y2, Y2
-	VMOVUPS      8(CX)(AX*8), Y3
-	VSHUFPS      $0xdd, 40(CX)(AX*8), Y3, Y3
-	VADDPS       Y3, Y2, Y2
-	VBROADCASTSS x40a00000<>+0(SB), Y3
-	VMULPS       Y3, Y1, Y1
+	VBROADCASTSS x40a00000<>+0(SB), Y2
+	VMULPS       Y2, Y1, Y1
 	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS x41200000<>+0(SB), Y1
-	VMULPS       Y1, Y2, Y1
+	VMOVUPS      40(CX)(AX*8), Y2
+	VMOVUPS      8(CX)(AX*8), Y3
+	VSHUFPS      $0x88, Y2, Y3, Y1
+	VSHUFPS      $0xdd, Y2, Y3, Y2
+	VADDPS       Y2, Y1, Y1
+	VBROADCASTSS x41200000<>+0(SB), Y2
+	VMULPS       Y2, Y1, Y1
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS x3a800000<>+0(SB), Y1
 	VMULPS       Y1, Y0, Y0
@@ -10972,26 +11042,25 @@ done2:
 	JG   done3
 
 loop3:
-	VMOVUPS      (CX)(AX*8), X0
-	VSHUFPS      $0x88, 16(CX)(AX*8), X0, X0
 	VMOVUPS      16(CX)(AX*8), X1
-	VSHUFPS      $0xdd, 32(CX)(AX*8), X1, X1
+	VMOVUPS      (CX)(AX*8), X2
+	VSHUFPS      $0x88, X1, X2, X0
+	VMOVUPS      32(CX)(AX*8), X4
+	VSHUFPS      $0xdd, X4, X1, X3
+	VADDPS       X3, X0, X0
+	VSHUFPS      $0xdd, X1, X2, X2
+	VSHUFPS      $0x88, X4, X1, X1
+	VADDPS       X1, X2, X1
+	VBROADCASTSS x40a00000<>+0(SB), X2
+	VMULPS       X2, X1, X1
 	VADDPS       X1, X0, X0
-	VMOVUPS      (CX)(AX*8), X1
-	VSHUFPS      $0xdd, 16(CX)(AX*8), X1, X1
-	VMOVUPS      16(CX)(AX*8), X2
-	VSHUFPS      $0x88, 32(CX)(AX*8), X2, X2
-	VADDPS       X2, X1, X1
-	VMOVUPS      8(CX)(AX*8), X2
-	VSHUFPS      $0x88, 24(CX)(AX*8), X2, X2
+	VMOVUPS      24(CX)(AX*8), X2
 	VMOVUPS      8(CX)(AX*8), X3
-	VSHUFPS      $0xdd, 24(CX)(AX*8), X3, X3
-	VADDPS       X3, X2, X2
-	VBROADCASTSS x40a00000<>+0(SB), X3
-	VMULPS       X3, X1, X1
-	VADDPS       X1, X0, X0
-	VBROADCASTSS x41200000<>+0(SB), X1
-	VMULPS       X1, X2, X1
+	VSHUFPS      $0x88, X2, X3, X1
+	VSHUFPS      $0xdd, X2, X3, X2
+	VADDPS       X2, X1, X1
+	VBROADCASTSS x41200000<>+0(SB), X2
+	VMULPS       X2, X1, X1
 	VADDPS       X1, X0, X0
 	VBROADCASTSS x3a800000<>+0(SB), X1
 	VMULPS       X1, X0, X0
@@ -11013,14 +11082,14 @@ loop4:
 	VMOVSS       4(CX)(AX*8), X1
 	VMOVSS       16(CX)(AX*8), X2
 	VADDPS       X2, X1, X1
-	VMOVSS       8(CX)(AX*8), X2
-	VMOVSS       12(CX)(AX*8), X3
-	VADDPS       X3, X2, X2
-	VBROADCASTSS x40a00000<>+0(SB), X3
-	VMULPS       X3, X1, X1
+	VBROADCASTSS x40a00000<>+0(SB), X2
+	VMULPS       X2, X1, X1
 	VADDPS       X1, X0, X0
-	VBROADCASTSS x41200000<>+0(SB), X1
-	VMULPS       X1, X2, X1
+	VMOVSS       8(CX)(AX*8), X1
+	VMOVSS       12(CX)(AX*8), X2
+	VADDPS       X2, X1, X1
+	VBROADCASTSS x41200000<>+0(SB), X2
+	VMULPS       X2, X1, X1
 	VADDPS       X1, X0, X0
 	VBROADCASTSS x3a800000<>+0(SB), X1
 	VMULPS       X1, X0, X0
@@ -11036,9 +11105,9 @@ done4:
 DATA x3a800000<>+0(SB)/4, $0x3a800000
 GLOBL x3a800000<>(SB), RODATA|NOPTR, $4
 
-// func reduceAcrossAVX512(dst []float32, src []float32)
+// func reduceAcrossAVX512(dst []float32, src []float32, offsets []int, weights []float32)
 // Requires: AVX, AVX2, AVX512F
-TEXT ·reduceAcrossAVX512(SB), NOSPLIT, $0-48
+TEXT ·reduceAcrossAVX512(SB), NOSPLIT, $0-96
 	XORQ AX, AX
 	MOVQ src_base+24(FP), CX
 	MOVQ dst_base+0(FP), DX
@@ -11048,46 +11117,46 @@ TEXT ·reduceAcrossAVX512(SB), NOSPLIT, $0-48
 	JG   done1
 
 loop1:
-	VMOVUPS      (CX)(AX*8), Z0
-	VSHUFPS      $0x88, 64(CX)(AX*8), Z0, Z0
-	VMOVUPS      128(CX)(AX*8), Z1
-	VSHUFPS      $0x88, 192(CX)(AX*8), Z1, Z1
-	VMOVUPS      16(CX)(AX*8), Z2
-	VSHUFPS      $0xdd, 80(CX)(AX*8), Z2, Z2
-	VMOVUPS      144(CX)(AX*8), Z3
-	VSHUFPS      $0xdd, 208(CX)(AX*8), Z3, Z3
-	VADDPS       Z2, Z0, Z0
-	VADDPS       Z3, Z1, Z1
-	VMOVUPS      (CX)(AX*8), Z2
-	VSHUFPS      $0xdd, 64(CX)(AX*8), Z2, Z2
-	VMOVUPS      128(CX)(AX*8), Z3
-	VSHUFPS      $0xdd, 192(CX)(AX*8), Z3, Z3
-	VMOVUPS      16(CX)(AX*8), Z4
-	VSHUFPS      $0x88, 80(CX)(AX*8), Z4, Z4
-	VMOVUPS      144(CX)(AX*8), Z5
-	VSHUFPS      $0x88, 208(CX)(AX*8), Z5, Z5
+	VMOVUPS      64(CX)(AX*8), Z2
+	VMOVUPS      (CX)(AX*8), Z3
+	VSHUFPS      $0x88, Z2, Z3, Z0
+	VMOVUPS      192(CX)(AX*8), Z4
+	VMOVUPS      128(CX)(AX*8), Z5
+	VSHUFPS      $0x88, Z4, Z5, Z1
+	VMOVUPS      80(CX)(AX*8), Z8
+	VMOVUPS      16(CX)(AX*8), Z9
+	VSHUFPS      $0xdd, Z8, Z9, Z6
+	VMOVUPS      208(CX)(AX*8), Z10
+	VMOVUPS      144(CX)(AX*8), Z11
+	VSHUFPS      $0xdd, Z10, Z11, Z7
+	VADDPS       Z6, Z0, Z0
+	VADDPS       Z7, Z1, Z1
+	VSHUFPS      $0xdd, Z2, Z3, Z2
+	VSHUFPS      $0xdd, Z4, Z5, Z3
+	VSHUFPS      $0x88, Z8, Z9, Z4
+	VSHUFPS      $0x88, Z10, Z11, Z5
 	VADDPS       Z4, Z2, Z2
 	VADDPS       Z5, Z3, Z3
-	VMOVUPS      8(CX)(AX*8), Z4
-	VSHUFPS      $0x88, 72(CX)(AX*8), Z4, Z4
-	VMOVUPS      136(CX)(AX*8), Z5
-	VSHUFPS      $0x88, 200(CX)(AX*8), Z5, Z5
-	VMOVUPS      8(CX)(AX*8), Z6
-	VSHUFPS      $0xdd, 72(CX)(AX*8), Z6, Z6
-	VMOVUPS      136(CX)(AX*8), Z7
-	VSHUFPS      $0xdd, 200(CX)(AX*8), Z7, Z7
-	VADDPS       Z6, Z4, Z4
-	VADDPS       Z7, Z5, Z5
-	VBROADCASTSS x40a00000<>+0(SB), Z6
-	VMULPS       Z6, Z2, Z2
-	VMULPS       Z6, Z3, Z3
+	VBROADCASTSS x40a00000<>+0(SB), Z4
+	VMULPS       Z4, Z2, Z2
+	VMULPS       Z4, Z3, Z3
 	VADDPS       Z2, Z0, Z0
 	VADDPS       Z3, Z1, Z1
-	VBROADCASTSS x41200000<>+0(SB), Z2
-	VMULPS       Z2, Z4, Z3
-	VMULPS       Z2, Z5, Z2
-	VADDPS       Z3, Z0, Z0
-	VADDPS       Z2, Z1, Z1
+	VMOVUPS      72(CX)(AX*8), Z4
+	VMOVUPS      8(CX)(AX*8), Z5
+	VSHUFPS      $0x88, Z4, Z5, Z2
+	VMOVUPS      200(CX)(AX*8), Z6
+	VMOVUPS      136(CX)(AX*8), Z7
+	VSHUFPS      $0x88, Z6, Z7, Z3
+	VSHUFPS      $0xdd, Z4, Z5, Z4
+	VSHUFPS      $0xdd, Z6, Z7, Z5
+	VADDPS       Z4, Z2, Z2
+	VADDPS       Z5, Z3, Z3
+	VBROADCASTSS x41200000<>+0(SB), Z4
+	VMULPS       Z4, Z2, Z2
+	VMULPS       Z4, Z3, Z3
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z3, Z1, Z1
 	VBROADCASTSS x3a800000<>+0(SB), Z2
 	VMULPS       Z2, Z0, Z0
 	VMULPS       Z2, Z1, Z1
@@ -11108,26 +11177,26 @@ done1:
 	JG   done2
 
 loop2:
-	VMOVUPS      (CX)(AX*8), Z0
-	VSHUFPS      $0x88, 64(CX)(AX*8), Z0, Z0
-	VMOVUPS      16(CX)(AX*8), Z1
-	VSHUFPS      $0xdd, 80(CX)(AX*8), Z1, Z1
-	VADDPS       Z1, Z0, Z0
-	VMOVUPS      (CX)(AX*8), Z1
-	VSHUFPS      $0xdd, 64(CX)(AX*8), Z1, Z1
-	VMOVUPS      16(CX)(AX*8), Z2
-	VSHUFPS      $0x88, 80(CX)(AX*8), Z2, Z2
+	VMOVUPS      64(CX)(AX*8), Z1
+	VMOVUPS      (CX)(AX*8), Z2
+	VSHUFPS      $0x88, Z1, Z2, Z0
+	VMOVUPS      80(CX)(AX*8), Z4
+	VMOVUPS      16(CX)(AX*8), Z5
+	VSHUFPS      $0xdd, Z4, Z5, Z3
+	VADDPS       Z3, Z0, Z0
+	VSHUFPS      $0xdd, Z1, Z2, Z1
+	VSHUFPS      $0x88, Z4, Z5, Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      8(CX)(AX*8), Z2
-	VSHUFPS      $0x88, 72(CX)(AX*8), Z2, Z2
-	VMOVUPS      8(CX)(AX*8), Z3
-	VSHUFPS      $0xdd, 72(CX)(AX*8), Z3, Z3
-	VADDPS       Z3, Z2, Z2
-	VBROADCASTSS x40a00000<>+0(SB), Z3
-	VMULPS       Z3, Z1, Z1
+	VBROADCASTSS x40a00000<>+0(SB), Z2
+	VMULPS       Z2, Z1, Z1
 	VADDPS       Z1, Z0, Z0
-	VBROADCASTSS x41200000<>+0(SB), Z1
-	VMULPS       Z1, Z2, Z1
+	VMOVUPS      72(CX)(AX*8), Z2
+	VMOVUPS      8(CX)(AX*8), Z3
+	VSHUFPS      $0x88, Z2, Z3, Z1
+	VSHUFPS      $0xdd, Z2, Z3, Z2
+	VADDPS       Z2, Z1, Z1
+	VBROADCASTSS x41200000<>+0(SB), Z2
+	VMULPS       Z2, Z1, Z1
 	VADDPS       Z1, Z0, Z0
 	VBROADCASTSS x3a800000<>+0(SB), Z1
 	VMULPS       Z1, Z0, Z0
@@ -11145,26 +11214,26 @@ done2:
 	JG   done3
 
 loop3:
-	VMOVUPS      (CX)(AX*8), Y0
-	VSHUFPS      $0x88, 32(CX)(AX*8), Y0, Y0
-	VMOVUPS      16(CX)(AX*8), Y1
-	VSHUFPS      $0xdd, 48(CX)(AX*8), Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      (CX)(AX*8), Y1
-	VSHUFPS      $0xdd, 32(CX)(AX*8), Y1, Y1
-	VMOVUPS      16(CX)(AX*8), Y2
-	VSHUFPS      $0x88, 48(CX)(AX*8), Y2, Y2
+	VMOVUPS      32(CX)(AX*8), Y1
+	VMOVUPS      (CX)(AX*8), Y2
+	VSHUFPS      $0x88, Y1, Y2, Y0
+	VMOVUPS      48(CX)(AX*8), Y4
+	VMOVUPS      16(CX)(AX*8), Y5
+	VSHUFPS      $0xdd, Y4, Y5, Y3
+	VADDPS       Y3, Y0, Y0
+	VSHUFPS      $0xdd, Y1, Y2, Y1
+	VSHUFPS      $0x88, Y4, Y5, Y2
 	VADDPS       Y2, Y1, Y1
-	VMOVUPS      8(CX)(AX*8), Y2
-	VSHUFPS      $0x88, 40(CX)(AX*8), Y2, Y2
-	VMOVUPS      8(CX)(AX*8), Y3
-	VSHUFPS      $0xdd, 40(CX)(AX*8), Y3, Y3
-	VADDPS       Y3, Y2, Y2
-	VBROADCASTSS x40a00000<>+0(SB), Y3
-	VMULPS       Y3, Y1, Y1
+	VBROADCASTSS x40a00000<>+0(SB), Y2
+	VMULPS       Y2, Y1, Y1
 	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS x41200000<>+0(SB), Y1
-	VMULPS       Y1, Y2, Y1
+	VMOVUPS      40(CX)(AX*8), Y2
+	VMOVUPS      8(CX)(AX*8), Y3
+	VSHUFPS      $0x88, Y2, Y3, Y1
+	VSHUFPS      $0xdd, Y2, Y3, Y2
+	VADDPS       Y2, Y1, Y1
+	VBROADCASTSS x41200000<>+0(SB), Y2
+	VMULPS       Y2, Y1, Y1
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS x3a800000<>+0(SB), Y1
 	VMULPS       Y1, Y0, Y0
@@ -11181,26 +11250,25 @@ done3:
 	JG   done4
 
 loop4:
-	VMOVUPS      (CX)(AX*8), X0
-	VSHUFPS      $0x88, 16(CX)(AX*8), X0, X0
 	VMOVUPS      16(CX)(AX*8), X1
-	VSHUFPS      $0xdd, 32(CX)(AX*8), X1, X1
+	VMOVUPS      (CX)(AX*8), X2
+	VSHUFPS      $0x88, X1, X2, X0
+	VMOVUPS      32(CX)(AX*8), X4
+	VSHUFPS      $0xdd, X4, X1, X3
+	VADDPS       X3, X0, X0
+	VSHUFPS      $0xdd, X1, X2, X2
+	VSHUFPS      $0x88, X4, X1, X1
+	VADDPS       X1, X2, X1
+	VBROADCASTSS x40a00000<>+0(SB), X2
+	VMULPS       X2, X1, X1
 	VADDPS       X1, X0, X0
-	VMOVUPS      (CX)(AX*8), X1
-	VSHUFPS      $0xdd, 16(CX)(AX*8), X1, X1
-	VMOVUPS      16(CX)(AX*8), X2
-	VSHUFPS      $0x88, 32(CX)(AX*8), X2, X2
-	VADDPS       X2, X1, X1
-	VMOVUPS      8(CX)(AX*8), X2
-	VSHUFPS      $0x88, 24(CX)(AX*8), X2, X2
+	VMOVUPS      24(CX)(AX*8), X2
 	VMOVUPS      8(CX)(AX*8), X3
-	VSHUFPS      $0xdd, 24(CX)(AX*8), X3, X3
-	VADDPS       X3, X2, X2
-	VBROADCASTSS x40a00000<>+0(SB), X3
-	VMULPS       X3, X1, X1
-	VADDPS       X1, X0, X0
-	VBROADCASTSS x41200000<>+0(SB), X1
-	VMULPS       X1, X2, X1
+	VSHUFPS      $0x88, X2, X3, X1
+	VSHUFPS      $0xdd, X2, X3, X2
+	VADDPS       X2, X1, X1
+	VBROADCASTSS x41200000<>+0(SB), X2
+	VMULPS       X2, X1, X1
 	VADDPS       X1, X0, X0
 	VBROADCASTSS x3a800000<>+0(SB), X1
 	VMULPS       X1, X0, X0
@@ -11222,14 +11290,14 @@ loop5:
 	VMOVSS       4(CX)(AX*8), X1
 	VMOVSS       16(CX)(AX*8), X2
 	VADDPS       X2, X1, X1
-	VMOVSS       8(CX)(AX*8), X2
-	VMOVSS       12(CX)(AX*8), X3
-	VADDPS       X3, X2, X2
-	VBROADCASTSS x40a00000<>+0(SB), X3
-	VMULPS       X3, X1, X1
+	VBROADCASTSS x40a00000<>+0(SB), X2
+	VMULPS       X2, X1, X1
 	VADDPS       X1, X0, X0
-	VBROADCASTSS x41200000<>+0(SB), X1
-	VMULPS       X1, X2, X1
+	VMOVSS       8(CX)(AX*8), X1
+	VMOVSS       12(CX)(AX*8), X2
+	VADDPS       X2, X1, X1
+	VBROADCASTSS x41200000<>+0(SB), X2
+	VMULPS       X2, X1, X1
 	VADDPS       X1, X0, X0
 	VBROADCASTSS x3a800000<>+0(SB), X1
 	VMULPS       X1, X0, X0
@@ -11260,9 +11328,9 @@ DATA pairOrder<>+56(SB)/4, $0x0000000e
 DATA pairOrder<>+60(SB)/4, $0x0000000f
 GLOBL pairOrder<>(SB), RODATA|NOPTR, $64
 
-// func greatestAVX2(dst []float32, src []float32, offsets []int)
+// func greatestAVX2(dst []float32, src []float32, offsets []int, weights []float32)
 // Requires: AVX
-TEXT ·greatestAVX2(SB), NOSPLIT, $0-72
+TEXT ·greatestAVX2(SB), NOSPLIT, $0-96
 	XORQ AX, AX
 	MOVQ dst_len+8(FP), CX
 	SUBQ $0x00000028, CX
@@ -11470,9 +11538,9 @@ done9:
 DATA xff7fffff<>+0(SB)/4, $0xff7fffff
 GLOBL xff7fffff<>(SB), RODATA|NOPTR, $4
 
-// func greatestAVX512(dst []float32, src []float32, offsets []int)
+// func greatestAVX512(dst []float32, src []float32, offsets []int, weights []float32)
 // Requires: AVX, AVX512F
-TEXT ·greatestAVX512(SB), NOSPLIT, $0-72
+TEXT ·greatestAVX512(SB), NOSPLIT, $0-96
 	XORQ AX, AX
 	MOVQ dst_len+8(FP), CX
 	SUBQ $0x00000050, CX
@@ -11712,9 +11780,9 @@ done11:
 	VZEROUPPER
 	RET
 
-// func leastAVX2(dst []float32, src []float32, offsets []int)
+// func leastAVX2(dst []float32, src []float32, offsets []int, weights []float32)
 // Requires: AVX
-TEXT ·leastAVX2(SB), NOSPLIT, $0-72
+TEXT ·leastAVX2(SB), NOSPLIT, $0-96
 	XORQ AX, AX
 	MOVQ dst_len+8(FP), CX
 	SUBQ $0x00000028, CX
@@ -11922,9 +11990,9 @@ done9:
 DATA x7f7fffff<>+0(SB)/4, $0x7f7fffff
 GLOBL x7f7fffff<>(SB), RODATA|NOPTR, $4
 
-// func leastAVX512(dst []float32, src []float32, offsets []int)
+// func leastAVX512(dst []float32, src []float32, offsets []int, weights []float32)
 // Requires: AVX, AVX512F
-TEXT ·leastAVX512(SB), NOSPLIT, $0-72
+TEXT ·leastAVX512(SB), NOSPLIT, $0-96
 	XORQ AX, AX
 	MOVQ dst_len+8(FP), CX
 	SUBQ $0x00000050, CX

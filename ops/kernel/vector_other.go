@@ -90,27 +90,35 @@ func Hue(dst, red, green, blue []float32) { hueGo(dst, red, green, blue) }
 // x + 256y + 65536v, where x, y and v are bytes.
 func Cone(dst, hue, red, green, blue []float32) { coneGo(dst, hue, red, green, blue) }
 
-// Blur5 weighs five rows by k2 k1 k0 k1 k2.
-func Blur5(dst, a, b, c, d, e []float32, k0, k1, k2 float32) { blur5Go(dst, a, b, c, d, e, k0, k1, k2) }
-
-// Slope5 weighs the two rows on each side of a centre by −k2 −k1 k1 k2.
-// Differences come first, so that a constant gives exactly 0.
-func Slope5(dst, a, b, d, e []float32, k1, k2 float32) { slope5Go(dst, a, b, d, e, k1, k2) }
-
 // Weigh sets dst to the weighted sum of the rows of src that start at the given offsets.
 func Weigh(dst, src []float32, offsets []int, weights []float32) { weighGo(dst, src, offsets, weights) }
 
+// Blur5 is [Weigh] for five symmetric weights.
+func Blur5(dst, src []float32, offsets []int, weights []float32) { blur5Go(dst, src, offsets, weights) }
+
+// Slope5 is [Weigh] for five antisymmetric weights.
+// Differences come first, so that a constant gives exactly 0.
+func Slope5(dst, src []float32, offsets []int, weights []float32) {
+	slope5Go(dst, src, offsets, weights)
+}
+
 // ReduceDown weighs six rows by 1 5 10 10 5 1. [ReduceAcross] divides for both.
-func ReduceDown(dst, a, b, c, d, e, f []float32) { reduceDownGo(dst, a, b, c, d, e, f) }
+func ReduceDown(dst, src []float32, offsets []int, weights []float32) {
+	reduceDownGo(dst, src, offsets, weights)
+}
 
 // ReduceAcross sets dst[i] to (1 5 10 10 5 1)/1024 · src[2i..2i+5].
-func ReduceAcross(dst, src []float32) { reduceAcrossGo(dst, src) }
+func ReduceAcross(dst, src []float32, offsets []int, weights []float32) {
+	reduceAcrossGo(dst, src, offsets, weights)
+}
 
 // Greatest sets dst to the greatest of the rows of src that start at the given offsets.
-func Greatest(dst, src []float32, offsets []int) { greatestGo(dst, src, offsets) }
+func Greatest(dst, src []float32, offsets []int, weights []float32) {
+	greatestGo(dst, src, offsets, weights)
+}
 
 // Least sets dst to the least of the rows of src that start at the given offsets.
-func Least(dst, src []float32, offsets []int) { leastGo(dst, src, offsets) }
+func Least(dst, src []float32, offsets []int, weights []float32) { leastGo(dst, src, offsets, weights) }
 
 // Product sets dst to the matrix product a·b, where a has 4·quads rows of depth
 // values and b has depth rows of width values. Rows lie a stride apart.

@@ -51,6 +51,7 @@ type compiler struct {
 	lane      string                  // the variable of the vector loop
 	shape                             // of the vector loop's present copy
 	values    map[types.Object]value
+	loaded    map[operand.Mem]reg.Register
 	homes     map[types.Object]value // of the variables that a loop carries from turn to turn
 	strides   map[int]bool           // that the vector loop loads with
 }
@@ -125,6 +126,7 @@ func (c *compiler) loop(loop *ast.RangeStmt) {
 	}
 	if variable(loop) == c.lane {
 		for _, c.shape = range c.shapes {
+			c.loaded = map[operand.Mem]reg.Register{}
 			c.repeat(counter, count, c.count*c.lanes, func() { c.block(loop.Body.List) })
 		}
 		clear(c.values)

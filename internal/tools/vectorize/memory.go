@@ -94,7 +94,13 @@ func (c *compiler) size(e ast.Expr) int {
 
 // base returns a register that points to the slice's element at the sum of the terms.
 func (c *compiler) base(access *ast.IndexExpr, terms []term) reg.Register {
-	key := fmt.Sprint(access.X, terms)
+	key := types.ExprString(access.X)
+	for _, t := range terms {
+		key += fmt.Sprint(" + ", t.coefficient)
+		for _, f := range t.factors {
+			key += " " + types.ExprString(f)
+		}
+	}
 	if r, ok := c.bases[key]; ok {
 		return r
 	}

@@ -93,8 +93,16 @@ func (c *compiler) loadAlternate(r reg.Register, from operand.Mem) {
 	if from.Disp%8 != 0 {
 		from, choice = from.Offset(-4), 0b11_01_11_01
 	}
-	c.VMOVUPS(from, r)
-	c.VSHUFPS(choice, from.Offset(4*c.lanes), r, r)
+	c.VSHUFPS(choice, c.loadOnce(from.Offset(4*c.lanes)), c.loadOnce(from), r)
+}
+
+// loadOnce lets the even and the odd elements of a turn come from the same loads.
+func (c *compiler) loadOnce(from operand.Mem) reg.Register {
+	if c.loaded[from] == nil {
+		c.loaded[from] = c.vector()
+		c.VMOVUPS(from, c.loaded[from])
+	}
+	return c.loaded[from]
 }
 
 func (c *compiler) restoreOrder(r reg.Register) reg.Register {
