@@ -1,6 +1,11 @@
 package ops
 
-import "bytes"
+import (
+	"bytes"
+	"cmp"
+	"image"
+	"slices"
+)
 
 // A Mask marks the target's pixels in a picture. It is stored as runs, so
 // that the labels of thousands of large photos fit in memory.
@@ -36,6 +41,14 @@ func (m Mask) Area() int {
 		area += int(r.X1 - r.X0)
 	}
 	return area
+}
+
+// Contains reports whether a pixel is on the target.
+func (m Mask) Contains(p image.Point) bool {
+	_, found := slices.BinarySearchFunc(m.Runs, p, func(r Run, p image.Point) int {
+		return cmp.Or(int(r.Y)-p.Y, max(int(r.X0)-p.X, 0), min(int(r.X1)-1-p.X, 0))
+	})
+	return found
 }
 
 // Map returns 1 on the target and 0 elsewhere.

@@ -14,12 +14,22 @@ func Stretch(dst, src Map) { stretch(dst, src, 0) }
 // stretch counts scale as one of the map's own magnitudes.
 func stretch(dst, src Map, scale float32) {
 	lo, hi := src.Range()
-	span := float64(hi) - float64(lo)
-	if span < 1e-30 || span <= 1e-5*float64(max(-lo, hi, scale)) {
+	if isNoise(lo, hi, scale) {
 		clear(dst.Pix)
 		return
 	}
 	kernel.Rescale(dst.Pix, src.Pix, lo, hi-lo)
+}
+
+// IsConstant reports whether [Stretch] would give all zeros.
+func (m Map) IsConstant() bool {
+	lo, hi := m.Range()
+	return isNoise(lo, hi, 0)
+}
+
+func isNoise(lo, hi, scale float32) bool {
+	span := float64(hi) - float64(lo)
+	return span < 1e-30 || span <= 1e-5*float64(max(-lo, hi, scale))
 }
 
 // Equalise sorts src into 256 bins over its range, and gives each pixel

@@ -10,8 +10,9 @@ import (
 // Residual sets dst to Hou and Zhang's spectral residual of src: the magnitude of the map that
 // has src's phases, and its log amplitudes less their mean over 3 × 3 frequencies.
 func Residual(dst, src Map) {
-	if Stretch(dst, src); dst.Magnitude() == 0 {
-		return // a constant map has no phases
+	if src.IsConstant() { // it has no phases
+		clear(dst.Pix)
+		return
 	}
 	re, im := fourier(src, NewMap(src.W, src.H))
 	logs := make([]float64, len(src.Pix))

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,6 +24,8 @@ type attender struct {
 	program  *stream.Stream
 	args     eval.Args
 	asJSON   bool
+	all      bool
+	labels   labelOutput
 	overlays output
 	maps     output
 	cells    output
@@ -42,9 +45,14 @@ func (a *app) attendCommand() *cobra.Command {
 		return t.run(ctx, args[0], args[1:])
 	})
 	cmd.Long = cmd.Short + ".\nWith several images, or a folder, each output names a folder of files named after them."
-	cmd.Example = "  dorsal attend ADS_C14 street.jpg -o found.png\n  dorsal attend signs.dorsal photos/ --json"
-	flags, cmd.ValidArgsFunction = addOptions(cmd, builtin.AttendOptions()), completeProgram
-	cmd.Flags().StringVarP(&t.overlays.path, "output", "o", "", "draw the fixations on the image, in `FILE`")
+	cmd.Example = "  dorsal attend ADS_C14 street.jpg -o found.png\n  dorsal attend signs.dorsal photos/ --all --format coco -o labels.json"
+	flags, cmd.ValidArgsFunction = addOptions(cmd, builtin.AttendOptions(), []lang.Param{
+		builtin.ThresholdOption(),
+		lang.Option("format", "write what is found as labels, to standard output or to -o").OneOf("csv", "coco", "yolo"),
+		lang.Option("class", "the name that --format gives the targets", lang.StringType).Or(lang.Str("target")),
+	}), completeProgram
+	cmd.Flags().BoolVar(&t.all, "all", false, "find every target above the threshold, once each; --threshold implies it")
+	cmd.Flags().StringVarP(&t.overlays.path, "output", "o", "", "draw the fixations on the image, in `FILE`; with --format, where the labels go")
 	cmd.Flags().StringVar(&t.maps.path, "map", "", "save the saliency at the image's size to `FILE` (.png or .npy)")
 	cmd.Flags().StringVar(&t.cells.path, "cells", "", "save the saliency map itself to `FILE` (.npy)")
 	cmd.Flags().BoolVar(&t.asJSON, "json", false, "print a line of JSON for each image")
@@ -56,11 +64,22 @@ func (t *attender) run(ctx context.Context, ref string, inputs []string) error {
 	if err != nil {
 		return err
 	}
+	if t.all = t.all || t.args.Value("threshold") != nil; t.all && p.Calibration == nil {
+		return stream.Uncalibrated(p)
+	}
+	for _, band := range p.Effective().Bands {
+		if _, supplied := t.Bands[band]; !supplied {
+			return stream.MissingBand(band)
+		}
+	}
 	if t.program, err = stream.Compile(p); err != nil {
 		return err
 	}
 	images, several, err := listImages(inputs)
 	if err != nil {
+		return err
+	}
+	if err := t.prepareLabels(images, ref); err != nil {
 		return err
 	}
 	if err := planOutputs(images, several, &t.overlays, &t.maps, &t.cells); err != nil {
@@ -82,7 +101,7 @@ func (t *attender) run(ctx context.Context, ref string, inputs []string) error {
 	if err != nil {
 		return err
 	}
-	return failure
+	return cmp.Or(t.labels.write(t.Out), failure)
 }
 
 // listImages returns the images that the arguments name, and whether outputs are folders.
@@ -114,7 +133,11 @@ func (t *attender) attend(ctx context.Context, budget stream.Budget, file string
 		if err != nil {
 			return err
 		}
-		if path, err = look.Path(t.args); err != nil {
+		follow := look.Path
+		if t.all {
+			follow = look.Detections
+		}
+		if path, err = follow(t.args); err != nil {
 			return err
 		}
 		return errors.Join(
@@ -127,39 +150,15 @@ func (t *attender) attend(ctx context.Context, budget stream.Budget, file string
 }
 
 func (t *attender) print(path *builtin.Path) error {
-	if t.asJSON {
+	if path.Blank != "" && (t.asJSON || t.labels.format != "") {
+		t.Note("%s: %s", path.Photo.Name, path.Blank)
+	}
+	switch {
+	case t.labels.format != "":
+		t.labels.Add(path)
+		return nil
+	case t.asJSON:
 		return printJSON(t.app, path)
 	}
 	return t.Show(path)
-}
-
-func (a *app) explainCommand() *cobra.Command {
-	var output string
-	cmd := a.command("explain PROGRAM [IMAGE]", "Draw every step of a program, from band to proto-object", 1, 2, func(ctx context.Context, args []string) error {
-		if output == "" && !a.Display.Pictures() {
-			return usageError{errors.New("there is no terminal to draw in: name a file with -o")}
-		}
-		p, err := eval.LoadProgram(args[0])
-		if err != nil {
-			return err
-		}
-		if err := builtin.CheckOutput(lang.PictureType, output, args...); err != nil {
-			return err
-		}
-		call := eval.Args{"program": {eval.Program{Program: p}}}
-		for _, file := range args[1:] {
-			call["image"] = eval.List{eval.String(file)}
-		}
-		picture, err := a.Builtin("explain").Run(ctx, call)
-		switch {
-		case err != nil:
-			return err
-		case output == "":
-			return a.Show(picture)
-		}
-		return builtin.Save(picture, output)
-	})
-	cmd.Flags().StringVarP(&output, "output", "o", "", "save the picture to `FILE`")
-	cmd.ValidArgsFunction = completeProgram
-	return cmd
 }

@@ -27,6 +27,15 @@ func (l *Lowerer) Lower(p *lang.Program, expr *lang.Node) (*Node, error) {
 	return l.lower(expr, nil)
 }
 
+// LowerAll is [Lowerer.Lower] for several expressions.
+func (l *Lowerer) LowerAll(p *lang.Program, exprs []*lang.Node) (nodes []*Node, err error) {
+	nodes = make([]*Node, len(exprs))
+	for i := 0; i < len(exprs) && err == nil; i++ {
+		nodes[i], err = l.Lower(p, exprs[i])
+	}
+	return nodes, err
+}
+
 func (l *Lowerer) lower(n *lang.Node, locals *lang.Locals[*Node]) (*Node, error) {
 	switch {
 	case n.IsLiteral():

@@ -15,6 +15,7 @@ type Outcome struct {
 	Hits            uint8   // at how many of them the first region touches the target
 	FalseDetections uint8   // under the disk focus
 	Proto           uint8   // the same under the proto-object focus
+	Blank           bool    // nothing was salient
 }
 
 // Scores sum up a program's outcomes on the photos that have a target.
@@ -29,6 +30,8 @@ type Scores struct {
 	ProtoFalseDetections float64 `json:"proto_false_detections"`
 	ProtoSD              float64 `json:"proto_false_detections_sd"`
 	ProtoFailures        int     `json:"proto_failures"`
+
+	*Detection // nil for a program with no calibration
 
 	Outcomes []Outcome `json:"-"` // in the order of [Scorer.Items]
 }
@@ -77,7 +80,8 @@ const (
 	Regions     Measures = 1 << iota // Fitness and Hits
 	DiskSearch                       // FalseDetections
 	ProtoSearch                      // Proto
-	All         = Regions | DiskSearch | ProtoSearch
+	Detections                       // [Scores.Detection], which takes in the photos with no target
+	All         = Regions | DiskSearch | ProtoSearch | Detections
 )
 
 // A Judge scores maps of cells against targets. Its zero value is ready for use.
@@ -93,6 +97,7 @@ func (j *Judge) Outcome(cells ops.Map, frame focus.Frame, target *focus.Target, 
 		j.scanner, j.saliency = focus.NewScanner(frame), ops.NewMap(cells.W, cells.H)
 	}
 	ops.Stretch(j.saliency, cells)
+	o.Blank = wanted == All && cells.IsConstant()
 	if wanted&Regions != 0 {
 		fitness, hits := j.scanner.Fitness(j.saliency, target)
 		o.Fitness, o.Hits = fitness, uint8(hits)

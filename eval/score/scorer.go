@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"maps"
+	"slices"
 
 	"dorsal/eval/dataset"
 	"dorsal/eval/plan"
@@ -24,20 +26,27 @@ type Resources struct {
 type Scorer struct {
 	Set   *dataset.Set
 	Items []dataset.Item // those with a target
-
 	Resources
 
+	empty   []dataset.Item // the others
 	once    bool
-	size    int
 	album   *stream.Album
+	shape   albumShape
 	targets []*focus.Target
 	known   map[question]Scores
 }
 
+type albumShape struct {
+	size      int
+	withEmpty bool // the photos with no target follow the others
+}
+
+// A question is all that a program's scores depend on.
 type question struct {
-	program  plan.Key
-	size     int
-	measures Measures
+	program     plan.Key
+	size        int
+	calibration lang.Calibration // zero if there is none
+	measures    Measures
 }
 
 // maxKnown bounds the scores remembered, so that memory stays flat over a long run.
@@ -49,6 +58,8 @@ func NewScorer(set *dataset.Set, resources Resources) (*Scorer, error) {
 	for _, item := range set.Items {
 		if item.HasTarget() {
 			s.Items = append(s.Items, item)
+		} else {
+			s.empty = append(s.empty, item)
 		}
 	}
 	if len(s.Items) == 0 {
@@ -76,15 +87,13 @@ func Photos(items []dataset.Item, bands stream.Bands) []stream.Photo {
 	return photos
 }
 
-// Score returns the wanted measures of each program. A scorer
-// remembers the outcomes on each photo only along with [All].
+// Score returns the wanted measures of each program. Only with [All] come the outcomes on each photo.
 func (s *Scorer) Score(ctx context.Context, wanted Measures, programs ...*lang.Program) ([]Scores, error) {
 	if len(s.known) > maxKnown {
 		clear(s.known)
 	}
-	questions, open := make([]question, len(programs)), map[question]bool{}
-	var sizes []int
-	roots := map[int][]*plan.Node{} // by size
+	questions, roots := make([]question, len(programs)), map[question]*plan.Node{}
+	open := map[int][]question{} // by size
 	lowerer, photo := plan.NewLowerer(), plan.Photo()
 	for i, p := range programs {
 		body, err := lowerer.Lower(p, p.Body)
@@ -92,16 +101,17 @@ func (s *Scorer) Score(ctx context.Context, wanted Measures, programs ...*lang.P
 			return nil, err
 		}
 		root := plan.Cells(body, photo)
-		questions[i] = question{root.Key(), p.Size, wanted}
-		if _, known := s.known[questions[i]]; !known && !open[questions[i]] {
-			if roots[p.Size] == nil {
-				sizes = append(sizes, p.Size)
-			}
-			open[questions[i]], roots[p.Size] = true, append(roots[p.Size], root)
+		q := question{program: root.Key(), size: p.Size, measures: wanted}
+		if p.Calibration != nil && wanted&Detections != 0 {
+			q.calibration = *p.Calibration
 		}
+		if _, known := s.known[q]; !known && roots[q] == nil {
+			roots[q], open[p.Size] = root, append(open[p.Size], q)
+		}
+		questions[i] = q
 	}
-	for _, size := range sizes {
-		if err := s.answer(ctx, size, roots[size], wanted); err != nil {
+	for _, size := range slices.Sorted(maps.Keys(open)) {
+		if err := s.answer(ctx, open[size], roots); err != nil {
 			return nil, err
 		}
 	}
@@ -114,32 +124,53 @@ func (s *Scorer) Score(ctx context.Context, wanted Measures, programs ...*lang.P
 }
 
 // Album returns the photos with a target, at a working size. Asking for another size lets go of what it holds.
-func (s *Scorer) Album(size int) *stream.Album {
-	if s.album == nil || s.size != size {
-		s.size, s.targets = size, make([]*focus.Target, len(s.Items))
-		s.album = stream.NewAlbum(Photos(s.Items, s.Bands), size, s.Memory, s.once)
+func (s *Scorer) Album(size int) *stream.Album { return s.albumOf(albumShape{size: size}) }
+
+func (s *Scorer) albumOf(shape albumShape) *stream.Album {
+	if s.album == nil || s.shape != shape {
+		s.shape, s.targets = shape, make([]*focus.Target, len(s.Items))
+		s.album = stream.NewAlbum(Photos(s.itemsOf(shape), s.Bands), shape.size, s.Memory, s.once)
 	}
 	return s.album
 }
 
-func (s *Scorer) answer(ctx context.Context, size int, roots []*plan.Node, wanted Measures) error {
-	outcomes, judges := make([][]Outcome, len(roots)), make([]Judge, parallel.Workers())
-	for k := range outcomes {
-		outcomes[k] = make([]Outcome, len(s.Items))
+func (s *Scorer) itemsOf(shape albumShape) []dataset.Item {
+	if shape.withEmpty {
+		return slices.Concat(s.Items, s.empty)
 	}
-	err := s.Album(size).Run(ctx, roots, func(worker, photo, root int, cells plan.Value) {
-		frame := s.album.Frame(photo)
-		if s.targets[photo] == nil {
-			s.targets[photo] = focus.NewTarget(s.Items[photo].Mask, frame)
+	return s.Items
+}
+
+// answer scores programs of one size.
+func (s *Scorer) answer(ctx context.Context, questions []question, roots map[question]*plan.Node) error {
+	calibrated := func(q question) bool { return q.calibration != lang.Calibration{} }
+	shape := albumShape{questions[0].size, len(s.empty) > 0 && slices.ContainsFunc(questions, calibrated)}
+	album, items, judges := s.albumOf(shape), s.itemsOf(shape), make([]Judge, parallel.Workers())
+	nodes, outcomes, findings := make([]*plan.Node, len(questions)), make([][]Outcome, len(questions)), make([][]Finding, len(questions))
+	for k, q := range questions {
+		if nodes[k], outcomes[k] = roots[q], make([]Outcome, len(s.Items)); calibrated(q) {
+			findings[k] = make([]Finding, len(items))
 		}
-		outcomes[root][photo] = judges[worker].Outcome(cells.Map, frame, s.targets[photo], wanted)
+	}
+	err := album.Run(ctx, nodes, func(worker, photo, k int, cells plan.Value) {
+		frame := album.Frame(photo)
+		if findings[k] != nil {
+			findings[k][photo] = Find(cells.Map, frame, &items[photo], &questions[k].calibration)
+		}
+		if photo >= len(s.Items) {
+			return
+		}
+		if s.targets[photo] == nil {
+			s.targets[photo] = focus.NewTarget(items[photo].Mask, frame)
+		}
+		outcomes[k][photo] = judges[worker].Outcome(cells.Map, frame, s.targets[photo], questions[k].measures)
 	})
-	for k := 0; k < len(roots) && err == nil; k++ {
+	for k := 0; k < len(questions) && err == nil; k++ {
 		scores := Summarise("", outcomes[k])
-		if wanted != All {
+		if scores.Detection = SummariseFindings(findings[k]); questions[k].measures != All {
 			scores.Outcomes = nil
 		}
-		s.known[question{roots[k].Key(), size, wanted}] = scores
+		s.known[questions[k]] = scores
 	}
 	return err
 }

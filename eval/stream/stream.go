@@ -49,6 +49,9 @@ type Attention struct {
 	Frame    focus.Frame
 	Raw      plan.Value // the program's body, on whatever grid it lies
 	Saliency ops.Map    // on the cells, in 0..1
+
+	program     *lang.Program
+	unstretched ops.Map
 }
 
 // Attend runs the program on an image, on every core.
@@ -66,8 +69,8 @@ func (s *Stream) Attend(ctx context.Context, photo Photo) (*Attention, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &Attention{photo.Size, photo.Frame(s.Program.Size), results[0], results[1].Clone()}
-	ops.Stretch(a.Saliency, a.Saliency)
+	a := &Attention{photo.Size, photo.Frame(s.Program.Size), results[0], ops.NewMap(results[1].W, results[1].H), s.Program, results[1].Map}
+	ops.Stretch(a.Saliency, a.unstretched)
 	return a, nil
 }
 
@@ -87,10 +90,11 @@ func (a *Attention) Map() ops.Map {
 
 // A Fixation is one step of a scan path, in the image's own pixels, whose centres are whole numbers.
 type Fixation struct {
-	X, Y     float64
-	Saliency float32
-	Box      image.Rectangle   // around the focus
-	Region   []image.Rectangle // the cells of the focus
+	X, Y       float64
+	Saliency   float32           // in 0..1 within this image
+	Confidence *float64          // in 0..1, alike in every image; nil if the program has no calibration
+	Box        image.Rectangle   // around the focus
+	Region     []image.Rectangle // the cells of the focus
 }
 
 // Fixations returns the first n steps of the scan path. There are fewer if nothing salient is left.
@@ -100,6 +104,9 @@ func (a *Attention) Fixations(n int, kind focus.Kind) (path []Fixation) {
 			break
 		}
 		f := Fixation{Saliency: step.Saliency}
+		if c := a.program.Calibration; c != nil {
+			f.Confidence = new(Confidence(c, a.unstretched.Pix[step.Winner]))
+		}
 		f.X, f.Y = a.Frame.Point(step.Winner, a.Size)
 		for _, cell := range step.Cells {
 			box := a.Frame.Box(cell, a.Size)

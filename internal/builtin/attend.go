@@ -28,11 +28,18 @@ func AttendOptions() []lang.Param {
 	}
 }
 
+// ThresholdOption returns the option that moves a program's threshold.
+func ThresholdOption() lang.Param {
+	return lang.Option("threshold", "the least confidence of a target, in place of the program's own").Between(0, 1)
+}
+
 func (s *Session) attention() []eval.Builtin {
 	return []eval.Builtin{
 		define("attend", lang.PathType, s.attend, "Where a program, or any map, draws attention in an image: its fixations in order.", "(attend ADS_T26 :n 3)",
 			append([]lang.Param{sourceParam(), imageParam()}, AttendOptions()...)...),
-		define("fixations", lang.NumberType.List().List(), fixations, "A scan path as a list of (list x y saliency).", "(fixations (attend ADS_T26 :n 2))",
+		define("detect", lang.PathType, s.detect, "Every target that a calibrated program finds in an image, once each, with a box and a confidence. It is attend --all.",
+			"(model red :gain 20 :bias -5 :extent 0.1 (* I_m I_y)) (detect red)", lang.Arg("program", lang.ProgramType), imageParam(), ThresholdOption()),
+		define("fixations", lang.NumberType.List().List(), fixations, "A scan path as a list of (list x y saliency), each with its confidence last if it has one.", "(fixations (attend ADS_T26 :n 2))",
 			lang.Arg("path", lang.PathType)),
 		define("attention", lang.MapType, s.attentionMap, "A program's saliency in 0..1, at the image's own size.", "(attention ADS_T26)", sourceParam(), imageParam()),
 		define("cells", lang.MapType, s.cells, "A program's saliency map itself, on the cells.", "(cells ADS_T26)", sourceParam(), imageParam()),
@@ -45,6 +52,7 @@ func (s *Session) attention() []eval.Builtin {
 type Look struct {
 	*stream.Attention
 	Photo stream.Photo // with its image at hand
+	Blank string       // why nothing is salient, if the reason is a constant band
 }
 
 // LookAt runs a compiled program on an image.
@@ -58,7 +66,11 @@ func LookAt(ctx context.Context, program *stream.Stream, source eval.Image) (Loo
 	if err != nil {
 		return Look{}, fmt.Errorf("%s: %w", source.Name, err)
 	}
-	return Look{a, photo}, nil
+	look := Look{Attention: a, Photo: photo}
+	if a.Saliency.IsConstant() {
+		look.Blank, err = stream.WhyBlank(ctx, program.Program, photo)
+	}
+	return look, err
 }
 
 // Image returns what was looked at.
@@ -91,50 +103,69 @@ func compileSource(v eval.Value) (*stream.Stream, error) {
 type Path struct {
 	Look
 	Fixations []stream.Fixation
+	all       bool // they are detections, in no order of looking
 }
 
 // Path follows the look as the arguments of [AttendOptions] say.
 func (l Look) Path(args eval.Args) (*Path, error) {
 	kind, err := focus.ParseKind(args.Text("focus"))
-	return &Path{l, l.Fixations(args.Int("n"), kind)}, err
+	return &Path{Look: l, Fixations: l.Fixations(args.Int("n"), kind)}, err
+}
+
+// Detections returns every target, as the argument of [ThresholdOption] says.
+func (l Look) Detections(args eval.Args) (*Path, error) {
+	var threshold *float64
+	if args.Value("threshold") != nil {
+		threshold = new(args.Number("threshold"))
+	}
+	found, err := l.Targets(threshold)
+	return &Path{Look: l, Fixations: found, all: true}, err
 }
 
 func (*Path) Type() lang.Type { return lang.PathType }
 
 func (p *Path) String() string {
-	name := text.Line(p.Photo.Name)
-	if len(p.Fixations) == 0 {
-		return name + ": no fixation"
+	noun := "fixation"
+	if p.all {
+		noun = "target"
 	}
-	lines := []string{name + ": " + text.Count(len(p.Fixations), "fixation")}
+	lines := []string{text.Line(p.Photo.Name + ": " + text.Count(len(p.Fixations), noun))}
+	if p.Blank != "" {
+		lines[0] += text.Line("; " + p.Blank)
+	}
 	for i, f := range p.Fixations {
-		lines = append(lines, fmt.Sprintf("%3d  x %-7.1f y %-7.1f saliency %.3f  box %d %d %d %d",
-			i+1, f.X, f.Y, f.Saliency, f.Box.Min.X, f.Box.Min.Y, f.Box.Max.X, f.Box.Max.Y))
+		line := fmt.Sprintf("%3d  x %-7.1f y %-7.1f saliency %.3f", i+1, f.X, f.Y, f.Saliency)
+		if f.Confidence != nil {
+			line += fmt.Sprintf("  confidence %.3f", *f.Confidence)
+		}
+		lines = append(lines, fmt.Sprintf("%s  box %d %d %d %d", line, f.Box.Min.X, f.Box.Min.Y, f.Box.Max.X, f.Box.Max.Y))
 	}
 	return strings.Join(lines, "\n")
 }
 
 func (p *Path) MarshalJSON() ([]byte, error) {
 	type fixation struct {
-		X        float64 `json:"x"`
-		Y        float64 `json:"y"`
-		Saliency float32 `json:"saliency"`
-		Box      [4]int  `json:"box"`
+		X          float64  `json:"x"`
+		Y          float64  `json:"y"`
+		Saliency   float32  `json:"saliency"`
+		Confidence *float64 `json:"confidence,omitempty"`
+		Box        [4]int   `json:"box"`
 	}
 	path := []fixation{}
 	for _, f := range p.Fixations {
-		path = append(path, fixation{f.X, f.Y, f.Saliency, [4]int{f.Box.Min.X, f.Box.Min.Y, f.Box.Max.X, f.Box.Max.Y}})
+		path = append(path, fixation{f.X, f.Y, f.Saliency, f.Confidence, [4]int{f.Box.Min.X, f.Box.Min.Y, f.Box.Max.X, f.Box.Max.Y}})
 	}
 	return json.Marshal(struct {
 		Image     string     `json:"image"`
 		Fixations []fixation `json:"fixations"`
-	}{p.Photo.Name, path})
+		Blank     string     `json:"blank,omitempty"`
+	}{p.Photo.Name, path, p.Blank})
 }
 
 func (p *Path) overlay(box image.Point) image.Image {
 	marks := make([]draw.Fixation, len(p.Fixations))
 	for i, f := range p.Fixations {
-		marks[i] = draw.Fixation{X: f.X, Y: f.Y, Region: f.Region}
+		marks[i] = draw.Fixation{X: f.X, Y: f.Y, Region: f.Region, Apart: p.all}
 	}
 	return draw.OverlayIn(p.Image(), marks, box)
 }
@@ -147,9 +178,21 @@ func (s *Session) attend(ctx context.Context, args eval.Args) (eval.Value, error
 	return look.Path(args)
 }
 
+func (s *Session) detect(ctx context.Context, args eval.Args) (eval.Value, error) {
+	look, err := s.look(ctx, args)
+	if err != nil {
+		return nil, err
+	}
+	return look.Detections(args)
+}
+
 func fixations(_ context.Context, args eval.Args) (eval.Value, error) {
 	return listOf(args.Value("path").(*Path).Fixations, func(f stream.Fixation) eval.Value {
-		return eval.List{eval.Number(f.X), eval.Number(f.Y), eval.Number(f.Saliency)}
+		numbers := eval.List{eval.Number(f.X), eval.Number(f.Y), eval.Number(f.Saliency)}
+		if f.Confidence != nil {
+			numbers = append(numbers, eval.Number(*f.Confidence))
+		}
+		return numbers
 	}), nil
 }
 

@@ -12,6 +12,8 @@ import (
 type Fixation struct {
 	X, Y   float64           // pixels' centres lie at whole numbers
 	Region []image.Rectangle // the cells that were attended
+	// Apart marks a detection: no line leads to it, and its number stands clear of it, at its region's corner.
+	Apart bool
 }
 
 // Overlay draws a scan path on photo: numbered markers joined in order, and
@@ -28,8 +30,13 @@ func OverlayIn(photo *ops.Image, fixations []Fixation, box image.Point) *image.R
 	for i, f := range slices.Backward(fixations) {
 		stops[i] = point{f.X + 0.5, f.Y + 0.5}.scaled(zoom)
 		outlined(out, border(f.Region, zoom), pen, rankColour(i))
+		if f.Apart {
+			stops[i] = pointAt(f.Region[0].Min).scaled(zoom)
+		}
 	}
-	outlined(out, joined(stops...), 0.8*pen, white)
+	if len(fixations) > 0 && !fixations[0].Apart {
+		outlined(out, joined(stops...), 0.8*pen, white)
+	}
 	for i, stop := range slices.Backward(stops) {
 		if cramped(out) {
 			tag(out, strconv.Itoa(i+1), stop, rankColour(i))

@@ -70,6 +70,24 @@ func escape(s, keep string) string {
 	return out.String()
 }
 
+// Cell returns s for a CSV file, with a quote before it if a spreadsheet would take it for a formula.
+func Cell(s string) string {
+	if s = Line(s); startsFormula(s) {
+		return "'" + s
+	}
+	return s
+}
+
+// PathCell is [Cell] for a path, which stays the name of its file.
+func PathCell(path string) string {
+	if startsFormula(path) {
+		return "./" + path
+	}
+	return path
+}
+
+func startsFormula(s string) bool { return strings.IndexAny(strings.TrimLeft(s, " "), "=+-@\t\r\n") == 0 }
+
 // Count returns "1 image" or "2 images".
 func Count(n int, noun string) string {
 	if n == 1 {
