@@ -118,11 +118,20 @@ func (s *Sets) Role(tree string) (Role, bool) {
 }
 
 // Forms returns the declarations that make these sets, those they come from first.
-func (s *Sets) Forms() []*Node {
-	if s.form == nil {
-		return nil
+func (s *Sets) Forms() (forms []*Node) {
+	for ; s.form != nil; s = s.from {
+		forms = append(forms, s.form)
 	}
-	return append(s.from.Forms(), s.form)
+	slices.Reverse(forms)
+	return forms
+}
+
+// Trees returns the names of the trees that the sets list, the EFI last.
+func (s *Sets) Trees() (names []string) {
+	for _, r := range s.Visual {
+		names = append(names, r.Name)
+	}
+	return append(names, EFI)
 }
 
 // Describe lists what each tree may be made of.
@@ -159,7 +168,7 @@ func isMapName(name string) bool { return IsView(name) || IsBand(name) }
 // Terminals returns every terminal of the role.
 func (r Role) Terminals() (terminals []*Node) {
 	for _, name := range r.Leaves {
-		if isMapName(name) {
+		if FindOperator(name) == nil {
 			terminals = append(terminals, Sym(name))
 		} else {
 			terminals = append(terminals, Call(name))
