@@ -80,7 +80,7 @@ func (in *Interpreter) ImageName() string { return in.current.Name }
 
 // Check checks a script, and runs none of it.
 func (in *Interpreter) Check(file *lang.File) ([]lang.Statement, error) {
-	return lang.Check(file.Forms, in.Scope, importFile)
+	return lang.Check(file.Forms, in.Scope, newImporter())
 }
 
 // Run checks a whole script and then runs it, passing each value that a top-level expression gives to show.

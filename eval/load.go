@@ -14,19 +14,27 @@ import (
 	"dorsal/parser"
 )
 
-// importFile finds a file relative to the script that imports it.
-func importFile(name string, from *lang.Source) (key string, file *lang.File, err error) {
+// newImporter returns an importer that finds files relative to the script that imports them, and parses each once.
+func newImporter() lang.Importer {
+	parsed := map[string]*lang.File{}
+	return func(name string, from *lang.Source) (key string, file *lang.File, err error) {
+		path := importPath(name, from)
+		if key, err = filepath.EvalSymlinks(path); err != nil {
+			key = path // a pipe has no real path, and parsing reports a missing file
+		}
+		if key, err = filepath.Abs(key); err == nil && parsed[key] == nil {
+			parsed[key], err = parser.ParseFile(path)
+		}
+		return key, parsed[key], err
+	}
+}
+
+func importPath(name string, from *lang.Source) string {
 	path := LocalPath(name)
-	if from != nil && from.Path != "" && !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(from.Path), path)
+	if from == nil || from.Path == "" || filepath.IsAbs(path) {
+		return path
 	}
-	if file, err = parser.ParseFile(path); err != nil {
-		return "", nil, err
-	}
-	if key, err = filepath.EvalSymlinks(path); err == nil {
-		key, err = filepath.Abs(key)
-	}
-	return key, file, err
+	return filepath.Join(filepath.Dir(from.Path), path)
 }
 
 // LocalPath returns a path from a script as this system writes it: ~ is the home folder, and
@@ -99,7 +107,7 @@ func programsIn(path string) (own, imported []*lang.Program, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	statements, err := lang.Declarations(file, NewScope(), importFile)
+	statements, err := lang.Declarations(file, NewScope(), newImporter())
 	for _, s := range statements {
 		for _, d := range s.Binds {
 			if d.Program != nil && s.Form.Head() == "import" {

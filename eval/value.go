@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"strings"
+
 	"dorsal/eval/dataset"
 	"dorsal/eval/plan"
 	"dorsal/eval/stream"
@@ -35,10 +37,13 @@ func (Image) Type() lang.Type   { return lang.ImageType }
 func (Map) Type() lang.Type     { return lang.MapType }
 
 func (l List) Type() lang.Type {
-	if len(l) == 0 {
-		return lang.AnyType.List()
+	element := lang.AnyType
+	for _, item := range l {
+		if element, _ = element.Join(item.Type()); !strings.HasSuffix(string(element), string(lang.AnyType)) {
+			break // only an empty list leaves the type open
+		}
 	}
-	return l[0].Type().List()
+	return element.List()
 }
 
 // NewMap returns the value of a map on its grid.

@@ -7,7 +7,7 @@ func (c *checker) special(n *Node, locals *Locals[local]) Type {
 	case name != "for" && name != "if":
 		return c.fail(Errorf(n.Items[0].Span, "%s stands only at the top level", name).Hinted("inside a form, name a value with let"))
 	case c.program != nil:
-		return c.fail(Errorf(n.Items[0].Span, "a program cannot use %s", name).Hinted("it may use numbers, operators, defns and its own terminals"))
+		return c.fail(Errorf(n.Items[0].Span, "a program cannot use %s", name).Hinted(programRule))
 	case name == "for":
 		return c.loop(n, locals)
 	}
@@ -15,12 +15,15 @@ func (c *checker) special(n *Node, locals *Locals[local]) Type {
 }
 
 // isBinding reports whether pair is (NAME EXPR).
-func (c *checker) isBinding(form, pair *Node) bool {
+func (c *checker) isBinding(form, pair *Node, locals *Locals[local]) bool {
+	if c.foreignItems(pair.Args(), locals) {
+		return false
+	}
 	if len(pair.Items) != 2 {
 		c.misshapen(form, pair, "needs a name and a value in brackets here")
 		return false
 	}
-	return c.isFreeName(form, pair.Items[0])
+	return c.isFreeName(form, pair.Items[0]) && !c.tooMany(pair, locals.len()+1, "local names at once")
 }
 
 func (c *checker) let(n *Node, locals *Locals[local]) Type {
@@ -28,7 +31,7 @@ func (c *checker) let(n *Node, locals *Locals[local]) Type {
 		return c.misshapen(n, n, "takes a list of bindings and a body")
 	}
 	for _, pair := range n.Items[1].Items {
-		if !c.isBinding(n, pair) {
+		if !c.isBinding(n, pair, locals) {
 			return AnyType
 		}
 		locals = locals.With(pair.Head(), c.local(pair.Items[1], locals))
@@ -41,7 +44,7 @@ func (c *checker) loop(n *Node, locals *Locals[local]) Type {
 		return c.misshapen(n, n, "takes a name with its list, and a body")
 	}
 	pair := n.Items[1]
-	if !c.isBinding(n, pair) {
+	if !c.isBinding(n, pair, locals) {
 		return AnyType
 	}
 	over := c.value(pair.Items[1], locals)
@@ -57,21 +60,26 @@ func (c *checker) loop(n *Node, locals *Locals[local]) Type {
 }
 
 func (c *checker) choice(n *Node, locals *Locals[local]) Type {
+	if c.foreignItems(n.Args(), locals) {
+		return AnyType
+	}
 	if len(n.Items) != 3 && len(n.Items) != 4 {
 		return c.misshapen(n, n, "takes a number and one or two expressions")
 	}
 	if t := c.value(n.Items[1], locals); !t.Fits(NumberType) {
 		c.fail(Errorf(n.Items[1].Span, "if tests a number, not %s", t.Phrase()))
 	}
-	yes := c.expr(n.Items[2], nil, locals)
-	if len(n.Items) == 3 {
+	c.branches++
+	defer func() { c.branches-- }()
+	yes, no := c.expr(n.Items[2], nil, locals), NothingType
+	if len(n.Items) == 4 {
+		no = c.expr(n.Items[3], nil, locals)
+	}
+	if yes == NothingType || no == NothingType {
 		return NothingType
 	}
-	switch no := c.expr(n.Items[3], nil, locals); {
-	case yes == NothingType || no == NothingType:
-		return NothingType
-	case !yes.Fits(no):
-		return c.fail(Errorf(n.Items[3].Span, "if gives %s one way and %s the other", yes.Phrase(), no.Phrase()))
+	if t, ok := yes.Join(no); ok {
+		return t
 	}
-	return yes
+	return c.fail(Errorf(n.Items[3].Span, "if gives %s one way and %s the other", yes.Phrase(), no.Phrase()))
 }

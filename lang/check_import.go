@@ -8,60 +8,70 @@ import (
 type importStep struct{ key, name string }
 
 // importForm returns the statements that bind an imported file's names. Their form is the import.
-func (c *checker) importForm(form *Node) []Statement {
+func (c *checker) importForm(form *Node) (statements []Statement) {
+	const cost = 20
+	faults := c.faults
+	for _, s := range c.exports(form) {
+		if !c.spend(form, cost) || len(s.Binds) == 0 || c.scope.binds(s.Binds[0]) {
+			continue // so files that import each other's imports do not multiply them
+		}
+		if s.Expr != nil && s.Binds[0].Type == RecipeType && c.faults == faults {
+			c.recipe(s.Binds[0]) // it will run among this script's names
+		}
+		s.Form = form
+		statements = append(statements, c.bind(s))
+	}
+	return statements
+}
+
+// exports checks the file that an import names, once, and returns its declarations.
+func (c *checker) exports(form *Node) []Statement {
+	key, file := c.open(form)
+	if file == nil {
+		c.blind = true
+		return nil
+	}
+	if _, done := c.imported[key]; !done {
+		outer := c.scope
+		c.scope, c.importing = NewScope(outer.Builtins, outer.library), append(c.importing, importStep{key, form.Items[1].Text})
+		c.imported[key] = c.declarations(file)
+		c.scope, c.importing = outer, c.importing[:len(c.importing)-1]
+	}
+	return c.imported[key]
+}
+
+// open returns the file that an import names, or nil once it has reported why not.
+func (c *checker) open(form *Node) (key string, file *File) {
 	if len(form.Items) != 2 || form.Items[1].Kind != StringNode {
 		c.misshapen(form, form, "takes the name of a file, in quotes")
-		return nil
+		return "", nil
 	}
 	name := form.Items[1]
 	key, file, err := c.importer(name.Text, form.Span.Source)
 	if err != nil {
 		c.fail(At(name, err))
-		return nil
+		return "", nil
 	}
-	if start := slices.IndexFunc(c.importing, func(s importStep) bool { return s.key == key }); start >= 0 {
-		var cycle []string
-		for _, step := range c.importing[start:] {
-			cycle = append(cycle, step.name)
-		}
-		c.fail(Errorf(name.Span, "these imports form a cycle: %s → %s", strings.Join(cycle, " → "), name.Text))
-		return nil
+	start := slices.IndexFunc(c.importing, func(s importStep) bool { return s.key == key })
+	if start < 0 {
+		return key, file
 	}
-	if _, done := c.imported[key]; !done {
-		outer := c.scope
-		c.scope, c.importing = NewScope(outer.Builtins, outer.library), append(c.importing, importStep{key, name.Text})
-		c.imported[key] = lastOfEach(c.declarations(file))
-		c.scope, c.importing = outer, c.importing[:len(c.importing)-1]
+	var cycle []string
+	for _, step := range c.importing[start:] {
+		cycle = append(cycle, step.name)
 	}
-	statements := slices.Clone(c.imported[key])
-	for i := range statements {
-		statements[i].Form = form
-		c.bind(statements[i])
-	}
-	return statements
-}
-
-// lastOfEach drops the earlier copies of statements that came by more than one way,
-// so that files which import each other's imports do not multiply them.
-func lastOfEach(statements []Statement) (kept []Statement) {
-	seen := map[*Definition]bool{}
-	for _, s := range slices.Backward(statements) {
-		if len(s.Binds) > 0 && !seen[s.Binds[0]] {
-			seen[s.Binds[0]], kept = true, append(kept, s)
-		}
-	}
-	slices.Reverse(kept)
-	return kept
+	c.fail(Errorf(name.Span, "these imports form a cycle: %s → %s", strings.Join(cycle, " → "), name.Text))
+	return "", nil
 }
 
 func (c *checker) declarations(file *File) (statements []Statement) {
-	for _, form := range file.Forms {
+	for i, form := range file.Forms {
 		switch {
 		case IsDeclaration(form):
-			statements = append(statements, c.script([]*Node{form})...)
+			statements = append(statements, c.script(file.Forms[i:i+1])...)
 		case form.Head() == "def" && len(form.Items) > 1:
 			// It is not run, but a program that mentions it must be told why it cannot.
-			c.scope.Define(&Definition{Name: form.Items[1].Text, Type: AnyType, Form: form})
+			c.scope.Define(&Definition{Name: form.Items[1].Text, Type: AnyType, Form: form, passedOver: true})
 		}
 	}
 	return statements

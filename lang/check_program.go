@@ -6,14 +6,34 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"dorsal/internal/text"
 )
 
 // A programContext is the tree or model that an expression stands in.
 type programContext struct {
 	*Program
-	inEFI bool
+	inEFI  bool
+	unsure bool // its sets have an error, so its trees are not held to them
+}
+
+const programRule = "it may use numbers, operators, defns and its own terminals"
+
+func (p *programContext) hasBand(name string) bool { return p != nil && slices.Contains(p.Bands, name) }
+
+// outsider reports a name that a program cannot carry with it.
+func (c *checker) outsider(n *Node, d *Definition) Type {
+	switch {
+	case c.isBroken(d):
+		c.faults++
+		return AnyType
+	case d.Type != MapType && d.Type != NumberType && d.Type != AnyType:
+		return c.fail(Errorf(n.Span, "a program cannot use %s, which is %s", n, d.Type.Phrase()).Hinted(programRule))
+	}
+	body := Sym("…")
+	if d.Form != nil && len(d.Form.Items) == 3 {
+		body = d.Form.Items[2]
+	}
+	return c.fail(Errorf(n.Span, "a program cannot use %s, which is computed once and would be the same on every photo", n).
+		Hinted("make it a function: " + Call("defn", n, Group(), body).String()))
 }
 
 // views returns the conspicuity maps that may be mentioned here.
@@ -31,12 +51,12 @@ func (p *programContext) views() (names []string) {
 func (c *checker) view(n *Node) Type {
 	_, dimension, _ := SplitView(n.Text)
 	switch tree := TreePrefix + dimension; {
-	case c.program == nil && len(c.calls) > 0 && c.calls[0].site == nil:
+	case c.program == nil && c.outermost != nil && c.outermost.site == nil:
 		// An EFI may call this defn later.
 	case c.program == nil || !c.program.inEFI:
 		return c.fail(Errorf(n.Span, "%s stands only in the EFI of an ads", n).Hinted("for the conspicuity of any map, write (conspicuity MAP)"))
 	case dimension != Intensity && c.program.Tree(tree) == nil:
-		return c.fail(Errorf(n.Span, "%s needs a tree %s, and %s has none", n, tree, c.program.Name).Hinted(Suggest(n.Text, c.program.views())))
+		return c.fail(Errorf(n.Span, "%s needs a tree %s, and %s has none", n, tree, c.program.Name).Hinted(c.suggest(n.Text, c.program.views)))
 	}
 	return MapType
 }
@@ -76,49 +96,68 @@ func (c *checker) programForm(form *Node) *Program {
 	if form.Head() == "ads" {
 		p.Sets = PaperSets()
 	}
-	faults := c.faults
-	var trees []*Node
-	for _, arg := range c.declared(ProgramOptions(form.Head()), form) {
-		switch arg.Name {
-		case "tree":
-			trees = append(trees, arg.Value)
-		case "sets":
-			p.Sets = c.namedSets(arg.Value)
-		case "size":
-			p.Size = int(c.literal(form, arg).Number) // "own" gives OwnSize
-		case "bands":
-			p.Bands = c.bands(form, arg.Value)
-		default:
-			c.calibrate(p, form, arg)
-		}
-	}
-	if c.faults > faults {
+	args := c.declared(ProgramOptions(form.Head()), form)
+	if args == nil || c.tooMany(form, len(args), "trees") {
 		return p
 	}
-	c.program = &programContext{Program: p}
-	defer func() { c.program = nil }()
+	context := &programContext{Program: p}
+	trees := c.options(context, form, args)
+	c.program = context
 	if p.Sets == nil {
 		c.model(p, form, trees)
-		p.Uses = c.scope.Needs(trees...)
 	} else {
 		c.ads(p, form, trees)
-		p.Uses = c.scope.Needs(append(p.Sets.Forms(), trees...)...)
+		trees = append(p.Sets.Forms(), trees...)
+	}
+	if c.program = nil; c.faults == 0 {
+		p.Uses = c.scope.Needs(trees...)
 	}
 	return p
 }
 
-func (c *checker) bands(form, list *Node) (names []string) {
-	items := list.Items
-	if list.Kind != ListNode {
-		items = []*Node{list}
+// options sets those of a program, and returns its other items.
+func (c *checker) options(p *programContext, form *Node, args []Argument) (trees []*Node) {
+	for _, arg := range args {
+		switch arg.Name {
+		case "tree":
+			trees = append(trees, arg.Value)
+		case "sets":
+			faults := c.faults
+			if p.Sets = c.renewed(c.namedSets(arg.Value), arg.Value); c.faults > faults {
+				p.Sets, p.unsure = ExtendedSets(), true
+			}
+		case "size":
+			p.Size = int(c.literal(form, arg).Number) // "own" gives OwnSize
+		case "bands":
+			p.Bands = c.bands(arg.Value)
+		default:
+			c.calibrate(p.Program, form, arg)
+		}
 	}
-	for _, name := range items {
-		if err := CheckBandName(name.String()); err != nil || name.Kind != SymbolNode {
-			c.misshapen(form, name, "needs the name of an extra band here")
+	return trees
+}
+
+func (c *checker) bands(list *Node) (names []string) {
+	for _, name := range oneOrMany(list) {
+		switch err := CheckBandName(name.String()); {
+		case c.tooMany(list, len(names)+1, "bands"):
+			return names
+		case err != nil:
+			c.fail(At(name, err))
+		case slices.Contains(names, name.Text):
+			c.fail(Errorf(name.Span, "the band %s is listed twice", name))
 		}
 		names = append(names, name.Text)
 	}
 	return names
+}
+
+// oneOrMany returns the items of an option such as :add, whose brackets may be left out around one.
+func oneOrMany(n *Node) []*Node {
+	if n.Kind == ListNode {
+		return n.Items
+	}
+	return []*Node{n}
 }
 
 // CheckBandName reports whether an extra band may have a name.
@@ -144,27 +183,17 @@ func (c *checker) calibrate(p *Program, form *Node, arg Argument) {
 
 // literal returns an option's value, which is written out or is a literal def.
 func (c *checker) literal(form *Node, arg Argument) *Node {
-	if d := c.scope.own(arg.Value.Text); arg.Value.Kind == SymbolNode && d != nil && d.Literal != nil {
-		arg.Value = d.Literal
+	literal := c.constant(arg.Value, nil)
+	if literal == nil {
+		c.fail(Errorf(arg.Value.Span, "%s must be written out: %s", arg.Label(), arg.Wanted()))
+		return arg.Value
 	}
-	if !arg.Value.IsLiteral() {
-		c.fail(Errorf(arg.Value.Span, "%s must be %s, written out", arg.Label(), arg.Wanted()))
-	} else {
-		c.argument(form.Head(), arg, nil)
-	}
-	return arg.Value
-}
-
-func (c *checker) namedSets(name *Node) *Sets {
-	if d := c.scope.FindSets(name.Text); d != nil {
-		return d.Sets
-	}
-	c.fail(Errorf(name.Span, "there are no sets named %s", name).Hinted(Suggest(name.Text, c.scope.Values())))
-	return PaperSets()
+	c.argument(form.Head(), &arg, nil)
+	return literal
 }
 
 func (c *checker) model(p *Program, form *Node, items []*Node) {
-	if c.mathNotation(items, nil) {
+	if c.foreignItems(items, nil) {
 		return
 	}
 	if len(items) != 1 {
@@ -178,125 +207,5 @@ func (c *checker) model(p *Program, form *Node, items []*Node) {
 func (c *checker) mapValue(what string, body *Node, locals *Locals[local]) {
 	if t := c.expr(body, nil, locals); !t.Fits(MapType) {
 		c.fail(Errorf(body.Span, "%s must give a map, not %s", what, t.Phrase()))
-	}
-}
-
-func (c *checker) ads(p *Program, form *Node, trees []*Node) {
-	faults := c.faults
-	for _, tree := range trees {
-		switch name := tree.Head(); {
-		case !c.isTree(tree, p.Sets):
-		case p.Tree(name) != nil || name == EFI && p.Body != nil:
-			c.fail(Errorf(tree.Items[0].Span, "%s has two trees named %s", p.Name, name))
-		case name == EFI:
-			p.Body = commentedLike(tree)
-		default:
-			p.Trees = append(p.Trees, Tree{name, commentedLike(tree)})
-		}
-	}
-	shapely := c.faults == faults
-	for _, t := range p.Trees {
-		c.tree(t, p.Sets, nil)
-	}
-	if c.program.inEFI = true; shapely && p.Body == nil {
-		c.misshapen(form, form.Items[1], "needs an EFI tree")
-	} else if shapely {
-		c.tree(Tree{EFI, p.Body}, p.Sets, nil)
-	}
-}
-
-// commentedLike returns a tree's body with the comment beside the tree, so that saving keeps it.
-func commentedLike(tree *Node) *Node {
-	body := tree.Items[1]
-	if notes := body.Notes(); tree.Notes().Beside != "" && notes.Beside == "" {
-		notes.Beside = tree.Notes().Beside
-		return body.Commented(notes)
-	}
-	return body
-}
-
-// isTree reports whether n is (NAME TREE), with a name that the sets have.
-func (c *checker) isTree(n *Node, sets *Sets) bool {
-	_, known := sets.Role(n.Head())
-	switch _, isVisual := Dimension(n.Head()); {
-	case n.Head() == TreePrefix+Intensity:
-		c.fail(Errorf(n.Items[0].Span, "intensity has no tree: it is always (r + g + b)/3"))
-	case !known && isVisual:
-		c.fail(Errorf(n.Items[0].Span, "the %s sets have no tree %s", sets.Name, n.Head()).
-			Hinted("they have " + text.List(sets.Trees(), "and") + "; :sets extended allows any"))
-	case !known:
-		c.fail(Errorf(n.Span, "an ads holds trees, such as (EVO_C I_m) and (EFI CM_C)").Hinted(Suggest(n.Name(), sets.Trees())))
-	case c.mathNotation(n.Args(), nil):
-	case len(n.Items) != 2:
-		c.fail(Errorf(n.Span, "%s holds one expression, and has %d", n.Head(), len(n.Args())))
-	default:
-		return true
-	}
-	return false
-}
-
-// Trees returns the names of the trees that the sets list, the EFI last.
-func (s *Sets) Trees() (names []string) {
-	for _, r := range s.Visual {
-		names = append(names, r.Name)
-	}
-	return append(names, EFI)
-}
-
-// looseTree checks (EVO_O TREE) outside an ads, where it tries a tree against the paper's sets and gives its map.
-func (c *checker) looseTree(n *Node, locals *Locals[local]) Type {
-	if n.Head() == EFI || c.program != nil {
-		return c.fail(Errorf(n.Items[0].Span, "%s stands directly inside an ads", n.Head()).Hinted("write " + FindSpecialForm("ads").Usage))
-	}
-	if c.isTree(n, PaperSets()) {
-		c.tree(Tree{n.Head(), n.Items[1]}, PaperSets(), locals)
-	}
-	return MapType
-}
-
-func (c *checker) tree(t Tree, sets *Sets, locals *Locals[local]) {
-	faults := c.faults
-	if c.mapValue(t.Name, t.Body, locals); c.faults > faults {
-		return
-	}
-	role, _ := sets.Role(t.Name)
-	if t.Name != EFI && c.program != nil {
-		role.Leaves = slices.Concat(role.Leaves, c.program.Bands)
-	}
-	if t.Name == EFI && sets.Open != nil {
-		for _, visual := range c.program.Trees {
-			if dimension, _ := Dimension(visual.Name); sets.listed(visual.Name) == nil {
-				role.Leaves = append(slices.Clip(role.Leaves), sets.Views(dimension)...)
-			}
-		}
-	}
-	c.member(t.Body, role, sets)
-}
-
-// member checks that a well-typed tree is made of what its role allows.
-func (c *checker) member(n *Node, role Role, sets *Sets) {
-	refuse := func(at *Node, what string) {
-		c.fail(Errorf(at.Span, "%s is not allowed in %s under the %s sets", what, role.Name, sets.Name).Hinted(role.Describe()))
-	}
-	switch name := n.Name(); {
-	case n.Kind == KeywordNode:
-	case n.IsLiteral() || n.Kind == SymbolNode && c.scope.own(name) != nil && c.scope.own(name).Literal != nil:
-		if sets.Open == nil {
-			refuse(n, "a number")
-		}
-	case n.Kind == SymbolNode:
-		if !slices.Contains(role.Leaves, name) {
-			refuse(n, name)
-		}
-	case !role.IsTerminal(n) && slices.Contains(role.Wrappers, name) && !slices.Contains(role.Functions, name):
-		refuse(n.Items[0], name+" of anything but a terminal")
-	case !role.IsTerminal(n) && !slices.Contains(role.Functions, name):
-		refuse(n.Items[0], name)
-	case sets.Open == nil && (name == "+" || name == "*") && len(n.Args()) > 2:
-		refuse(n.Items[3], "a third argument of "+name)
-	default:
-		for _, arg := range n.Args() {
-			c.member(arg, role, sets)
-		}
 	}
 }

@@ -33,10 +33,53 @@ func (c *checker) setsForm(form *Node) *Sets {
 	if from.Open != nil {
 		s.Open = new(*from.Open)
 	}
+	faults := c.faults
 	for _, arg := range args {
-		c.edit(s, arg.Value)
+		if c.spend(form, 10*len(s.Visual)) && !c.tooMany(form, len(s.Visual), "trees") {
+			c.edit(s, arg.Value)
+		}
+	}
+	for _, arg := range args {
+		if r := s.listed(arg.Value.Head()); c.faults == faults && r != nil && len(r.Leaves) == 0 && from.listed(r.Name) == nil {
+			c.fail(Errorf(arg.Value.Items[0].Span, "%s is a new tree, and has no terminal", r.Name).
+				Hinted("add some bands, or begin with :like EVO_O; the trees there already are " + text.List(from.Trees(), "and")))
+		}
 	}
 	return s
+}
+
+func (c *checker) namedSets(name *Node) *Sets {
+	if d := c.scope.FindSets(name.Text); d != nil {
+		return d.Sets
+	}
+	c.unknown(Errorf(name.Span, "there are no sets named %s", name).Hinted(c.suggest(name.Text, func() []string {
+		return slices.DeleteFunc(c.scope.Values(), func(name string) bool { return c.scope.FindSets(name) == nil })
+	})))
+	return PaperSets()
+}
+
+// Renew returns sets as a saved program will have them: made again with the defns of the
+// present scope, which may have changed since. It returns those defns too.
+func (s *Scope) Renew(sets *Sets) (*Sets, Uses, error) {
+	c := newChecker(s, nil)
+	sets = c.renewed(sets, Sym(sets.Name))
+	return sets, s.Needs(sets.Forms()...), c.result()
+}
+
+func (c *checker) renewed(sets *Sets, mention *Node) *Sets {
+	const cost = 50
+	outer, reported := c.scope, len(c.errs)
+	c.scope = outer.child()
+	for _, form := range sets.Forms() {
+		if c.spend(mention, cost) {
+			sets = c.bind(c.statement(form)).Binds[0].Sets
+		}
+	}
+	c.scope = outer
+	for _, e := range c.errs[reported:] {
+		e.addHint("a name that the " + mention.Text + " sets use has been given another meaning since they were defined")
+	}
+	return sets
 }
 
 func (c *checker) edit(s *Sets, edit *Node) {
@@ -57,11 +100,11 @@ func (c *checker) edit(s *Sets, edit *Node) {
 	}
 	roles := s.edited(tree)
 	for _, arg := range args {
-		names := []*Node{arg.Value}
-		if arg.Value.Kind == ListNode {
-			names = arg.Value.Items
-		}
-		for _, name := range names {
+		for _, name := range oneOrMany(arg.Value) {
+			// Each change copies the lists, which are shared with other sets.
+			if !c.spend(name, len(roles)*(len(roles[0].Functions)+len(roles[0].Leaves))/4) {
+				return
+			}
 			if arg.Name == "add" {
 				c.add(s, roles, name)
 			} else {
@@ -127,8 +170,10 @@ func (c *checker) primitive(s *Sets, name *Node, inEFI bool) (isLeaf, ok bool) {
 		return true, true
 	case isMapName(name.Text):
 		c.fail(Errorf(name.Span, "%s cannot be a terminal here", name).Hinted("EVO_ trees take bands, and the EFI takes the maps of the sets' trees"))
+	case f == nil && c.isBroken(c.scope.own(name.Text)):
+		c.faults++
 	case f == nil:
-		c.fail(Errorf(name.Span, "unknown operator %s", name).Hinted(Suggest(name.Text, append(c.scope.Functions(), bandNames()...))))
+		c.unknown(Errorf(name.Span, "%s is not an operator, a defn or a band", name).Hinted(c.suggest(name.Text, c.primitives)))
 	default:
 		c.tryOnMaps(s, f, name, inEFI)
 		isLeaf = f.Arity() == 0
@@ -136,14 +181,19 @@ func (c *checker) primitive(s *Sets, name *Node, inEFI bool) (isLeaf, ok bool) {
 	return isLeaf, c.faults == faults
 }
 
+func (c *checker) primitives() []string {
+	isOther := func(name string) bool { return FindOperator(name) == nil && c.scope.FindDefn(name) == nil }
+	return append(slices.DeleteFunc(c.scope.Functions(), isOther), bandNames()...)
+}
+
 // tryOnMaps checks a call of f in which every argument is a map, since evolution makes no other.
 func (c *checker) tryOnMaps(s *Sets, f *Signature, name *Node, inEFI bool) {
-	if slices.ContainsFunc(f.Params, func(p Param) bool { return !p.Optional && !p.Accepts(MapType) }) && FindOperator(f.Name) != nil {
+	if slices.ContainsFunc(f.Params, func(p Param) bool { return !p.Optional && !p.Accepts(MapType) }) && c.scope.Builtins[f.Name] == nil {
 		c.fail(Errorf(name.Span, "%s needs a number, which evolution cannot choose", name).Hinted("fix the number in a defn, and add that"))
 		return
 	}
 	call := &Node{Kind: ListNode, Span: name.Span, Items: append([]*Node{name}, slices.Repeat([]*Node{Sym("I_v")}, f.Arity())...)}
-	c.program = &programContext{&Program{Name: s.Name, Sets: s}, inEFI}
+	c.program = &programContext{Program: &Program{Name: s.Name, Sets: s}, inEFI: inEFI}
 	for _, r := range s.Visual {
 		c.program.Trees = append(c.program.Trees, Tree{r.Name, call})
 	}

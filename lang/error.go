@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -36,8 +37,11 @@ func (s Span) line() (number int, before, rest string) {
 		}
 	})
 	number, _ = slices.BinarySearch(src.lines, s.Start+1)
-	rest, _, _ = strings.Cut(src.Text[s.Start:], "\n")
-	return number, src.Text[src.lines[number-1]:s.Start], rest
+	end := len(src.Text)
+	if number < len(src.lines) {
+		end = src.lines[number] - 1
+	}
+	return number, src.Text[src.lines[number-1]:s.Start], src.Text[s.Start:end]
 }
 
 // String returns "file:line:column".
@@ -90,6 +94,9 @@ func (e *Error) Unwrap() error { return e.Err }
 
 // Error gives the place and the message, then the line with a caret under the fault, then the hint.
 func (e *Error) Error() string {
+	if inner, ok := errors.AsType[*Error](e.Err); ok && inner.Span.Source != nil && e.Span.Source != nil {
+		return fmt.Sprintf("%s\nreached from %s", text.Lines(e.Err.Error()), e.Span) // as when load meets a broken file
+	}
 	message := text.Lines(abridge(e.Err.Error(), 2000))
 	if e.Span.Source != nil {
 		message = fmt.Sprintf("%s: %s\n%s", e.Span, message, e.Span.excerpt())

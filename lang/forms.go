@@ -41,6 +41,13 @@ func FindSpecialForm(name string) *SpecialForm {
 	return nil
 }
 
+func specialNames() (names []string) {
+	for _, form := range specialForms {
+		names = append(names, form.Name)
+	}
+	return names
+}
+
 // IsDeclaration reports whether a form binds names and computes nothing, so that import takes it.
 func IsDeclaration(form *Node) bool {
 	switch form.Head() {

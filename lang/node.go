@@ -5,6 +5,7 @@ package lang
 
 import (
 	"iter"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -65,7 +66,7 @@ func Str(s string) *Node { return &Node{Kind: StringNode, Text: s} }
 // Num returns a number, written with the fewest digits that read back the same.
 func Num(v float64) *Node {
 	format := byte('g')
-	if v == float64(int64(v)) {
+	if v == math.Trunc(v) && math.Abs(v) <= MaxSeed {
 		format = 'f'
 	}
 	return &Node{Kind: NumberNode, Text: strconv.FormatFloat(v, format, -1, 64), Number: v}
@@ -112,6 +113,17 @@ func (n *Node) Notes() Comments {
 		return Comments{}
 	}
 	return *n.Comments
+}
+
+// Preface returns the comment that stands directly above a form.
+func (n *Node) Preface() []string {
+	above := n.Notes().Above
+	for i, line := range slices.Backward(above) {
+		if line == "" {
+			return above[i+1:]
+		}
+	}
+	return above
 }
 
 // Equal reports whether two trees are the same but for their places and comments.

@@ -1,7 +1,6 @@
 package lang
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 )
@@ -72,49 +71,6 @@ func (p *Program) Visual(dimension string) *Node {
 		return Sym("I_int")
 	}
 	return p.Tree(TreePrefix + dimension)
-}
-
-// Step splits an expression of the program for a diagram: into a title
-// that holds its numbers and options, and the expressions that flow into it.
-func (p *Program) Step(n *Node) (title string, inputs []*Node) {
-	if _, dimension, ok := SplitView(n.Text); ok && n.Kind == SymbolNode && p.Visual(dimension) != nil {
-		return n.Text, []*Node{p.Visual(dimension)}
-	}
-	if n.Kind != ListNode || n.Head() == "let" {
-		return cmp.Or(n.Name(), n.String()), nil
-	}
-	title = n.Head()
-	for _, arg := range n.Args() {
-		if arg.IsLiteral() || arg.Kind == KeywordNode {
-			title += " " + arg.String()
-		} else {
-			inputs = append(inputs, arg)
-		}
-	}
-	return title, inputs
-}
-
-// Mentions returns the symbols that the program's result depends on: those of its body,
-// of the trees that the body uses, and of the definitions that these call.
-func (p *Program) Mentions() map[string]bool {
-	seen := map[string]bool{}
-	var visit func(root *Node)
-	visit = func(root *Node) {
-		for n := range root.All() {
-			if n.Kind != SymbolNode || seen[n.Text] {
-				continue
-			}
-			seen[n.Text] = true
-			if d := p.Uses.Find(n.Text); d != nil {
-				visit(d.Form)
-			}
-			if _, dimension, ok := SplitView(n.Text); ok && p.Tree(TreePrefix+dimension) != nil {
-				visit(Call(TreePrefix+dimension, p.Tree(TreePrefix+dimension)))
-			}
-		}
-	}
-	visit(p.Body)
-	return seen
 }
 
 // Effective returns the program without the trees that its EFI does not use.
@@ -191,15 +147,4 @@ func (p *Program) file() *File {
 func (p *Program) Check() error {
 	_, err := Check(p.file().Forms, NewScope(nil, nil), nil)
 	return err
-}
-
-// Preface returns the comment that stands directly above a form.
-func (n *Node) Preface() []string {
-	above := n.Notes().Above
-	for i, line := range slices.Backward(above) {
-		if line == "" {
-			return above[i+1:]
-		}
-	}
-	return above
 }

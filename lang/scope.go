@@ -16,23 +16,14 @@ type Definition struct {
 	Program *Program
 	Sets    *Sets
 	Literal *Node
+
+	passedOver bool // it is a def that import does not run
 }
 
 // A Defn is a function that the user wrote.
 type Defn struct {
 	Signature
 	Body []*Node
-}
-
-// Uses are the defns and literal defs that a program carries, each after those that it needs.
-type Uses []*Definition
-
-// Find returns the definition of a name, or nil.
-func (u Uses) Find(name string) *Definition {
-	if i := slices.IndexFunc(u, func(d *Definition) bool { return d.Name == name }); i >= 0 {
-		return u[i]
-	}
-	return nil
 }
 
 // A Library supplies the definitions that are there before any script runs.
@@ -72,6 +63,9 @@ func (s *Scope) Define(d *Definition) {
 	}
 }
 
+// binds reports whether defining d would change nothing.
+func (s *Scope) binds(d *Definition) bool { return s.names[d.Name] == d || s.sets[d.Name] == d }
+
 // Find returns what a name is bound to, or nil.
 func (s *Scope) Find(name string) *Definition {
 	if d := s.own(name); d != nil {
@@ -89,6 +83,14 @@ func (s *Scope) own(name string) *Definition {
 		if d := s.names[name]; d != nil {
 			return d
 		}
+	}
+	return nil
+}
+
+// literal returns the value of the literal def that n names, or nil.
+func (s *Scope) literal(n *Node) *Node {
+	if d := s.own(n.Text); d != nil && n.Kind == SymbolNode {
+		return d.Literal
 	}
 	return nil
 }
@@ -165,10 +167,7 @@ func (s *Scope) Functions() (names []string) {
 	for _, op := range Operators() {
 		names = append(names, op.Name)
 	}
-	for _, form := range SpecialForms() {
-		names = append(names, form.Name)
-	}
-	names = append(names, slices.Sorted(maps.Keys(s.Builtins))...)
+	names = slices.Concat(names, specialNames(), slices.Sorted(maps.Keys(s.Builtins)))
 	for _, d := range s.Definitions() {
 		if d.Defn != nil {
 			names = append(names, d.Name)
@@ -191,37 +190,25 @@ func (s *Scope) Values() []string {
 	return names
 }
 
-// Needs returns the defns and literal defs that the forms mention, directly or through each other.
-func (s *Scope) Needs(forms ...*Node) (uses Uses) {
-	seen := map[*Definition]bool{}
-	var visit func(root *Node)
-	visit = func(root *Node) {
-		for n := range root.All() {
-			if n.Kind != SymbolNode {
-				continue
-			}
-			if d := s.own(n.Text); d != nil && !seen[d] && (d.Defn != nil || d.Literal != nil) {
-				seen[d] = true
-				visit(d.Form)
-				uses = append(uses, d)
-			}
-		}
-	}
-	for _, form := range forms {
-		visit(form)
-	}
-	return uses
-}
-
 // Locals are the names that enclosing calls, lets and loops have bound, innermost first. Nil has none.
 type Locals[V any] struct {
 	name  string
 	value V
 	outer *Locals[V]
+	count int
 }
 
 // With returns the locals and one more.
-func (l *Locals[V]) With(name string, value V) *Locals[V] { return &Locals[V]{name, value, l} }
+func (l *Locals[V]) With(name string, value V) *Locals[V] {
+	return &Locals[V]{name, value, l, l.len() + 1}
+}
+
+func (l *Locals[V]) len() int {
+	if l == nil {
+		return 0
+	}
+	return l.count
+}
 
 // Find returns the innermost value of a name.
 func (l *Locals[V]) Find(name string) (value V, ok bool) {

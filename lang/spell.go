@@ -15,7 +15,7 @@ func Suggest(word string, names []string) string {
 	var nearest []string
 	least := max(1, len(word)/3)
 	for _, name := range names {
-		if max(len(name)-len(word), len(word)-len(name)) > least || slices.Contains(nearest, name) {
+		if max(len(name)-len(word), len(word)-len(name)) > least || name == word || slices.Contains(nearest, name) {
 			continue
 		}
 		switch d := distance(strings.ToLower(word), strings.ToLower(name)); {
@@ -38,21 +38,19 @@ func Suggest(word string, names []string) string {
 
 // distance counts the insertions, deletions, changes and swaps of neighbours that turn a into b.
 func distance(a, b string) int {
-	d := make([][]int, len(a)+1)
-	for i := range d {
-		d[i] = make([]int, len(b)+1)
-		for j := range d[i] {
-			switch {
-			case i == 0 || j == 0:
-				d[i][j] = i + j
-			case a[i-1] == b[j-1]:
-				d[i][j] = d[i-1][j-1]
-			case i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1]:
-				d[i][j] = 1 + min(d[i-1][j], d[i][j-1], d[i-2][j-2])
-			default:
-				d[i][j] = 1 + min(d[i-1][j], d[i][j-1], d[i-1][j-1])
-			}
+	width := len(b) + 1
+	d := make([]int, (len(a)+1)*width)
+	for at := range d {
+		switch i, j := at/width, at%width; {
+		case i == 0 || j == 0:
+			d[at] = i + j
+		case a[i-1] == b[j-1]:
+			d[at] = d[at-width-1]
+		case i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1]:
+			d[at] = 1 + min(d[at-width], d[at-1], d[at-2*width-2])
+		default:
+			d[at] = 1 + min(d[at-width], d[at-1], d[at-width-1])
 		}
 	}
-	return d[len(a)][len(b)]
+	return d[len(d)-1]
 }

@@ -44,6 +44,20 @@ func (t Type) Fits(want Type) bool {
 	return t == want || t == AnyType || want == AnyType && t != NothingType
 }
 
+// Join returns the one type that values of t and of other both have, if there is one.
+// An empty list says nothing of its items, so it takes the type of the other list.
+func (t Type) Join(other Type) (Type, bool) {
+	a, isList := t.Element()
+	if b, otherIsList := other.Element(); isList && otherIsList {
+		element, ok := a.Join(b)
+		return element.List(), ok
+	}
+	if t == AnyType {
+		return other, true
+	}
+	return t, t == other || other == AnyType
+}
+
 // Phrase returns the type with its article: "an image", "a list of maps".
 func (t Type) Phrase() string {
 	if element, ok := t.Element(); ok {

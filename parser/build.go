@@ -15,7 +15,7 @@ type builder struct {
 	src    *lang.Source
 	tokens []Token // those not yet used
 	end    int     // of the last one used
-	errs   []error
+	err    error   // the first
 }
 
 // next uses a token, and returns it with the number of line breaks before it.
@@ -64,8 +64,8 @@ func (b *builder) node(t Token, syntax itemSyntax) *lang.Node {
 	case String:
 		n.Kind, n.Text = lang.StringNode, strings.ReplaceAll(written[1:len(written)-1], `""`, `"`)
 	case Atom:
-		if n.Kind, n.Text, n.Number = Classify(written); math.IsInf(n.Number, 0) {
-			b.errs = append(b.errs, lang.Errorf(n.Span, "this number is too large"))
+		if n.Kind, n.Text, n.Number = Classify(written); math.IsInf(n.Number, 0) && b.err == nil {
+			b.err = lang.Errorf(n.Span, "this number is too large")
 		}
 	default:
 		items, closing := b.items(syntax.Items, false)
@@ -84,7 +84,8 @@ var (
 	})
 )
 
-// Classify tells a number from a keyword from a symbol. It reads a printed page's × ÷ − as * / -.
+// Classify tells whether an atom, which is never empty, is a number, a keyword or a symbol.
+// It reads a printed page's × ÷ − as * / -.
 func Classify(atom string) (kind lang.Kind, text string, number float64) {
 	if strings.ContainsFunc(atom, func(r rune) bool { return r > '~' }) {
 		atom = typography().Replace(atom)

@@ -16,6 +16,8 @@ const (
 	MaxBytes = 16 << 20
 	// MaxDepth bounds the nesting of brackets.
 	MaxDepth = 1000
+	// maxTokens bounds the atoms, brackets and comments of one top-level form.
+	maxTokens = 1_000_000
 )
 
 // ErrIncomplete marks the errors that more input could mend.
@@ -51,50 +53,9 @@ func parse(src *lang.Source) (*lang.File, error) {
 		return nil, fmt.Errorf("%s: %w", src.Name, err)
 	}
 	b := builder{src: src, tokens: tokens}
-	forms, tail := b.items(syntax.Items, true)
-	return &lang.File{Forms: forms, Tail: tail}, errors.Join(b.errs...)
-}
-
-// survey finds every fault of syntax in one pass, in better words than the grammar's,
-// and before deep nesting could overflow the stack.
-func survey(src *lang.Source, tokens []Token) error {
-	span := func(t Token) lang.Span { return lang.Span{Source: src, Start: t.Start, End: t.End} }
-	var open []Token
-	var suspect *Token // the last list still open where a line first began with a bracket
-	for _, t := range tokens {
-		switch t.Kind {
-		case Open:
-			if suspect == nil && len(open) > 0 && src.Text[t.Start-1] == '\n' {
-				suspect = new(open[len(open)-1])
-			}
-			if open = append(open, t); len(open) > MaxDepth {
-				return lang.Errorf(span(t), "brackets nest deeper than the limit of %d", MaxDepth)
-			}
-		case Close:
-			if len(open) == 0 {
-				return lang.Errorf(span(t), "this bracket closes nothing")
-			}
-			if open = open[:len(open)-1]; len(open) == 0 {
-				suspect = nil
-			}
-		case Unclosed:
-			return lang.Errorf(span(t), "this string %w", ErrIncomplete)
-		case Stray:
-			return stray(span(t), src.Text[t.Start:t.End])
-		}
+	forms, tail := b.items(syntax, true)
+	if b.err != nil {
+		return nil, b.err
 	}
-	if len(open) == 0 {
-		return nil
-	}
-	if suspect == nil {
-		suspect = &open[len(open)-1]
-	}
-	return lang.Errorf(span(*suspect), "this bracket %w", ErrIncomplete)
-}
-
-func stray(at lang.Span, character string) error {
-	if strings.Contains("[]{}", character) {
-		return lang.Errorf(at, "only round brackets group things")
-	}
-	return lang.Errorf(at, "unexpected character %+q", character).Hinted("a script is plain text, saved as UTF-8")
+	return &lang.File{Forms: forms, Tail: tail}, nil
 }

@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"path/filepath"
@@ -48,12 +49,11 @@ func (s *Session) basics() []eval.Builtin {
 func commonList(args []lang.Type) lang.Type {
 	common := lang.AnyType
 	for _, t := range args {
-		if !t.Fits(common) {
+		joined, ok := common.Join(t)
+		if !ok {
 			return ""
 		}
-		if len(t) > len(common) || common == lang.AnyType {
-			common = t // an empty list says nothing of its items
-		}
+		common = joined
 	}
 	return common.List()
 }
@@ -80,7 +80,10 @@ func length(_ context.Context, args eval.Args) (eval.Value, error) {
 func numbers(_ context.Context, args eval.Args) (eval.Value, error) {
 	from, step := args.Number("from"), args.Number("step")
 	last := math.Floor((args.Number("to")-from)/step + 1e-9) // so that 0 to 0.3 by 0.1 reaches its end
-	if step == 0 || !(last < maxItems) {
+	if step == 0 {
+		return nil, errors.New("a range's step cannot be 0")
+	}
+	if !(last < maxItems) {
 		return nil, fmt.Errorf("this range has more than the limit of %d numbers", maxItems)
 	}
 	list := eval.List{}

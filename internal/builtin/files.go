@@ -3,6 +3,7 @@ package builtin
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"image"
 	"io"
@@ -22,10 +23,12 @@ import (
 
 func (s *Session) files() []eval.Builtin {
 	program := lang.Arg("program", lang.ProgramType)
+	save := define("save", lang.NothingType, s.save, "Writes a value to a file, whole or not at all, and makes its folder if need be. The extension picks the format.", `(save (> I_m 0.5) "magenta.png")`,
+		lang.Arg("value", lang.MapType, lang.ImageType, lang.ProgramType, lang.PictureType, lang.PathType, lang.TableType, lang.StringType, lang.NumberType),
+		lang.Arg("file", lang.StringType))
+	save.Vet = vetSave
 	return []eval.Builtin{
-		define("save", lang.NothingType, s.save, "Writes a value to a file, whole or not at all, and makes its folder if need be. The extension picks the format.", `(save (> I_m 0.5) "magenta.png")`,
-			lang.Arg("value", lang.MapType, lang.ImageType, lang.ProgramType, lang.PictureType, lang.PathType, lang.TableType, lang.StringType, lang.NumberType),
-			lang.Arg("file", lang.StringType)),
+		save,
 		define("load", lang.ProgramType, load, `The last program of a file, or the one that "FILE:NAME" names. It runs nothing else of the file, and binds no name.`, `(load "ADS_C14")`,
 			lang.Arg("file", lang.StringType)),
 		define("programs", lang.ProgramType.List(), loadAll, "Every program of a file, in order.", `(programs "ADS_C14")`, lang.Arg("file", lang.StringType)),
@@ -60,6 +63,19 @@ func export(format string) action {
 		source, err := Export(args.Value("program").(eval.Program).Program, format)
 		return eval.String(source), err
 	}
+}
+
+// vetSave refuses, before the script runs, a name of the wrong format or the script's own.
+func vetSave(args []lang.Argument, types []lang.Type) error {
+	name := args[1].Value
+	if name.Kind != lang.StringNode {
+		return nil
+	}
+	err := CheckFormat(types[0], name.Text)
+	if script := name.Span.Source; err == nil && script != nil {
+		err = Spares(eval.LocalPath(name.Text), script.Path)
+	}
+	return lang.At(name, err)
 }
 
 func (s *Session) save(_ context.Context, args eval.Args) (eval.Value, error) {
@@ -97,6 +113,9 @@ func extension(file string) string {
 
 // CheckFormat reports whether a value of a type can be saved under a name.
 func CheckFormat(t lang.Type, file string) error {
+	if file == "" {
+		return errors.New("cannot write a file with no name")
+	}
 	isPicture, formats := imagefile.CheckName(file) == nil, ""
 	switch t {
 	case lang.MapType:

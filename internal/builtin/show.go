@@ -88,7 +88,9 @@ func Describe(v eval.Value) string {
 	case eval.Dataset:
 		return v.Summary()
 	case eval.List:
-		return describeList(v)
+		var b strings.Builder
+		writeList(&b, v)
+		return b.String()
 	case Picture:
 		return v.Caption
 	case fmt.Stringer:
@@ -105,19 +107,27 @@ func formatNumber(v float64) string {
 	return strconv.FormatFloat(v, 'g', 7, 64)
 }
 
-func describeList(list eval.List) string {
-	items, gap := []string{"list"}, " "
+// writeList stops at [maxText], since lists that share their items can stand for any length of text.
+func writeList(b *strings.Builder, list eval.List) {
+	b.WriteString("(list")
+	defer b.WriteString(")")
 	for _, item := range list {
+		if b.Len() > maxText {
+			b.WriteString(" …")
+			return
+		}
 		switch item := item.(type) {
 		case eval.String:
-			items = append(items, text.Line(lang.Str(string(item)).String()))
+			b.WriteString(" " + text.Line(lang.Str(string(item)).String()))
 		case eval.Program:
-			items = append(items, text.Line(item.Name))
-		case eval.Number, eval.List:
-			items = append(items, Describe(item))
+			b.WriteString(" " + text.Line(item.Name))
+		case eval.Number:
+			b.WriteString(" " + Describe(item))
+		case eval.List:
+			b.WriteString(" ")
+			writeList(b, item)
 		default:
-			items, gap = append(items, strings.ReplaceAll(Describe(item), "\n", "\n  ")), "\n  "
+			b.WriteString(strings.ReplaceAll("\n"+Describe(item), "\n", "\n  "))
 		}
 	}
-	return "(" + strings.Join(items, gap) + ")"
 }

@@ -1,6 +1,7 @@
 package notation
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/graph/encoding/dot"
 	"gonum.org/v1/gonum/graph/multi"
 
+	"dorsal/internal/text"
 	"dorsal/lang"
 )
 
@@ -45,9 +47,9 @@ type arrow struct {
 
 func (a arrow) Attributes() []encoding.Attribute { return a.attributes }
 
-// label quotes text, so that a name in angle brackets is not taken for markup.
-func label(text string) encoding.Attribute {
-	return encoding.Attribute{Key: "label", Value: strconv.Quote(text)}
+// label quotes text, so that no name is taken for markup.
+func label(s string) encoding.Attribute {
+	return encoding.Attribute{Key: "label", Value: strconv.Quote(strings.ReplaceAll(text.Line(s), "&", "&amp;"))}
 }
 
 func (d diagram) add(n *lang.Node) vertex {
@@ -72,7 +74,7 @@ func (d diagram) vertex(title, shape string, inputs ...vertex) vertex {
 	d.AddNode(v)
 	for i, input := range inputs {
 		a := arrow{Line: d.NewLine(input, v)}
-		if len(inputs) > 1 && !strings.ContainsAny(title, "+*") { // where order matters
+		if len(inputs) > 1 && !slices.Contains([]string{"+", "*", "|+|", "|-|"}, strings.Fields(title)[0]) { // where order matters
 			a.attributes = []encoding.Attribute{label(strconv.Itoa(i + 1))}
 		}
 		d.SetLine(a)

@@ -1,0 +1,126 @@
+package lang
+
+import (
+	"slices"
+
+	"dorsal/internal/text"
+)
+
+func (c *checker) ads(p *Program, form *Node, trees []*Node) {
+	faults := c.faults
+	for _, tree := range trees {
+		switch name := tree.Head(); {
+		case !c.isTree(tree, p.Sets):
+		case p.Tree(name) != nil || name == EFI && p.Body != nil:
+			c.fail(Errorf(tree.Items[0].Span, "%s has two trees named %s", p.Name, name))
+		case name == EFI:
+			p.Body = commentedLike(tree)
+		default:
+			p.Trees = append(p.Trees, Tree{name, commentedLike(tree)})
+		}
+	}
+	shapely := c.faults == faults
+	for _, t := range p.Trees {
+		c.tree(t, p.Sets, nil)
+	}
+	if c.program.inEFI = true; shapely && p.Body == nil {
+		c.misshapen(form, form.Items[1], "needs an EFI tree")
+	} else if shapely {
+		c.tree(Tree{EFI, p.Body}, p.Sets, nil)
+	}
+}
+
+// commentedLike returns a tree's body with the comment beside the tree, so that saving keeps it.
+func commentedLike(tree *Node) *Node {
+	body := tree.Items[1]
+	if notes := body.Notes(); tree.Notes().Beside != "" && notes.Beside == "" {
+		notes.Beside = tree.Notes().Beside
+		return body.Commented(notes)
+	}
+	return body
+}
+
+// isTree reports whether n is (NAME TREE), with a name that the sets have.
+func (c *checker) isTree(n *Node, sets *Sets) bool {
+	_, known := sets.Role(n.Head())
+	switch _, isVisual := Dimension(n.Head()); {
+	case n.Head() == TreePrefix+Intensity:
+		c.fail(Errorf(n.Items[0].Span, "intensity has no tree: it is always (r + g + b)/3"))
+	case !known && isVisual:
+		c.fail(Errorf(n.Items[0].Span, "the %s sets have no tree %s", sets.Name, n.Head()).
+			Hinted("they have " + text.List(sets.Trees(), "and") + "; :sets extended allows any"))
+	case !known:
+		c.fail(Errorf(n.Span, "an ads holds trees, such as (EVO_C I_m) and (EFI CM_C)").Hinted(Suggest(n.Name(), sets.Trees())))
+	case c.foreignItems(n.Args(), nil):
+	case len(n.Items) != 2:
+		c.fail(Errorf(n.Span, "%s holds one expression, and has %d", n.Head(), len(n.Args())))
+	default:
+		return true
+	}
+	return false
+}
+
+// looseTree checks (EVO_O TREE) outside an ads, where it tries a tree against the paper's sets and gives its map.
+func (c *checker) looseTree(n *Node, locals *Locals[local]) Type {
+	if n.Head() == EFI || c.program != nil {
+		return c.fail(Errorf(n.Items[0].Span, "%s stands directly inside an ads", n.Head()).Hinted("write " + FindSpecialForm("ads").Usage))
+	}
+	if c.isTree(n, PaperSets()) {
+		c.tree(Tree{n.Head(), n.Items[1]}, PaperSets(), locals)
+	}
+	return MapType
+}
+
+func (c *checker) tree(t Tree, sets *Sets, locals *Locals[local]) {
+	faults := c.faults
+	if c.mapValue(t.Name, t.Body, locals); c.faults > faults || c.halt != nil || c.program != nil && c.program.unsure {
+		return
+	}
+	role, _ := sets.Role(t.Name)
+	if t.Name != EFI && c.program != nil {
+		role.Leaves = slices.Concat(role.Leaves, c.program.Bands)
+	}
+	if t.Name == EFI && sets.Open != nil {
+		for _, visual := range c.program.Trees {
+			if dimension, _ := Dimension(visual.Name); sets.listed(visual.Name) == nil {
+				role.Leaves = append(slices.Clip(role.Leaves), sets.Views(dimension)...)
+			}
+		}
+	}
+	c.member(t.Body, role, sets)
+}
+
+// member checks that a well-typed tree is made of what its role allows.
+func (c *checker) member(n *Node, role Role, sets *Sets) {
+	at, what := c.offence(n, role, sets)
+	if at != nil {
+		c.fail(Errorf(at.Span, "%s is not allowed in %s under the %s sets", what, role.Name, sets.Name).Hinted(role.Describe()))
+	}
+	for _, arg := range n.Args() {
+		if c.halt == nil && (at == nil || arg.Kind == ListNode && n.Head() != "let") {
+			c.member(arg, role, sets)
+		}
+	}
+}
+
+// offence returns where and how the root of a tree leaves its role, or nil.
+func (c *checker) offence(n *Node, role Role, sets *Sets) (at *Node, what string) {
+	name := n.Name()
+	isFunction := role.IsTerminal(n) || slices.Contains(role.Functions, name)
+	switch {
+	case n.Kind == KeywordNode || n.Kind == SymbolNode && slices.Contains(role.Leaves, name):
+	case c.constant(n, nil) != nil:
+		if sets.Open == nil {
+			return n, "a number"
+		}
+	case n.Kind == SymbolNode:
+		return n, name
+	case !isFunction && slices.Contains(role.Wrappers, name):
+		return n.Items[0], name + " of anything but a terminal"
+	case !isFunction:
+		return n.Items[0], name
+	case sets.Open == nil && (name == "+" || name == "*") && len(n.Args()) > 2:
+		return n.Items[3], "a third argument of " + name
+	}
+	return nil, ""
+}
