@@ -2,32 +2,136 @@
 package repl
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"sync"
+	"syscall"
 
-	"github.com/chzyer/readline"
+	"golang.org/x/term"
 
 	"dorsal/internal/builtin"
-	"dorsal/parser"
+	"dorsal/repl/assist"
+	"dorsal/repl/editor"
 )
 
-// Run reads, evaluates and shows, until the input ends.
+// errQuit ends the session.
+var errQuit = errors.New("quit")
+
+// A repl is a session with what only the terminal adds to it.
+type repl struct {
+	*builtin.Session
+	assistant *assist.Assistant
+	commands  []command
+	record    record
+	tour      []stop // those still to come
+}
+
+func newREPL(session *builtin.Session) *repl {
+	session.Interactive = true
+	r := &repl{Session: session, assistant: &assist.Assistant{Interpreter: session.Interpreter}}
+	r.commands = r.commandTable()
+	for i := range r.commands {
+		r.assistant.Commands = append(r.assistant.Commands, &r.commands[i].Signature)
+	}
+	for _, t := range r.topics() {
+		r.assistant.Topics = append(r.assistant.Topics, t.name)
+	}
+	return r
+}
+
+// Run reads, evaluates and shows, until the user quits or the context ends.
 func Run(ctx context.Context, session *builtin.Session, version string) error {
-	editor, err := readline.New("> ")
+	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second one kills
+	defer stop()
+	// Caught for the whole session, so that a Ctrl-C between two steps does not end it.
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+	defer signal.Reset(os.Interrupt)
+
+	r := newREPL(session)
+	e := r.openEditor()
+	defer e.Close()
+	r.say(r.styled(strong, "dorsal "+version) + r.styled(faint, "  Type help, tour or quit. Tab completes."))
+
+	// The sample is painted while the first entry is typed. If that fails, its first use says why.
+	var warming sync.WaitGroup
+	warming.Go(func() { _, _ = r.Image() })
+	for {
+		entry, err := r.read(ctx, e)
+		if warming.Wait(); err == nil {
+			err = r.answer(ctx, e, entry)
+		}
+		switch {
+		case errors.Is(err, io.EOF), errors.Is(err, errQuit):
+			return nil
+		case err != nil || ctx.Err() != nil:
+			return cmp.Or(context.Cause(ctx), err)
+		}
+	}
+}
+
+func (r *repl) openEditor() *editor.Editor {
+	screen := os.Stdout
+	if !term.IsTerminal(int(screen.Fd())) {
+		screen = os.Stderr // the results are piped, and the prompts are no part of them
+	}
+	e := editor.Open(os.Stdin, screen)
+	e.Language, e.Colour = r.assistant, r.Display.Colour()
+	if path := historyPath(); path != "" {
+		var err error
+		e.History, err = editor.OpenHistory(path)
+		r.warnOfHistory(err)
+	}
+	return e
+}
+
+// historyPath returns "" if no history is to be kept.
+func historyPath() string {
+	if path, ok := os.LookupEnv("DORSAL_HISTORY"); ok {
+		return path
+	}
+	if state := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(state) {
+		return filepath.Join(state, "dorsal", "history")
+	}
+	if home, err := os.UserHomeDir(); err == nil {
+		return filepath.Join(home, ".local", "state", "dorsal", "history")
+	}
+	return ""
+}
+
+func (r *repl) warnOfHistory(err error) {
 	if err != nil {
-		return err
+		r.Note("warning: the history will not outlast this session: %v", err)
 	}
-	defer editor.Close()
-	fmt.Fprintln(session.Out, "dorsal", version)
-	for line, err := editor.Readline(); err == nil; line, err = editor.Readline() {
-		file, err := parser.Parse("input", line)
-		if err == nil {
-			err = session.RunScript(ctx, file)
-		}
-		if err != nil && !errors.Is(err, context.Canceled) {
-			fmt.Fprintln(session.Err, err)
-		}
+}
+
+// read returns the next entry, which is empty if the user abandoned it.
+func (r *repl) read(ctx context.Context, e *editor.Editor) (string, error) {
+	reading, stop := signal.NotifyContext(ctx, os.Interrupt)
+	defer stop()
+	entry, err := e.Read(reading, r.nextStop())
+	if errors.Is(err, editor.ErrAbandoned) || err != nil && reading.Err() != nil {
+		entry, err = "", nil
 	}
-	return nil
+	if entry == "" {
+		r.tour = nil
+	}
+	return entry, err
+}
+
+// answer evaluates an entry, which Ctrl-C interrupts. Its only error is errQuit.
+func (r *repl) answer(ctx context.Context, e *editor.Editor, entry string) error {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
+	defer stop()
+	r.warnOfHistory(e.History.Add(entry))
+	err := r.enter(ctx, entry)
+	if ctx.Err() != nil {
+		e.DropTypeAhead()
+	}
+	return err
 }
