@@ -173,7 +173,7 @@ func (p *Plan) cone(i int) []int {
 
 // maxRings bounds the row buffers that one pass keeps, so that they stay in the cache.
 // What two passes share is made twice.
-var MaxRings = 48
+const maxRings = 96
 
 // group sorts outputs into passes. Each has one grid, and outputs that share much.
 func (p *Plan) group(outputs []int) (groups [][]int) {
@@ -193,7 +193,7 @@ func (p *Plan) group(outputs []int) (groups [][]int) {
 	var members map[int]bool
 	rings := 0
 	for k, i := range outputs {
-		if k == 0 || rings >= MaxRings || p.compareGrids(outputs[k-1], i) != 0 {
+		if k == 0 || rings >= maxRings || p.compareGrids(outputs[k-1], i) != 0 {
 			groups, members, rings = append(groups, nil), map[int]bool{}, 0
 		}
 		groups[len(groups)-1] = append(groups[len(groups)-1], i)
@@ -203,8 +203,8 @@ func (p *Plan) group(outputs []int) (groups [][]int) {
 			}
 			members[member] = true
 		}
-		if p.steps[i].level < 3 {
-			rings++
+		if p.steps[i].level == 1 {
+			rings++ // its whole map is held until the pass ends
 		}
 	}
 	return groups

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"image"
@@ -177,5 +178,8 @@ func (m *Machine) placeOnGrid(s *step, v *Value) error {
 }
 
 func mixedGrids(a, b Grid) error {
+	if cmp.Or(a.Level-b.Level, b.Base.X-a.Base.X, b.Base.Y-a.Base.Y) > 0 {
+		a, b = b, a // the finer first, whatever order the graph holds them in
+	}
 	return fmt.Errorf("these maps lie on different grids, %s and %s: bring them together with level or resize", a, b)
 }

@@ -7,9 +7,9 @@ import (
 	"dorsal/ops/kernel"
 )
 
-var (
-	// StripSize is about how many samples a lane makes at a time: few enough to stay in the first cache.
-	StripSize = 2560
+const (
+	// stripSize is about how many samples a lane makes at a time: few enough to stay in the first cache.
+	stripSize = 2560
 	// smallMap is the size up to which a map is made in one go.
 	smallMap = 4096
 )
@@ -43,7 +43,7 @@ type ring struct {
 func (r *ring) slot(y int) int { return int(uint32(y+r.phase) % uint32(r.rows)) }
 
 func (w *worker) run(ctx context.Context, j job) error {
-	strip := max(2, StripSize/j.w) &^ 1
+	strip := max(2, stripSize/j.w) &^ 1
 	if j.w*j.h <= smallMap {
 		strip = j.h + j.pass.longest
 	}

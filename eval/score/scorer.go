@@ -126,6 +126,12 @@ func (s *Scorer) Score(ctx context.Context, wanted Measures, programs ...*lang.P
 // Album returns the photos with a target, at a working size. Asking for another size lets go of what it holds.
 func (s *Scorer) Album(size int) *stream.Album { return s.albumOf(albumShape{size: size}) }
 
+// WholeAlbum is [Scorer.Album] with the photos that have no target too. It returns the items in its order.
+func (s *Scorer) WholeAlbum(size int) (*stream.Album, []dataset.Item) {
+	shape := albumShape{size, len(s.empty) > 0}
+	return s.albumOf(shape), s.itemsOf(shape)
+}
+
 func (s *Scorer) albumOf(shape albumShape) *stream.Album {
 	if s.album == nil || s.shape != shape {
 		s.shape, s.targets = shape, make([]*focus.Target, len(s.Items))
@@ -145,6 +151,9 @@ func (s *Scorer) itemsOf(shape albumShape) []dataset.Item {
 func (s *Scorer) answer(ctx context.Context, questions []question, roots map[question]*plan.Node) error {
 	calibrated := func(q question) bool { return q.calibration != lang.Calibration{} }
 	shape := albumShape{questions[0].size, len(s.empty) > 0 && slices.ContainsFunc(questions, calibrated)}
+	if s.album != nil && s.shape.size == shape.size && s.shape.withEmpty {
+		shape = s.shape // the album at hand has all that is needed
+	}
 	album, items, judges := s.albumOf(shape), s.itemsOf(shape), make([]Judge, parallel.Workers())
 	nodes, outcomes, findings := make([]*plan.Node, len(questions)), make([][]Outcome, len(questions)), make([][]Finding, len(questions))
 	for k, q := range questions {

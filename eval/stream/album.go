@@ -11,7 +11,7 @@ import (
 
 	"dorsal/eval/plan"
 	"dorsal/internal/parallel"
-	"dorsal/lang"
+	"dorsal/ops"
 	"dorsal/ops/focus"
 )
 
@@ -46,7 +46,7 @@ func NewAlbum(photos []Photo, size int, budget int64, once bool) *Album {
 		atWork: NewBudget(budget / 4),
 	}
 	for i := range a.machines {
-		a.machines[i].Spread = len(photos) < len(a.machines) || size == lang.OwnSize
+		a.machines[i].Spread = len(photos) < len(a.machines)
 	}
 	if !once {
 		a.imageRoom.Store(budget / 100 * 55)
@@ -65,13 +65,26 @@ func (a *Album) Frame(i int) focus.Frame {
 	return a.photos[i].Frame(a.size)
 }
 
+// Photo returns photo i, which reads from the album while that holds it. It must not be loaded during a run.
+func (a *Album) Photo(i int) Photo {
+	p, frame := a.photos[i], a.Frame(i)
+	p.Size, p.Load = image.Pt(frame.W, frame.H), func() (im *ops.Image, err error) {
+		v := a.working[i]
+		if v.Image == nil {
+			v, err = a.photos[i].Working(a.size)
+		}
+		return v.Image, err
+	}
+	return p
+}
+
 // A Visitor receives one root's map on one photo. The map is valid only during the call.
 // Calls with the same worker, which is below [parallel.Workers], never overlap.
 type Visitor func(worker, photo, root int, v plan.Value)
 
 // Run computes each root on each photo, a photo to a core.
 func (a *Album) Run(ctx context.Context, roots []*plan.Node, visit Visitor) error {
-	if len(roots) == 0 {
+	if len(roots) == 0 || len(a.photos) == 0 {
 		return nil
 	}
 	a.runs++

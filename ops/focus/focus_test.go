@@ -1,0 +1,132 @@
+package focus
+
+import (
+	"image"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"dorsal/ops"
+)
+
+func boxMask(f Frame, box image.Rectangle) ops.Mask {
+	m := ops.Mask{W: f.W, H: f.H}
+	for y := box.Min.Y; y < box.Max.Y; y++ {
+		m.Runs = append(m.Runs, ops.Run{Y: int32(y), X0: int32(box.Min.X), X1: int32(box.Max.X)})
+	}
+	return m
+}
+
+// cellsWith returns a map of zeros with values at some cells.
+func cellsWith(f Frame, values map[image.Point]float32) ops.Map {
+	m := ops.NewMap(f.Columns(), f.Rows())
+	for at, v := range values {
+		m.Pix[at.Y*m.W+at.X] = v
+	}
+	return m
+}
+
+func TestFitnessIsThatOfTwentyFloods(t *testing.T) {
+	f, rng := Frame{203, 150}, rand.New(rand.NewPCG(1, 1))
+	target, scanner := NewTarget(boxMask(f, image.Rect(30, 20, 140, 99)), f), NewScanner(f)
+	for range 200 {
+		m := ops.NewMap(f.Columns(), f.Rows())
+		for i := range m.Pix {
+			m.Pix[i] = float32(rng.IntN(41)) // so that some lie exactly on a threshold
+		}
+		ops.Stretch(m, m)
+		var want float64
+		var wantHits int
+		for k := range 20 {
+			var area, overlap int
+			seen := map[int]bool{}
+			var flood func(x, y int)
+			flood = func(x, y int) {
+				if cell := y*m.W + x; x >= 0 && y >= 0 && x < m.W && y < m.H && !seen[cell] && m.Pix[cell] > float32(float64(k)/20) {
+					seen[cell], area, overlap = true, area+f.Pixels(cell).Dx()*f.Pixels(cell).Dy(), overlap+int(target.Pixels[cell])
+					flood(x-1, y)
+					flood(x+1, y)
+					flood(x, y-1)
+					flood(x, y+1)
+				}
+			}
+			flood(m.Peak()%m.W, m.Peak()/m.W)
+			want, wantHits = want+2*float64(overlap)/float64(area+target.Area), wantHits+min(overlap, 1)
+		}
+		if got, hits := scanner.Fitness(m, target); math.Abs(got-want) > 1e-12 || hits != wantHits {
+			t.Fatalf("fitness %g with %d hits, want %g with %d", got, hits, want, wantHits)
+		}
+	}
+}
+
+func TestNearIsWithinTheRadius(t *testing.T) {
+	f, box := Frame{640, 486}, image.Rect(300, 470, 303, 480)
+	for cell, got := range NewTarget(boxMask(f, box), f).Near {
+		x, y := centre(cell%40, f.W), centre(cell/40, f.H)
+		want := false
+		for i := range box.Dx() * box.Dy() {
+			want = want || math.Hypot(float64(box.Min.X+i%3)-x, float64(box.Min.Y+i/3)-y) <= 40.5
+		}
+		if got != want {
+			t.Errorf("cell %d: near is %v", cell, got)
+		}
+	}
+}
+
+func TestScanPath(t *testing.T) {
+	f := Frame{640, 480}
+	m := cellsWith(f, map[image.Point]float32{{5, 5}: 1, {6, 5}: 0.6, {7, 5}: 0.4, {20, 9}: 0.3, {3, 9}: 0.3})
+	winners := func(kind Kind) (cells, sizes []int) {
+		for step := range NewScanner(f).Path(m, kind) {
+			cells, sizes = append(cells, step.Winner), append(sizes, len(step.Cells))
+		}
+		return cells, sizes
+	}
+	want := []int{5*40 + 5, 9*40 + 3, 9*40 + 20} // the rim at (7, 5) is not attended again, and a tie goes in row order
+	if cells, sizes := winners(Proto); !slices.Equal(cells, want) || !slices.Equal(sizes, []int{2, 1, 1}) {
+		t.Errorf("proto: winners %v of sizes %v", cells, sizes)
+	}
+	if cells, sizes := winners(Disk); !slices.Equal(cells, want) || !slices.Equal(sizes, []int{21, 21, 21}) {
+		t.Errorf("disk: winners %v of sizes %v", cells, sizes)
+	}
+	for box, want := range map[image.Rectangle]int{image.Rect(80, 80, 82, 82): 0, image.Rect(322, 150, 324, 152): 2, image.Rect(600, 400, 610, 410): Attempts} {
+		if got := NewScanner(f).FalseDetections(m, NewTarget(boxMask(f, box), f), Proto); got != want {
+			t.Errorf("target %v: %d false detections, want %d", box, got, want)
+		}
+	}
+}
+
+func TestALargeProtoObjectGivesWayToTheDisk(t *testing.T) {
+	f := Frame{640, 480}
+	m := cellsWith(f, nil)
+	for i := range 121 {
+		m.Pix[i] = 1
+	}
+	for step := range NewScanner(f).Path(m, Proto) {
+		if step.Kind != Disk {
+			t.Errorf("a focus of %d cells, of 1200, was kept", len(step.Cells))
+		}
+		break
+	}
+}
+
+func TestPeaksAndOutlines(t *testing.T) {
+	f := Frame{320, 160}
+	m := cellsWith(f, map[image.Point]float32{{4, 4}: 8, {5, 4}: 4, {6, 4}: 5, {15, 2}: 2})
+	peaks := f.Peaks(m, 0)[:3]
+	if got := []float32{peaks[1].Prominence, peaks[2].Prominence}; !slices.Equal(got, []float32{1, 2}) || peaks[0].X != 72+8./3 || peaks[0].Y != 72 {
+		t.Fatalf("peaks: %+v", peaks)
+	}
+	for _, c := range []struct {
+		spacing, valley float64
+		want            int
+	}{{0, 0, 3}, {0, 1.5, 2}, {40, 0, 2}, {0, 3, 1}} {
+		if got := Distinct(peaks, c.spacing, c.valley); len(got) != c.want {
+			t.Errorf("spacing %g, valley %g: %d peaks, want %d", c.spacing, c.valley, len(got), c.want)
+		}
+	}
+	if o := f.Outlines(m, peaks[:1], 2)[0]; [4]float64{o.X0, o.Y0, o.X1, o.Y1} != [4]float64{68, 68, 80, 76} {
+		t.Errorf("outline: %+v", o)
+	}
+}

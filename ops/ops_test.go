@@ -1,0 +1,304 @@
+package ops
+
+import (
+	"fmt"
+	"image"
+	"math"
+	"math/cmplx"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// The tests hold the fast code to plain statements of its formulas, in float64.
+
+type plane [][]float64
+
+func randomMap(seed uint64, w, h int) Map {
+	rng, m := rand.New(rand.NewPCG(seed, 1)), NewMap(w, h)
+	for i := range m.Pix {
+		m.Pix[i] = rng.Float32()
+	}
+	return m
+}
+
+func makePlane(w, h int, at func(x, y int) float64) plane {
+	p := make(plane, h)
+	for y := range p {
+		for x := range w {
+			p[y] = append(p[y], at(x, y))
+		}
+	}
+	return p
+}
+
+func planeOf(m Map) plane {
+	return makePlane(m.W, m.H, func(x, y int) float64 { return float64(m.At(x, y)) })
+}
+
+func (p plane) at(x, y int) float64 { return p[min(max(y, 0), len(p)-1)][min(max(x, 0), len(p[0])-1)] }
+
+func (p plane) like(at func(x, y int) float64) plane { return makePlane(len(p[0]), len(p), at) }
+
+func (p plane) extremes() (lo, hi float64) {
+	all := slices.Concat(p...)
+	return slices.Min(all), slices.Max(all)
+}
+
+func (p plane) stretched() plane {
+	lo, hi := p.extremes()
+	return p.like(func(x, y int) float64 { return (p[y][x] - lo) / max(hi-lo, 1e-30) })
+}
+
+func (p plane) filtered(across, down []float64, before, step int) plane {
+	return makePlane((len(p[0])+step-1)/step, (len(p)+step-1)/step, func(x, y int) (sum float64) {
+		for j, wy := range down {
+			for i, wx := range across {
+				sum += wx * wy * p.at(step*x-before+i, step*y-before+j)
+			}
+		}
+		return sum
+	})
+}
+
+func (p plane) reduced() plane {
+	taps := []float64{1. / 32, 5. / 32, 10. / 32, 10. / 32, 5. / 32, 1. / 32}
+	return p.filtered(taps, taps, 2, 2)
+}
+
+func (p plane) interpolated(x, y float64) float64 {
+	x0, y0 := int(math.Floor(x)), int(math.Floor(y))
+	fx, fy := x-float64(x0), y-float64(y0)
+	return (1-fy)*((1-fx)*p.at(x0, y0)+fx*p.at(x0+1, y0)) + fy*((1-fx)*p.at(x0, y0+1)+fx*p.at(x0+1, y0+1))
+}
+
+func (p plane) competed() plane {
+	longer := float64(max(len(p), len(p[0])))
+	blurred := func(x, y int, sigma float64) float64 {
+		var sum, weights float64
+		for v, row := range p {
+			for u, value := range row {
+				if dx, dy := float64(u-x), float64(v-y); max(math.Abs(dx), math.Abs(dy)) <= math.Ceil(3*sigma) {
+					w := math.Exp(-(dx*dx + dy*dy) / (2 * sigma * sigma))
+					sum, weights = sum+w*value, weights+w
+				}
+			}
+		}
+		return sum / weights
+	}
+	for range 3 {
+		_, hi := p.extremes()
+		p = p.like(func(x, y int) float64 {
+			return max(0, p[y][x]+0.25*blurred(x, y, 0.02*longer)-2.25*blurred(x, y, 0.25*longer)-0.02*hi)
+		})
+	}
+	return p
+}
+
+func requireNear(t *testing.T, what string, got Map, want plane, tolerance float64) {
+	t.Helper()
+	if got.W != len(want[0]) || got.H != len(want) {
+		t.Fatalf("%s is %d × %d, want %d × %d", what, got.W, got.H, len(want[0]), len(want))
+	}
+	for y, row := range want {
+		for x, v := range row {
+			if !(math.Abs(float64(got.At(x, y))-v) <= tolerance) {
+				t.Fatalf("%s of %d × %d at (%d, %d) is %g, want %g", what, got.W, got.H, x, y, got.At(x, y), v)
+			}
+		}
+	}
+}
+
+func apply(f *Filter, src Map) Map {
+	dst := NewMap(f.Size(src.W), f.Size(src.H))
+	f.Apply(dst, src, new(Scratch))
+	return dst
+}
+
+func awkwardSizes() []image.Point { return []image.Point{{1, 1}, {1, 9}, {2, 3}, {17, 5}, {43, 31}} }
+
+func TestFilters(t *testing.T) {
+	bellOf := func(sigma float64) (taps []float64) {
+		for i := -math.Floor(2.5 * sigma); i <= 2.5*sigma; i++ {
+			taps = append(taps, math.Exp(-i*i/(2*sigma*sigma)))
+		}
+		return normalised(taps)
+	}
+	g := bellOf(1)
+	onRamp := 2*g[3] + 8*g[4]
+	slopes := []float64{-2 * g[0] / onRamp, -g[1] / onRamp, 0, g[3] / onRamp, 2 * g[4] / onRamp}
+	for _, size := range awkwardSizes() {
+		m := randomMap(1, size.X, size.Y)
+		p := planeOf(m)
+		for _, sigma := range []float64{0.3, 1, 2, 4.5} {
+			taps := bellOf(sigma)
+			requireNear(t, fmt.Sprint("blur ", sigma), apply(Blur(sigma), m), p.filtered(taps, taps, len(taps)/2, 1), 1e-6)
+		}
+		requireNear(t, "slope x", apply(SlopeX(), m), p.filtered(slopes, g, 2, 1), 1e-6)
+		requireNear(t, "slope y", apply(SlopeY(), m), p.filtered(g, slopes, 2, 1), 1e-6)
+		requireNear(t, "reduce", apply(Reduce(), m), p.reduced(), 1e-6)
+		window := func(x, y int) plane {
+			return makePlane(5, 5, func(u, v int) float64 { return p.at(x+u-2, y+v-2) })
+		}
+		requireNear(t, "dilate", apply(Dilate(2), m), p.like(func(x, y int) float64 { _, hi := window(x, y).extremes(); return hi }), 0)
+		requireNear(t, "erode", apply(Erode(2), m), p.like(func(x, y int) float64 { lo, _ := window(x, y).extremes(); return lo }), 0)
+	}
+}
+
+func TestSlopeOfAConstantIsExactlyZero(t *testing.T) {
+	m := NewMap(21, 9)
+	fill(m.Pix, 0.7391)
+	for _, f := range []*Filter{SlopeX(), SlopeY()} {
+		if got := apply(f, m).Magnitude(); got != 0 {
+			t.Errorf("the slope of a constant reaches %g", got)
+		}
+	}
+}
+
+func TestResize(t *testing.T) {
+	m := randomMap(2, 37, 23)
+	p := planeOf(m)
+	requireNear(t, "enlarged", m.Resize(80, 51), makePlane(80, 51, func(x, y int) float64 {
+		return p.interpolated((float64(x)+0.5)*37/80-0.5, (float64(y)+0.5)*23/51-0.5)
+	}), 1e-6)
+	for _, to := range []image.Point{{10, 7}, {1, 1}, {36, 3}} {
+		// Cutting each pixel into as many parts as there are new ones makes every area a whole number of parts.
+		requireNear(t, "shrunk", m.Resize(to.X, to.Y), makePlane(to.X, to.Y, func(x, y int) (mean float64) {
+			for part := range 37 * 23 {
+				mean += p[(y*23+part/37)/to.Y][(x*37+part%37)/to.X] / (37 * 23)
+			}
+			return mean
+		}), 1e-6)
+	}
+}
+
+func TestAFlatImageStaysFlat(t *testing.T) {
+	im := NewImage(814, 61)
+	for _, plane := range im.Planes() {
+		for i := range plane {
+			plane[i] = 51143
+		}
+	}
+	for _, size := range []int{7, 640, 1500} {
+		for _, plane := range im.Resize(Fit(im.W, im.H, size)).Planes() {
+			if slices.Min(plane) != 51143 || slices.Max(plane) != 51143 {
+				t.Errorf("at size %d it ranges from %d to %d", size, slices.Min(plane), slices.Max(plane))
+			}
+		}
+	}
+}
+
+func TestConspicuity(t *testing.T) {
+	for _, size := range []image.Point{{83, 58}, {21, 70}, {3, 1}} {
+		level3 := randomMap(3, size.X, size.Y)
+		for i := range 6 {
+			level3.Pix[min(len(level3.Pix)/2+i/3*size.X+i%3, len(level3.Pix)-1)] += 9
+		}
+		levels := map[int]plane{3: planeOf(level3)}
+		for level := 4; level <= 9; level++ {
+			levels[level] = levels[level-1].reduced()
+		}
+		w, h := len(levels[5][0]), len(levels[5])
+		border := math.Round(float64(max(w, h)) / 20)
+		fade := func(i, n int) float64 { return min(float64(min(i, n-1-i)+1)/(border+1), 1) }
+		total := levels[5].like(func(int, int) float64 { return 0 })
+		for _, pair := range [][2]int{{3, 6}, {3, 7}, {4, 7}, {4, 8}, {5, 8}, {5, 9}} {
+			centre, scale := levels[pair[0]], math.Exp2(float64(pair[0]-pair[1]))
+			feature := centre.like(func(x, y int) float64 {
+				return math.Abs(centre[y][x] - levels[pair[1]].interpolated((float64(x)+0.5)*scale-0.5, (float64(y)+0.5)*scale-0.5))
+			})
+			for range 5 - pair[0] {
+				feature = feature.reduced()
+			}
+			feature = feature.stretched()
+			feature = feature.like(func(x, y int) float64 { return feature[y][x] * fade(x, w) * fade(y, h) }).competed()
+			total = total.like(func(x, y int) float64 { return total[y][x] + feature[y][x] })
+		}
+		got := NewMap(w, h)
+		NewCentreSurround(size.X, size.Y).Conspicuity(got, level3, true)
+		requireNear(t, "conspicuity", got, total.competed().stretched(), 1e-4)
+	}
+}
+
+func TestStatistics(t *testing.T) {
+	for n := 1; n < 200; n += 3 {
+		m := randomMap(uint64(n), n, 1)
+		for i := range m.Pix {
+			m.Pix[i] = float32(int(m.Pix[i]*20)) - 9 // with ties, and both signs
+		}
+		sorted := slices.Sorted(slices.Values(m.Pix))
+		if lo, hi := m.Range(); lo != sorted[0] || hi != sorted[n-1] || m.Peak() != slices.Index(m.Pix, hi) {
+			t.Fatalf("%v: range %g to %g, peak at %d", m.Pix, lo, hi, m.Peak())
+		}
+		for _, share := range []float64{0, 0.3, 0.5, 1} {
+			if got, want := m.Quantile(share), sorted[max(int(math.Ceil(share*float64(n)))-1, 0)]; got != want {
+				t.Fatalf("%v: quantile %g is %g, want %g", m.Pix, share, got, want)
+			}
+		}
+	}
+}
+
+func TestNormalisations(t *testing.T) {
+	row := func(values ...float32) Map { return Map{len(values), 1, values} }
+	for _, c := range []struct {
+		name     string
+		f        func(dst, src Map)
+		in, want Map
+	}{
+		{"stretch", Stretch, row(-1, 0, 3), row(0, 0.25, 1)},
+		{"stretch of rounding noise", Stretch, row(1000, 1000.001), row(0, 0)},
+		{"equalise", Equalise, row(5, 1, 1, 9), row(0.75, 0.5, 0.5, 1)},
+		{"equalise a constant", Equalise, row(2, 2), row(1, 1)},
+		{"promote", Promote, row(0, 8, 0, 4, 0), row(0, 0.25, 0, 0.125, 0)},
+		{"residual of a constant", Residual, row(2, 2), row(0, 0)},
+	} {
+		got := randomMap(1, c.in.W, 1)
+		c.f(got, c.in)
+		requireNear(t, c.name, got, planeOf(c.want), 0)
+	}
+}
+
+func TestResidual(t *testing.T) {
+	const w, h = 9, 6
+	transform := func(sign float64, at func(x, y int) complex128) (out [h][w]complex128) {
+		for i := range w * h * w * h {
+			u, v, x, y := i%w, i/w%h, i/(w*h)%w, i/(w*h*w)
+			out[v][u] += at(x, y) * cmplx.Rect(1, sign*2*math.Pi*(float64(u*x)/w+float64(v*y)/h))
+		}
+		return out
+	}
+	m, got := randomMap(5, w, h), NewMap(w, h)
+	spectrum := transform(-1, func(x, y int) complex128 { return complex(float64(m.At(x, y)), 0) })
+	back := transform(1, func(u, v int) complex128 {
+		mean := 0.0
+		for n := range 9 {
+			mean += math.Log(cmplx.Abs(spectrum[(v+n/3+h-1)%h][(u+n%3+w-1)%w])) / 9
+		}
+		return spectrum[v][u] * complex(math.Exp(-mean)/(w*h), 0)
+	})
+	Residual(got, m)
+	requireNear(t, "residual", got, makePlane(w, h, func(x, y int) float64 { return cmplx.Abs(back[y][x]) }), 1e-5)
+}
+
+func TestMaskResize(t *testing.T) {
+	const w, h = 29, 17
+	dense, mask := randomMap(4, w, h), Mask{W: w, H: h}
+	for y := range h {
+		row := make([]byte, w)
+		for x := range row {
+			row[x] = byte(dense.At(x, y) + 0.15)
+		}
+		mask.AppendRow(y, row)
+	}
+	for _, to := range []image.Point{{w, h}, {11, 6}, {70, 41}, {1, 1}} {
+		want := makePlane(to.X, to.Y, func(x, y int) float64 {
+			return float64(mask.Map().At(int((float64(x)+0.5)*w/float64(to.X)), int((float64(y)+0.5)*h/float64(to.Y))))
+		})
+		for i := range w * h {
+			if x, y := i%w, i/w; mask.Contains(image.Pt(x, y)) {
+				want[int((float64(y)+0.5)*float64(to.Y)/h)][int((float64(x)+0.5)*float64(to.X)/w)] = 1
+			}
+		}
+		requireNear(t, "mask", mask.Resize(to.X, to.Y).Map(), want, 0)
+	}
+}
