@@ -2,44 +2,50 @@ package builtin
 
 import (
 	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
-	"maps"
+	"os"
 	"slices"
-	"strings"
-	"text/tabwriter"
 
 	"dorsal/eval"
 	"dorsal/eval/dataset"
 	"dorsal/eval/score"
-	"dorsal/internal/text"
+	"dorsal/evolve/itti"
+	"dorsal/examples"
 	"dorsal/lang"
 )
 
+// entrantParam takes what can be scored: programs, and folders of maps.
+func entrantParam() lang.Param {
+	return lang.Arg("program", lang.ProgramType, lang.ProgramType.List(), lang.StringType)
+}
+
+// MetricsOption returns the option that asks for the field's metrics, or does without them.
+func MetricsOption() lang.Param {
+	return lang.Option("metrics", "whether to add the field's metrics, as is done unasked where the labels are fixations").OneOf("yes", "no")
+}
+
+// CompareOptions returns the options of compare.
+func CompareOptions() []lang.Param {
+	return []lang.Param{testOption("data to score on"), HoldoutOption(), MetricsOption()}
+}
+
 func (s *Session) scores() []eval.Builtin {
-	return []eval.Builtin{
-		define("score", lang.TableType, s.score, "How well a program, or each of a list, finds the targets of a dataset.", "(score ADS_T26 (scenes 4))",
-			lang.Arg("program", lang.ProgramType, lang.ProgramType.List()), dataParam()),
-		define("figure", lang.NumberType, figure, "One number of a table of scores, under the name that --json gives it.", `(figure (score ADS_T26 (scenes 4)) "fitness")`,
-			lang.Arg("table", lang.TableType), lang.Arg("name", lang.StringType), lang.Arg("row").Count(1, lang.MaxSeed).Or(lang.Num(1))),
-	}
+	return append([]eval.Builtin{
+		define("score", lang.TableType, s.score, "How well a program, each of a list, or a folder of maps named after the photos, finds the targets of a dataset.", "(score ADS_T26 (scenes 4))",
+			entrantParam(), dataParam(), MetricsOption()),
+		define("compare", lang.TableType, s.compare, "The scores on test data of the classic models, one of them trained on DATA, and of any programs or folders of maps.", "(compare (scenes 2) ADS_T26 :test (scenes 2 :seed 9))",
+			append([]lang.Param{dataParam(), entrantParam().Repeated().Or(nil)}, CompareOptions()...)...),
+		define("train-itti", lang.ProgramType, s.trainItti, "Itti and Koch's trained strategy: their feature maps, weighted to find the targets of a dataset.", "(train-itti (scenes 4))", dataParam()),
+		define("figure", lang.NumberType, figure, "One number of a table of scores, under the name that --json gives it. A row goes by its number or its program's name.", `(figure (score ADS_T26 (scenes 4)) "fitness")`,
+			lang.Arg("table", lang.TableType), lang.Arg("name", lang.StringType), lang.Arg("row", lang.StringType).Count(1, lang.MaxSeed).Or(lang.Num(1))),
+	}, metrics()...)
 }
 
-// A Table holds the scores of some programs on one dataset.
-type Table struct {
-	Images     int            `json:"images"`
-	WithTarget int            `json:"with_target"`
-	Programs   []score.Scores `json:"programs"`
-
-	set *dataset.Set
-}
-
-func (*Table) Type() lang.Type { return lang.TableType }
-
-// Score scores programs on a dataset.
+// Score scores programs on a dataset, without the field's metrics.
 func (s *Session) Score(ctx context.Context, set *dataset.Set, programs ...*lang.Program) (*Table, error) {
 	scores, err := score.Programs(ctx, set, s.Resources, programs...)
-	return &Table{len(set.Items), set.WithTarget(), scores, set}, err
+	return &Table{len(set.Items), set.WithTarget(), scores, make([]score.Metrics, len(scores))}, err
 }
 
 func (s *Session) score(ctx context.Context, args eval.Args) (eval.Value, error) {
@@ -50,7 +56,7 @@ func (s *Session) score(ctx context.Context, args eval.Args) (eval.Value, error)
 	if s.Announce(set); set.HasSplit() {
 		s.Note("scoring every part of its split, the training photos too; --split test, or (test DATA), scores one")
 	}
-	return s.Score(ctx, set, programsArg(args, "program")...)
+	return s.tabulate(ctx, set, nil, args)
 }
 
 func programsArg(args eval.Args, name string) (programs []*lang.Program) {
@@ -60,41 +66,80 @@ func programsArg(args eval.Args, name string) (programs []*lang.Program) {
 	return programs
 }
 
-func (t *Table) String() string {
-	rows := []string{"program\tfitness\tfalse detections\tfailures\tfirst look\twith proto focus"}
-	for _, p := range t.Programs {
-		rows = append(rows, fmt.Sprintf("%s\t%7.4f\t%5.2f ± %.2f\t%d\t%3.0f%%\t%5.2f",
-			text.Line(p.Name), p.Fitness, p.FalseDetections, p.FalseDetectionsSD, p.Failures, 100*p.FirstHitRate, p.ProtoFalseDetections))
-	}
-	return columns(rows)
-}
-
-// columns aligns rows whose cells are parted by tabs.
-func columns(rows []string) string {
-	var out strings.Builder
-	w := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
-	fmt.Fprint(w, strings.Join(rows, "\n"))
-	w.Flush()
-	return out.String()
-}
-
-func figure(_ context.Context, args eval.Args) (eval.Value, error) {
-	table, row := args.Value("table").(*Table), args.Int("row")
-	if row > len(table.Programs) {
-		return nil, fmt.Errorf("there is no row %d in a table of %d", row, len(table.Programs))
-	}
-	encoded, err := json.Marshal(table.Programs[row-1])
+// tabulate scores some programs, and after them those of [entrantParam] and then its folders.
+func (s *Session) tabulate(ctx context.Context, set *dataset.Set, first []*lang.Program, args eval.Args) (*Table, error) {
+	folders, err := s.foldersArg(set, args)
 	if err != nil {
 		return nil, err
 	}
-	var fields map[string]json.RawMessage
-	if err := json.Unmarshal(encoded, &fields); err != nil {
+	programs := slices.Concat(first, programsArg(args, "program"))
+	withMetrics := args.Text("metrics") == "yes" || args.Text("metrics") == "" && score.HasFixations(set)
+	table, err := s.Score(ctx, set, programs...)
+	if err == nil && withMetrics && len(programs) > 0 {
+		table.metrics, err = score.MetricsOf(ctx, set, s.Resources, programs...)
+	}
+	if err != nil {
 		return nil, err
 	}
-	var v float64
-	maps.DeleteFunc(fields, func(_ string, raw json.RawMessage) bool { return json.Unmarshal(raw, new(float64)) != nil })
-	if err := json.Unmarshal(fields[args.Text("name")], &v); err != nil {
-		return nil, fmt.Errorf("the table has no figure %q; it has %s", args.Text("name"), strings.Join(slices.Sorted(maps.Keys(fields)), ", "))
+	for _, folder := range folders {
+		verdict, err := folder.Score(ctx, withMetrics)
+		if err != nil {
+			return nil, err
+		}
+		if verdict.Warning != "" {
+			s.Note("warning: %s", verdict.Warning)
+		}
+		table.Programs, table.metrics = append(table.Programs, verdict.Scores), append(table.metrics, verdict.Metrics)
 	}
-	return eval.Number(v), nil
+	return table, nil
+}
+
+func (s *Session) foldersArg(set *dataset.Set, args eval.Args) (folders []*score.Folder, err error) {
+	for _, name := range eval.Each[eval.String](args, "program") {
+		where := eval.LocalPath(string(name))
+		if info, err := os.Stat(where); err == nil && !info.IsDir() {
+			return nil, fmt.Errorf("%s is not a folder of maps: for a program in a file, write (load FILE)", where)
+		}
+		folder, err := score.OpenFolder(where, set, s.Resources)
+		if err != nil {
+			return nil, err
+		}
+		folders = append(folders, folder)
+	}
+	return folders, nil
+}
+
+// Compare carries out the arguments of compare. It also returns the strategy that it trained.
+func (s *Session) Compare(ctx context.Context, args eval.Args) (*Table, *lang.Program, error) {
+	train, test, err := s.TrainAndTest(ctx, args)
+	if err != nil {
+		return nil, nil, err
+	}
+	if test == nil {
+		return nil, nil, errors.New("one model learns from the data, so the scores need other photos: give test data, or a holdout")
+	}
+	models, err := itti.Strategies(ctx, train, s.Resources)
+	if err != nil {
+		return nil, nil, err
+	}
+	trained := models[len(models)-1]
+	for _, name := range [...]string{"spectral-residual", "stentiford", "centre", "random"} {
+		models = append(models, examples.Library{}.Find(name).Program)
+	}
+	table, err := s.tabulate(ctx, test, models, args)
+	return table, trained, err
+}
+
+func (s *Session) compare(ctx context.Context, args eval.Args) (eval.Value, error) {
+	table, _, err := s.Compare(ctx, args)
+	return table, err
+}
+
+func (s *Session) trainItti(ctx context.Context, args eval.Args) (eval.Value, error) {
+	train, _, err := s.TrainAndTest(ctx, args)
+	if err != nil {
+		return nil, err
+	}
+	p, err := itti.Train(ctx, train, s.Resources)
+	return eval.Program{Program: p}, err
 }
