@@ -64,6 +64,9 @@ func SplitRef(ref string) (path, name string) {
 // Programs returns what ref stands for: a built-in name, "FILE:NAME", or every program of a file in order.
 // It reads the file's declarations, and runs nothing.
 func Programs(ref string) ([]*lang.Program, error) {
+	if ref == "" {
+		return nil, errors.New("the name of the program is empty")
+	}
 	library := examples.Library{}
 	if d := library.Find(ref); d != nil && d.Program != nil {
 		return []*lang.Program{d.Program}, nil

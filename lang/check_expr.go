@@ -80,6 +80,8 @@ func (c *checker) symbol(n *Node, p *Param, locals *Locals[local]) Type {
 		return c.unknown(Errorf(n.Span, "unknown name %s", n).Hinted(c.nameHint(n.Text, p, locals)))
 	case c.program != nil && d.Literal == nil:
 		return c.outsider(n, d)
+	case d.Sets != nil:
+		c.renewed(d.Sets, n)
 	}
 	return d.Type
 }

@@ -110,7 +110,7 @@ func (c *checker) programForm(form *Node) *Program {
 		trees = append(p.Sets.Forms(), trees...)
 	}
 	if c.program = nil; c.faults == 0 {
-		p.Uses = c.scope.Needs(trees...)
+		p.Uses = c.scope.needs(trees, p.Bands)
 	}
 	return p
 }

@@ -23,8 +23,10 @@ func (p *Program) Step(n *Node) (title string, inputs []*Node) {
 	for _, arg := range n.Args() {
 		if arg.IsLiteral() || arg.Kind == KeywordNode {
 			title += " " + arg.String()
-		} else {
-			inputs = append(inputs, arg)
+			continue
+		}
+		if inputs = append(inputs, arg); title != n.Head() && n.Head() != "+" && n.Head() != "*" {
+			title += " …" // so that (- 1 a) does not read as (- a 1)
 		}
 	}
 	return title, inputs

@@ -14,11 +14,18 @@ func (u Uses) Find(name string) *Definition {
 }
 
 // Needs returns the defns and literal defs that the forms mention, directly or through each other.
-func (s *Scope) Needs(forms ...*Node) (uses Uses) {
+func (s *Scope) Needs(forms ...*Node) Uses { return s.needs(forms, nil) }
+
+// needs is [Scope.Needs] in a program with extra bands, whose names come first.
+func (s *Scope) needs(forms []*Node, bands []string) (uses Uses) {
 	seen := map[*Definition]bool{}
 	var visit mentionVisitor
 	visit = func(name string, called bool) {
-		if d := s.own(name); d != nil && !seen[d] && (d.Defn != nil || d.Literal != nil && !called) {
+		d := s.own(name)
+		if d == nil || seen[d] || !called && slices.Contains(bands, name) {
+			return
+		}
+		if d.Defn != nil || d.Literal != nil && !called {
 			seen[d] = true
 			visit.definition(d)
 			uses = append(uses, d)

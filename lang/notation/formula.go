@@ -31,7 +31,7 @@ const (
 
 func (w writer) binding(n *lang.Node) int {
 	switch w.operator(n) {
-	case "+", "-", "neg", "let":
+	case "+", "-", "neg":
 		return additive
 	case "*", "half", "sq", "/", "positive":
 		return multiplicative
@@ -82,7 +82,7 @@ func (w writer) call(n *lang.Node) string {
 		for _, pair := range args[0].Items {
 			where = append(where, Name(pair.Head())+" = "+w.formula(pair.Items[1]))
 		}
-		return w.formula(args[len(args)-1]) + ` \text{ where } ` + strings.Join(where, `,\ `)
+		return `\left(` + w.formula(args[len(args)-1]) + ` \text{ where } ` + strings.Join(where, `,\ `) + `\right)`
 	}
 	if op := lang.FindOperator(name); op != nil && op.TeX != "" {
 		if bound, err := op.Bind(n); err == nil {
@@ -112,14 +112,15 @@ func (w writer) fill(op *lang.Operator, args []lang.Argument) string {
 		}
 		pairs = append(pairs, fmt.Sprint("#", i+1), w.operand(arg.Value, atLeast))
 	}
-	return strings.NewReplacer(pairs...).Replace(op.TeX)
+	template := op.TeX
+	if first := pairs[1]; strings.Contains(first, `\frac`) || strings.Contains(first, `\sqrt`) {
+		template = strings.Replace(template, "(#1)", `\!\left(#1\right)`, 1)
+	}
+	return strings.NewReplacer(pairs...).Replace(template)
 }
 
 func (w writer) sum(sign string, terms []*lang.Node) string {
 	parts := []string{w.formula(terms[0])}
-	if terms[0].Head() == "let" {
-		parts[0] = w.operand(terms[0], multiplicative)
-	}
 	for _, term := range terms[1:] {
 		parts = append(parts, w.term(sign, term))
 	}
