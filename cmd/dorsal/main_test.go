@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -29,6 +30,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"dorsal": mai
 //	scenes FOLDER N [SEED]      write N generated scenes as FOLDER/images/scene-SEED.png and FOLDER/masks/scene-SEED.png
 //	flat FILE W H [GREY]        write a picture of one grey, 128 unless given
 //	size FILE W H               the picture has this size
+//	await FILE                  wait for a command in the background to write this file
 //	status N PROGRAM [ARG…]     exec, which must exit with this status
 func TestTranscripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
@@ -37,6 +39,7 @@ func TestTranscripts(t *testing.T) {
 			"scenes": scriptCommand(2, writeScenes),
 			"flat":   scriptCommand(3, writeFlat),
 			"size":   scriptCommand(3, expectSize),
+			"await":  scriptCommand(1, awaitFile),
 			"status": scriptCommand(2, expectStatus),
 		},
 	})
@@ -93,6 +96,15 @@ func expectSize(l scriptLine) {
 	if want := image.Pt(l.number(1, 0), l.number(2, 0)); header.Size() != want {
 		l.Fatalf("%s is %v, want %v", l.args[0], header.Size(), want)
 	}
+}
+
+func awaitFile(l scriptLine) {
+	for start := time.Now(); time.Since(start) < time.Minute; time.Sleep(5 * time.Millisecond) {
+		if _, err := os.Stat(l.MkAbs(l.args[0])); err == nil {
+			return
+		}
+	}
+	l.Fatalf("%s has not appeared", l.args[0])
 }
 
 func expectStatus(l scriptLine) {
