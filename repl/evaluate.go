@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
-	"slices"
 	"strings"
 	"time"
 
@@ -18,19 +17,9 @@ import (
 // lastValue is the name of the last value shown.
 const lastValue = "_"
 
-// enter runs an entry's forms in turn, and reports what stops them. Its only error is errQuit.
+// enter runs an entry, and reports what stops it. Its only error is errQuit.
 func (r *repl) enter(ctx context.Context, entry string) error {
-	var forms []*lang.Node
-	err := guarded(func() (err error) {
-		forms, err = r.parse(entry)
-		return err
-	})
-	for len(forms) > 0 && err == nil {
-		if err = context.Cause(ctx); err == nil {
-			err = guarded(func() error { return r.run(ctx, forms[0]) })
-			forms = forms[1:]
-		}
-	}
+	left, err := r.runEntry(ctx, entry)
 	switch {
 	case err == nil || errors.Is(err, errQuit):
 		return err
@@ -39,59 +28,58 @@ func (r *repl) enter(ctx context.Context, entry string) error {
 	default:
 		r.complain(err)
 	}
-	if len(forms) > 0 {
-		r.Note("%s after it did not run", text.Count(len(forms), "form"))
+	if len(left) > 0 {
+		r.Note("%s after it did not run", text.Count(len(left), "form"))
 	}
 	return nil
 }
 
-// guarded keeps a fault in dorsal itself from costing the user the session.
-func guarded(do func() error) (err error) {
+// runEntry runs forms until one fails, and returns those that are left.
+// A fault in dorsal itself is an error like any other, and does not cost the user the session.
+func (r *repl) runEntry(ctx context.Context, entry string) (left []*lang.Node, err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			err = fmt.Errorf("internal error: %v\nThis is a bug in dorsal. Your definitions are kept.\n%s", fault, strings.TrimSpace(string(debug.Stack())))
 		}
 	}()
-	return do()
-}
-
-// parse returns an entry's forms, with brackets around the commands that were written without.
-func (r *repl) parse(entry string) (forms []*lang.Node, err error) {
-	if name, ok := strings.CutPrefix(strings.TrimSpace(entry), "?"); ok {
-		entry = "(help " + name + "\n)"
+	if query, ok := strings.CutPrefix(strings.TrimSpace(entry), "?"); ok {
+		entry = "help " + query
 	}
 	file, err := parser.Parse("input", entry)
 	if err != nil {
 		return nil, err
 	}
-	for rest := file.Forms; len(rest) > 0; {
-		n := r.bareCommand(rest)
-		if n == 0 {
-			forms, rest = append(forms, rest[0]), rest[1:]
-			continue
+	for left = file.Forms; len(left) > 0 && err == nil; {
+		line := firstLine(left)
+		switch err = context.Cause(ctx); {
+		case err != nil:
+		case r.isCommandName(line[0]): // its brackets may be left out
+			left = left[len(line):]
+			err = r.run(ctx, &lang.Node{Kind: lang.ListNode, Items: line, Span: line[0].Span})
+		case len(line) > 1 && (r.isFunctionName(line[0]) || line[0].Kind != lang.ListNode && r.isFunctionName(line[1])):
+			// In f(x) and a + b no part is meant alone, and the checker knows what to advise.
+			left = left[len(line):]
+			_, err = r.check(line...)
+		default:
+			left = left[1:]
+			err = r.run(ctx, line[0])
 		}
-		call := lang.Group(rest[:n]...)
-		call.Span = rest[0].Span
-		forms, rest = append(forms, call), rest[n:]
 	}
-	// In f(x) and a + b no part is meant alone, and the checker knows what to advise.
-	for i := 1; i < len(forms); i++ {
-		if onOneLine(forms[i-1], forms[i]) && slices.ContainsFunc(forms[i-1:i+1], r.isFunctionName) {
-			_, err = r.check(forms[i-1 : i+1]...)
-			return nil, err
-		}
-	}
-	return forms, nil
+	return left, err
 }
 
-// bareCommand returns how many of the forms make up a command without its brackets, such as help G1.
-func (r *repl) bareCommand(forms []*lang.Node) (n int) {
-	if name := forms[0]; name.Kind != lang.SymbolNode || r.command(name.Text) == nil || r.Scope.Find(name.Text) != nil {
-		return 0
+// firstLine returns the first form and those that follow it on its line, up to more than any command takes.
+func firstLine(forms []*lang.Node) []*lang.Node {
+	const most = 20
+	n := 1
+	for n < min(len(forms), most) && onOneLine(forms[n-1], forms[n]) {
+		n++
 	}
-	for n = 1; n < len(forms) && onOneLine(forms[n-1], forms[n]); n++ {
-	}
-	return n
+	return forms[:n]
+}
+
+func (r *repl) isCommandName(form *lang.Node) bool {
+	return form.Kind == lang.SymbolNode && r.command(form.Text) != nil && r.Scope.Find(form.Text) == nil
 }
 
 func onOneLine(a, b *lang.Node) bool {

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"sync"
 	"syscall"
+	"time"
 
 	"golang.org/x/term"
 
@@ -129,9 +130,22 @@ func (r *repl) answer(ctx context.Context, e *editor.Editor, entry string) error
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
 	defer stop()
 	r.warnOfHistory(e.History.Add(entry))
+	done := make(chan struct{})
+	defer close(done)
+	go r.reassure(ctx, done)
 	err := r.enter(ctx, entry)
 	if ctx.Err() != nil {
 		e.DropTypeAhead()
 	}
 	return err
+}
+
+// reassure tells the user that Ctrl-C was heard, when a step such as decoding a huge file cannot stop at once.
+func (r *repl) reassure(ctx context.Context, done <-chan struct{}) {
+	<-ctx.Done()
+	select {
+	case <-done:
+	case <-time.After(time.Second):
+		r.Note("stopping, once the step under way is done")
+	}
 }

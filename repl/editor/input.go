@@ -22,8 +22,12 @@ const (
 	resize = "resize"
 )
 
-// escapeDelay is how long the rest of a sequence may lag behind its Escape.
-const escapeDelay = 100 * time.Millisecond
+const (
+	// escapeDelay is how long the rest of a sequence may lag behind its Escape.
+	escapeDelay = 100 * time.Millisecond
+	// pasteDelay is longer than the gaps in a paste, and shorter than those in typing.
+	pasteDelay = 15 * time.Millisecond
+)
 
 // An input turns a terminal's bytes into keys. It reads only when it is asked for one.
 type input struct {
@@ -63,8 +67,15 @@ func (in *input) took(chunk string) error {
 // waiting reports whether more keys have arrived already.
 func (in *input) waiting() bool { return in.pending != "" }
 
-// textFollows reports whether what has arrived goes on, after any tabs, as text would.
+// textFollows reports whether text comes, after any tabs, sooner than anyone could type it.
 func (in *input) textFollows() bool {
+	if strings.TrimLeft(in.pending, "\t") == "" {
+		select {
+		case chunk := <-in.more():
+			_ = in.took(chunk) // the next read meets the end again
+		case <-time.After(pasteDelay):
+		}
+	}
 	rest := strings.TrimLeft(in.pending, "\t")
 	return rest != "" && (rest[0] >= ' ' && rest[0] != ansi.DEL || rest[0] == '\r' || rest[0] == '\n')
 }

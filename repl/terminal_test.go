@@ -1,0 +1,281 @@
+//go:build unix
+
+package repl
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/x/term"
+	"github.com/creack/pty"
+
+	"dorsal/eval"
+	"dorsal/internal/builtin"
+	"dorsal/internal/terminal"
+	"dorsal/ops/imagefile"
+)
+
+// TestMain lets the test program stand in for dorsal.
+func TestMain(m *testing.M) {
+	if os.Getenv("BE_THE_REPL") == "" {
+		os.Exit(m.Run())
+	}
+	s := builtin.NewSession(os.Stdout, os.Stderr)
+	s.Display, s.Columns = terminal.Detect(os.Stdin, os.Stdout), func() int { return 120 }
+	if err := Run(context.Background(), s, "test"); err != nil {
+		fmt.Println(err)
+		os.Exit(1)
+	}
+}
+
+// A console is a terminal with a REPL in it.
+type console struct {
+	testing.TB
+	*exec.Cmd
+	pty    *os.File
+	output chan string
+	unread string
+}
+
+// start runs a program with a folder for its home and its working directory.
+func start(tb testing.TB, program, folder string, env ...string) *console {
+	c := &console{TB: tb, Cmd: exec.CommandContext(tb.Context(), program), output: make(chan string, 1<<12)}
+	c.Cmd.Dir, c.Env = folder, append([]string{"BE_THE_REPL=1", "HOME=" + folder, "TERM=xterm-256color", "COLORTERM=truecolor"}, env...)
+	var err error
+	if c.pty, err = pty.StartWithSize(c.Cmd, &pty.Winsize{Rows: 50, Cols: 120, X: 1200, Y: 1000}); err != nil {
+		tb.Fatal(err)
+	}
+	tb.Cleanup(func() { c.pty.Close() })
+	go func() {
+		defer close(c.output)
+		chunk := make([]byte, 1<<16)
+		for n, _ := c.pty.Read(chunk); n > 0; n, _ = c.pty.Read(chunk) {
+			c.output <- string(chunk[:n])
+		}
+	}()
+	return c
+}
+
+func startREPL(t *testing.T, folder string, env ...string) *console {
+	program, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return start(t, program, folder, env...)
+}
+
+func (c *console) send(keys string) {
+	if _, err := c.pty.WriteString(keys); err != nil {
+		c.Fatal(err)
+	}
+}
+
+// await returns the output up to some text.
+func (c *console) await(want string) string {
+	c.Helper()
+	var seen strings.Builder
+	for patience := time.After(time.Minute); ; {
+		if before, after, found := strings.Cut(c.unread, want); found {
+			c.unread = after
+			return seen.String() + before
+		}
+		safe := max(0, len(c.unread)-len(want))
+		seen.WriteString(c.unread[:safe])
+		select {
+		case chunk, open := <-c.output:
+			if c.unread = c.unread[safe:] + chunk; open {
+				continue
+			}
+		case <-patience:
+		}
+		c.Fatalf("%q never came, after\n%s", want, ansi.Strip(seen.String()+c.unread))
+	}
+}
+
+// ready waits for the editor to begin an entry, and returns what came before.
+func (c *console) ready() string {
+	c.Helper()
+	before := c.await(ansi.SetModeBracketedPaste)
+	c.drawn()
+	return before
+}
+
+// drawn waits for the editor to draw, and returns the drawing.
+func (c *console) drawn() string { return c.await(ansi.ResetModeSynchronizedOutput) }
+
+// press sends keys that do not end the entry, each after the last has been drawn.
+func (c *console) press(keys ...string) (drawing string) {
+	for _, k := range keys {
+		c.send(k)
+		drawing = c.drawn()
+	}
+	return drawing
+}
+
+// expect sends keys that end an entry, and checks the answer.
+func (c *console) expect(keys string, wants ...string) string {
+	c.Helper()
+	c.send(keys)
+	answer := c.ready()
+	for _, want := range wants {
+		if !strings.Contains(ansi.Strip(answer), want) {
+			c.Errorf("%q does not answer %q, but\n%s", keys, want, ansi.Strip(answer))
+		}
+	}
+	return answer
+}
+
+func (c *console) quit() {
+	c.send("\x04")
+	c.await(ansi.ResetModeBracketedPaste)
+	if err := c.Wait(); err != nil {
+		c.Error(err)
+	}
+}
+
+func saveSample(tb testing.TB, path string) {
+	if err := builtin.Save(eval.SampleImage(3), path); err != nil {
+		tb.Fatal(err)
+	}
+}
+
+func TestSession(t *testing.T) {
+	folder := t.TempDir()
+	saveSample(t, filepath.Join(folder, "street.jpg"))
+	c := startREPL(t, folder)
+	c.ready()
+	c.press(`(use "str`, "\t")
+	c.expect(")\r", "▀", "image street.jpg, 640 × 480")
+	for _, step := range [][]string{
+		{"(G1 (D_x I_m))", "▀", "map 640 × 480, -", "s\r\n"},
+		{"(defn edges (m) (sqrt (+ (sq (D_x m)) (sq (D_y m)))))", "edges: function"},
+		{"(def e (edges I_s))", "▀", "e: map"},
+		{`(save (> e 0.05) "edges.png")`, "saved edges.png"},
+		{"ADS_C14", "(EFI (|-| (D_x CM_C) (D_y CM_O)))"},
+		{"(attend ADS_C14)", "▀", "5 fixations"},
+		{"(explain ADS_C14)", "▀", "steps"},
+		{"(G1 I_M)", "Letter case matters"},
+		{"(def best (evolve (scenes 3) :recipe paper :generations 2 :seed 1))", "best: program"},
+		{"(score best (scenes 2 :seed 9))", "false detections"},
+		{`(save best "signs.dorsal")`, "saved signs.dorsal"},
+		{`(def again (load "signs.dorsal"))`, "again: program"},
+		{"(latex best)", `\`},
+	} {
+		c.expect(step[0]+"\r", step[1:]...)
+	}
+	c.quit()
+	if _, err := imagefile.Read(filepath.Join(folder, "edges.png")); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestEditingAndLastingHistory(t *testing.T) {
+	folder := t.TempDir()
+	first, second := startREPL(t, folder), startREPL(t, folder)
+	first.ready()
+	second.ready()
+	if drawing := first.press("(+ 20", "\r", "22)"); !strings.Contains(drawing, "\x1b[1;4m)") || !strings.Contains(drawing, "\x1b[36m+") {
+		t.Errorf("no colour or no matched bracket in %q", drawing)
+	}
+	first.expect("\r", "> (+ 20\r\n     22)\r\n42")
+	second.expect("(* 6 9)\r", "54")
+	first.quit()
+	second.quit()
+
+	third := startREPL(t, folder)
+	third.ready()
+	third.press("\x1b[A", "\x1b[A")
+	third.expect("\r", "42")
+	third.press("\x12", "6 9")
+	third.expect("\r", "54")
+	third.quit()
+}
+
+func TestPasting(t *testing.T) {
+	c := startREPL(t, t.TempDir())
+	c.ready()
+	const transcript = "> (defn f (x)\r\n\t(×\tx\u00a02))\r\nf: function (f X)\r\n> (f 21)\r\n"
+	c.expect(ansi.BracketedPasteStart+transcript+ansi.BracketedPasteEnd, "f: function (f X)\r\n42\r\n")
+
+	const lines = 400 // more than a terminal buffers
+	go c.pty.WriteString("> (def n 0)\r\n" + strings.Repeat("> (def n\r\n...\t(+\tn 1))\r\n", lines))
+	if all := c.await(fmt.Sprint(": ", lines, "\r\n")); strings.Contains(all, "input:") {
+		t.Errorf("the unmarked paste went wrong:\n%s", ansi.Strip(all))
+	}
+	c.ready()
+	c.quit()
+}
+
+const endless = "(for (i (range 1 100000)) (print (mean (blur I_m 30))))\r"
+
+func TestInterrupt(t *testing.T) {
+	c := startREPL(t, t.TempDir())
+	c.ready()
+	c.expect("(def kept 42)\r")
+	c.press("(unfinished", "\r")
+	c.expect("\x03", "^C")
+	c.send(endless)
+	c.await("\n0.")
+	c.expect("\x03", "interrupted")
+	c.send("(def best (evolve (scenes 2) :recipe paper :generations 1000000))\r")
+	c.await("generation ")
+	c.expect("\x03", "best so far", "best: program")
+	c.expect("(str kept (name best))\r", "42evolved")
+	c.quit()
+}
+
+func TestTourWaitsAtThePrompt(t *testing.T) {
+	c := startREPL(t, t.TempDir())
+	c.ready()
+	c.expect("tour\r", "1/")
+	c.expect("\r", "image sample", "2/")
+	if answer := c.expect("\x03"); strings.Contains(answer, "3/") {
+		t.Error("Ctrl-C did not leave the tour")
+	}
+	c.quit()
+}
+
+func TestNoColour(t *testing.T) {
+	c := startREPL(t, t.TempDir(), "NO_COLOR=1")
+	all := c.ready() + c.press("(G1 I_", "\t") + c.expect("m)\r", "map 640") + c.expect("help\r") + c.expect("ADS_C14\r") + c.expect("(oops)\r")
+	if regexp.MustCompile(`\x1b\[[\d;]*m|▀`).MatchString(all) {
+		t.Errorf("there is colour in %q", all)
+	}
+	c.quit()
+}
+
+func TestDumbTerminal(t *testing.T) {
+	c := startREPL(t, t.TempDir(), "TERM=dumb")
+	c.await("> ")
+	c.send("> (+ 20\r22)\rquit\r")
+	if all := c.await("42\r\n"); strings.Contains(all, "\x1b") {
+		t.Errorf("there are escapes in %q", all)
+	}
+	if err := c.Wait(); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestTerminationRestoresTheTerminal(t *testing.T) {
+	c := startREPL(t, t.TempDir())
+	c.ready()
+	if err := c.Process.Signal(syscall.SIGTERM); err != nil {
+		t.Fatal(err)
+	}
+	c.await("terminated")
+	if modes, err := term.GetState(c.pty.Fd()); err == nil && modes.Lflag&syscall.ECHO == 0 {
+		t.Error("the terminal is left without echo")
+	}
+	if c.Wait() == nil {
+		t.Error("the exit status is 0")
+	}
+}
