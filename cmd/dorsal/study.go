@@ -74,7 +74,7 @@ func (a *app) workerCommand() *cobra.Command {
 	cmd := a.command("worker FOLDER K", "Do run K of an experiment, for a scheduler to call", 2, 2, func(ctx context.Context, words []string) error {
 		number, err := strconv.Atoi(words[1])
 		if err != nil || number < 1 {
-			return usageError{fmt.Errorf("K is the number of a run, from 1, not %q", words[1])}
+			return usageError{fmt.Errorf("runs are numbered from 1, so K cannot be %q", words[1])}
 		}
 		return a.Work(ctx, words[0], number)
 	})

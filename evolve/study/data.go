@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"image"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -46,7 +45,7 @@ func (d Data) fingerprints(ctx context.Context) (f fingerprints, err error) {
 		return f, err
 	}
 	digest := sha256.New()
-	for _, band := range slices.Sorted(maps.Keys(d.Bands)) {
+	for _, band := range d.Bands.Names() {
 		for _, file := range d.bandFiles(band) {
 			content, err := os.ReadFile(file)
 			if err = cmp.Or(context.Cause(ctx), err); err != nil {

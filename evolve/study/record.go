@@ -22,15 +22,18 @@ type runRecord struct {
 	History []recipe.Generation `json:"history"`
 }
 
-// outcomes hold a value for each photo that has a target. All scores follow from them.
+// outcomes hold a value for each photo that has a target. The scores follow from them.
 type outcomes struct {
 	Fitness []float64 `json:"fitness"`
 	Hits    []int     `json:"hits"`
 	Disk    []int     `json:"false_detections"`
 	Proto   []int     `json:"proto_false_detections"`
+
+	Detection *score.Detection `json:"detection,omitempty"` // only summed up
 }
 
 func outcomesOf(s score.Scores) (all outcomes) {
+	all.Detection = s.Detection
 	for _, o := range s.Outcomes {
 		all.Fitness, all.Hits = append(all.Fitness, o.Fitness), append(all.Hits, int(o.Hits))
 		all.Disk, all.Proto = append(all.Disk, int(o.FalseDetections)), append(all.Proto, int(o.Proto))
@@ -54,11 +57,13 @@ func (o outcomes) scores(name string) score.Scores {
 	for i := range all {
 		all[i] = score.Outcome{Fitness: o.Fitness[i], Hits: uint8(o.Hits[i]), FalseDetections: uint8(o.Disk[i]), Proto: uint8(o.Proto[i])}
 	}
-	return score.Summarise(name, all)
+	s := score.Summarise(name, all)
+	s.Detection = o.Detection
+	return s
 }
 
 func (r *Run) record() runRecord {
-	return runRecord{r.Seed, r.Version, r.Seconds, r.Found, r.Program.Script(), outcomesOf(r.Train), r.Estimate, outcomesOf(r.Test), r.History}
+	return runRecord{r.Seed, r.Version, r.Seconds, r.Found, r.Script, outcomesOf(r.Train), r.Estimate, outcomesOf(r.Test), r.History}
 }
 
 func (s *Study) readRun(t Task) (*Run, error) {
@@ -75,7 +80,7 @@ func (s *Study) readRun(t Task) (*Run, error) {
 		return nil, err
 	}
 	result := &recipe.Result{Program: p, Train: r.Train.scores(p.Name), Found: r.Found, History: r.History, Estimate: r.HeldOut}
-	return &Run{t, result, r.Seed, r.Test.scores(p.Name), r.Seconds, r.Version}, nil
+	return &Run{t, result, r.Script, r.Seed, r.Test.scores(p.Name), r.Seconds, r.Version}, nil
 }
 
 const baselinesFile = "baselines.json"

@@ -16,6 +16,7 @@ import (
 	"dorsal/evolve/recipe"
 	"dorsal/internal/text"
 	"dorsal/lang"
+	"dorsal/ops/focus"
 )
 
 // Results are what a study has found so far.
@@ -37,6 +38,7 @@ type Group struct {
 type Run struct {
 	Task
 	*recipe.Result
+	Script  string // the winner as it was saved
 	Seed    uint64
 	Test    score.Scores
 	Seconds float64 // since it last resumed
@@ -161,19 +163,23 @@ func Targets(set *dataset.Set) []dataset.Item {
 	return slices.DeleteFunc(slices.Clone(set.Items), func(it dataset.Item) bool { return !it.HasTarget() })
 }
 
-// Ranked returns the runs from the best to the worst, by training photos alone: by what the recipe
-// strove for, on held-out training photos where it has some, then by fitness, then the smallest.
-func (g Group) Ranked() []*Run {
-	merit := func(r *Run) float64 {
-		switch scores := cmp.Or(r.Estimate, &r.Train); g.Recipe.Fitness {
-		case recipe.FMeasure:
-			return scores.Fitness
-		case recipe.Hits:
-			return scores.Hits
-		default:
-			return -scores.FalseDetections
-		}
+// Fitness reads the measure that the recipe strove for, from 0 to 20, off scores.
+func (g Group) Fitness(s score.Scores) float64 {
+	switch fitness := g.Recipe.Fitness; {
+	case fitness == recipe.FMeasure:
+		return s.Fitness
+	case fitness == recipe.Hits:
+		return s.Hits
+	case fitness == recipe.Detect && s.Detection != nil:
+		return focus.Attempts * s.F1
 	}
+	return focus.Attempts - s.FalseDetections
+}
+
+// Ranked returns the runs from the best to the worst, by training photos alone: by their fitness,
+// on held-out training photos where the recipe has some, then by the F-measure, then the smallest.
+func (g Group) Ranked() []*Run {
+	merit := func(r *Run) float64 { return g.Fitness(*cmp.Or(r.Estimate, &r.Train)) }
 	return slices.SortedStableFunc(slices.Values(g.Runs), func(a, b *Run) int {
 		return cmp.Or(cmp.Compare(merit(b), merit(a)), cmp.Compare(b.Train.Fitness, a.Train.Fitness), a.Program.Nodes()-b.Program.Nodes())
 	})

@@ -13,7 +13,10 @@ import (
 	"unicode"
 )
 
-const logFolder = "logs"
+const (
+	logFolder  = "logs"
+	taskNumber = `"$SLURM_ARRAY_TASK_ID"`
+)
 
 func slurmLog(run string) string { return logFolder + "/run-" + run + ".log" }
 
@@ -40,9 +43,9 @@ func (c Slurm) Plan(s *Study, tasks []Task) (sub Submission, err error) {
 	if sub.folder, err = filepath.Abs(s.Folder); err != nil {
 		return sub, err
 	}
-	sub.Report = c.script("report "+quote(sub.folder), "--job-name=dorsal-report", "--output="+logFolder+"/report.log")
+	sub.Report = c.script(sub.folder, "report", "", logFolder+"/report.log")
 	if numbers := slices.Compact(slices.Sorted(slices.Values(each(tasks, func(t Task) int { return t.Number })))); len(numbers) > 0 {
-		sub.Runs = c.script("worker "+quote(sub.folder)+` "$SLURM_ARRAY_TASK_ID"`, "--job-name=dorsal-runs", "--output="+slurmLog("%a"), "--array="+ranges(numbers))
+		sub.Runs = c.script(sub.folder, "worker", " "+taskNumber, slurmLog("%a"), "--array="+ranges(numbers))
 	}
 	return sub, nil
 }
@@ -61,11 +64,15 @@ func (c Slurm) Check() error {
 	return nil
 }
 
-// script names no path in an #SBATCH line, where Slurm has its own rules for quotes and %.
-func (c Slurm) script(command string, options ...string) string {
-	options = slices.Concat(options, []string{"--requeue", "--open-mode=append"}, c.Options)
-	return fmt.Sprintf("#!/bin/sh\n#SBATCH %s\nexec %s %s --workers \"${SLURM_CPUS_ON_NODE:-1}\" --memory %dMB\n",
-		strings.Join(options, "\n#SBATCH "), quote(c.Program), command, c.Memory>>20)
+// script returns a job that runs a command of dorsal on the folder, in which it starts.
+func (c Slurm) script(folder, command, arguments, log string, options ...string) string {
+	redirection := ""
+	if strings.ContainsAny(folder, `%\`) { // Slurm would take these for part of the log's pattern, and fail to open it
+		log, redirection = "/dev/null", " >>"+strings.Replace(log, "%a", taskNumber, 1)+" 2>&1"
+	}
+	options = slices.Concat([]string{"--job-name=dorsal-" + command, "--output=" + log, "--open-mode=append", "--requeue"}, options, c.Options)
+	return fmt.Sprintf("#!/bin/sh\n#SBATCH %s\nexec %s %s %s%s --workers \"${SLURM_CPUS_ON_NODE:-1}\" --memory %dMB%s\n",
+		strings.Join(options, "\n#SBATCH "), quote(c.Program), command, quote(folder), arguments, c.Memory>>20, redirection)
 }
 
 // quote returns s as one word of a shell.

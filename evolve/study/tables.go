@@ -45,10 +45,14 @@ func (r *Results) WriteTables(folder string) error {
 	return nil
 }
 
-const scoreColumns = "fitness hits false_detections false_detections_sd failures first_hit_rate proto_false_detections proto_false_detections_sd proto_failures"
+const scoreColumns = "fitness hits false_detections false_detections_sd failures first_hit_rate proto_false_detections proto_false_detections_sd proto_failures precision recall f1"
 
 func figures(s score.Scores) []float64 {
-	return []float64{s.Fitness, s.Hits, s.FalseDetections, s.FalseDetectionsSD, float64(s.Failures), s.FirstHitRate, s.ProtoFalseDetections, s.ProtoSD, float64(s.ProtoFailures)}
+	detection := []float64{math.NaN(), math.NaN(), math.NaN()}
+	if s.Detection != nil {
+		detection = []float64{s.Precision, s.Recall, s.F1}
+	}
+	return append([]float64{s.Fitness, s.Hits, s.FalseDetections, s.FalseDetectionsSD, float64(s.Failures), s.FirstHitRate, s.ProtoFalseDetections, s.ProtoSD, float64(s.ProtoFailures)}, detection...)
 }
 
 func prefixed(prefix string) string {

@@ -66,7 +66,7 @@ func (w *Worker) Do(ctx context.Context, t Task, progress func(recipe.Status)) (
 	}
 	run, err := w.evolve(ctx, t, progress)
 	if err == nil {
-		err = WriteFile(path(winnerFile), run.Program.Script())
+		err = WriteFile(path(winnerFile), run.Script)
 	}
 	if err == nil {
 		err = writeJSON(path(runFile), run.record())
@@ -107,7 +107,7 @@ func (w *Worker) evolve(ctx context.Context, t Task, progress func(recipe.Status
 		return nil, err
 	}
 	result.Program.Header = append(result.Program.Header, recipe.ScoreComment("test", test[0]))
-	return &Run{t, result, s.seedOf(t), test[0], time.Since(start).Seconds(), w.Version}, nil
+	return &Run{t, result, result.Program.Script(), s.seedOf(t), test[0], time.Since(start).Seconds(), w.Version}, nil
 }
 
 func (s *Study) seedOf(t Task) uint64 { return s.Seed + uint64(t.Number-1) }

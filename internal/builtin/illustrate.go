@@ -23,7 +23,7 @@ import (
 )
 
 const (
-	maxMisses     = 9 // in a report's gallery
+	maxMisses     = 8 // in a report's gallery
 	shownAttempts = 6 // of each of them
 )
 
@@ -58,7 +58,7 @@ func (il illustrator) pictures(ctx context.Context, run *study.Run, photos []dat
 	for _, i := range order[:min(len(order), maxMisses)] {
 		if misses := int(outcomes[i].FalseDetections); misses > 0 {
 			all.Misses = append(all.Misses, picture("miss", i, func(look Look) (image.Image, error) {
-				return missPicture(look, photos[i], min(misses+1, shownAttempts)), nil
+				return missPicture(look, photos[i], min(misses, shownAttempts)), nil
 			}))
 		}
 	}

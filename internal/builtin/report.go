@@ -62,7 +62,7 @@ func (s *Session) writeReport(ctx context.Context, st *study.Study) (summary str
 
 // ReportRun writes the page of a study for one run, to a file. test may be nil.
 func (s *Session) ReportRun(ctx context.Context, e *Evolved, r recipe.Recipe, train, test *dataset.Set, file string) error {
-	run := &study.Run{Task: study.Task{Recipe: r.Name, Number: 1}, Result: e.Result, Seed: e.Seed, Seconds: e.Seconds, Version: Version()}
+	run := &study.Run{Task: study.Task{Recipe: r.Name, Number: 1}, Result: e.Result, Script: e.Program.Script(), Seed: e.Seed, Seconds: e.Seconds, Version: Version()}
 	if run.Test = *cmp.Or(e.Test, &e.Train); e.Test == nil {
 		test = train
 	}
@@ -97,7 +97,7 @@ func (s *Session) illustrated(ctx context.Context, results *study.Results, il il
 }
 
 func summarise(r *study.Results) string {
-	rows := []string{"method\truns\tfalse detections\tbest in training"}
+	rows := []string{"method\truns\tfalse detections\tbest run, by training"}
 	for _, g := range r.Groups {
 		mean, deviation := stat.MeanStdDev(g.Each((*study.Run).FalseDetections), nil)
 		misses := strings.TrimSuffix(fmt.Sprintf("%5.2f ± %.2f", mean, deviation), " ± NaN") // one run has no deviation

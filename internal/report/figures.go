@@ -54,7 +54,7 @@ func byGeneration(g study.Group, name, caption, axis string, all ...series) *cha
 			c.dots("", dot(colour(i)), mean)
 		}
 	}
-	c.X.Tick.Marker, c.X.Min, c.X.Max = roundTicks{whole: true}, 0, max(c.X.Max, 2)
+	c.X.Tick.Marker, c.X.Min, c.X.Max = roundTicks{whole: true}, 1, max(c.X.Max, 2)
 	c.Y.Min, c.Y.Max = 0, max(1.03*c.Y.Max, 1)
 	return c
 }
@@ -93,7 +93,7 @@ func protoSearch(s score.Scores) search {
 
 // runsChart draws the paper's Figure 10.
 func runsChart(g study.Group, baselines []score.Scores, focus string, under func(score.Scores) search) *chart {
-	c := newChart(fileStem(g, focus), "Each run's mean ± deviation under the "+focus+" focus", "run", "false detections")
+	c := newChart(fileStem(g, focus), "Each run's mean ± deviation under the "+focus+" focus", "run", "false detections, "+focus+" focus")
 	c.width, c.height = wide, 220
 	best, ink := g.Best(), color.Gray{40}
 	var others plotter.XYs
@@ -118,7 +118,7 @@ func runsChart(g study.Group, baselines []score.Scores, focus string, under func
 // usageChart draws a part of the paper's Figure 11.
 func usageChart(g study.Group, u study.Usage) *chart {
 	const row = 10.5
-	c := newChart(fileStem(g, "usage-"+u.Role), "What "+u.Role+" is made of", "winners that use it", "")
+	c := newChart(fileStem(g, "usage-"+u.Role), "What "+u.Role+" is made of", "winners whose "+short(u.Role)+" uses it", "")
 	var names []string
 	for i, uses := range [...][]study.Use{u.Terminals, u.Functions} {
 		bars := &plotter.BarChart{Width: row - 3, Color: colour(1 - i), Horizontal: true, XMin: float64(len(names)), LineStyle: draw.LineStyle{Color: color.Transparent}}

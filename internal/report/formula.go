@@ -60,7 +60,10 @@ func (t *typesetter) command() string {
 	name := strings.TrimSuffix(t.rest, rest)
 	switch t.rest = rest; name {
 	case "":
-		return html.EscapeString(string(t.next()))
+		if r := t.next(); r != '!' { // which only tightens
+			return html.EscapeString(string(r))
+		}
+		return ""
 	case "left", "right":
 		return ""
 	case "mathrm", "text":
@@ -71,7 +74,7 @@ func (t *typesetter) command() string {
 	case "mathcal":
 		return t.item()
 	case "sqrt":
-		return `√<span class="root">` + t.item() + "</span>"
+		return `<span class="root">√<span>` + t.item() + "</span></span>"
 	case "frac":
 		return `<span class="fraction"><span>` + t.item() + "</span><span>" + t.item() + "</span></span>"
 	}

@@ -34,7 +34,7 @@ Run & Formula & Train & Test & Found \\
 				star = "*"
 			}
 			fmt.Fprintf(&out, "%d%s & {\\raggedright %s\\par} & %.2f & %.2f & %d \\\\\n",
-				run.Number, star, strings.Join(trees, "\\par\n  "), run.Train.Fitness, run.Test.Fitness, run.Found)
+				run.Number, star, strings.Join(trees, "\\par\n  "), s.Fitness(run.Train), s.Fitness(run.Test), run.Found)
 		}
 		out.WriteString("\\hline\n")
 	}

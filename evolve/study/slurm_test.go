@@ -1,0 +1,41 @@
+package study
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+func TestJobScriptPassesAnyPathAsItIs(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("job scripts are for a POSIX shell")
+	}
+	folder := filepath.Join(t.TempDir(), "it's \"$HOME\" `id` $(id)\n#SBATCH *")
+	program := filepath.Join(folder, "dorsal")
+	if err := os.Chmod(must(program, WriteFile(program, "#!/bin/sh\nprintf '%s|' \"$@\"\n")), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	scripts := must(Slurm{Program: program, Memory: 1 << 30}.Plan(&Study{Folder: folder}, []Task{{"a", 2}, {"a", 7}, {"b", 1}, {"b", 2}}))
+	cmd := exec.Command("sh", "-c", scripts.Runs)
+	cmd.Env = []string{"SLURM_ARRAY_TASK_ID=7", "SLURM_CPUS_ON_NODE=4"}
+	if got, want := string(must(cmd.Output())), "worker|"+folder+"|7|--workers|4|--memory|1024MB|"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if !strings.Contains(scripts.Runs, "#SBATCH --array=1-2,7\n") {
+		t.Errorf("the array is not of the missing runs:\n%s", scripts.Runs)
+	}
+}
+
+func TestSbatchOptions(t *testing.T) {
+	for option, passes := range map[string]bool{
+		"--time=5 -p short": true, "--account=x-array": true, "-A lab": true,
+		"short": false, "--time=5\necho": false, "--array=1-3": false, "-c 2 -a1": false, "--chdir=/": false,
+	} {
+		if err := (Slurm{Options: []string{option}}).Check(); (err == nil) != passes {
+			t.Errorf("%q: got %v", option, err)
+		}
+	}
+}
