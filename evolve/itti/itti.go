@@ -101,7 +101,7 @@ func meanLeads(ctx context.Context, scorer *score.Scorer, model *lang.Program, f
 func lead(cells ops.Map, target *focus.Target) float64 {
 	lo, hi := cells.Range()
 	if lo == hi {
-		return 0
+		return -1 // with 0, the blank colour maps of grey photos would outweigh all that find something
 	}
 	inside, outside := lo, lo
 	for i, v := range cells.Pix {

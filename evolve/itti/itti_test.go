@@ -56,7 +56,7 @@ func TestLead(t *testing.T) {
 	}{
 		{[]float32{1, 5, 2}, 0.75},
 		{[]float32{-4, -2, 0}, -0.5},
-		{[]float32{3, 3, 3}, 0},
+		{[]float32{3, 3, 3}, -1},
 	} {
 		if got := lead(ops.Map{W: 3, H: 1, Pix: c.cells}, target); got != c.want {
 			t.Errorf("lead(%v) = %v, want %v", c.cells, got, c.want)

@@ -37,7 +37,7 @@ func (s *Session) defects() []eval.Builtin {
 		define("anomalies", lang.MapType, s.anomalies, "Stentiford's estimator, comparing an image with known-good ones in place of itself.", "(anomalies (known-good (sample 2)) :t 50)",
 			append([]lang.Param{lang.Arg("good", knownGoodType), imageParam()}, lang.StentifordOptions()...)...),
 		define("damage", lang.NumberType, damage, "The share of a map that is above a threshold.", "(damage (stentiford) :above 0.95)",
-			lang.Arg("map", lang.MapType), aboveOption(0.9)),
+			lang.Arg("map", lang.MapType), aboveOption(0.99)),
 	}
 }
 
