@@ -127,12 +127,15 @@ func arithmetic() []*Operator {
 }
 
 func filters() []*Operator {
+	surroundings := Arg("sigma").Between(0.01, 500).Or(Num(2))
 	radius := Arg("radius").Count(0, 500).Or(Num(2))
 	return []*Operator{
 		ofMap("G1", `G_{\sigma=1}(#1)`, "Gaussian blur with σ = 1.", "(G1 I_m)"),
 		ofMap("G2", `G_{\sigma=2}(#1)`, "Gaussian blur with σ = 2.", "(G2 I_m)"),
 		ofMap("blur", `G_{\sigma=#2}(#1)`, "Gaussian blur with any σ, 4 unless given. Its half-width is floor(2.5σ), and its taps sum to 1.", "(blur I_m 8)",
 			Arg("sigma").Between(0.01, 500).Or(Num(4))),
+		ofMap("detail", "", "a less its blur, with σ = 2 unless given: how far each sample stands above its surroundings.", "(detail I_v)", surroundings),
+		ofMap("relative", "", "a over its blur, with σ = 2 unless given: detail that does not change with the light.", "(relative I_v 8)", surroundings),
 		ofMap("D_x", `D_x(#1)`, "Gaussian derivative along x, with σ = 1. It gives +1 on a unit ramp.", "(D_x I_m)"),
 		ofMap("D_y", `D_y(#1)`, "Gaussian derivative along y, which runs down.", "(D_y I_m)"),
 		ofMap("D_xx", `D_{xx}(#1)`, "(D_x (D_x a)).", "(D_xx I_m)"),

@@ -62,8 +62,10 @@ var bindings = sync.OnceValue(func() map[string]binding {
 		"D_yy": of1(func(a *Node) *Node { return dy(dy(a)) }),
 		"D_xy": of1(func(a *Node) *Node { return dx(dy(a)) }),
 		"blur": withSetting(blur), "dilate": withSetting(dilate), "erode": withSetting(erode), "gabor": gabor,
-		"opening": withSetting(func(a *Node, r float64) *Node { return dilate(erode(a, r), r) }),
-		"closing": withSetting(func(a *Node, r float64) *Node { return erode(dilate(a, r), r) }),
+		"detail":   withSetting(func(a *Node, sigma float64) *Node { return sub(a, blur(a, sigma)) }),
+		"relative": withSetting(func(a *Node, sigma float64) *Node { return div(a, blur(a, sigma)) }),
+		"opening":  withSetting(func(a *Node, r float64) *Node { return dilate(erode(a, r), r) }),
+		"closing":  withSetting(func(a *Node, r float64) *Node { return erode(dilate(a, r), r) }),
 
 		"EQ":       of1(func(a *Node) *Node { return sameGrid("EQ", ops.Equalise, a) }),
 		"promote":  of1(func(a *Node) *Node { return sameGrid("promote", ops.Promote, a) }),
