@@ -75,9 +75,6 @@ func (in *Interpreter) Image() (Image, error) {
 	return in.current, nil
 }
 
-// ImageName returns the name of the image in use, which is its path if it has one.
-func (in *Interpreter) ImageName() string { return in.current.Name }
-
 // Check checks a script, and runs none of it.
 func (in *Interpreter) Check(file *lang.File) ([]lang.Statement, error) {
 	return lang.Check(file.Forms, in.Scope, newImporter())

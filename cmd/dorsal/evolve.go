@@ -11,6 +11,7 @@ import (
 	"dorsal/eval"
 	"dorsal/eval/score"
 	"dorsal/internal/builtin"
+	"dorsal/internal/outfile"
 	"dorsal/lang"
 )
 
@@ -34,7 +35,7 @@ func (a *app) evolveCommand() *cobra.Command {
 		if err := builtin.CheckOutput(lang.ProgramType, output, a.inputs...); err != nil {
 			return err
 		}
-		if output != "" && identity(output) == identity(args.Text("checkpoint")) {
+		if output != "" && outfile.Identity(output) == outfile.Identity(args.Text("checkpoint")) {
 			return usageError{errors.New("the output and the checkpoint must be two files")}
 		}
 		e, err := a.Evolve(ctx, args)

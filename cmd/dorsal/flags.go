@@ -13,7 +13,6 @@ import (
 
 	"dorsal/eval"
 	"dorsal/examples"
-	"dorsal/internal/builtin"
 	"dorsal/lang"
 	"dorsal/parser"
 )
@@ -145,18 +144,6 @@ func programList(programs []*lang.Program) (list eval.List) {
 		list = append(list, eval.Program{Program: p})
 	}
 	return list
-}
-
-// openData reads DATA, and --test DATA if there is one, into the arguments data and test.
-func openData(ctx context.Context, where string, args eval.Args) error {
-	set, err := builtin.OpenData(ctx, where, args)
-	args["data"] = eval.List{eval.Dataset{Set: set}}
-	if test := args.Text("test"); test != "" && err == nil {
-		// Where the training labels lie says nothing of the test's, but their kind does.
-		set, err = builtin.OpenData(ctx, test, eval.Args{"layout": args["layout"], "class": args["class"]})
-		args["test"] = eval.List{eval.Dataset{Set: set}}
-	}
-	return err
 }
 
 // A byteSize is a flag such as 500MB.

@@ -63,7 +63,7 @@ func run(args []string) int {
 type app struct {
 	*builtin.Session
 	started bool     // the command line has been understood
-	inputs  []string // the scripts that flags name
+	inputs  []string // the scripts, photos and labels read so far, which no output may replace
 }
 
 func (a *app) complain(err error) {

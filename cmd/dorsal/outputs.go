@@ -33,7 +33,7 @@ func (o *output) save(image int, value func() eval.Value) error {
 func planOutputs(images []string, several bool, outputs ...*output) error {
 	claimed, stems := map[string]string{}, distinctStems(images)
 	for _, image := range images {
-		claimed[identity(image)] = "it is an input, and would be lost"
+		claimed[outfile.Identity(image)] = "it is an input, and would be lost"
 	}
 	for _, o := range outputs {
 		if o.path == "" {
@@ -43,10 +43,10 @@ func planOutputs(images []string, several bool, outputs ...*output) error {
 			return err
 		}
 		for i, file := range o.files {
-			if why, taken := claimed[identity(file)]; taken {
+			if why, taken := claimed[outfile.Identity(file)]; taken {
 				return fmt.Errorf("cannot write %s for %s: %s", file, images[i], why)
 			}
-			claimed[identity(file)] = "another output, for " + images[i] + ", has that name"
+			claimed[outfile.Identity(file)] = "another output, for " + images[i] + ", has that name"
 		}
 	}
 	return nil
@@ -84,17 +84,4 @@ func distinctStems(images []string) []string {
 		}
 	}
 	return stems
-}
-
-// identity is the same for two paths that may be one file, here or on a disk that ignores letter case.
-func identity(path string) string {
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		path = real
-	} else if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
-		path = filepath.Join(folder, filepath.Base(path))
-	}
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	return strings.ToLower(path)
 }

@@ -10,6 +10,7 @@ import (
 	"dorsal/eval"
 	"dorsal/examples"
 	"dorsal/internal/builtin"
+	"dorsal/internal/outfile"
 	"dorsal/lang"
 )
 
@@ -19,9 +20,13 @@ func (a *app) scoreCommands() []*cobra.Command {
 
 func (a *app) scoreCommand() *cobra.Command {
 	var asJSON bool
+	var perImage string
 	params := []lang.Param{builtin.HoldoutOption(), builtin.MetricsOption()}
 	cmd := a.dataCommand("score PROGRAM DATA", "Measure how well programs find the targets", 1, 2, params, func(ctx context.Context, args eval.Args, words []string) (err error) {
 		if args["program"], err = a.entrants(words[:1]); err != nil {
+			return err
+		}
+		if err := builtin.CheckOutput(lang.TableType, perImage, a.inputs...); err != nil {
 			return err
 		}
 		if args.Value("holdout") != nil {
@@ -30,6 +35,9 @@ func (a *app) scoreCommand() *cobra.Command {
 			}
 		}
 		table, err := a.Builtin("score").Run(ctx, args)
+		if err == nil && perImage != "" {
+			err = outfile.Write(perImage, table.(*builtin.Table).WriteCSV)
+		}
 		if err != nil {
 			return err
 		}
@@ -38,6 +46,7 @@ func (a *app) scoreCommand() *cobra.Command {
 	cmd.Long = cmd.Short + ".\nA bare file means every program in it, in order.\nIn place of a program, name a folder that holds a map for each photo, made by any tool."
 	cmd.Example = "  dorsal score signs.dorsal photos/test\n  dorsal score maps/ photos/test --metrics --json"
 	cmd.ValidArgsFunction = completeProgram
+	cmd.Flags().StringVar(&perImage, "per-image", "", "write a row for each photo to the CSV `FILE`")
 	addTableFlags(cmd, &asJSON)
 	return cmd
 }

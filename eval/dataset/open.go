@@ -158,7 +158,7 @@ func (s *survey) finish(d *draft) (*Set, error) {
 			remarks.add(it.Name, "is in none of the set's splits")
 		}
 	}
-	set.Warnings = remarks.lines()
+	set.Warnings, set.Files = remarks.lines(), s.claimedFiles()
 	slices.SortStableFunc(set.Strays, func(a, b Stray) int { return compareNames(a.Name, b.Name) })
 	if s.opts.Split == "" {
 		return set, nil
@@ -167,4 +167,14 @@ func (s *survey) finish(d *draft) (*Set, error) {
 		return nil, fmt.Errorf("%s: --split %s: the set puts no photo in that split", s.name, s.opts.Split)
 	}
 	return set.Part(s.opts.Split), nil
+}
+
+func (s *survey) claimedFiles() (paths []string) {
+	for _, b := range s.batches {
+		for _, c := range b.claims {
+			paths = append(paths, c.photo.path, c.label.path)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }

@@ -20,6 +20,7 @@ type Set struct {
 	Items    []Item   // in name order
 	Strays   []Stray  // the files that were left out
 	Warnings []string // what was read, but may not be what was meant
+	Files    []string // the paths of every photo and label that was found, which no output may replace
 }
 
 // A Stray is a photo with no label, or a label with no photo.

@@ -65,6 +65,22 @@ func (a *Album) Frame(i int) focus.Frame {
 	return a.photos[i].Frame(a.size)
 }
 
+// Bytes returns the memory that all the working images would take.
+func (a *Album) Bytes() (total int64) {
+	for i := range a.photos {
+		total += a.bytes(i)
+	}
+	return total
+}
+
+func (a *Album) bytes(photo int) int64 {
+	frame, perPixel := a.Frame(photo), int64(6)
+	if a.photos[photo].Band != nil {
+		perPixel *= 2 // room for its bands
+	}
+	return perPixel * int64(frame.W) * int64(frame.H)
+}
+
 // Photo returns photo i, which reads from the album while that holds it. It must not be loaded during a run.
 func (a *Album) Photo(i int) Photo {
 	p, frame := a.photos[i], a.Frame(i)
@@ -189,11 +205,7 @@ func (a *Album) image(photo int) (plan.Value, error) {
 		return a.working[photo], nil
 	}
 	v, err := a.photos[photo].Working(a.size)
-	bytes := 6 * int64(v.Grid.Base.X) * int64(v.Grid.Base.Y)
-	if a.photos[photo].Band != nil {
-		bytes *= 2 // room for its bands
-	}
-	if err == nil && a.imageRoom.Load() >= bytes {
+	if bytes := a.bytes(photo); err == nil && a.imageRoom.Load() >= bytes {
 		a.imageRoom.Add(-bytes)
 		a.working[photo] = v
 	}

@@ -45,7 +45,7 @@ func (b Bands) Add(name, folder string) error {
 	case err != nil:
 		return text.FileError(folder, err)
 	case len(f.files) == 0:
-		return fmt.Errorf("%s: there is no image or .npy file for the band %s", folder, name)
+		return fmt.Errorf("%s: there is no image or .npy file in this folder", folder)
 	}
 	b[name] = f
 	return nil
@@ -92,9 +92,9 @@ func (b Bands) File(band, photo string) (string, error) {
 	}
 	switch len(best) {
 	case 0:
-		return "", fmt.Errorf("%s holds no file named %s for the band %s", folder.path, stem(photo), band)
+		return "", fmt.Errorf("%s holds no file named %s", folder.path, stem(photo))
 	case 1:
 		return best[0], nil
 	}
-	return "", fmt.Errorf("both %s and %s could be the band %s of this photo", best[0], best[1], band)
+	return "", fmt.Errorf("both %s and %s could be the map of this photo", best[0], best[1])
 }

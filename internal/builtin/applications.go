@@ -110,7 +110,7 @@ func (s *Session) compress(ctx context.Context, args eval.Args) (eval.Value, err
 	if err != nil {
 		return nil, err
 	}
-	if err := Spares(file, look.Photo.Name, s.ImageName()); err != nil {
+	if err := s.ledger.mayWrite(file); err != nil {
 		return nil, err
 	}
 	var encoded bytes.Buffer

@@ -78,9 +78,15 @@ func OpenData(ctx context.Context, where string, args eval.Args) (*dataset.Set, 
 	return dataset.Open(ctx, where, options)
 }
 
+func isBuiltInData(where string) bool { return where == "" || where == "sample" || where == "popout" }
+
 func (s *Session) dataset(ctx context.Context, args eval.Args) (eval.Value, error) {
 	set, err := OpenData(ctx, path(args, "path"), args)
-	return eval.Dataset{Set: set}, err
+	if err != nil {
+		return nil, err
+	}
+	s.ledger.read(set.Files...)
+	return eval.Dataset{Set: set}, nil
 }
 
 // dataArg returns a dataset argument, or nil if it was left out.

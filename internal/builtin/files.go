@@ -83,7 +83,7 @@ func (s *Session) save(_ context.Context, args eval.Args) (eval.Value, error) {
 	if err := CheckFormat(v.Type(), file); err != nil {
 		return nil, err
 	}
-	if err := Spares(file, s.ImageName()); err != nil {
+	if err := s.ledger.mayWrite(file); err != nil {
 		return nil, err
 	}
 	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
@@ -94,17 +94,6 @@ func (s *Session) save(_ context.Context, args eval.Args) (eval.Value, error) {
 		s.Note("saved %s", file)
 	}
 	return nil, err
-}
-
-// Spares returns an error if writing to output would replace one of the inputs.
-func Spares(output string, inputs ...string) error {
-	existing, err := os.Stat(output)
-	for i := 0; i < len(inputs) && err == nil; i++ {
-		if input, err := os.Stat(inputs[i]); err == nil && os.SameFile(existing, input) {
-			return fmt.Errorf("cannot write %s: it is an input, and would be lost", output)
-		}
-	}
-	return nil
 }
 
 func extension(file string) string {
@@ -172,6 +161,9 @@ func Save(v eval.Value, file string) error {
 	case eval.String:
 		return outfile.WriteString(file, strings.TrimSuffix(string(v), "\n")+"\n")
 	case *Table, *Path:
+		if table, ok := v.(*Table); ok && extension(file) == "csv" {
+			return outfile.Write(file, table.WriteCSV)
+		}
 		if extension(file) == "json" {
 			return outfile.Write(file, func(w io.Writer) error { return json.NewEncoder(w).Encode(v) })
 		}

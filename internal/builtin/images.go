@@ -35,6 +35,9 @@ func (s *Session) images() []eval.Builtin {
 // OpenImage returns the image in a file, of which it reads only the header.
 func (s *Session) OpenImage(path string) (eval.Image, error) {
 	header, err := imagefile.ReadHeader(path)
+	if err == nil {
+		s.ledger.read(path)
+	}
 	return eval.Image{Photo: s.Bands.Attach(stream.Photo{Name: path, Size: header.Size(), Load: func() (*ops.Image, error) { return imagefile.Read(path) }})}, err
 }
 
@@ -79,6 +82,7 @@ func sampleImage(_ context.Context, args eval.Args) (eval.Value, error) {
 
 func (s *Session) imagesOf(_ context.Context, args eval.Args) (eval.Value, error) {
 	if data, ok := eval.Get[eval.Dataset](args, "from"); ok {
+		s.ledger.read(data.Files...)
 		return listOf(score.Photos(data.Items, s.Bands), func(p stream.Photo) eval.Value { return eval.Image{Photo: p} }), nil
 	}
 	list, err := eval.Files(path(args, "from"))

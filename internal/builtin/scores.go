@@ -10,8 +10,10 @@ import (
 	"dorsal/eval"
 	"dorsal/eval/dataset"
 	"dorsal/eval/score"
+	"dorsal/eval/stream"
 	"dorsal/evolve/itti"
 	"dorsal/examples"
+	"dorsal/internal/text"
 	"dorsal/lang"
 )
 
@@ -45,7 +47,37 @@ func (s *Session) scores() []eval.Builtin {
 // Score scores programs on a dataset, without the field's metrics.
 func (s *Session) Score(ctx context.Context, set *dataset.Set, programs ...*lang.Program) (*Table, error) {
 	scores, err := score.Programs(ctx, set, s.Resources, programs...)
-	return &Table{len(set.Items), set.WithTarget(), scores, make([]score.Metrics, len(scores))}, err
+	if err != nil {
+		return nil, err
+	}
+	return &Table{len(set.Items), set.WithTarget(), scores, make([]score.Metrics, len(scores)), set}, s.explainBlanks(ctx, set, programs, scores)
+}
+
+// explainBlanks says which programs were blind to some photos because a band is constant in them.
+func (s *Session) explainBlanks(ctx context.Context, set *dataset.Set, programs []*lang.Program, scores []score.Scores) error {
+	if len(programs) > 100 {
+		return nil // among random programs blanks are common, and each explanation reads a photo
+	}
+	photos := score.Photos(slices.DeleteFunc(slices.Clone(set.Items), func(item dataset.Item) bool { return !item.HasTarget() }), s.Bands)
+	for k := range programs {
+		var blank []int
+		for i, o := range scores[k].Outcomes {
+			if o.Blank {
+				blank = append(blank, i)
+			}
+		}
+		if len(blank) == 0 {
+			continue
+		}
+		why, err := stream.WhyBlank(ctx, programs[k], photos[blank[0]])
+		if err != nil {
+			return err
+		}
+		if why != "" {
+			s.Note("warning: %s is blank in %d of %s; in %s, %s", programs[k].Name, len(blank), text.Count(len(photos), "photo"), photos[blank[0]].Name, why)
+		}
+	}
+	return nil
 }
 
 func (s *Session) score(ctx context.Context, args eval.Args) (eval.Value, error) {

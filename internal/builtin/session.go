@@ -3,6 +3,7 @@
 package builtin
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -30,6 +31,8 @@ type Session struct {
 	Interactive bool
 	score.Resources
 	Args []string // of the script
+
+	ledger ledger
 }
 
 // NewSession returns a session that writes results to out, and notes to err.
@@ -74,7 +77,7 @@ func (s *Session) Note(format string, args ...any) {
 
 // RunScript checks a script and runs it, showing the value of each top-level expression.
 func (s *Session) RunScript(ctx context.Context, file *lang.File) error {
-	if err := checkOutputs(file); err != nil {
+	if err := cmp.Or(checkOutputs(file), checkDatasets(file)); err != nil {
 		return err
 	}
 	return s.Run(ctx, file, s.Show)
@@ -92,6 +95,30 @@ func checkOutputs(file *lang.File) error {
 		}
 		if err := outfile.Check(path); err != nil {
 			return lang.At(form.Items[2], err)
+		}
+	}
+	return nil
+}
+
+// checkDatasets finds the misspelt folder that would otherwise end a script after an hour's evolution.
+// It looks only at what is sure to run, and only until the script could have written files.
+func checkDatasets(file *lang.File) error {
+	for _, form := range file.Forms {
+		for n := range form.All() {
+			if lang.IsDeclaration(form) || n.Head() == "if" || n.Head() == "for" {
+				break
+			}
+			if n.Head() != "dataset" || len(n.Items) < 2 || n.Items[1].Kind != lang.StringNode || isBuiltInData(n.Items[1].Text) {
+				continue
+			}
+			if _, err := os.Stat(eval.LocalPath(n.Items[1].Text)); err != nil {
+				return lang.At(n.Items[1], text.FileError(n.Items[1].Text, err))
+			}
+		}
+		for n := range form.All() {
+			if n.Head() == "save" || n.Head() == "import" {
+				return nil
+			}
 		}
 	}
 	return nil

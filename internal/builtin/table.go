@@ -2,14 +2,17 @@ package builtin
 
 import (
 	"context"
+	"encoding/csv"
 	"encoding/json"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strings"
 	"text/tabwriter"
 
 	"dorsal/eval"
+	"dorsal/eval/dataset"
 	"dorsal/eval/score"
 	"dorsal/internal/text"
 	"dorsal/lang"
@@ -20,6 +23,7 @@ type Table struct {
 	Images, WithTarget int
 	Programs           []score.Scores
 	metrics            []score.Metrics // of each program
+	set                *dataset.Set
 }
 
 // A row is all the figures of one program.
@@ -54,7 +58,57 @@ func (t *Table) String() string {
 		heading, line = r.cells()
 		lines = append(lines, line)
 	}
-	return columns(append([]string{heading}, lines...))
+	return columns(append([]string{heading}, lines...)) + t.detections()
+}
+
+// detections returns a second table, of the programs that are calibrated, or "".
+func (t *Table) detections() string {
+	rows := []string{"program\tobjects\tprecision\trecall\tF1\tcount error\tbox IoU"}
+	counts := func(name string, c score.Counts) string {
+		return fmt.Sprintf("%s\t%d\t%.3f\t%.3f\t%.3f", text.Line(name), c.Objects, c.Precision, c.Recall, c.F1)
+	}
+	for _, p := range t.Programs {
+		if p.Detection == nil {
+			continue
+		}
+		line := counts(p.Name, p.Counts) + fmt.Sprintf("\t%.2f\t%.2f", p.CountError, p.BoxOverlap)
+		if p.PresenceAUC != nil {
+			line += fmt.Sprintf("\t%.3f\t%.2f", *p.PresenceAUC, *p.FalseAlarms)
+		}
+		rows = append(rows, line)
+		for _, class := range p.Classes {
+			rows = append(rows, counts("  "+class.Class, class.Counts))
+		}
+	}
+	if len(rows) == 1 {
+		return ""
+	}
+	if t.WithTarget < t.Images {
+		rows[0] += "\tpresence AUC\tfalse alarms"
+	}
+	return "\n\n" + columns(rows)
+}
+
+// WriteCSV writes a row for each program and photo. A cell is empty where the photo has no target, or the program no calibration.
+func (t *Table) WriteCSV(w io.Writer) error {
+	rows := [][]string{strings.Fields("program image objects fitness false_detections proto_false_detections detections right confidence")}
+	for _, p := range t.Programs {
+		findings, outcomes := map[string]score.Finding{}, p.Outcomes
+		for i := 0; p.Detection != nil && i < len(p.Findings); i++ {
+			findings[p.Findings[i].Item.Name] = p.Findings[i]
+		}
+		for _, item := range t.set.Items {
+			searched, detected := ",,", ",,"
+			if item.HasTarget() {
+				searched, outcomes = fmt.Sprintf("%.4f,%d,%d", outcomes[0].Fitness, outcomes[0].FalseDetections, outcomes[0].Proto), outcomes[1:]
+			}
+			if f, ok := findings[item.Name]; ok {
+				detected = fmt.Sprintf("%d,%d,%.4f", len(f.Claims), f.Right(), f.Confidence)
+			}
+			rows = append(rows, append([]string{text.Cell(p.Name), text.PathCell(item.Name), fmt.Sprint(len(item.Objects))}, strings.Split(searched+","+detected, ",")...))
+		}
+	}
+	return csv.NewWriter(w).WriteAll(rows)
 }
 
 // cells returns the row's headings and its figures, each parted by tabs.

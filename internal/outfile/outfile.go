@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"dorsal/internal/text"
 )
@@ -104,4 +105,17 @@ func cannotWrite(path string, err error) error {
 		return fmt.Errorf("cannot write %s: there is no folder %s", path, filepath.Dir(path))
 	}
 	return fmt.Errorf("cannot write %w", text.FileError(path, err))
+}
+
+// Identity is the same for two paths that may be one file, here or on a disk that ignores letter case.
+func Identity(path string) string {
+	if real, err := filepath.EvalSymlinks(path); err == nil {
+		path = real
+	} else if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
+		path = filepath.Join(folder, filepath.Base(path))
+	}
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	return strings.ToLower(path)
 }
