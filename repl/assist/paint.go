@@ -33,7 +33,7 @@ func (a *Assistant) Paint(entry string, cursor int) []editor.Span {
 		switch last := len(open) - 1; {
 		case t.Kind == parser.Open:
 			open = append(open, i)
-		case t.Kind == parser.Close && last < 0:
+		case t.Kind == parser.Close && last < 0, t.Kind == parser.Stray && cursor >= 0: // a usage has square brackets
 			spans[i].Style = faultStyle
 		case t.Kind == parser.Close:
 			if pair == nil && (cursor == t.End || cursor == t.Start || cursor == tokens[open[last]].Start) {
@@ -54,8 +54,6 @@ func (a *Assistant) style(kind parser.TokenKind, written string, isHead bool) ed
 		return stringStyle
 	case parser.Comment:
 		return commentStyle
-	case parser.Stray:
-		return faultStyle
 	case parser.Atom:
 		return a.atomStyle(written, isHead)
 	}
