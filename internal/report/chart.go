@@ -127,15 +127,21 @@ func (c *chart) pdf() (file []byte, err error) {
 		}
 	}()
 	canvas, out := vgpdf.New(c.width, c.height), new(bytes.Buffer)
-	c.draw(westernText{canvas})
+	c.draw(pdfCanvas{canvas})
 	_, err = canvas.WriteTo(out)
 	return out.Bytes(), err
 }
 
-// westernText encodes text for vgpdf, which reads the bytes of a string as Windows-1252.
-type westernText struct{ *vgpdf.Canvas }
+// A pdfCanvas makes up for two habits of vgpdf.
+type pdfCanvas struct{ *vgpdf.Canvas }
 
-func (c westernText) FillString(face font.Face, at vg.Point, s string) {
+// SetColor hands over channels that are not multiplied by alpha, or a faint colour would be grey.
+func (c pdfCanvas) SetColor(paint color.Color) {
+	c.Canvas.SetColor(color.RGBA(color.NRGBAModel.Convert(paint).(color.NRGBA)))
+}
+
+// FillString hands over Windows-1252, which is how the bytes of a string are read.
+func (c pdfCanvas) FillString(face font.Face, at vg.Point, s string) {
 	var encoded []byte
 	for _, r := range s {
 		b, ok := charmap.Windows1252.EncodeRune(r)

@@ -27,7 +27,7 @@ func evolutionCharts(g study.Group) []*chart {
 		unique = append(unique, series{short(role), func(g recipe.Generation) float64 { return 100 * g.Unique[role] }})
 	}
 	return []*chart{
-		byGeneration(g, "fitness", "Fitness on the training photos, from 0 to 20", "fitness ("+g.Recipe.Fitness+")",
+		byGeneration(g, "fitness", "Fitness ("+g.Recipe.Fitness+") on the training photos: 0 to 20, and higher is better", "fitness",
 			series{"best", func(g recipe.Generation) float64 { return g.Best }},
 			series{"mean", func(g recipe.Generation) float64 { return g.Mean }},
 			series{"median", func(g recipe.Generation) float64 { return g.Median }}),
@@ -55,7 +55,11 @@ func byGeneration(g study.Group, name, caption, axis string, all ...series) *cha
 		}
 	}
 	c.X.Tick.Marker, c.X.Min, c.X.Max = roundTicks{whole: true}, 1, max(c.X.Max, 2)
-	c.Y.Min, c.Y.Max = 0, max(1.03*c.Y.Max, 1)
+	if c.Y.Min < c.Y.Max/2 { // a curve that stays high keeps its detail
+		c.Y.Min = 0
+	}
+	margin := max(0.03*(c.Y.Max-c.Y.Min), 0.05)
+	c.Y.Min, c.Y.Max = max(c.Y.Min-margin, 0), c.Y.Max+margin
 	return c
 }
 

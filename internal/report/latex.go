@@ -41,7 +41,7 @@ Run & Formula & Train & Test & Found \\
 	return out.String() + "\\end{longtable}\n"
 }
 
-// breakable gives up brackets that grow, since TeX breaks no line between them.
+// breakable gives up brackets that grow, since TeX breaks no line between them, and lets a line end after one.
 func breakable(formula string) string {
-	return strings.NewReplacer(`\left|`, `\lvert `, `\right|`, `\rvert `, `\left`, "", `\right`, "").Replace(formula)
+	return strings.NewReplacer(`\left|`, `\lvert `, `\right|`, `\rvert `, `\left`, "", `\right`, "", "(", `(\allowbreak `).Replace(formula)
 }
