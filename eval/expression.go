@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"dorsal/eval/plan"
+	"dorsal/internal/parallel"
 	"dorsal/lang"
 )
 
@@ -21,7 +22,7 @@ func (in *Interpreter) value(ctx context.Context, n *lang.Node, p *lang.Param, e
 func compute(ctx context.Context, node *plan.Node) (Value, error) {
 	v, known := node.Known()
 	if !known {
-		values, err := plan.Evaluate(ctx, node)
+		values, err := parallel.Abandoning(ctx, func() ([]plan.Value, error) { return plan.Evaluate(ctx, node) })
 		if err != nil {
 			return nil, err
 		}

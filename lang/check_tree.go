@@ -9,6 +9,9 @@ import (
 func (c *checker) ads(p *Program, form *Node, trees []*Node) {
 	faults := c.faults
 	for _, tree := range trees {
+		if tree == form.Items[len(form.Items)-1] && tree.Notes().Beside == "" {
+			tree = tree.Commented(Comments{Beside: form.Notes().Beside}) // the last line's comment follows every bracket
+		}
 		switch name := tree.Head(); {
 		case !c.isTree(tree, p.Sets):
 		case p.Tree(name) != nil || name == EFI && p.Body != nil:

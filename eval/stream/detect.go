@@ -44,7 +44,8 @@ func Detect(cells ops.Map, frame focus.Frame, size image.Point, c *lang.Calibrat
 	peaks := Peaks(cells, frame, c)
 	lo, hi := cells.Range()
 	scaleX, scaleY := float64(size.X)/float64(frame.W), float64(size.Y)/float64(frame.H)
-	for i, o := range frame.Outlines(cells, peaks, c.Extent) {
+	lowest := float64(Floor(c)) - c.Extent/3 // or a faint peak's box would take in all the background
+	for i, o := range frame.Outlines(cells, peaks, c.Extent, lowest) {
 		p := peaks[i]
 		f := Fixation{
 			X:        min(max(float64(p.X*scaleX)-0.5, 0), float64(size.X-1)),

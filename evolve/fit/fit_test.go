@@ -75,7 +75,7 @@ func TestASampleStandsForTheWhole(t *testing.T) {
 	for i, z := range odds {
 		odds[i] = float32(math.Exp(float64(z)))
 	}
-	sample := f.Sample(rand.New(rand.NewPCG(2, 2)), odds, 40)
+	sample := f.Sample(rand.New(rand.NewPCG(2, 2)), func(int) bool { return true }, odds, 40)
 	column := make([]float32, sample.Cells)
 	for i := range f.Photos {
 		sample.Gather(column, i, f.Photos[i].Of(features[0]))

@@ -1,6 +1,8 @@
 package fit
 
 import (
+	"slices"
+
 	"dorsal/ops"
 	"dorsal/ops/kernel"
 	"dorsal/ops/portable"
@@ -27,12 +29,18 @@ type Fitter struct {
 	rows, columns, product []float32
 }
 
+// On returns a fitter like f for those of its photos that a sample holds.
+func (f *Fitter) On(s *Sample) Fitter {
+	held := slices.DeleteFunc(slices.Clone(f.Train), func(i int) bool { return len(s.picks[i]) == 0 })
+	return Fitter{Problem: &s.Problem, Settings: f.Settings, Train: held}
+}
+
 // A Model is a weighted sum of features.
 type Model struct {
 	Weights []float64 `json:"weights"` // the bias, and then one for each feature
-	Offsets []float64 `json:"offsets"` // by place in [Fitter.Train]
+	Offsets []float64 `json:"offsets"` // by photo
 
-	Losses    []float64 `json:"-"` // likewise
+	Losses    []float64 `json:"-"` // by place in [Fitter.Train]
 	Objective float64   `json:"-"` // their sum, with the penalty on the weights
 }
 
@@ -45,7 +53,7 @@ func (m Model) Sum(dst []float32, features [][]float32, first int) {
 }
 
 // negligible is the log-odds below which a background cell is left out of the loss.
-const negligible = -8
+const negligible = -6.5
 
 func resize[T any](s *[]T, n int) []T {
 	if cap(*s) < n {
@@ -77,7 +85,7 @@ func (f *Fitter) weigh(photo *Photo, features [][]float32, m Model, offset float
 	right, surprise := resize(&f.p, n), resize(&f.surprise, n)
 	slopes, curvatures := resize(&f.slopes, n), resize(&f.curvatures, n)
 	kernel.Logistic(right, surprise, picked)
-	const floor = 0.000335406 // the surprise at negligible, so that the loss has no step there
+	const floor = 0.00150231 // the surprise at negligible, so that the loss has no step there
 	for k, c := range cells[:background] {
 		weight := photo.Background[c] * float32(f.Background)
 		loss += float64(weight * (surprise[k] - floor))

@@ -14,6 +14,7 @@ type quadratic struct {
 
 // An offsetRow is a photo's offset's row of the Hessian, and its slope.
 type offsetRow struct {
+	photo            int
 	cross            []float64
 	curvature, slope float64
 	gradient         []float64 // the photo's own part of the quadratic's
@@ -26,10 +27,10 @@ func (f *Fitter) expand(features [][]float32, m *Model) quadratic {
 	m.Losses, m.Objective = make([]float64, len(f.Train)), 0
 	store := make([]float64, 2*d*len(f.Train))
 	for t, i := range f.Train {
-		m.Losses[t] = f.weigh(&f.Photos[i], features, *m, m.Offsets[t])
+		m.Losses[t] = f.weigh(&f.Photos[i], features, *m, m.Offsets[i])
 		m.Objective += m.Losses[t]
 		sums, stride := f.moments(&f.Photos[i], features)
-		o := offsetRow{store[2*d*t:][:d], float64(sums[0]) + f.Stiffness, float64(sums[d]) + float64(f.Stiffness*m.Offsets[t]), store[2*d*t+d:][:d]}
+		o := offsetRow{i, store[2*d*t:][:d], float64(sums[0]) + f.Stiffness, float64(sums[d]) + float64(f.Stiffness*m.Offsets[i]), store[2*d*t+d:][:d]}
 		for j := range d {
 			o.cross[j] = float64(sums[j*stride])
 			follows := o.cross[j] / o.curvature
@@ -54,7 +55,7 @@ func (f *Fitter) expand(features [][]float32, m *Model) quadratic {
 
 // Empty returns a model of no feature, from which fitting can start.
 func (f *Fitter) Empty() Model {
-	return Model{Weights: []float64{-5}, Offsets: make([]float64, len(f.Train))}
+	return Model{Weights: []float64{-5}, Offsets: make([]float64, len(f.Photos))}
 }
 
 // With returns the model with room for one more feature.
@@ -75,7 +76,7 @@ type Fit struct {
 
 // Fit improves a model by at most so many of Newton's steps.
 func (f *Fitter) Fit(features [][]float32, start Model, steps int) Fit {
-	const enough = 0.01 // a smaller gain is not worth a step
+	const enough = 0.05 // a smaller gain is not worth a step
 	best := Fit{Model: start}
 	best.near = f.expand(features, &best.Model)
 	for length := 1.0; steps > 0; steps-- {
@@ -98,8 +99,8 @@ func (fit Fit) moved(direction []float64, length float64) Model {
 	for j := range m.Weights {
 		m.Weights[j] -= float64(length * direction[j])
 	}
-	for t, o := range fit.near.offsets {
-		m.Offsets[t] -= length * (o.slope - dot(o.cross, direction)) / o.curvature
+	for _, o := range fit.near.offsets {
+		m.Offsets[o.photo] -= length * (o.slope - dot(o.cross, direction)) / o.curvature
 	}
 	return m
 }

@@ -48,12 +48,12 @@ type Scale struct{ Mean, Spread float64 }
 // so that one penalty suits dense and sparse features alike. It returns false for a constant one.
 func (p *Problem) Standardise(feature []float32) (Scale, bool) {
 	var background, targets moments
-	origin := float64(feature[0])
+	origin, stride := float64(feature[0]), 1+p.Cells/30_000&^1 // odd, so that it favours no column
 	for i := range p.Photos {
 		photo := &p.Photos[i]
 		values := photo.Of(feature)
-		for c, weight := range photo.Background {
-			background.add(float64(values[c])-origin, float64(weight))
+		for c := i % stride; c < len(values); c += stride {
+			background.add(float64(values[c])-origin, float64(photo.Background[c]))
 		}
 		for _, o := range photo.Objects {
 			for k, c := range o.Cells {
@@ -90,13 +90,16 @@ type Sample struct {
 	picks [][]int32 // by photo: its cells that are in the sample
 }
 
-// Sample keeps some cells of each object, and about perPhoto background cells of each photo.
-// Those are drawn mostly where the odds are high, and weighted for all that they stand for.
-func (p *Problem) Sample(rng *rand.Rand, odds []float32, perPhoto int) *Sample {
+// Sample keeps some cells of each object, and about perPhoto background cells, of the chosen photos.
+// Those are drawn mostly where the odds are high, and weighted for all that they stand for. Other photos keep no cell.
+func (p *Problem) Sample(rng *rand.Rand, chosen func(photo int) bool, odds []float32, perPhoto int) *Sample {
 	const evenShare, perObject = 0.25, 16
 	s := &Sample{}
 	for i := range p.Photos {
 		photo := &p.Photos[i]
+		if !chosen(i) {
+			photo = &Photo{}
+		}
 		var picks []int32
 		var background []float32
 		objects := make([]Object, len(photo.Objects))

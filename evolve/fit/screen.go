@@ -28,7 +28,7 @@ func (f *Fitter) Screen(features [][]float32, fit Fit, candidates *Candidates, d
 		tests[c] = test{cross: store[:d], slopes: store[d:]}
 	}
 	for t, i := range f.Train {
-		f.weigh(&f.Photos[i], features, fit.Model, fit.Offsets[t])
+		f.weigh(&f.Photos[i], features, fit.Model, fit.Offsets[i])
 		f.moments(&f.Photos[i], features)
 		f.screenPhoto(&f.Photos[i], candidates, d, func(c int, sums []float32, square float32) {
 			tests[c].add(t, sums, square, &fit.near.offsets[t])

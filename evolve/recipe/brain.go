@@ -3,13 +3,13 @@ package recipe
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 
 	"dorsal/eval/score"
 	"dorsal/evolve"
 	"dorsal/lang"
-	"dorsal/ops/focus"
 )
 
 // brain is the paper's method.
@@ -48,7 +48,7 @@ func newBrain(ctx context.Context, run Run) (*brain, error) {
 // chromosome returns a program's trees in the order of the grammars, if the run's sets allow them.
 func (b *brain) chromosome(p *lang.Program) (trees evolve.Chromosome, err error) {
 	if p.Sets == nil {
-		return nil, fmt.Errorf("it is a model, and has no trees to breed")
+		return nil, errors.New("it is a model, and has no trees to breed")
 	}
 	p = p.Effective()
 	for _, t := range p.Trees {
@@ -65,7 +65,7 @@ func (b *brain) chromosome(p *lang.Program) (trees evolve.Chromosome, err error)
 
 func (b *brain) program(trees evolve.Chromosome) *lang.Program {
 	r, last := b.run.Recipe, len(trees)-1
-	p := &lang.Program{Name: b.run.Name, Size: b.size, Sets: r.Sets, Uses: r.Uses, Body: trees[last]}
+	p := &lang.Program{Name: b.run.Name, Size: b.size, Sets: r.Sets, Uses: r.Uses, Bands: b.run.Train.Bands.Names(), Body: trees[last]}
 	for i, tree := range trees[:last] {
 		p.Trees = append(p.Trees, lang.Tree{Name: b.breeder.Grammars[i].Role.Name, Body: tree})
 	}
@@ -77,24 +77,12 @@ func (b *brain) fitness(ctx context.Context, chromosomes []evolve.Chromosome) ([
 	for i, trees := range chromosomes {
 		programs[i] = b.program(trees)
 	}
-	measures, value := measureOf(b.run.Recipe.Fitness)
+	measures := score.Regions
+	if b.run.Recipe.Fitness == FalseDetections {
+		measures = score.DiskSearch
+	}
 	scores, err := b.run.Train.Score(ctx, measures, programs...)
-	fitness := make([]float64, len(scores))
-	for i, s := range scores {
-		fitness[i] = value(s)
-	}
-	return fitness, err
-}
-
-// measureOf returns what must be measured for a fitness, and how to read it, from 0 to 20, off the scores.
-func measureOf(fitness string) (score.Measures, func(score.Scores) float64) {
-	switch fitness {
-	case FMeasure:
-		return score.Regions, func(s score.Scores) float64 { return s.Fitness }
-	case Hits:
-		return score.Regions, func(s score.Scores) float64 { return s.Hits }
-	}
-	return score.DiskSearch, func(s score.Scores) float64 { return focus.Attempts - s.FalseDetections }
+	return convert(scores, b.run.Recipe.FitnessOf), err
 }
 
 func (b *brain) step(ctx context.Context) (err error) {
@@ -117,11 +105,12 @@ func (b *brain) record() Generation {
 	return g
 }
 
-func (b *brain) best() *lang.Program { return b.program(b.population.Best.Trees) }
+func (b *brain) best() (*lang.Program, string) {
+	return b.program(b.population.Best.Trees), fmt.Sprintf("best %.3f", b.population.Best.Fitness)
+}
 
-func (b *brain) finish(_ context.Context, result *Result) error {
-	result.Program, result.Found = b.best(), b.population.Found
-	return nil
+func (b *brain) finish(result *Result) {
+	result.Program, result.Found = b.program(b.population.Best.Trees), b.population.Found
 }
 
 type brainState struct {
@@ -133,14 +122,14 @@ type brainState struct {
 }
 
 type savedMember struct {
-	Trees   []tree  `json:"trees"`
-	Fitness float64 `json:"fitness"`
+	Trees   []evolve.Tree `json:"trees"`
+	Fitness float64       `json:"fitness"`
 }
 
 func (b *brain) save() (json.RawMessage, error) {
 	p := b.population
 	saved := func(i evolve.Individual) savedMember {
-		return savedMember{convert(i.Trees, func(n *lang.Node) tree { return tree{n} }), i.Fitness}
+		return savedMember{convert(i.Trees, func(n *lang.Node) evolve.Tree { return evolve.Tree{Node: n} }), i.Fitness}
 	}
 	return json.Marshal(brainState{p.Generation, p.Found, p.Limit, saved(p.Best), convert(p.Members, saved)})
 }
@@ -149,7 +138,7 @@ func (b *brain) restore(_ context.Context, state json.RawMessage) error {
 	var s brainState
 	err := json.Unmarshal(state, &s)
 	restored := func(m savedMember) evolve.Individual {
-		return evolve.Individual{Trees: convert(m.Trees, func(t tree) *lang.Node { return t.Node }), Fitness: m.Fitness}
+		return evolve.Individual{Trees: convert(m.Trees, func(t evolve.Tree) *lang.Node { return t.Node }), Fitness: m.Fitness}
 	}
 	b.population = evolve.Population{Generation: s.Generation, Found: s.Found, Limit: s.Limit, Best: restored(s.Best), Members: convert(s.Members, restored)}
 	return err

@@ -14,11 +14,10 @@ import (
 	"time"
 
 	"dorsal/eval/dataset"
+	"dorsal/eval/score"
 	"dorsal/internal/outfile"
 	"dorsal/internal/parallel"
 	"dorsal/internal/text"
-	"dorsal/lang"
-	"dorsal/parser"
 )
 
 const (
@@ -62,6 +61,9 @@ func (run Run) resume(ctx context.Context, m method) (*keeper, []Generation, err
 		return &keeper{}, nil, nil
 	}
 	data, err := Fingerprint(ctx, run.Train.Set)
+	if err == nil && len(run.Train.Bands) > 0 {
+		data, err = withBands(data, run.Train)
+	}
 	if err != nil {
 		return nil, nil, err
 	}
@@ -153,27 +155,35 @@ func Fingerprint(ctx context.Context, set *dataset.Set) (string, error) {
 			_, err := io.WriteString(h, item.Name) // a generated photo follows from its name
 			return err
 		}
-		f, err := os.Open(item.Path)
-		if err != nil {
-			return text.FileError(item.Path, err)
-		}
-		defer f.Close()
-		_, err = io.Copy(h, f)
-		return err
+		return copyFile(h, item.Path)
 	})
 	return digest(bytes.Join(digests, nil)), err
 }
 
-// A tree is an expression in a checkpoint, where it is kept as source.
-type tree struct{ *lang.Node }
-
-func (t tree) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
-
-func (t *tree) UnmarshalText(source []byte) error {
-	file, err := parser.Parse("checkpoint", string(source))
-	if err != nil || len(file.Forms) != 1 {
-		return fmt.Errorf("%q is not a tree", source)
+// withBands extends a fingerprint by the files of the extra bands.
+func withBands(fingerprint string, data *score.Scorer) (string, error) {
+	h := sha256.New()
+	for _, band := range data.Bands.Names() {
+		fmt.Fprintln(h, band)
+		for _, photo := range score.Photos(data.Set.Items, nil) {
+			file, err := data.Bands.File(band, photo.Name)
+			if err == nil {
+				err = copyFile(h, file)
+			}
+			if err != nil {
+				return "", err
+			}
+		}
 	}
-	t.Node = file.Forms[0]
-	return nil
+	return digest(h.Sum([]byte(fingerprint))), nil
+}
+
+func copyFile(w io.Writer, path string) error {
+	f, err := os.Open(path)
+	if err != nil {
+		return text.FileError(path, err)
+	}
+	defer f.Close()
+	_, err = io.Copy(w, f)
+	return err
 }

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"dorsal/eval/plan"
+	"dorsal/eval/stream"
 	"dorsal/lang"
 	"dorsal/ops"
 )
@@ -47,9 +48,10 @@ func (run Run) workingSize() int {
 func (run Run) liveRoles(ctx context.Context, size int) (roles []lang.Role, err error) {
 	constant, err := run.constantBands(ctx, size)
 	sets := run.Recipe.Sets
-	uses := (&lang.Program{Uses: run.Recipe.Uses, Body: lang.Group(convert(slices.Concat(sets.EFI.Leaves, sets.EFI.Functions), lang.Sym)...)}).Mentions()
+	uses := (&lang.Program{Uses: run.Recipe.Uses, Body: lang.Group(lang.Symbols(slices.Concat(sets.EFI.Leaves, sets.EFI.Functions))...)}).Mentions()
 	for _, role := range sets.Visual {
 		if dimension, _ := lang.Dimension(role.Name); slices.ContainsFunc(sets.Views(dimension), func(view string) bool { return uses[view] }) {
+			role.Leaves = slices.Concat(role.Leaves, run.Train.Bands.Names())
 			roles = append(roles, without(role, constant))
 		}
 	}
@@ -72,7 +74,13 @@ func (run Run) constantBands(ctx context.Context, size int) (constant []string, 
 	settled, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	errAllVary, count := errors.New("every band varies"), atomic.Int64{}
-	err = run.Train.Album(size).Run(settled, roots, func(_, _, root int, v plan.Value) {
+	var album *stream.Album
+	if run.Recipe.Method == Terms {
+		album, _ = run.Train.WholeAlbum(size)
+	} else {
+		album = run.Train.Album(size)
+	}
+	err = album.Run(settled, roots, func(_, _, root int, v plan.Value) {
 		if lo, hi := v.Range(); lo < hi && !varies[root].Swap(true) && count.Add(1) == int64(len(bands)) {
 			cancel(errAllVary)
 		}

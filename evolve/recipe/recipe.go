@@ -8,8 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"dorsal/eval/score"
 	"dorsal/evolve"
 	"dorsal/lang"
+	"dorsal/ops/focus"
 )
 
 // The built-in recipes. Every other is one of them with some options changed.
@@ -49,8 +51,22 @@ func Builtin(name string) Recipe {
 	r := Recipe{Name: name, Method: name, Sets: lang.PaperSets(), Size: lang.DefaultSize, Fitness: FMeasure, Generations: 30, Settings: evolve.PaperSettings()}
 	if name == Terms {
 		r.Sets, r.Size, r.Fitness, r.MaxTerms, r.MaxNodes = lang.ExtendedSets(), AutoSize, FalseDetections, 12, 150
+		r.Generations = 18
 	}
 	return r
+}
+
+// FitnessOf reads the recipe's fitness off some scores. It is from 0 to 20 under every measure, and higher is better.
+func (r Recipe) FitnessOf(s score.Scores) float64 {
+	switch {
+	case r.Fitness == FMeasure:
+		return s.Fitness
+	case r.Fitness == Hits:
+		return s.Hits
+	case r.Fitness == Detect && s.Detection != nil:
+		return focus.Attempts * s.F1
+	}
+	return focus.Attempts - s.FalseDetections
 }
 
 // An option is a setting that is written as a number or a word.
@@ -94,15 +110,15 @@ func options() []option {
 	}
 	return []option{
 		number(count("generations", "how long to run", 1, MaxGenerations), "", func(r *Recipe) *int { return &r.Generations }),
-		number(count("population", "programs, or under terms new trees, in each generation", 2, 100_000), "", func(r *Recipe) *int { return &r.Population }),
+		number(count("population", "programs, or under terms new trees, bred at a time", 2, 100_000), "", func(r *Recipe) *int { return &r.Population }),
 		number(lang.SizeOption().OneOf("auto", "own"), "", func(r *Recipe) *int { return &r.Size }).
 			named(map[string]float64{"auto": AutoSize, "own": lang.OwnSize}),
 		{lang.Option("fitness", "what to strive for").OneOf(FMeasure, Hits, FalseDetections, Detect), "",
 			func(r *Recipe) *lang.Node { return lang.Sym(r.Fitness) },
 			func(r *Recipe, literal *lang.Node) { r.Fitness = literal.Text }},
-		number(count("selection", "how parents are chosen: the size of a tournament, or the wheel", 1, 1000).OneOf("roulette"), "", func(r *Recipe) *int { return &r.Tournament }).
+		number(count("selection", "how parents are chosen: the size of a tournament, or the wheel", 1, 1000).OneOf("roulette"), Paper, func(r *Recipe) *int { return &r.Tournament }).
 			named(map[string]float64{"roulette": 0}),
-		number(count("terms", "the most terms in the formula", 1, 15), Terms, func(r *Recipe) *int { return &r.MaxTerms }),
+		number(count("terms", "the most terms in the formula", 1, 50), Terms, func(r *Recipe) *int { return &r.MaxTerms }),
 		number(count("nodes", "the most nodes in the program", 8, 1000), Terms, func(r *Recipe) *int { return &r.MaxNodes }),
 		share("chromosome-crossover", "swapping whole trees", func(r *Recipe) *float64 { return &r.ChromosomeCrossover }),
 		share("gene-crossover", "swapping subtrees", func(r *Recipe) *float64 { return &r.GeneCrossover }),

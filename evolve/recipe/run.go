@@ -18,10 +18,10 @@ type method interface {
 	step(ctx context.Context) error
 	// record describes the latest generation.
 	record() Generation
-	// best returns the best program so far, at little cost.
-	best() *lang.Program
+	// best returns the best program so far, and a few words on how good it is, at little cost.
+	best() (*lang.Program, string)
 	// finish fills in the result's program, and what else the method knows of it.
-	finish(ctx context.Context, result *Result) error
+	finish(result *Result)
 
 	save() (json.RawMessage, error)
 	restore(ctx context.Context, state json.RawMessage) error
@@ -45,6 +45,7 @@ type Status struct {
 	Generation
 	Done    float64       // the share of the run, from 0 to 1
 	Program *lang.Program // the best so far
+	Merit   string        // how good it is, in a few words
 }
 
 // A Result is what a run found.
@@ -58,8 +59,9 @@ type Result struct {
 	Interrupted bool
 
 	// Only the terms recipe gives these.
-	Front    []*lang.Program // the best of each number of terms, the smallest first
-	Estimate *score.Scores   // on training photos that were held out
+	Front       []*lang.Program // the best of each number of terms, the smallest first
+	FrontScores []score.Scores  // on the training photos
+	Estimate    *score.Scores   // on training photos that were held out
 }
 
 var errTimeUp = errors.New("time is up")
@@ -110,7 +112,7 @@ func (run Run) newMethod(ctx context.Context) (method, error) {
 	if run.Recipe.Method == Paper {
 		return newBrain(ctx, run)
 	}
-	return newBrain(ctx, run)
+	return newWeighted(ctx, run)
 }
 
 func (run Run) report(m method, history []Generation, start time.Time) {
@@ -121,13 +123,12 @@ func (run Run) report(m method, history []Generation, start time.Time) {
 	if run.Limit > 0 {
 		done = max(done, min(1, float64(time.Since(start))/float64(run.Limit)))
 	}
-	run.Progress(Status{history[len(history)-1], done, m.best().Effective()})
+	program, merit := m.best()
+	run.Progress(Status{history[len(history)-1], done, program.Effective(), merit})
 }
 
 func (run Run) finish(ctx context.Context, m method, result *Result) (*Result, error) {
-	if err := m.finish(ctx, result); err != nil {
-		return nil, err
-	}
+	m.finish(result)
 	result.Program = result.Program.Effective()
 	programs := append([]*lang.Program{result.Program}, result.Front...)
 	scores, err := run.Train.Score(ctx, score.All, programs...)
@@ -145,8 +146,11 @@ func (run Run) finish(ctx context.Context, m method, result *Result) (*Result, e
 			ScoreComment("training", scores[i]),
 		}
 	}
-	if result.Train = scores[0]; result.Estimate != nil {
+	if result.Train, result.FrontScores = scores[0], scores[1:]; result.Estimate != nil {
 		result.Program.Header = append(result.Program.Header, ScoreComment("held out", *result.Estimate))
+	}
+	if len(result.Front) > 0 {
+		result.Front[len(result.Front)-1] = result.Program
 	}
 	return result, nil
 }

@@ -16,7 +16,6 @@ import (
 	"dorsal/evolve/recipe"
 	"dorsal/internal/text"
 	"dorsal/lang"
-	"dorsal/ops/focus"
 )
 
 // Results are what a study has found so far.
@@ -164,17 +163,7 @@ func Targets(set *dataset.Set) []dataset.Item {
 }
 
 // Fitness reads the measure that the recipe strove for, from 0 to 20, off scores.
-func (g Group) Fitness(s score.Scores) float64 {
-	switch fitness := g.Recipe.Fitness; {
-	case fitness == recipe.FMeasure:
-		return s.Fitness
-	case fitness == recipe.Hits:
-		return s.Hits
-	case fitness == recipe.Detect && s.Detection != nil:
-		return focus.Attempts * s.F1
-	}
-	return focus.Attempts - s.FalseDetections
-}
+func (g Group) Fitness(s score.Scores) float64 { return g.Recipe.FitnessOf(s) }
 
 // Ranked returns the runs from the best to the worst, by training photos alone: by their fitness,
 // on held-out training photos where the recipe has some, then by the F-measure, then the smallest.

@@ -57,11 +57,11 @@ type Look struct {
 
 // LookAt runs a compiled program on an image.
 func LookAt(ctx context.Context, program *stream.Stream, source eval.Image) (Look, error) {
-	im, err := source.Load()
+	held, err := loaded(ctx, source.Photo, lang.OwnSize)
 	if err != nil {
 		return Look{}, err
 	}
-	photo := source.Holding(im)
+	photo := held.Photo
 	a, err := program.Attend(ctx, photo)
 	if err != nil {
 		return Look{}, fmt.Errorf("%s: %w", source.Name, err)

@@ -11,6 +11,7 @@ import (
 	"dorsal/eval/dataset"
 	"dorsal/eval/dataset/sample"
 	"dorsal/eval/plan"
+	"dorsal/internal/parallel"
 	"dorsal/internal/text"
 	"dorsal/lang"
 )
@@ -46,7 +47,7 @@ func (s *Session) datasets() []eval.Builtin {
 		define("scenes", lang.DatasetType, scenes, "Generated scenes, each with one red can to find.", "(scenes 20 :seed 101)",
 			lang.Arg("count").Count(1, 100_000).Or(lang.Num(20)), lang.Seed()),
 		define("popout", lang.DatasetType, popout, "Generated pictures in which one thing stands out: of one kind, or of every kind.", "(popout size :count 2)",
-			lang.Arg("kind").OneOf(sample.PopoutKinds()...).Or(nil), lang.Option("count", "of each kind").Count(1, 10_000).Or(lang.Num(1)), lang.Seed()),
+			lang.Arg("kind").OneOf(sample.PopoutKinds()...).Or(nil), lang.Option("count", "of each kind").Count(1, 1000).Or(lang.Num(1)), lang.Seed()),
 		define("train", lang.DatasetType, s.part(0), "The part of a dataset to train on.", "(train (scenes 10))", dataParam(), holdout),
 		define("test", lang.DatasetType, s.part(1), "The part of a dataset to test on.", "(test (scenes 10) :holdout 0.5)", dataParam(), holdout),
 		define("masks", lang.MapType.List(), s.masks, "The targets of a dataset's photos: 1 on them, and 0 elsewhere.", "(nth (masks (scenes 2)) 1)", dataParam()),
@@ -187,17 +188,25 @@ func sceneItems(count int, first uint64) (items []dataset.Item) {
 	return items
 }
 
-func scenes(_ context.Context, args eval.Args) (eval.Value, error) {
+func scenes(ctx context.Context, args eval.Args) (eval.Value, error) {
 	count, seed := args.Int("count"), uint64(args.Number("seed"))
-	return eval.Dataset{Set: dataset.New(fmt.Sprintf("(scenes %d :seed %d)", count, seed), "generated", sceneItems(count, seed))}, nil
+	items := make([]dataset.Item, count)
+	err := parallel.For(ctx, count, func(_, i int) error {
+		copy(items[i:], sceneItems(1, seed+uint64(i)))
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return eval.Dataset{Set: dataset.New(fmt.Sprintf("(scenes %d :seed %d)", count, seed), "generated", items)}, nil
 }
 
-func popout(_ context.Context, args eval.Args) (eval.Value, error) {
+func popout(ctx context.Context, args eval.Args) (eval.Value, error) {
 	kinds := sample.PopoutKinds()
 	if kind := args.Text("kind"); kind != "" {
 		kinds = []string{kind}
 	}
-	set, err := popouts(kinds, args.Int("count"), uint64(args.Number("seed")))
+	set, err := parallel.Abandoning(ctx, func() (*dataset.Set, error) { return popouts(kinds, args.Int("count"), uint64(args.Number("seed"))) })
 	return eval.Dataset{Set: set}, err
 }
 

@@ -52,6 +52,7 @@ func RunOptions() []lang.Param {
 		lang.Option("time", `how long to run, such as "90s" or "5m", in place of the recipe's count of generations`, lang.StringType, lang.NumberType),
 		lang.Option("checkpoint", "a file to resume from, and to keep up to date", lang.StringType),
 		lang.Option("front", "a folder for the best script of each size (terms only)", lang.StringType),
+		lang.Option("report", "an HTML file for the report of a study, of this one run", lang.StringType),
 		lang.Option("name", "of the program", lang.StringType).Or(lang.Str("evolved")),
 	}
 }
@@ -94,7 +95,9 @@ func (s *Session) ChangedRecipe(base eval.Value, args eval.Args) (r recipe.Recip
 	if args.Value("start") != nil {
 		r.Start = programsArg(args, "start")
 	}
-	r.Uses = s.Scope.Needs(r.Sets.Forms()...) // as they are now, if they were changed after the sets
+	if err == nil {
+		r.Sets, r.Uses, err = s.Scope.Renew(r.Sets)
+	}
 	return r, cmp.Or(err, r.Check())
 }
 
@@ -104,7 +107,7 @@ type Evolved struct {
 	Seed    uint64
 	Seconds float64
 	Test    *score.Scores
-	Worst   []string // the training photos with the most false detections
+	Worst   []string // the training photos with the most false detections; when held out, if the recipe does that
 	// Failure is what went wrong after the run. The winner is whole all the same, and must not be lost to it.
 	Failure error
 }
@@ -139,13 +142,13 @@ func (s *Session) Evolve(ctx context.Context, args eval.Args) (*Evolved, error) 
 	}
 	progress := s.newProgress()
 	run.Progress = func(status recipe.Status) {
-		progress.show(status.Done, fmt.Sprintf("generation %d, best %.3f", status.Number, status.Best), lang.Pretty(status.Program.Form()))
+		progress.show(status.Done, fmt.Sprintf("generation %d, %s", status.Number, status.Merit), lang.Pretty(status.Program.Form()))
 	}
 	result, err := run.Evolve(ctx)
 	if progress.clear(); err != nil {
 		return nil, err
 	}
-	e := &Evolved{Result: result, Seed: run.Seed, Worst: worst(run.Train.Items, result.Train.Outcomes)}
+	e := &Evolved{Result: result, Seed: run.Seed, Worst: worst(run.Train.Items, cmp.Or(result.Estimate, &result.Train).Outcomes)}
 	if test != nil && !e.Interrupted {
 		s.test(ctx, e, test)
 	}
@@ -155,7 +158,9 @@ func (s *Session) Evolve(ctx context.Context, args eval.Args) (*Evolved, error) 
 		}
 	}
 	e.Seconds = time.Since(start).Seconds()
-	s.tellOf(e)
+	if s.tellOf(e); args.Text("report") != "" && !e.Interrupted {
+		e.Failure = cmp.Or(e.Failure, s.ReportRun(ctx, e, run.Recipe, train, test, path(args, "report")))
+	}
 	return e, nil
 }
 
@@ -174,6 +179,9 @@ func (s *Session) prepareRun(args eval.Args) (run recipe.Run, err error) {
 		if run.Limit, err = parseDuration(limit.Text); args.Value("generations") == nil {
 			run.Recipe.Generations = recipe.MaxGenerations
 		}
+	}
+	if err == nil && args.Text("report") != "" {
+		err = CheckOutput(lang.StringType, path(args, "report"), run.Checkpoint)
 	}
 	if err != nil || args.Text("front") == "" {
 		return run, err
@@ -231,13 +239,26 @@ func (s *Session) tellOf(e *Evolved) {
 		s.Note("interrupted: this is the best so far")
 	}
 	s.Note("%s in %.1f s", text.Count(len(e.History), "generation"), e.Seconds)
-	s.Note("training: %s", e.Train.Summary())
-	if e.Estimate != nil {
-		s.Note("held out: %s (what to expect on new photos)", e.Estimate.Summary())
+	if len(e.Front) > 1 {
+		terms, nodes, misses := "terms:", "nodes:", "misses:"
+		for i, p := range e.Front {
+			terms = fmt.Sprintf("%-9s %4d", terms, i+1)
+			nodes = fmt.Sprintf("%-9s %4d", nodes, p.Nodes())
+			misses = fmt.Sprintf("%-9s %4.*f", misses, 2-min(int(e.FrontScores[i].FalseDetections/10), 1), e.FrontScores[i].FalseDetections)
+		}
+		fmt.Fprintf(s.Err, "%s\n%s\n%s\n", terms, nodes, misses)
 	}
-	if e.Test != nil {
-		s.Note("test:     %s", e.Test.Summary())
+	tell := func(label string, scores *score.Scores) {
+		if scores == nil {
+			return
+		}
+		if s.Note("%-9s %s", label, scores.Summary()); scores.Detection != nil {
+			s.Note("%-9s %s", "", scores.Brief())
+		}
 	}
+	tell("training:", &e.Train)
+	tell("held out:", e.Estimate)
+	tell("test:", e.Test)
 	if len(e.Worst) > 0 {
 		s.Note("most false detections: %s", strings.Join(e.Worst, ", "))
 	}

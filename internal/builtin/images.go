@@ -7,6 +7,7 @@ import (
 	"dorsal/eval/plan"
 	"dorsal/eval/score"
 	"dorsal/eval/stream"
+	"dorsal/internal/parallel"
 	"dorsal/lang"
 	"dorsal/ops"
 	"dorsal/ops/imagefile"
@@ -52,28 +53,35 @@ func (s *Session) imageArg(args eval.Args) (eval.Image, error) {
 	return s.Image()
 }
 
-func (s *Session) image(_ context.Context, args eval.Args) (eval.Value, error) {
+// loaded returns the photo with its image at hand, at a program's size.
+func loaded(ctx context.Context, p stream.Photo, size int) (eval.Image, error) {
+	working, err := parallel.Abandoning(ctx, func() (plan.Value, error) { return p.Working(size) })
+	if err != nil {
+		return eval.Image{}, err
+	}
+	return eval.Image{Photo: p.Holding(working.Image)}, nil
+}
+
+func (s *Session) image(ctx context.Context, args eval.Args) (eval.Value, error) {
 	source, err := s.imageArg(args)
 	if err != nil || args.Value("size") == nil {
 		return source, err
 	}
-	working, err := source.Working(args.Int("size"))
-	if err != nil {
-		return nil, err
-	}
-	return eval.Image{Photo: source.Holding(working.Image)}, nil
+	return loaded(ctx, source.Photo, args.Int("size"))
 }
 
 func (s *Session) use(ctx context.Context, args eval.Args) (eval.Value, error) {
-	v, err := s.image(ctx, args)
+	im, err := s.imageArg(args)
 	if err == nil {
-		err = s.Use(v.(eval.Image))
+		im, err = loaded(ctx, im.Photo, args.Int("size")) // with none, its own
+	}
+	if err == nil {
+		err = s.Use(im)
 	}
 	if err != nil || !s.Interactive {
 		return nil, err
 	}
-	current, _ := s.Image()
-	return nil, s.Show(current)
+	return nil, s.Show(im)
 }
 
 func sampleImage(_ context.Context, args eval.Args) (eval.Value, error) {

@@ -4,13 +4,58 @@ package parallel
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 )
 
 // Workers returns how many jobs run at once.
 func Workers() int { return runtime.GOMAXPROCS(0) }
+
+// A group is a WaitGroup that hands a panic to the goroutine that waits, where a REPL can survive it.
+type group struct {
+	running sync.WaitGroup
+	fault   atomic.Pointer[string]
+}
+
+func (g *group) Go(work func()) {
+	g.running.Go(func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				g.fault.Store(new(fmt.Sprintf("%v\n%s", cause, debug.Stack())))
+			}
+		}()
+		work()
+	})
+}
+
+func (g *group) Wait() {
+	if g.running.Wait(); g.fault.Load() != nil {
+		panic(*g.fault.Load())
+	}
+}
+
+// Abandoning returns what work does, or returns as soon as the context ends and leaves the work to finish
+// unheeded. It is for work that cannot be stopped, such as a library's decoder, and that changes nothing.
+func Abandoning[T any](ctx context.Context, work func() (T, error)) (T, error) {
+	var result, none T
+	var err error
+	var g group
+	done := make(chan struct{})
+	g.Go(func() {
+		defer close(done)
+		result, err = work()
+	})
+	select {
+	case <-ctx.Done():
+		return none, context.Cause(ctx)
+	case <-done:
+		g.Wait()
+		return result, err
+	}
+}
 
 // For calls job for each i below n. Calls with the same worker, which is below
 // [Workers], never overlap. It starts no job after a failure, and returns the
@@ -38,7 +83,7 @@ func For(ctx context.Context, n int, job func(worker, i int) error) error {
 			}
 		}
 	}
-	var others sync.WaitGroup
+	var others group
 	for worker := 1; worker < min(n, Workers()); worker++ {
 		others.Go(func() { work(worker) })
 	}
@@ -81,7 +126,7 @@ func Bands(w, h int) int { return max(1, min(Workers(), w*h/minBand, h)) }
 // Rows cuts the rows of a w × h picture into [Bands] and calls job for each, the end excluded.
 func Rows(w, h int, job func(y0, y1 int)) {
 	n := Bands(w, h)
-	var others sync.WaitGroup
+	var others group
 	for i := 1; i < n; i++ {
 		others.Go(func() { job(h*i/n, h*(i+1)/n) })
 	}

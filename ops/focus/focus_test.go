@@ -126,7 +126,7 @@ func TestPeaksAndOutlines(t *testing.T) {
 			t.Errorf("spacing %g, valley %g: %d peaks, want %d", c.spacing, c.valley, len(got), c.want)
 		}
 	}
-	if o := f.Outlines(m, peaks[:1], 2)[0]; [4]float64{o.X0, o.Y0, o.X1, o.Y1} != [4]float64{68, 68, 80, 76} {
+	if o := f.Outlines(m, peaks[:1], 2, 0)[0]; [4]float64{o.X0, o.Y0, o.X1, o.Y1} != [4]float64{68, 68, 80, 76} {
 		t.Errorf("outline: %+v", o)
 	}
 }

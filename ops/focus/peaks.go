@@ -113,9 +113,9 @@ type Outline struct {
 	Cells          []int
 }
 
-// Outlines grows each peak's object over the cells that are less than extent below it, and that no other
-// reaches first. An edge lies where the map, taken as linear between cells, crosses that level.
-func (f Frame) Outlines(m ops.Map, peaks []Peak, extent float64) []Outline {
+// Outlines grows each peak's object over the cells that are less than extent below it, are above lowest,
+// and that no other reaches first. An edge lies where the map, taken as linear between cells, crosses that level.
+func (f Frame) Outlines(m ops.Map, peaks []Peak, extent, lowest float64) []Outline {
 	outlines, owner := make([]Outline, len(peaks)), make([]int32, len(m.Pix))
 	var queue []int
 	for i, p := range peaks {
@@ -124,7 +124,7 @@ func (f Frame) Outlines(m ops.Map, peaks []Peak, extent float64) []Outline {
 	}
 	for next := 0; next < len(queue); next++ {
 		cell := queue[next]
-		o, level := &outlines[owner[cell]-1], float64(peaks[owner[cell]-1].Height)-extent
+		o, level := &outlines[owner[cell]-1], max(float64(peaks[owner[cell]-1].Height)-extent, lowest)
 		o.Cells = append(o.Cells, cell)
 		x, y := f.middle(cell)
 		for _, step := range [...]image.Point{{-1, 0}, {1, 0}, {0, -1}, {0, 1}} {
