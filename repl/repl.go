@@ -81,14 +81,13 @@ func (r *repl) openEditor() *editor.Editor {
 	if !term.IsTerminal(int(screen.Fd())) {
 		screen = os.Stderr // the results are piped, and the prompts are no part of them
 	}
-	e := editor.Open(os.Stdin, screen)
-	e.Language, e.Colour = r.assistant, r.Display.Colour()
+	history := new(editor.History)
 	if path := historyPath(); path != "" {
 		var err error
-		e.History, err = editor.OpenHistory(path)
+		history, err = editor.OpenHistory(path)
 		r.warnOfHistory(err)
 	}
-	return e
+	return editor.Open(screen, editor.Options{Language: r.assistant, History: history, Colour: r.Display.Colour()})
 }
 
 // historyPath returns "" if no history is to be kept.

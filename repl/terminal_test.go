@@ -105,20 +105,16 @@ func (c *console) await(want string) string {
 func (c *console) ready() string {
 	c.Helper()
 	before := c.await(ansi.SetModeBracketedPaste)
-	c.drawn()
+	c.await("\r") // readline has begun to draw
+	c.await("> ")
 	return before
 }
 
-// drawn waits for the editor to draw, and returns the drawing.
-func (c *console) drawn() string { return c.await(ansi.ResetModeSynchronizedOutput) }
-
-// press sends keys that do not end the entry, each after the last has been drawn.
-func (c *console) press(keys ...string) (drawing string) {
-	for _, k := range keys {
-		c.send(k)
-		drawing = c.drawn()
-	}
-	return drawing
+// press sends keys that do not end the entry, and returns what is drawn up to some text.
+func (c *console) press(keys, drawn string) string {
+	c.Helper()
+	c.send(keys)
+	return c.await(drawn)
 }
 
 // expect sends keys that end an entry, and checks the answer.
@@ -153,7 +149,7 @@ func TestSession(t *testing.T) {
 	saveSample(t, filepath.Join(folder, "street.jpg"))
 	c := startREPL(t, folder)
 	c.ready()
-	c.press(`(use "str`, "\t")
+	c.press(`(use "str`+"\t", `street.jpg"`)
 	c.expect(")\r", "▀", "image street.jpg, 640 × 480")
 	for _, step := range [][]string{
 		{"(G1 (D_x I_m))", "▀", "map 640 × 480, -", "s\r\n"},
@@ -183,19 +179,19 @@ func TestEditingAndLastingHistory(t *testing.T) {
 	first, second := startREPL(t, folder), startREPL(t, folder)
 	first.ready()
 	second.ready()
-	if drawing := first.press("(+ 20", "\r", "22)"); !strings.Contains(drawing, "\x1b[1;4m)") || !strings.Contains(drawing, "\x1b[36m+") {
-		t.Errorf("no colour or no matched bracket in %q", drawing)
-	}
-	first.expect("\r", "> (+ 20\r\n     22)\r\n42")
+	first.press("(+ 20 ; twenty\r", "\n")
+	first.await("\r     ")
+	first.press("(- 22 0)", "\x1b[1;4m(\x1b[m\x1b[36m-") // a matched bracket, and a function's colour
+	first.expect(")\r", "     (- 22 0))\r\n42")
 	second.expect("(* 6 9)\r", "54")
 	first.quit()
 	second.quit()
 
 	third := startREPL(t, folder)
 	third.ready()
-	third.press("\x1b[A", "\x1b[A")
+	third.press("\x1b[A\x1b[A", "↵")
 	third.expect("\r", "42")
-	third.press("\x12", "6 9")
+	third.press("\x126 9", "search: 6 9")
 	third.expect("\r", "54")
 	third.quit()
 }
@@ -215,13 +211,26 @@ func TestPasting(t *testing.T) {
 	c.quit()
 }
 
+func TestTypingAhead(t *testing.T) {
+	c := startREPL(t, t.TempDir())
+	c.ready()
+	c.press("\x1b[3~(for (i (range 1 9)) (print (mean (blur I_m 30))))\r(+ 1", "\n0.")
+	if rest := c.expect("00 23)\r"); strings.Contains(rest, "23)") {
+		t.Errorf("keys were drawn among the answers:\n%s", rest)
+	}
+	c.await("\n123\r\n")
+	c.ready()
+	c.quit()
+}
+
 const endless = "(for (i (range 1 100000)) (print (mean (blur I_m 30))))\r"
 
 func TestInterrupt(t *testing.T) {
 	c := startREPL(t, t.TempDir())
 	c.ready()
 	c.expect("(def kept 42)\r")
-	c.press("(unfinished", "\r")
+	c.press("(unfinished\r", "\n")
+	c.await("\r    ")
 	c.expect("\x03", "^C")
 	c.send(endless)
 	c.await("\n0.")
@@ -246,8 +255,9 @@ func TestTourWaitsAtThePrompt(t *testing.T) {
 
 func TestNoColour(t *testing.T) {
 	c := startREPL(t, t.TempDir(), "NO_COLOR=1")
-	all := c.ready() + c.press("(G1 I_", "\t") + c.expect("m)\r", "map 640") + c.expect("help\r") + c.expect("ADS_C14\r") + c.expect("(oops)\r")
-	if regexp.MustCompile(`\x1b\[[\d;]*m|▀`).MatchString(all) {
+	all := c.ready() + c.press("(G1 I_\t\t", "\x1b[7m") + c.expect("m)\r", "map 640") + c.expect("help\r") + c.expect("ADS_C14\r") + c.expect("(oops)\r")
+	unmarked := strings.NewReplacer("\x1b[7m", "", "\x1b[0m", "").Replace(all) // the menu's choice is in reverse video
+	if regexp.MustCompile(`\x1b\[[\d;]*m|▀`).MatchString(unmarked) {
 		t.Errorf("there is colour in %q", all)
 	}
 	c.quit()

@@ -87,6 +87,35 @@ func (*Assistant) Indent(before string) int {
 	return column(list[0]) + 2
 }
 
+// Join makes spaces of the line breaks between the items of a list. The others matter:
+// they end a comment or a command without brackets, or are part of a string.
+func (*Assistant) Join(entry string) string {
+	if !strings.Contains(entry, "\n") {
+		return entry
+	}
+	var joined strings.Builder
+	var last parser.Token
+	depth := 0
+	for _, t := range parser.Scan(entry) {
+		gap := entry[last.End:t.Start]
+		switch {
+		case !strings.Contains(gap, "\n"):
+		case depth > 0 && last.Kind != parser.Comment:
+			gap = " "
+		case depth > 0:
+			gap = "\n"
+		}
+		joined.WriteString(gap + entry[t.Start:t.End])
+		switch last = t; t.Kind {
+		case parser.Open:
+			depth++
+		case parser.Close:
+			depth--
+		}
+	}
+	return joined.String()
+}
+
 func headOf(source string, list []parser.Token) string {
 	if len(list) < 2 || list[1].Kind != parser.Atom {
 		return ""

@@ -31,13 +31,10 @@ func assistant(t *testing.T) *Assistant {
 	return &Assistant{s.Interpreter, []*lang.Signature{{Name: "time", Params: []lang.Param{lang.Arg("expr", lang.AnyType)}}, {Name: "help"}}, []string{"filters"}}
 }
 
-func offered(a *Assistant, marked string) (names []string) {
+func offered(a *Assistant, marked string) []string {
 	before, after, _ := strings.Cut(marked, caret)
 	_, choices := a.Complete(before+after, len(before))
-	for _, choice := range choices {
-		names = append(names, choice.Text)
-	}
-	return names
+	return choices
 }
 
 func TestCompletionOffersExactly(t *testing.T) {
@@ -138,8 +135,8 @@ func TestPaths(t *testing.T) {
 	for entry, want := range map[string][]string{
 		`(use "`:           {`map.npy"`, "my photos/"},
 		`(use "ma‸")`:      {"map.npy"},
-		`(use "my photos/`: {`my photos/a (1).png"`},
-		`(use "my photos\`: {`my photos\a (1).png"`},
+		`(use "my photos/`: {`a (1).png"`},
+		`(use "my photos\`: {`a (1).png"`},
 		`(use ".`:          {`.hidden"`},
 		`(use "none/`:      nil,
 	} {
@@ -187,6 +184,19 @@ func TestIndent(t *testing.T) {
 	} {
 		if got := new(Assistant).Indent(before); got != want {
 			t.Errorf("after %q it indents by %d, want %d", before, got, want)
+		}
+	}
+}
+
+func TestJoin(t *testing.T) {
+	for entry, want := range map[string]string{
+		"(a\n  (b  c)\n\td)":        "(a (b  c) d)",
+		"; why\n(a ; b)\n  c\n  d)": "; why\n(a ; b)\nc d)",
+		"(print\n  \"a\n  b\")":     "(print \"a\n  b\")",
+		"help blur\n(a\n b)":        "help blur\n(a b)",
+	} {
+		if got := new(Assistant).Join(entry); got != want {
+			t.Errorf("%q became %q, want %q", entry, got, want)
 		}
 	}
 }

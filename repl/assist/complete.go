@@ -6,11 +6,10 @@ import (
 
 	"dorsal/lang"
 	"dorsal/parser"
-	"dorsal/repl/editor"
 )
 
 // Complete offers what may stand at the cursor: names, options, an option's words, or files.
-func (a *Assistant) Complete(entry string, cursor int) (start int, choices []editor.Choice) {
+func (a *Assistant) Complete(entry string, cursor int) (start int, choices []string) {
 	if len(entry) > maxAssisted {
 		return cursor, nil
 	}
@@ -18,7 +17,8 @@ func (a *Assistant) Complete(entry string, cursor int) (start int, choices []edi
 	if tokens := parser.Scan(entry[:cursor]); len(tokens) > 0 && tokens[len(tokens)-1].End == cursor {
 		switch last := tokens[len(tokens)-1]; last.Kind {
 		case parser.Unclosed:
-			return last.Start + 1, paths(entry[last.Start+1:cursor], nestingOf(entry).inString)
+			start, choices = paths(entry[last.Start+1:cursor], nestingOf(entry).inString)
+			return last.Start + 1 + start, choices
 		case parser.Atom:
 			start = last.Start
 		case parser.Open:
@@ -27,9 +27,7 @@ func (a *Assistant) Complete(entry string, cursor int) (start int, choices []edi
 		}
 	}
 	if s := a.siteAt(entry, start, cursor); s != nil {
-		for _, name := range matching(s.word, s.candidates()) {
-			choices = append(choices, editor.Choice{Text: name, Label: name})
-		}
+		choices = matching(s.word, s.candidates())
 	}
 	return start, choices
 }

@@ -8,13 +8,12 @@ import (
 	"strings"
 
 	"dorsal/eval"
-	"dorsal/repl/editor"
 )
 
-// paths completes the inside of a string. A file's name closes the string, if that is still open.
-func paths(written string, open bool) (choices []editor.Choice) {
+// paths completes the last part of a path in a string. A file's name closes the string, if that is still open.
+func paths(written string, open bool) (start int, choices []string) {
 	if written == "~" {
-		return []editor.Choice{{Text: "~/", Label: "~/"}}
+		return 0, []string{"~/"}
 	}
 	unquote := func(s string) string { return strings.ReplaceAll(s, `""`, `"`) }
 	split := strings.LastIndexAny(written, `/\`) + 1
@@ -28,15 +27,15 @@ func paths(written string, open bool) (choices []editor.Choice) {
 		}
 	}
 	for _, name := range matching(word, names) {
-		choice := editor.Choice{Text: written[:split] + strings.ReplaceAll(name, `"`, `""`), Label: name}
+		choice := strings.ReplaceAll(name, `"`, `""`)
 		if isFolder(filepath.Join(folder, name), kinds[name]) {
-			choice.Text, choice.Label = choice.Text+"/", name+"/"
+			choice += "/"
 		} else if open {
-			choice.Text += `"`
+			choice += `"`
 		}
 		choices = append(choices, choice)
 	}
-	return choices
+	return split, choices
 }
 
 func isFolder(path string, kind fs.FileMode) bool {

@@ -1,21 +1,28 @@
-// Package editor reads entries of one line or many from a terminal. An entry is edited,
-// recalled and searched for as a whole. What the text means is left to a [Language].
+// Package editor reads entries of one line or many from a terminal. Package readline edits each line;
+// this one joins the lines, and lends readline a [Language] and a [History].
 package editor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
+	"math"
 	"os"
 	"strings"
+	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
+	"github.com/chzyer/readline"
 )
 
 const (
 	prompt = "> "
 	// margin begins an entry's later lines. It is blank, so that what is copied from the screen is a script.
 	margin = "  "
+	// lineBreak stands for one in a recalled entry, since readline cannot draw a real one.
+	// Unicode sets it aside for such use inside a program.
+	lineBreak = "\ufdd0"
 )
 
 // ErrAbandoned is the outcome of Ctrl-C.
@@ -29,41 +36,85 @@ type Language interface {
 	Finished(entry string) bool
 	// Indent returns the column at which to begin the line that follows some text.
 	Indent(before string) int
+	// Join removes the line breaks that an entry's meaning does not need.
+	Join(entry string) string
 	// Paint returns the entry's styles, in order. The cursor is negative if there is none.
 	Paint(entry string, cursor int) []Span
 	// Hint returns a line to show beneath the entry.
 	Hint(entry string, cursor int) string
 	// Complete returns what may replace the text from start to the cursor.
-	Complete(entry string, cursor int) (start int, choices []Choice)
+	Complete(entry string, cursor int) (start int, choices []string)
 }
 
-// An Editor has a terminal to itself until it is closed.
-type Editor struct {
+// Options say what an editor knows, and how it looks.
+type Options struct {
 	Language Language
 	History  *History
 	Colour   bool
-
-	tty    *tty // nil if the terminal cannot move its cursor, and edits each line by itself
-	input  *input
-	screen screen
-	killed string // for Ctrl-Y
-	session
 }
 
-// A session is what the editor knows of the present entry.
-type session struct {
-	buffer
-	undo     []buffer
-	previous key
-	// At most one of these is under way.
-	recall *recall
-	search *search
-	menu   *menu
+// An Editor has the terminal to itself until it is closed.
+//
+// readline calls it back from a goroutine of its own, but only while Read waits for a line.
+type Editor struct {
+	Options
+	out   io.Writer
+	input *input
+	tty   *tty               // nil if the terminal cannot move its cursor, and edits each line by itself
+	lines *readline.Instance // likewise
+
+	size          func() (columns, rows int)
+	columns, rows int
+	resized       func() // tells readline
+
+	above    string       // the entry's earlier lines, each with its line break
+	line     split        // as it was last drawn
+	draft    split        // the line before the present search
+	previous rune         // the last key
+	edit     func() split // what to make of the line, once readline has dealt with the present key
 }
 
-// Open returns an editor that reads keys from in, and draws on out.
-func Open(in, out *os.File) *Editor {
-	return &Editor{History: new(History), tty: openTTY(in, out), input: newInput(in), screen: screen{out: out}}
+// A split is a line, cut at the cursor.
+type split struct{ left, right string }
+
+func splitAt(line []rune, cursor int) split {
+	return split{string(line[:cursor]), string(line[cursor:])}
+}
+
+func unfold(line string) string { return strings.ReplaceAll(line, lineBreak, "\n") }
+
+// Open returns an editor that reads standard input, and draws on out.
+func Open(out *os.File, options Options) *Editor {
+	e := &Editor{Options: options, out: out, tty: openTTY(os.Stdin, out)}
+	if e.tty == nil {
+		e.input = newInput(os.Stdin)
+	} else {
+		e.start(readline.Stdin, e.tty.size) // on Windows, that reads the console's key events
+	}
+	return e
+}
+
+func (e *Editor) start(keys io.Reader, size func() (columns, rows int)) {
+	e.input, e.size = newInput(keys), size
+	e.columns, e.rows = size()
+	e.lines, _ = readline.NewEx(&readline.Config{ // it has no way to fail
+		Stdin:                  io.NopCloser(e.input),
+		Stdout:                 newScreen(e.out, e.Colour), // its own writer for Windows panics on true colour
+		ForceUseInteractive:    true,
+		EOFPrompt:              "\n",
+		HistoryLimit:           math.MaxInt,
+		HistorySearchFold:      true,
+		DisableAutoSaveHistory: true,
+		Painter:                painter{e},
+		AutoComplete:           completer{e},
+		Listener:               readline.FuncListener(e.afterKey),
+		FuncFilterInputRune:    e.beforeKey,
+		FuncGetWidth:           func() int { return e.columns },
+		FuncOnWidthChanged:     func(tell func()) { e.resized = tell },
+	})
+	if len(e.History.entries) == 0 {
+		e.rewindHistory() // giving up a search panics unless the history has a present item
+	}
 }
 
 // Close leaves the terminal as it was found.
@@ -71,7 +122,8 @@ func (e *Editor) Close() error {
 	if e.tty == nil {
 		return nil
 	}
-	return e.tty.restore()
+	e.lines.Clean() // or readline erases a line some time after it is closed
+	return errors.Join(e.lines.Close(), e.tty.restore())
 }
 
 // DropTypeAhead forgets the keys that have arrived and have not been read.
@@ -79,97 +131,73 @@ func (e *Editor) DropTypeAhead() { e.input.pending = "" }
 
 // Read returns the next entry, which begins as the draft. Its error is [ErrAbandoned] for Ctrl-C, and [io.EOF] for Ctrl-D.
 func (e *Editor) Read(ctx context.Context, draft string) (string, error) {
-	e.session = session{buffer: buffer{draft, len(draft)}}
-	if e.tty == nil {
-		return e.readLines(ctx)
+	e.above, e.input.ctx, e.input.err = "", ctx, nil
+	readLine := e.plainLine
+	if e.lines != nil {
+		readLine = e.editedLine
+		io.WriteString(e.out, ansi.SetModeBracketedPaste)
 	}
-	if err := e.tty.edit(); err != nil {
-		return "", err
-	}
-	err := e.edit(ctx)
-	e.tty.wait()
-	e.leave(err)
-	return e.text, err
-}
-
-func (e *Editor) edit(ctx context.Context) error {
-	resized, stop := watchSize()
-	defer stop()
 	for {
-		if !e.input.waiting() {
-			e.draw()
-		}
-		k, err := e.input.next(ctx, resized)
+		line, err := readLine(draft)
 		if err != nil {
-			return err
-		}
-		if done, err := e.press(k); done || err != nil {
-			return err
-		}
-	}
-}
-
-func (e *Editor) draw() {
-	columns, rows := e.tty.size()
-	page := e.page(e.cursor, columns-1) // terminals differ on what follows the last column
-	for _, line := range e.footer(columns-1, rows/2) {
-		page.rows = append(page.rows, ansi.Truncate(line, columns-1, "…"))
-	}
-	e.screen.show(page.within(rows), columns)
-}
-
-func (e *Editor) page(cursor, columns int) page {
-	var spans []Span
-	if e.Colour {
-		spans = e.Language.Paint(e.text, cursor)
-	}
-	return layOut(e.styled(promptStyle, prompt), e.text, spans, cursor, columns)
-}
-
-func (e *Editor) footer(columns, rows int) []string {
-	switch {
-	case e.search != nil:
-		return []string{e.search.status()}
-	case e.menu != nil:
-		return e.menu.lines(columns, rows, func(chosen string) string { return e.styled(chosenStyle, chosen) })
-	case e.Colour:
-		if hint := e.Language.Hint(e.text, e.cursor); hint != "" {
-			return []string{margin + hintStyle.Apply(hint)}
-		}
-	}
-	return nil
-}
-
-func (e *Editor) styled(style Style, s string) string {
-	if e.Colour {
-		return style.Apply(s)
-	}
-	return s
-}
-
-// leave writes the entry for good. The terminal wraps it, so that long lines are copied whole.
-func (e *Editor) leave(outcome error) {
-	entry := strings.Join(e.page(-1, unbounded).rows, "\n")
-	if outcome == ErrAbandoned {
-		entry += "^C"
-	}
-	columns, _ := e.tty.size()
-	e.screen.release(entry+"\n", columns)
-}
-
-// readLines is Read for a terminal that only prints.
-func (e *Editor) readLines(ctx context.Context) (string, error) {
-	io.WriteString(e.screen.out, prompt+e.text)
-	for {
-		line, err := e.input.line(ctx)
-		if err != nil {
-			io.WriteString(e.screen.out, "\n")
 			return "", err
 		}
-		if e.text += line; e.Language.Finished(e.Language.Clean(e.text)) {
-			return e.Language.Clean(e.text), nil
+		typed := e.above + line
+		if entry := e.Language.Clean(typed); e.Language.Finished(entry) {
+			return strings.TrimRightFunc(entry, unicode.IsSpace), nil
 		}
-		e.text += "\n"
-		io.WriteString(e.screen.out, margin)
+		e.above, draft = typed+"\n", ""
+		if e.lines != nil && e.input.pending == "" { // a paste brings its own indentation
+			draft = strings.Repeat(" ", e.Language.Indent(typed))
+		}
 	}
 }
+
+func (e *Editor) prompt() string {
+	switch {
+	case e.above != "":
+		return margin
+	case e.Colour && e.lines != nil:
+		return promptStyle.Apply(prompt)
+	}
+	return prompt
+}
+
+func (e *Editor) editedLine(draft string) (string, error) {
+	e.measure()
+	e.lines.SetPrompt(e.prompt())
+	line, err := e.lines.ReadlineWithDefault(draft)
+	e.rewindHistory()
+	if errors.Is(err, readline.ErrInterrupt) {
+		err = cmp.Or(e.input.err, ErrAbandoned)
+	}
+	return unfold(line), err
+}
+
+func (e *Editor) plainLine(draft string) (string, error) {
+	io.WriteString(e.out, e.prompt()+draft)
+	line := e.input.until("\n")
+	if e.input.err != nil {
+		io.WriteString(e.out, "\n")
+	}
+	return draft + strings.TrimSuffix(line, "\r"), e.input.err
+}
+
+// measure follows the window's size. readline's own way races with its drawing, and does nothing on Windows.
+func (e *Editor) measure() {
+	if columns, rows := e.size(); columns != e.columns || rows != e.rows {
+		e.columns, e.rows = columns, rows
+		e.lines.Operation.ExitCompleteMode(false) // the menu may no longer fit
+		e.resized()
+	}
+}
+
+// feedHistory hands readline the entries that it has not seen.
+func (e *Editor) feedHistory() {
+	for _, entry := range e.History.take() {
+		_ = e.lines.SaveHistory(strings.ReplaceAll(e.Language.Join(entry), "\n", lineBreak)) // it has no file to fail on
+	}
+}
+
+// rewindHistory returns to the newest item. From any other, readline saves that one and not what it is given.
+func (e *Editor) rewindHistory() { _ = e.lines.SaveHistory("") }

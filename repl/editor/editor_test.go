@@ -1,165 +1,169 @@
 package editor
 
 import (
+	"context"
+	"errors"
 	"io"
 	"slices"
 	"strings"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
 	"pgregory.net/rapid"
 )
 
-// brackets is the least language: it counts brackets, and completes three words.
+// brackets is the least language: it counts brackets, and completes a few words.
 type brackets struct{}
 
 func (brackets) Clean(entry string) string { return strings.TrimPrefix(entry, "> ") }
 func (brackets) Finished(entry string) bool {
 	return strings.Count(entry, "(") <= strings.Count(entry, ")")
 }
+func (brackets) Join(entry string) string { return strings.ReplaceAll(entry, "\n  ", " ") }
 func (brackets) Indent(string) int        { return 2 }
 func (brackets) Paint(string, int) []Span { return nil }
 func (brackets) Hint(string, int) string  { return "" }
-func (brackets) Complete(entry string, cursor int) (start int, choices []Choice) {
+func (brackets) Complete(entry string, cursor int) (start int, choices []string) {
 	start = strings.LastIndexAny(entry[:cursor], " (") + 1
-	for _, word := range []string{"blur", "café", "cafè"} {
-		if strings.HasPrefix(word, entry[start:cursor]) {
-			choices = append(choices, Choice{word, word})
+	for _, word := range []string{"blur", "café", "cafè", "dilate-by-a-long-way", "dim", "evil\x1b"} {
+		if strings.HasPrefix(word, strings.ToLower(entry[start:cursor])) {
+			choices = append(choices, word)
 		}
 	}
 	return start, choices
 }
 
-// bursts gives each string in a read of its own, after a typist's pause unless it begins with +.
+// bursts gives each string in a read of its own. After a lone Tab it pauses, as a typist would.
 type bursts []string
 
 func (b *bursts) Read(p []byte) (int, error) {
 	if len(*b) == 0 {
 		return 0, io.EOF
 	}
-	burst, atOnce := strings.CutPrefix((*b)[0], "+")
-	if !atOnce {
-		time.Sleep(50 * time.Millisecond)
+	burst := (*b)[0]
+	switch *b = (*b)[1:]; burst {
+	case "\t":
+		*b = slices.Insert(*b, 0, pause)
+	case pause:
+		time.Sleep(2 * pasteDelay)
+		burst = "\x00" // it is dropped, but tells a late input that no text follows
 	}
-	n := copy(p, burst)
-	*b = (*b)[1:]
-	return n, nil
-}
-
-// typeKeys returns an editor after some keys, and what they entered. No real time passes.
-func typeKeys(t *testing.T, keys bursts, history ...string) (e *Editor, entered []string) {
-	synctest.Test(t, func(t *testing.T) {
-		e = &Editor{Language: brackets{}, History: &History{entries: history}, input: newInput(&keys), screen: screen{out: io.Discard}}
-		entered = entries(t, e)
-	})
-	return e, entered
-}
-
-func entries(t *testing.T, e *Editor) (all []string) {
-	for {
-		k, err := e.input.next(t.Context(), nil)
-		if err != nil {
-			return all
-		}
-		if done, err := e.press(k); err == io.EOF {
-			return all
-		} else if done {
-			all, e.session = append(all, e.text), session{}
-		} else if err != nil {
-			e.session = session{}
-		}
-	}
+	return copy(p, burst), nil
 }
 
 const (
+	pause                   = ""
 	upKey, downKey, leftKey = "\x1b[A", "\x1b[B", "\x1b[D"
 	begin, end              = ansi.BracketedPasteStart, ansi.BracketedPasteEnd
 )
 
+func newEditor(keys io.Reader, screen io.Writer, history ...string) *Editor {
+	e := &Editor{Options: Options{Language: brackets{}, History: &History{entries: history}}, out: screen}
+	e.start(keys, func() (int, int) { return 20, 10 })
+	return e
+}
+
+// typeKeys returns what some keys enter, and all that is drawn.
+func typeKeys(t *testing.T, keys bursts, history ...string) (entered []string, drawn string) {
+	var screen strings.Builder
+	e := newEditor(&keys, &screen, history...)
+	for {
+		switch entry, err := e.Read(t.Context(), ""); err {
+		case nil:
+			entered = append(entered, entry)
+			add(t, e.History, entry)
+		case io.EOF:
+			return entered, screen.String()
+		}
+	}
+}
+
 func TestKeys(t *testing.T) {
-	history := []string{"(blur a)", "(def x\n  1)", "(Blur b)"}
+	history := []string{"(blur a)", "(def x ; one\n1\n  2)", "(Blur b)"}
 	for _, c := range []struct {
 		name string
 		keys bursts
 		want []string
 	}{
 		{"indents an open entry", bursts{"(a", "\r", "b)", "\r"}, []string{"(a\n  b)"}},
-		{"breaks a whole one on request", bursts{"(a b)", leftKey, leftKey, leftKey, "\x1b\r", "\r"}, []string{"(a\n  b)"}},
-		{"edits an earlier line", bursts{"(a", "\r", "b", upKey, "x", downKey, ")", "\r"}, []string{"(ax\n  b)"}},
-		{"joins lines", bursts{"(a", "\r", "\x15", "\x15", ")", "\r"}, []string{"(a)"}},
-		{"deletes whole characters", bursts{"ae\u0301漢", "\x7f", "\x7f", "\r"}, []string{"a"}},
-		{"cuts and puts back", bursts{"one two", "\x17", "\x01", "\x19", " ", "\r"}, []string{"two one"}},
-		{"moves by words", bursts{"(a bb cc)", "\x1bb", "\x1b[1;5D", "\x1bd", "x", "\x1bf", "\x0b", ")", "\r"}, []string{"(a x cc)"}},
-		{"undoes", bursts{"a", " ", "b", "c", "\x15", "\x1f", "\x1f", "\r"}, []string{"a"}},
 		{"abandons", bursts{"(a", "\r", "\x03", "b", "\r"}, []string{"b"}},
-		{"ends only when empty", bursts{"ab", leftKey, "\x04", "\r", "\x04", "c\r"}, []string{"a"}},
-		{"ignores unknown keys", bursts{"a\x00", "\x1b[15~", "\x1bOP", "b\r"}, []string{"ab"}},
+		{"ends only when empty", bursts{"ab", leftKey, "\x04", "\r", "(", "\r", "\x15\x04)\r", "\x04", "c\r"}, []string{"a", "(\n)"}},
+		{"does not end for Delete", bursts{"\x1b[3~", "ab\x01\x1b[3~\r"}, []string{"b"}},
+		{"enters nothing when the input ends", bursts{"a"}, nil},
+		{"cuts only the first word", bursts{"one two", "\x1b[1;5D", "\x17", "\x1b[4~", " \x19\r"}, []string{"two one"}},
+		{"transposes", bursts{"a\x14b\x14\r"}, []string{"ba"}},
+		{"ignores unknown keys", bursts{"a\x00\x1c", "\x1b[15~", "\x1bOP", "b\r"}, []string{"ab"}},
 		{"waits for the rest of a key", bursts{"a\xc3", "\xa9", "\x1b", "[", "D", "b\r"}, []string{"abé"}},
 
-		{"recalls an entry whole", bursts{upKey, upKey, "\r"}, history[1:2]},
-		{"passes over its lines", bursts{upKey, upKey, upKey, "\r"}, history[:1]},
-		{"edits what it recalled", bursts{upKey, upKey, "\x05", upKey, "\x05", "y", "\r"}, []string{"(def xy\n  1)"}},
-		{"recalls by prefix", bursts{"(b", upKey, upKey, "\r"}, history[:1]},
-		{"returns to the draft", bursts{"(b", upKey, downKey, ")\r"}, []string{"(b)"}},
+		{"recalls an entry whole", bursts{upKey, upKey, "\r"}, []string{"(def x ; one\n1 2)"}},
+		{"remembers lines as one item", bursts{"(a", "\r", "b)\r", upKey, upKey, downKey, "\r"}, []string{"(a\n  b)", "(a b)"}},
+		{"remembers what began as a recall", bursts{upKey, "\x7f\r", "c)\r", upKey, "\r"}, []string{"(Blur b\n  c)", "(Blur b c)"}},
 		{"searches", bursts{"\x12", "blur", "\r"}, history[2:]},
 		{"searches on", bursts{"\x12", "blur", "\x12", "\r"}, history[:1]},
-		{"minds capitals", bursts{"\x12", "Blur", "\x12", "\t", "\r"}, history[2:]},
-		{"gives a search up", bursts{"x", "\x12", "def", "\x07", "\r"}, []string{"x"}},
-		{"runs nothing when it fails", bursts{"\x12", "d", "z", "\r"}, nil},
+		{"keeps a match to edit", bursts{"\x12", "r a", "\t", "e\r"}, []string{"(bluer a)"}},
+		{"gives a search up", bursts{"x", "\x12", "blur", "\x12\x07", "\x12", "blur", "\x12\x03", "\r"}, []string{"x"}},
 
-		{"completes", bursts{"(b", "\t", ")\r"}, []string{"(blur)"}},
+		{"completes", bursts{"(a", "\r", "b", "\t", ")\r"}, []string{"(a\n  blur)"}},
 		{"completes what is common", bursts{"c", "\t", "\r"}, []string{"caf"}},
-		{"cycles", bursts{"c", "\t", "\t", "\t", "\r", "c", "\t", "\x1b[Z", "\r"}, []string{"cafè", "cafè"}},
-		{"indents with Tab", bursts{"(a", "\r", "     ", "\t", ")\r"}, []string{"(a\n  )"}},
+		{"mends letter case", bursts{"(BL)", leftKey, "\t", "\r"}, []string{"(blur)"}},
+		{"chooses from the menu", bursts{"caf", "\t", "\t", "\t", "\r", "\r"}, []string{"cafè"}},
+		{"cuts in the menu", bursts{"caf", "\t", "\t", "\x0b", "\r"}, []string{"caf"}},
+		{"offers no control character", bursts{"e", "\t", "\r"}, []string{"e"}},
 
-		{"holds a paste", bursts{begin + "a\r\n(b\tc)" + end, "d\r"}, []string{"a\n(b\tc)d"}},
+		{"holds a paste", bursts{begin + "a\r\n(b\t\x00c)" + end, "d\r"}, []string{"a\n(b\tc)d"}},
 		{"runs one that ends a line", bursts{begin + "> (a\rb)\r" + end}, []string{"(a\nb)"}},
+		{"pastes at the cursor", bursts{"(a)", leftKey, begin + " b\nc" + end, "d\r"}, []string{"(a b\ncd)"}},
 		{"finds a split end", bursts{begin + "a" + end[:3], end[3:], "\r"}, []string{"a"}},
 		{"obeys no key in a paste", bursts{begin + "a\x03" + upKey + end, "\r"}, []string{"a\x03" + upKey}},
-		{"keeps a tab that ends a read", bursts{"b\t", "+1\r"}, []string{"b\t1"}},
 		{"takes an unmarked paste", bursts{"> (b\t1\r\n\t2)\r", "\nc\r\n"}, []string{"(b\t1\n\t2)", "c"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			if _, got := typeKeys(t, c.keys, history...); !slices.Equal(got, c.want) {
+			t.Parallel()
+			if got, _ := typeKeys(t, c.keys, history...); !slices.Equal(got, c.want) {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
 	}
 }
 
-func TestAnyKeysLeaveAPageThatFits(t *testing.T) {
-	keys := strings.Split("(|)| |c|漢|\u0301|\xff|\r|\t|\x1b\r|\x1b[Z|\x7f|\x01|\x02|\x05|\x06|\x0b|\x0e|\x10|\x12|\x13|\x15|\x17|\x19|\x1f|\x1bd|"+begin+"\a\n\t"+end, "|")
-	rapid.Check(t, func(r *rapid.T) {
-		e, _ := typeKeys(t, rapid.SliceOf(rapid.SampledFrom(keys)).Draw(r, "keys"), "(c\n  d)", "é")
-		p := e.page(e.cursor, 12).within(3)
-		if p.row >= len(p.rows) || len(p.rows) > 3 || p.column > 12 {
-			r.Fatalf("the cursor is outside %+v", p)
+func TestDrawing(t *testing.T) {
+	for want, keys := range map[string]bursts{
+		"xyz\b\x1b[A":       {"wraps-after-the-xyz\x01"},
+		"> a↵b":             {upKey},
+		"> (a\n  b\n":       {begin + "> (a\nb\nc" + end},
+		`> a\x03`:           {begin + "a\x03" + end},
+		"> 漢字\b\b\b\b":      {"漢字\x01"},
+		"\x1b[7mcafé":       {"caf", "\t", "\t"},
+		"long-way\n  dim\n": {"di", "\t"},
+	} {
+		if _, drawn := typeKeys(t, keys, "a\nb"); !strings.Contains(drawn, want) {
+			t.Errorf("%q does not draw %q, but %q", keys, want, drawn)
 		}
-		for _, row := range p.rows {
-			if ansi.StringWidthWc(row) > 12 || strings.ContainsAny(row, "\a\t\n\x1b") {
-				r.Fatalf("%q cannot be shown", row)
-			}
+	}
+}
+
+func TestReadEndsWithItsContext(t *testing.T) {
+	keys, typist := io.Pipe()
+	defer typist.Close()
+	e := newEditor(keys, io.Discard)
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() {
+		io.WriteString(typist, "a\x12")
+		cancel()
+	}()
+	if _, err := e.Read(ctx, ""); !errors.Is(err, context.Canceled) {
+		t.Errorf("the error is %v", err)
+	}
+}
+
+func TestAnyKeysLeaveTheEditorWorking(t *testing.T) {
+	keys := strings.Split("(|)| |c|di|C|漢|\u0301|\xff|\r|\t\x00|\t\t\x00|\x1b|\x1b[3~|\x7f|\x01|\x02|\x03|\x05|\x06|\x07|\x0b|\x0c|\x0e|\x10|\x12|\x13|\x14|\x15|\x17|\x19|\x1bd|"+begin+"\a\n\t"+end, "|")
+	rapid.Check(t, func(r *rapid.T) {
+		typed := rapid.SliceOfN(rapid.SampledFrom(keys), 20, 200).Draw(r, "keys")
+		history := rapid.SampledFrom([][]string{nil, {"(c\nd)", "é"}}).Draw(r, "history")
+		if got, _ := typeKeys(t, append(typed, "\x03\x03\x03ok\r"), history...); len(got) == 0 || got[len(got)-1] != "ok" {
+			r.Fatalf("the entries are %q", got)
 		}
 	})
-}
-
-func TestLayOut(t *testing.T) {
-	got := layOut(prompt, "(ab 漢字\n\tc)", []Span{{1, 3, "1"}}, len("(ab 漢"), 9)
-	want := []string{"> (\x1b[1mab\x1b[m 漢", "  字", "      c)"}
-	if !slices.Equal(got.rows, want) || got.row != 1 || got.column != 2 {
-		t.Errorf("got %q with the cursor at %d, %d", got.rows, got.row, got.column)
-	}
-}
-
-func TestMenuShowsTheChosenPart(t *testing.T) {
-	m := menu{chosen: 4}
-	for label := range strings.SplitSeq("abcdefg", "") {
-		m.choices = append(m.choices, Choice{Label: label})
-	}
-	got, want := m.lines(7, 3, strings.ToUpper), []string{"  E  f", "  g", "  and 4 more"}
-	if !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
-	}
 }

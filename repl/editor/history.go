@@ -28,7 +28,7 @@ const (
 // so that sessions which run at once, or are killed, lose none.
 type History struct {
 	path    string
-	entries []string
+	entries []string // those that have not been taken
 }
 
 // OpenHistory reads a history, whose file need not exist yet. With an error it gives one that has no file.
@@ -73,7 +73,7 @@ func (h *History) Add(entry string) error {
 	if strings.TrimSpace(entry) == "" {
 		return nil
 	}
-	h.entries = append(slices.DeleteFunc(h.entries, func(old string) bool { return old == entry }), entry)
+	h.entries = append(h.entries, entry)
 	record := strconv.Quote(entry) + "\n"
 	if h.path == "" || len(record) > maxRecord {
 		return nil
@@ -83,6 +83,12 @@ func (h *History) Add(entry string) error {
 		err, h.path = text.FileError(h.path, err), ""
 	}
 	return err
+}
+
+// take returns the entries that are new since it was last called.
+func (h *History) take() (entries []string) {
+	entries, h.entries = h.entries, nil
+	return entries
 }
 
 func (h *History) write(record string) error {

@@ -3,223 +3,188 @@ package editor
 import (
 	"context"
 	"io"
-	"os"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
+	"github.com/chzyer/readline"
 )
 
-// A key is a key press by its name, or some text.
-type key struct{ name, text string }
-
-// The names of what is not a key press.
+// These keys are made by an input. From the terminal they are dropped, like all that readline has no use for.
 const (
-	typed  = "typed"
-	pasted = "pasted"
-	resize = "resize"
+	pasteKey  = '\x1c' // stands for the next of the pastes
+	deleteKey = '\x1d' // goes before the Delete key, which readline takes for Ctrl-D
+	unbound   = "\x00\x0f\x11\x16\x18\x1c\x1d\x1e\x1f"
 )
 
-const (
-	// escapeDelay is how long the rest of a sequence may lag behind its Escape.
-	escapeDelay = 100 * time.Millisecond
-	// pasteDelay is longer than the gaps in a paste, and shorter than those in typing.
-	pasteDelay = 15 * time.Millisecond
-)
+// pasteDelay is longer than the gaps in a paste, and shorter than those in typing.
+const pasteDelay = 15 * time.Millisecond
 
-// An input turns a terminal's bytes into keys. It reads only when it is asked for one.
+// An input filters a terminal's bytes for readline. It keeps pasted text from being taken for keys,
+// and gives one key at a time, so that what is typed ahead waits here for the next entry.
 type input struct {
 	from    io.Reader
-	chunks  chan string // closed when the input ends
+	chunks  chan string // closed when the terminal's input ends
 	reading bool
 	pending string
 	afterCR bool // so that CRLF is one Enter
+	pastes  chan string
+
+	ctx context.Context // of the present entry
+	err error           // why that entry can have no more keys
 }
 
-func newInput(from io.Reader) *input { return &input{from: from, chunks: make(chan string, 1)} }
+func newInput(from io.Reader) *input {
+	return &input{from: from, chunks: make(chan string, 1), pastes: make(chan string, 1)}
+}
 
-// more begins a read if none is under way. What the channel gives must be passed to took.
-func (in *input) more() <-chan string {
+// Read gives the next key, or Ctrl-C if none can come: given an error, readline would enter a half-typed line.
+func (in *input) Read(p []byte) (int, error) {
+	for in.err == nil {
+		if key, whole := in.next(); !whole {
+			in.fill(nil)
+		} else if key != "" && in.err == nil {
+			return copy(p, key), nil
+		}
+	}
+	return copy(p, string(rune(readline.CharInterrupt))), nil
+}
+
+// fill waits for more bytes, until it is late.
+func (in *input) fill(late <-chan time.Time) {
 	if !in.reading {
 		in.reading = true
-		go func() {
-			chunk := make([]byte, 4096)
-			if n, _ := in.from.Read(chunk); n > 0 {
-				in.chunks <- string(chunk[:n])
-			} else {
-				close(in.chunks)
-			}
-		}()
+		go in.readChunk()
 	}
-	return in.chunks
+	select {
+	case chunk, open := <-in.chunks:
+		if in.reading, in.pending = !open, in.pending+chunk; !open && late == nil {
+			in.err = io.EOF
+		}
+	case <-in.ctx.Done():
+		in.err = context.Cause(in.ctx)
+	case <-late:
+	}
 }
 
-func (in *input) took(chunk string) error {
-	if chunk == "" {
-		return io.EOF
+func (in *input) readChunk() {
+	chunk := make([]byte, 4096)
+	if n, _ := in.from.Read(chunk); n > 0 {
+		in.chunks <- string(chunk[:n])
+	} else {
+		close(in.chunks)
 	}
-	in.reading, in.pending = false, in.pending+chunk
-	return nil
 }
 
-// waiting reports whether more keys have arrived already.
-func (in *input) waiting() bool { return in.pending != "" }
+func (in *input) take(size int) (taken string) {
+	taken, in.pending = in.pending[:size], in.pending[size:]
+	in.afterCR = taken == "\r"
+	return taken
+}
+
+// next takes a key, if the whole of one has arrived. It is empty if readline is not to see it.
+func (in *input) next() (key string, whole bool) {
+	if !utf8.FullRuneInString(in.pending) {
+		return "", false
+	}
+	switch first := in.pending[0]; {
+	case first == ansi.ESC:
+		return in.sequence()
+	case first == '\n' && in.afterCR, strings.IndexByte(unbound, first) >= 0:
+		in.take(1)
+		return "", true
+	case first == '\t' && in.textFollows(): // pasted, by a terminal that does not say so
+		return in.paste(in.take(1)), true
+	case isControl(first):
+		return in.take(1), true
+	}
+	return in.text(), true
+}
+
+func isControl(b byte) bool { return b < ' ' || b == ansi.DEL }
+
+// text takes the characters up to the next key. Several are a paste, or readline would redraw for each.
+func (in *input) text() string {
+	size := 0
+	for utf8.FullRuneInString(in.pending[size:]) && !isControl(in.pending[size]) {
+		_, n := utf8.DecodeRuneInString(in.pending[size:])
+		size += n
+	}
+	text := strings.ToValidUTF8(in.take(size), "\ufffd")
+	if utf8.RuneCountInString(text) > 1 {
+		return in.paste(text)
+	}
+	return text
+}
+
+// sequence takes what begins with Escape. It respells the keys that readline knows in another spelling.
+func (in *input) sequence() (key string, whole bool) {
+	rest := in.pending[1:]
+	if strings.HasPrefix(rest, "[") || strings.HasPrefix(rest, "O") {
+		rest = strings.TrimLeft(rest[1:], "0123456789;")
+	}
+	if rest == "" {
+		return "", false
+	}
+	size := len(in.pending) - len(rest)
+	if rest[0] < ' ' || rest[0] > ansi.DEL {
+		in.take(size)
+		return "", true
+	}
+	switch key = in.take(size + 1); key {
+	case ansi.BracketedPasteStart:
+		key = in.markedPaste()
+	case "\x1b[3~":
+		key = string(deleteKey) + key
+	case "\x1b[1~", "\x1b[7~":
+		key = "\x1b[H"
+	case "\x1b[4~", "\x1b[8~":
+		key = "\x1b[F"
+	case "\x1b[1;5C", "\x1b[1;3C":
+		key = "\x1bf"
+	case "\x1b[1;5D", "\x1b[1;3D":
+		key = "\x1bb"
+	}
+	return key, true
+}
+
+// markedPaste takes the rest of a bracketed paste. A line break at its very end acts as Enter.
+func (in *input) markedPaste() string {
+	text := strings.ToValidUTF8(in.until(ansi.BracketedPasteEnd), "\ufffd")
+	if in.err != nil {
+		return ""
+	}
+	text, entered := strings.CutSuffix(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "").Replace(text), "\n")
+	if entered {
+		in.pending = "\n" + in.pending
+	}
+	return in.paste(text)
+}
+
+func (in *input) paste(text string) (key string) {
+	in.pastes <- text
+	return string(pasteKey)
+}
 
 // textFollows reports whether text comes, after any tabs, sooner than anyone could type it.
 func (in *input) textFollows() bool {
 	if strings.TrimLeft(in.pending, "\t") == "" {
-		select {
-		case chunk := <-in.more():
-			_ = in.took(chunk) // the next read meets the end again
-		case <-time.After(pasteDelay):
-		}
+		in.fill(time.After(pasteDelay))
 	}
 	rest := strings.TrimLeft(in.pending, "\t")
-	return rest != "" && (rest[0] >= ' ' && rest[0] != ansi.DEL || rest[0] == '\r' || rest[0] == '\n')
+	return rest != "" && (!isControl(rest[0]) || rest[0] == '\r' || rest[0] == '\n')
 }
 
-func (in *input) next(ctx context.Context, resized <-chan os.Signal) (key, error) {
-	for {
-		if rest, ok := strings.CutPrefix(in.pending, ansi.BracketedPasteStart); ok {
-			in.pending = rest
-			text, err := in.until(ctx, ansi.BracketedPasteEnd)
-			return key{pasted, strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.ToValidUTF8(text, "\ufffd"))}, err
-		}
-		if k, size := decode(in.pending); size > 0 {
-			if in.afterCR && in.pending[0] == '\n' {
-				k = key{}
-			}
-			in.afterCR, in.pending = in.pending[0] == '\r', in.pending[size:]
-			return k, nil
-		}
-		var late <-chan time.Time
-		if strings.HasPrefix(in.pending, "\x1b") {
-			late = time.After(escapeDelay)
-		}
-		select {
-		case chunk := <-in.more():
-			if err := in.took(chunk); err != nil {
-				return key{}, err
-			}
-		case <-late:
-			in.pending = ""
-			return key{name: "escape"}, nil
-		case <-resized:
-			return key{name: resize}, nil
-		case <-ctx.Done():
-			return key{}, context.Cause(ctx)
-		}
-	}
-}
-
-// line returns the next line of a terminal that does its own editing.
-func (in *input) line(ctx context.Context) (string, error) {
-	line, err := in.until(ctx, "\n")
-	return strings.TrimSuffix(line, "\r"), err
-}
-
-// until returns the text before the next end, and skips that.
-func (in *input) until(ctx context.Context, end string) (string, error) {
+// until takes the text before the next end, and skips that.
+func (in *input) until(end string) string {
 	var text strings.Builder
-	for {
+	for ; in.err == nil; in.fill(nil) {
 		if before, after, found := strings.Cut(in.pending, end); found {
 			in.pending = after
-			return text.String() + before, nil
+			return text.String() + before
 		}
-		safe := max(0, len(in.pending)-len(end)) // the rest may be the beginning of the end
-		text.WriteString(in.pending[:safe])
-		in.pending = in.pending[safe:]
-		select {
-		case chunk := <-in.more():
-			if err := in.took(chunk); err != nil {
-				return "", err
-			}
-		case <-ctx.Done():
-			return "", context.Cause(ctx)
-		}
-	}
-}
-
-// decode returns the first key of s and its size, which is 0 if it has not all arrived.
-func decode(s string) (k key, size int) {
-	if strings.HasPrefix(s, "\x1b") {
-		size = sequenceSize(s)
-		return key{name: sequenceName(s[:size])}, size
-	}
-	for utf8.FullRuneInString(s[size:]) {
-		r, n := utf8.DecodeRuneInString(s[size:])
-		switch {
-		case !unicode.IsControl(r):
-			size += n
-		case size == 0:
-			return key{name: sequenceName(s[:n])}, n
-		default:
-			return typedText(s[:size]), size
-		}
-	}
-	return typedText(s[:size]), size
-}
-
-func typedText(s string) key { return key{typed, strings.ToValidUTF8(s, "\ufffd")} }
-
-// sequenceSize measures what begins with Escape. Terminals send Alt and a key as Escape and that key.
-func sequenceSize(s string) int {
-	switch {
-	case len(s) == 1 || s == "\x1bO":
-		return 0
-	case s[1] == 'O':
-		return 3
-	case s[1] == ansi.ESC:
-		return 1
-	case s[1] != '[':
-		_, n := utf8.DecodeRuneInString(s[1:])
-		return 1 + n
-	}
-	if _, _, n, state := ansi.DecodeSequence(s, ansi.NormalState, nil); state == ansi.NormalState {
-		return n
-	}
-	return 0
-}
-
-func sequenceName(s string) string {
-	switch s {
-	case "\r", "\n", "\x1bOM":
-		return "enter"
-	case "\x1b\r", "\x1b\n":
-		return "alt-enter"
-	case "\t":
-		return "tab"
-	case "\x1b[Z":
-		return "shift-tab"
-	case "\x1b[A", "\x1bOA", "\x10":
-		return "up"
-	case "\x1b[B", "\x1bOB", "\x0e":
-		return "down"
-	case "\x1b[C", "\x1bOC", "\x06":
-		return "right"
-	case "\x1b[D", "\x1bOD", "\x02":
-		return "left"
-	case "\x1b[1;5C", "\x1b[1;3C", "\x1bf":
-		return "word-right"
-	case "\x1b[1;5D", "\x1b[1;3D", "\x1bb":
-		return "word-left"
-	case "\x1b[H", "\x1bOH", "\x1b[1~", "\x1b[7~", "\x01":
-		return "home"
-	case "\x1b[F", "\x1bOF", "\x1b[4~", "\x1b[8~", "\x05":
-		return "end"
-	case "\x7f", "\b":
-		return "backspace"
-	case "\x1b[3~":
-		return "delete"
-	case "\x1b\x7f", "\x1b\b":
-		return "ctrl-w"
-	case "\x1bd":
-		return "alt-d"
-	}
-	if len(s) == 1 {
-		return "ctrl-" + strings.ToLower(string(s[0]+'@'))
+		text.WriteString(in.take(max(0, len(in.pending)-len(end)))) // the rest may be the beginning of the end
 	}
 	return ""
 }

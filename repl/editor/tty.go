@@ -8,32 +8,25 @@ import (
 	"github.com/charmbracelet/x/term"
 )
 
-// A tty is a terminal whose modes the editor sets.
+// A tty is a terminal's modes between lines. During one, readline makes it raw.
 type tty struct {
 	in, out *os.File
 	found   *term.State
 }
 
-// openTTY returns nil unless the editor can read single keys and move the cursor.
+// openTTY returns nil unless readline can read single keys and move the cursor.
 func openTTY(in, out *os.File) *tty {
 	found, err := term.GetState(in.Fd())
 	if err != nil || !term.IsTerminal(out.Fd()) || os.Getenv("TERM") == "dumb" {
 		return nil
 	}
-	return &tty{in, out, found}
+	t := &tty{in, out, found}
+	t.hold()
+	return t
 }
 
-// edit has every key, Ctrl-C too, delivered as it is pressed, and pastes marked as such.
-func (t *tty) edit() error {
-	if _, err := term.MakeRaw(t.in.Fd()); err != nil {
-		return err
-	}
-	_, err := io.WriteString(t.out, ansi.SetModeBracketedPaste)
-	return err
-}
-
-// wait sets the modes for the time between entries, when Ctrl-C is a signal.
-func (t *tty) wait() {
+// hold keeps what is typed ahead as it is, and leaves Ctrl-C a signal.
+func (t *tty) hold() {
 	_ = term.SetState(t.in.Fd(), quiet(*t.found)) // if the terminal is gone, the next read says so
 }
 
@@ -44,7 +37,7 @@ func (t *tty) restore() error {
 
 func (t *tty) size() (columns, rows int) {
 	columns, rows, err := term.GetSize(t.out.Fd())
-	if err != nil || columns < 1 || rows < 1 {
+	if err != nil || columns <= len(prompt) || rows < 1 { // readline hangs unless there is room after the prompt
 		return 80, 24
 	}
 	return columns, rows

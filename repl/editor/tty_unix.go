@@ -3,10 +3,10 @@
 package editor
 
 import (
-	"os"
-	"os/signal"
+	"io"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
 	"golang.org/x/sys/unix"
 )
@@ -19,16 +19,11 @@ func quiet(modes term.State) *term.State {
 	return &modes
 }
 
-func watchSize() (resized <-chan os.Signal, stop func()) {
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, unix.SIGWINCH)
-	return signals, func() { signal.Stop(signals) }
-}
-
 // suspend hands the terminal back to the shell, until it resumes the job.
 func (t *tty) suspend() {
 	if t.restore() == nil && unix.Kill(0, unix.SIGTSTP) == nil {
 		time.Sleep(50 * time.Millisecond) // another thread may take the signal
 	}
-	_ = t.edit() // if the terminal is gone, the next read says so
+	t.hold()
+	io.WriteString(t.out, ansi.SetModeBracketedPaste)
 }
