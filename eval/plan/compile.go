@@ -1,9 +1,6 @@
 package plan
 
-import (
-	"cmp"
-	"slices"
-)
+import "slices"
 
 // A Plan is the order in which a graph is computed. It serves images of any size,
 // and is safe for concurrent use.
@@ -156,69 +153,4 @@ func (n *Node) share() float64 {
 		return 0
 	}
 	return 1 / float64(int(1)<<(2*(n.level-1)))
-}
-
-// cone returns the steps that are streamed along with step i, i included.
-func (p *Plan) cone(i int) []int {
-	cone, seen := []int{i}, map[int]bool{i: true}
-	for next := 0; next < len(cone); next++ {
-		for _, arg := range p.steps[cone[next]].args {
-			if s := &p.steps[arg]; !seen[arg] && s.isStreamed() && s.rank == p.steps[i].rank {
-				cone, seen[arg] = append(cone, arg), true
-			}
-		}
-	}
-	return cone
-}
-
-// maxRings bounds the row buffers that one pass keeps, so that they stay in the cache.
-// What two passes share is made twice.
-const maxRings = 96
-
-// group sorts outputs into passes. Each has one grid, and outputs that share much.
-func (p *Plan) group(outputs []int) (groups [][]int) {
-	cones, readers := map[int][]int{}, map[int]int{}
-	for _, i := range outputs {
-		cones[i] = p.cone(i)
-		for _, member := range cones[i] {
-			readers[member]++
-		}
-	}
-	for _, cone := range cones {
-		slices.SortFunc(cone, func(a, b int) int { return cmp.Or(readers[b]-readers[a], a-b) })
-	}
-	slices.SortFunc(outputs, func(a, b int) int {
-		return cmp.Or(p.compareGrids(a, b), slices.Compare(cones[a], cones[b]))
-	})
-	var members map[int]bool
-	rings := 0
-	for k, i := range outputs {
-		if k == 0 || rings >= maxRings || p.compareGrids(outputs[k-1], i) != 0 {
-			groups, members, rings = append(groups, nil), map[int]bool{}, 0
-		}
-		groups[len(groups)-1] = append(groups[len(groups)-1], i)
-		for _, member := range cones[i] {
-			if !members[member] && p.steps[member].filter != nil {
-				rings++
-			}
-			members[member] = true
-		}
-		if p.steps[i].level == 1 {
-			rings++ // its whole map is held until the pass ends
-		}
-	}
-	return groups
-}
-
-// compareGrids orders steps by the grid on which their stream begins.
-func (p *Plan) compareGrids(a, b int) int {
-	x, y := &p.steps[p.unreduced(a)], &p.steps[p.unreduced(b)]
-	return cmp.Or(x.level-y.level, slices.Compare(x.base[:], y.base[:]))
-}
-
-func (p *Plan) unreduced(i int) int {
-	for rank := p.steps[i].rank; p.steps[i].isStreamed() && p.steps[i].halves() && p.steps[i].rank == rank; {
-		i = p.steps[i].args[0]
-	}
-	return i
 }

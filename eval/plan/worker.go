@@ -9,7 +9,7 @@ import (
 
 const (
 	// stripSize is about how many samples a lane makes at a time: few enough to stay in the first cache.
-	stripSize = 2560
+	stripSize = 3840
 	// smallMap is the size up to which a map is made in one go.
 	smallMap = 4096
 )

@@ -1,0 +1,93 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+)
+
+// maxRings bounds the row buffers that one pass keeps, so that they stay in the cache.
+// What two passes share is made twice.
+const maxRings = 128
+
+// group sorts outputs into passes, each on one grid.
+func (p *Plan) group(outputs []int) (groups [][]int) {
+	const window = 1024 // outputs that are compared with each other
+	slices.SortStableFunc(outputs, p.compareGrids)
+	for len(outputs) > 0 {
+		n := 1
+		for n < min(len(outputs), window) && p.compareGrids(outputs[0], outputs[n]) == 0 {
+			n++
+		}
+		groups, outputs = append(groups, p.cluster(outputs[:n])...), outputs[n:]
+	}
+	return groups
+}
+
+// cluster fills one pass after another. Each takes next the output that shares most with it, where
+// a step counts for more the fewer other outputs are waiting for it: it may then never be made again.
+func (p *Plan) cluster(outputs []int) (groups [][]int) {
+	cones, waiting := make([][]int, len(outputs)), map[int][]int{}
+	for k, i := range outputs {
+		cones[k] = p.cone(i)
+		for _, member := range cones[k] {
+			waiting[member] = append(waiting[member], k)
+		}
+	}
+	const placed = -1
+	affinity := make([]float64, len(outputs))
+	var members map[int]bool
+	rings := maxRings
+	for range outputs {
+		if rings >= maxRings {
+			groups, members, rings = append(groups, nil), map[int]bool{}, 0
+			for k := range affinity {
+				affinity[k] = min(affinity[k], 0)
+			}
+		}
+		next := slices.Index(affinity, slices.Max(affinity))
+		groups[len(groups)-1], affinity[next] = append(groups[len(groups)-1], outputs[next]), placed
+		if p.steps[outputs[next]].level == 1 {
+			rings++ // its whole map is held until the pass ends
+		}
+		for _, member := range cones[next] {
+			if members[member] {
+				continue
+			}
+			cost := 1.0
+			if members[member] = true; p.steps[member].filter != nil {
+				cost, rings = 4, rings+1
+			}
+			waiting[member] = slices.DeleteFunc(waiting[member], func(k int) bool { return affinity[k] == placed })
+			for _, k := range waiting[member] {
+				affinity[k] += cost / float64(len(waiting[member]))
+			}
+		}
+	}
+	return groups
+}
+
+// cone returns the steps that are streamed along with step i, i included.
+func (p *Plan) cone(i int) []int {
+	cone, seen := []int{i}, map[int]bool{i: true}
+	for next := 0; next < len(cone); next++ {
+		for _, arg := range p.steps[cone[next]].args {
+			if s := &p.steps[arg]; !seen[arg] && s.isStreamed() && s.rank == p.steps[i].rank {
+				cone, seen[arg] = append(cone, arg), true
+			}
+		}
+	}
+	return cone
+}
+
+// compareGrids orders steps by the grid on which their stream begins.
+func (p *Plan) compareGrids(a, b int) int {
+	x, y := &p.steps[p.unreduced(a)], &p.steps[p.unreduced(b)]
+	return cmp.Or(x.level-y.level, slices.Compare(x.base[:], y.base[:]))
+}
+
+func (p *Plan) unreduced(i int) int {
+	for rank := p.steps[i].rank; p.steps[i].isStreamed() && p.steps[i].halves() && p.steps[i].rank == rank; {
+		i = p.steps[i].args[0]
+	}
+	return i
+}
