@@ -18,7 +18,11 @@ func stretch(dst, src Map, scale float32) {
 		clear(dst.Pix)
 		return
 	}
-	kernel.Rescale(dst.Pix, src.Pix, lo, hi-lo)
+	if len(dst.Pix) <= piece {
+		kernel.Rescale(dst.Pix, src.Pix, lo, hi-lo) // maps of cells come by the million, and spare the closure
+		return
+	}
+	eachPiece(len(dst.Pix), func(from, to int) { kernel.Rescale(dst.Pix[from:to], src.Pix[from:], lo, hi-lo) })
 }
 
 // IsConstant reports whether [Stretch] would give all zeros.

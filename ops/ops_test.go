@@ -238,6 +238,21 @@ func TestStatistics(t *testing.T) {
 	}
 }
 
+func TestStatisticsOfALargeMap(t *testing.T) {
+	m := randomMap(6, 1201, 1003)
+	m.Pix[700_001], m.Pix[len(m.Pix)-1] = -3, 5
+	mean, squares := sum(m.Pix)/float64(len(m.Pix)), 0.0
+	for _, v := range m.Pix {
+		squares += (float64(v) - mean) * (float64(v) - mean) / float64(len(m.Pix))
+	}
+	if lo, hi := m.Range(); lo != -3 || hi != 5 || math.Abs(m.Mean()-mean) > 1e-7 || math.Abs(m.Deviation()-math.Sqrt(squares)) > 1e-7 {
+		t.Errorf("range %g to %g; mean %g, want %g; deviation %g, want %g", lo, hi, m.Mean(), mean, m.Deviation(), math.Sqrt(squares))
+	}
+	want := planeOf(m).stretched()
+	Stretch(m, m)
+	requireNear(t, "stretched", m, want, 1e-7)
+}
+
 func TestNormalisations(t *testing.T) {
 	row := func(values ...float32) Map { return Map{len(values), 1, values} }
 	for _, c := range []struct {

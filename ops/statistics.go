@@ -3,15 +3,37 @@ package ops
 import (
 	"math"
 
+	"dorsal/internal/parallel"
 	"dorsal/ops/kernel"
 )
 
 // columns is the width at which a map's values are folded to find their extremes.
 const columns = 32
 
+// piece is how many values are taken at a time. It is fixed, so that sums do not depend on the number of workers.
+const piece = 64 * columns
+
+// eachPiece calls job for each piece of n values, on every core if there are many.
+func eachPiece(n int, job func(from, to int)) {
+	const worthACore = 8 // these jobs are so light that waking one takes many times the usual pixels
+	parallel.Rows(piece/worthACore, (n+piece-1)/piece, func(first, end int) {
+		for i := first; i < end; i++ {
+			job(i*piece, min((i+1)*piece, n))
+		}
+	})
+}
+
 // Range returns the least and the greatest value of m.
 func (m Map) Range() (lo, hi float32) {
-	values := m.Pix
+	if len(m.Pix) <= 512*piece {
+		return rangeOf(m.Pix)
+	}
+	ends := make([]float32, 2*((len(m.Pix)+piece-1)/piece))
+	eachPiece(len(m.Pix), func(from, to int) { ends[2*from/piece], ends[2*from/piece+1] = rangeOf(m.Pix[from:to]) })
+	return rangeOf(ends)
+}
+
+func rangeOf(values []float32) (lo, hi float32) {
 	var wide [3 * columns]float32
 	var slim [16]float32
 	if n := len(values); n >= columns {
@@ -44,7 +66,7 @@ func (m Map) Peak() int {
 	rows, best := len(m.Pix)/columns, 0
 	if rows > 0 {
 		kernel.Extremes(lo[:], hi[:], m.Pix, rows, columns)
-		_, top := Map{Pix: hi[:]}.Range()
+		_, top := rangeOf(hi[:])
 		best = len(m.Pix)
 		for column, greatest := range hi {
 			for i := column; greatest == top && i < best; i += columns {
@@ -69,16 +91,29 @@ func (m Map) Magnitude() float32 {
 }
 
 // Mean returns the mean of m.
-func (m Map) Mean() float64 { return sum(m.Pix) / float64(len(m.Pix)) }
+func (m Map) Mean() float64 {
+	return float64(m.Pix[0]) + m.meanOf(m.Pix[0], false) // measured from one of its values, a constant's is exact
+}
 
 // Deviation returns the standard deviation of m's values, as a population.
-func (m Map) Deviation() float64 {
-	mean, total := m.Mean(), 0.0
-	for _, v := range m.Pix {
-		d := float64(v) - mean
-		total += float64(d * d)
-	}
-	return math.Sqrt(total / float64(len(m.Pix)))
+func (m Map) Deviation() float64 { return math.Sqrt(m.meanOf(float32(m.Mean()), true)) }
+
+// meanOf returns the mean of m's distances from an origin, or of their squares.
+func (m Map) meanOf(origin float32, squared bool) float64 {
+	sums := make([]float64, (len(m.Pix)+piece-1)/piece)
+	eachPiece(len(m.Pix), func(from, to int) {
+		var firsts, seconds [columns]float32
+		rows := (to - from) / columns
+		kernel.Moments(firsts[:], seconds[:], m.Pix[from:], rows, columns, origin)
+		for i, v := range m.Pix[from+rows*columns : to] {
+			firsts[i] += v - origin
+			seconds[i] += float32((v - origin) * (v - origin))
+		}
+		if sums[from/piece] = sum(firsts[:]); squared {
+			sums[from/piece] = sum(seconds[:])
+		}
+	})
+	return sum(sums) / float64(len(m.Pix))
 }
 
 // Quantile returns the least value that at least the given share of m does not exceed.

@@ -86,6 +86,7 @@ func (a *app) demo(ctx context.Context) error {
 	sample := builtin.Sample()
 	args := a.Builtin("evolve").Defaults()
 	args["data"], args["name"] = eval.List{eval.Dataset{Set: sample}}, eval.List{eval.String("red-can-finder")}
+	args["terms"], args["generations"] = eval.List{eval.Number(4)}, eval.List{eval.Number(12)}
 	e, err := a.Evolve(ctx, args)
 	if err == nil {
 		err = a.deliver(ctx, e, stem+".dorsal", false)

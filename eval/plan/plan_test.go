@@ -169,22 +169,3 @@ func TestErrors(t *testing.T) {
 		t.Errorf("a cancelled run gives %v", err)
 	}
 }
-
-// BenchmarkOperator times each operator's example from an image in memory, on every core.
-func BenchmarkOperator(b *testing.B) {
-	for _, size := range [][2]int{{64, 64}, {640, 480}, {6000, 4000}} {
-		photo := randomImage(size[0], size[1])
-		for _, op := range lang.Operators() {
-			b.Run(photo.Grid.String()+"/"+op.Name, func(b *testing.B) {
-				roots, err := plan.NewLowerer().LowerAll(&lang.Program{}, parse(b, op.Example))
-				p, m := plan.Compile(roots, []*plan.Node{plan.Photo()}), &plan.Machine{Spread: true}
-				for b.Loop() && err == nil {
-					err = m.Run(b.Context(), p, []plan.Value{photo}, func(int, plan.Value) {})
-				}
-				if err != nil {
-					b.Fatal(err)
-				}
-			})
-		}
-	}
-}

@@ -57,6 +57,7 @@ func calls() map[string]call {
 		},
 		"Combine":       func(dst []float32, in inputs) { Combine(dst[:in.n], in.rows[0][:5], in.rows[1], in.n+1) },
 		"CombineLevels": func(dst []float32, in inputs) { CombineLevels(dst[:in.n], in.rows[0][:5], in.levels, in.n+1) },
+		"Moments":       func(dst []float32, in inputs) { Moments(dst[:in.n], dst[in.n:], in.rows[0], 5, in.n+1, 0.3) },
 		"Extremes":      func(dst []float32, in inputs) { Extremes(dst[:in.n], dst[in.n:], in.rows[0], 5, in.n+1) },
 		"Product": func(dst []float32, in inputs) {
 			Product(dst, in.rows[0], in.rows[1], in.n/2, 4, in.n, 2, 3, in.n/2)

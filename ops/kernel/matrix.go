@@ -64,3 +64,19 @@ func extremesGo(lo, hi, src []float32, rows, stride int) {
 		lo[i], hi[i] = least, greatest
 	}
 }
+
+// momentsGo sums, in each column of rows of src that lie a stride apart,
+// the values less an origin, and the squares of those.
+//
+//vectorize:unroll 2
+func momentsGo(sums, squares, src []float32, rows, stride int, origin float32) {
+	for i := range sums {
+		sum, square := float32(0), float32(0)
+		for k := range rows {
+			v := src[k*stride+i] - origin
+			sum += v
+			square += float32(v * v)
+		}
+		sums[i], squares[i] = sum, square
+	}
+}

@@ -957,3 +957,29 @@ func extremesAVX2(lo, hi, src []float32, rows, stride int)
 
 //go:noescape
 func extremesAVX512(lo, hi, src []float32, rows, stride int)
+
+// Moments sums, in each column of rows of src that lie a stride apart,
+// the values less an origin, and the squares of those.
+func Moments(sums, squares, src []float32, rows, stride int, origin float32) {
+	if i := len(sums) - 1; i >= 0 {
+		if k := rows - 1; k >= 0 {
+			_ = src[k*stride+i]
+		}
+		_ = sums[i]
+		_ = squares[i]
+	}
+	switch widest {
+	case avx2:
+		momentsAVX2(sums, squares, src, rows, stride, origin)
+	case avx512:
+		momentsAVX512(sums, squares, src, rows, stride, origin)
+	default:
+		momentsGo(sums, squares, src, rows, stride, origin)
+	}
+}
+
+//go:noescape
+func momentsAVX2(sums, squares, src []float32, rows, stride int, origin float32)
+
+//go:noescape
+func momentsAVX512(sums, squares, src []float32, rows, stride int, origin float32)

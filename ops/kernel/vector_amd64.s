@@ -14862,3 +14862,422 @@ done12:
 done11:
 	VZEROUPPER
 	RET
+
+// func momentsAVX2(sums []float32, squares []float32, src []float32, rows int, stride int, origin float32)
+// Requires: AVX
+TEXT ·momentsAVX2(SB), NOSPLIT, $0-92
+	XORQ AX, AX
+	MOVQ sums_len+8(FP), CX
+	SUBQ $0x00000010, CX
+	CMPQ AX, CX
+	JG   done1
+
+loop1:
+	VBROADCASTSS x00000000<>+0(SB), Y0
+	VBROADCASTSS x00000000<>+0(SB), Y1
+	XORQ         DX, DX
+	MOVQ         src_base+48(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVAPS      Y0, Y2
+	VMOVAPS      Y0, Y0
+	VMOVAPS      Y1, Y3
+	VMOVAPS      Y1, Y1
+	MOVQ         rows+72(FP), SI
+	SUBQ         $0x00000001, SI
+	CMPQ         DX, SI
+	JG           done2
+
+loop2:
+	MOVQ         DX, DI
+	IMULQ        stride+80(FP), DI
+	VMOVUPS      (BX)(DI*4), Y4
+	VMOVUPS      32(BX)(DI*4), Y5
+	VBROADCASTSS origin+88(FP), Y6
+	VSUBPS       Y6, Y4, Y4
+	VSUBPS       Y6, Y5, Y5
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y5, Y0, Y0
+	VMULPS       Y4, Y4, Y4
+	VMULPS       Y5, Y5, Y5
+	VADDPS       Y4, Y3, Y3
+	VADDPS       Y5, Y1, Y1
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, SI
+	JLE          loop2
+
+done2:
+	MOVQ    sums_base+0(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS Y2, (DX)
+	VMOVUPS Y0, 32(DX)
+	MOVQ    squares_base+24(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS Y3, (DX)
+	VMOVUPS Y1, 32(DX)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, CX
+	JLE     loop1
+
+done1:
+	MOVQ sums_len+8(FP), CX
+	SUBQ $0x00000008, CX
+	CMPQ AX, CX
+	JG   done3
+
+loop3:
+	VBROADCASTSS x00000000<>+0(SB), Y0
+	VBROADCASTSS x00000000<>+0(SB), Y1
+	XORQ         DX, DX
+	MOVQ         src_base+48(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVAPS      Y0, Y0
+	VMOVAPS      Y1, Y1
+	MOVQ         rows+72(FP), SI
+	SUBQ         $0x00000001, SI
+	CMPQ         DX, SI
+	JG           done4
+
+loop4:
+	MOVQ         DX, DI
+	IMULQ        stride+80(FP), DI
+	VMOVUPS      (BX)(DI*4), Y2
+	VBROADCASTSS origin+88(FP), Y3
+	VSUBPS       Y3, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VMULPS       Y2, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, SI
+	JLE          loop4
+
+done4:
+	MOVQ    sums_base+0(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS Y0, (DX)
+	MOVQ    squares_base+24(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS Y1, (DX)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, CX
+	JLE     loop3
+
+done3:
+	MOVQ sums_len+8(FP), CX
+	SUBQ $0x00000004, CX
+	CMPQ AX, CX
+	JG   done5
+
+loop5:
+	VBROADCASTSS x00000000<>+0(SB), X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	XORQ         DX, DX
+	MOVQ         src_base+48(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVAPS      X0, X0
+	VMOVAPS      X1, X1
+	MOVQ         rows+72(FP), SI
+	SUBQ         $0x00000001, SI
+	CMPQ         DX, SI
+	JG           done6
+
+loop6:
+	MOVQ         DX, DI
+	IMULQ        stride+80(FP), DI
+	VMOVUPS      (BX)(DI*4), X2
+	VBROADCASTSS origin+88(FP), X3
+	VSUBPS       X3, X2, X2
+	VADDPS       X2, X0, X0
+	VMULPS       X2, X2, X2
+	VADDPS       X2, X1, X1
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, SI
+	JLE          loop6
+
+done6:
+	MOVQ    sums_base+0(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS X0, (DX)
+	MOVQ    squares_base+24(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS X1, (DX)
+	ADDQ    $0x00000004, AX
+	CMPQ    AX, CX
+	JLE     loop5
+
+done5:
+	MOVQ sums_len+8(FP), CX
+	SUBQ $0x00000001, CX
+	CMPQ AX, CX
+	JG   done7
+
+loop7:
+	VBROADCASTSS x00000000<>+0(SB), X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	XORQ         DX, DX
+	MOVQ         src_base+48(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVAPS      X0, X0
+	VMOVAPS      X1, X1
+	MOVQ         rows+72(FP), SI
+	SUBQ         $0x00000001, SI
+	CMPQ         DX, SI
+	JG           done8
+
+loop8:
+	MOVQ         DX, DI
+	IMULQ        stride+80(FP), DI
+	VMOVSS       (BX)(DI*4), X2
+	VBROADCASTSS origin+88(FP), X3
+	VSUBPS       X3, X2, X2
+	VADDPS       X2, X0, X0
+	VMULPS       X2, X2, X2
+	VADDPS       X2, X1, X1
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, SI
+	JLE          loop8
+
+done8:
+	MOVQ   sums_base+0(FP), DX
+	LEAQ   (DX)(AX*4), DX
+	VMOVSS X0, (DX)
+	MOVQ   squares_base+24(FP), DX
+	LEAQ   (DX)(AX*4), DX
+	VMOVSS X1, (DX)
+	ADDQ   $0x00000001, AX
+	CMPQ   AX, CX
+	JLE    loop7
+
+done7:
+	VZEROUPPER
+	RET
+
+// func momentsAVX512(sums []float32, squares []float32, src []float32, rows int, stride int, origin float32)
+// Requires: AVX, AVX512F
+TEXT ·momentsAVX512(SB), NOSPLIT, $0-92
+	XORQ AX, AX
+	MOVQ sums_len+8(FP), CX
+	SUBQ $0x00000020, CX
+	CMPQ AX, CX
+	JG   done1
+
+loop1:
+	VBROADCASTSS x00000000<>+0(SB), Z0
+	VBROADCASTSS x00000000<>+0(SB), Z1
+	XORQ         DX, DX
+	MOVQ         src_base+48(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVAPS      Z0, Z2
+	VMOVAPS      Z0, Z0
+	VMOVAPS      Z1, Z3
+	VMOVAPS      Z1, Z1
+	MOVQ         rows+72(FP), SI
+	SUBQ         $0x00000001, SI
+	CMPQ         DX, SI
+	JG           done2
+
+loop2:
+	MOVQ         DX, DI
+	IMULQ        stride+80(FP), DI
+	VMOVUPS      (BX)(DI*4), Z4
+	VMOVUPS      64(BX)(DI*4), Z5
+	VBROADCASTSS origin+88(FP), Z6
+	VSUBPS       Z6, Z4, Z4
+	VSUBPS       Z6, Z5, Z5
+	VADDPS       Z4, Z2, Z2
+	VADDPS       Z5, Z0, Z0
+	VMULPS       Z4, Z4, Z4
+	VMULPS       Z5, Z5, Z5
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z5, Z1, Z1
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, SI
+	JLE          loop2
+
+done2:
+	MOVQ    sums_base+0(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS Z2, (DX)
+	VMOVUPS Z0, 64(DX)
+	MOVQ    squares_base+24(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS Z3, (DX)
+	VMOVUPS Z1, 64(DX)
+	ADDQ    $0x00000020, AX
+	CMPQ    AX, CX
+	JLE     loop1
+
+done1:
+	MOVQ sums_len+8(FP), CX
+	SUBQ $0x00000010, CX
+	CMPQ AX, CX
+	JG   done3
+
+loop3:
+	VBROADCASTSS x00000000<>+0(SB), Z0
+	VBROADCASTSS x00000000<>+0(SB), Z1
+	XORQ         DX, DX
+	MOVQ         src_base+48(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVAPS      Z0, Z0
+	VMOVAPS      Z1, Z1
+	MOVQ         rows+72(FP), SI
+	SUBQ         $0x00000001, SI
+	CMPQ         DX, SI
+	JG           done4
+
+loop4:
+	MOVQ         DX, DI
+	IMULQ        stride+80(FP), DI
+	VMOVUPS      (BX)(DI*4), Z2
+	VBROADCASTSS origin+88(FP), Z3
+	VSUBPS       Z3, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VMULPS       Z2, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, SI
+	JLE          loop4
+
+done4:
+	MOVQ    sums_base+0(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS Z0, (DX)
+	MOVQ    squares_base+24(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS Z1, (DX)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, CX
+	JLE     loop3
+
+done3:
+	MOVQ sums_len+8(FP), CX
+	SUBQ $0x00000008, CX
+	CMPQ AX, CX
+	JG   done5
+
+loop5:
+	VBROADCASTSS x00000000<>+0(SB), Y0
+	VBROADCASTSS x00000000<>+0(SB), Y1
+	XORQ         DX, DX
+	MOVQ         src_base+48(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVAPS      Y0, Y0
+	VMOVAPS      Y1, Y1
+	MOVQ         rows+72(FP), SI
+	SUBQ         $0x00000001, SI
+	CMPQ         DX, SI
+	JG           done6
+
+loop6:
+	MOVQ         DX, DI
+	IMULQ        stride+80(FP), DI
+	VMOVUPS      (BX)(DI*4), Y2
+	VBROADCASTSS origin+88(FP), Y3
+	VSUBPS       Y3, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VMULPS       Y2, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, SI
+	JLE          loop6
+
+done6:
+	MOVQ    sums_base+0(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS Y0, (DX)
+	MOVQ    squares_base+24(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS Y1, (DX)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, CX
+	JLE     loop5
+
+done5:
+	MOVQ sums_len+8(FP), CX
+	SUBQ $0x00000004, CX
+	CMPQ AX, CX
+	JG   done7
+
+loop7:
+	VBROADCASTSS x00000000<>+0(SB), X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	XORQ         DX, DX
+	MOVQ         src_base+48(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVAPS      X0, X0
+	VMOVAPS      X1, X1
+	MOVQ         rows+72(FP), SI
+	SUBQ         $0x00000001, SI
+	CMPQ         DX, SI
+	JG           done8
+
+loop8:
+	MOVQ         DX, DI
+	IMULQ        stride+80(FP), DI
+	VMOVUPS      (BX)(DI*4), X2
+	VBROADCASTSS origin+88(FP), X3
+	VSUBPS       X3, X2, X2
+	VADDPS       X2, X0, X0
+	VMULPS       X2, X2, X2
+	VADDPS       X2, X1, X1
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, SI
+	JLE          loop8
+
+done8:
+	MOVQ    sums_base+0(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS X0, (DX)
+	MOVQ    squares_base+24(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS X1, (DX)
+	ADDQ    $0x00000004, AX
+	CMPQ    AX, CX
+	JLE     loop7
+
+done7:
+	MOVQ sums_len+8(FP), CX
+	SUBQ $0x00000001, CX
+	CMPQ AX, CX
+	JG   done9
+
+loop9:
+	VBROADCASTSS x00000000<>+0(SB), X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	XORQ         DX, DX
+	MOVQ         src_base+48(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVAPS      X0, X0
+	VMOVAPS      X1, X1
+	MOVQ         rows+72(FP), SI
+	SUBQ         $0x00000001, SI
+	CMPQ         DX, SI
+	JG           done10
+
+loop10:
+	MOVQ         DX, DI
+	IMULQ        stride+80(FP), DI
+	VMOVSS       (BX)(DI*4), X2
+	VBROADCASTSS origin+88(FP), X3
+	VSUBPS       X3, X2, X2
+	VADDPS       X2, X0, X0
+	VMULPS       X2, X2, X2
+	VADDPS       X2, X1, X1
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, SI
+	JLE          loop10
+
+done10:
+	MOVQ   sums_base+0(FP), DX
+	LEAQ   (DX)(AX*4), DX
+	VMOVSS X0, (DX)
+	MOVQ   squares_base+24(FP), DX
+	LEAQ   (DX)(AX*4), DX
+	VMOVSS X1, (DX)
+	ADDQ   $0x00000001, AX
+	CMPQ   AX, CX
+	JLE    loop9
+
+done9:
+	VZEROUPPER
+	RET

@@ -138,3 +138,9 @@ func CombineLevels(dst, weights []float32, src []uint16, stride int) {
 // Extremes sets lo and hi to the least and greatest value in each column of
 // rows of src that lie a stride apart.
 func Extremes(lo, hi, src []float32, rows, stride int) { extremesGo(lo, hi, src, rows, stride) }
+
+// Moments sums, in each column of rows of src that lie a stride apart,
+// the values less an origin, and the squares of those.
+func Moments(sums, squares, src []float32, rows, stride int, origin float32) {
+	momentsGo(sums, squares, src, rows, stride, origin)
+}
