@@ -161,3 +161,17 @@ func TestRecipesNameWhatDiffers(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestALargeSetIsSearchedOnASpread(t *testing.T) {
+	var items []dataset.Item
+	for i := range 3000 {
+		items = append(items, dataset.Item{Name: fmt.Sprint(i), Mask: ops.Mask{W: 640, H: 480}})
+		if i%30 == 0 {
+			items[i].Mask.Runs = []ops.Run{{X1: 1}}
+		}
+	}
+	some := must(searchable(scorerOf(items...), 640))
+	if len(some.Set.Items) != 450 || len(some.Items) != 100 || some.Memory >= stream.DefaultMemory {
+		t.Errorf("%d photos, %d with a target, in %d bytes", len(some.Set.Items), len(some.Items), some.Memory)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"dorsal/eval/dataset"
 	"dorsal/eval/score"
 	"dorsal/evolve/terms"
 	"dorsal/lang"
@@ -15,13 +16,16 @@ import (
 type weighted struct{ *terms.Search }
 
 func newWeighted(ctx context.Context, run Run) (*weighted, error) {
-	r := run.Recipe
+	r, size := run.Recipe, run.workingSize()
+	var err error
+	if run.Train, err = searchable(run.Train, size); err != nil {
+		return nil, err
+	}
 	c := terms.Config{
-		Train: run.Train, Size: run.workingSize(), Seed: run.Seed, Name: run.Name,
+		Train: run.Train, Size: size, Seed: run.Seed, Name: run.Name,
 		Aim:  map[string]terms.Aim{FMeasure: terms.Outline, Detect: terms.Detect}[r.Fitness],
 		Uses: r.Uses, Start: r.Start, Trees: r.Population, MaxTerms: r.MaxTerms, MaxNodes: r.MaxNodes,
 	}
-	var err error
 	if c.Roles, err = run.liveRoles(ctx, c.Size); err != nil {
 		return nil, err
 	}
@@ -30,6 +34,39 @@ func newWeighted(ctx context.Context, run Run) (*weighted, error) {
 	}
 	search, err := terms.New(ctx, c)
 	return &weighted{search}, err
+}
+
+// searchable returns the photos to search on. The search holds dozens of maps of them all, so of a large
+// set it takes an even spread, and leaves those maps their part of the budget. A few weights need no more.
+func searchable(all *score.Scorer, size int) (*score.Scorer, error) {
+	const (
+		mostPhotos   = 450
+		mostCells    = 1_000_000
+		fewCells     = 150_000
+		bytesPerCell = 600
+	)
+	cells := 0
+	for _, photo := range score.Photos(all.Set.Items, nil) {
+		cells += photo.Frame(size).Columns() * photo.Frame(size).Rows()
+	}
+	n := len(all.Set.Items)
+	if cells <= fewCells && n <= mostPhotos {
+		return all, nil
+	}
+	room := max(min(n, mostPhotos, int(int64(n)*mostCells/int64(cells))), 2)
+	empty := slices.DeleteFunc(slices.Clone(all.Set.Items), dataset.Item.HasTarget)
+	empty = spread(empty, max(room/3, room-len(all.Items)))
+	resources := all.Resources
+	resources.Memory = max(all.Memory-bytesPerCell*int64(cells)*int64(room)/int64(n), all.Memory/4)
+	return score.NewScorer(dataset.New(all.Set.Name, all.Set.Layout, append(spread(all.Items, room-len(empty)), empty...)), resources)
+}
+
+// spread returns at most n of the items, evenly spaced.
+func spread(items []dataset.Item, n int) (some []dataset.Item) {
+	for i := range min(n, len(items)) {
+		some = append(some, items[i*len(items)/min(n, len(items))])
+	}
+	return some
 }
 
 // widenedSets returns the sets that a weighted sum is declared under: the extended ones, with whatever the recipe's have beyond them.

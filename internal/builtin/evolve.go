@@ -148,7 +148,7 @@ func (s *Session) Evolve(ctx context.Context, args eval.Args) (*Evolved, error) 
 	if progress.clear(); err != nil {
 		return nil, err
 	}
-	e := &Evolved{Result: result, Seed: run.Seed, Worst: worst(run.Train.Items, cmp.Or(result.Estimate, &result.Train).Outcomes)}
+	e := &Evolved{Result: result, Seed: run.Seed, Worst: worst(run.Train.Items, result)}
 	if test != nil && !e.Interrupted {
 		s.test(ctx, e, test)
 	}
@@ -220,7 +220,11 @@ func frontFile(folder string, terms int) string {
 	return filepath.Join(folder, fmt.Sprintf("terms-%02d.dorsal", terms))
 }
 
-func worst(items []dataset.Item, outcomes []score.Outcome) (names []string) {
+func worst(items []dataset.Item, r *recipe.Result) (names []string) {
+	outcomes := r.Train.Outcomes
+	if r.Estimate != nil && len(r.Estimate.Outcomes) == len(items) {
+		outcomes = r.Estimate.Outcomes
+	}
 	order := make([]int, len(items))
 	for i := range order {
 		order[i] = i
