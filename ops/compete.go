@@ -53,6 +53,6 @@ func (c *Competition) Run(a Map) {
 			blur.across.apply(c.between, a)
 			blur.down.apply(blur.result, c.between)
 		}
-		kernel.Compete(a.Pix, a.Pix, c.near.result.Pix, c.far.result.Pix, 0.02*hi)
+		kernel.Compete(a.Pix, a.Pix, c.near.result.Pix, c.far.result.Pix, float32(0.02*hi))
 	}
 }

@@ -142,5 +142,5 @@ func readGrey(ctx context.Context, file string) (plan.Value, error) {
 // sameShape allows for the rounding of a small copy's sides.
 func sameShape(small, large image.Point) bool {
 	height := float64(small.X) * float64(large.Y) / float64(large.X)
-	return math.Abs(height-float64(small.Y)) <= 1+0.05*height
+	return math.Abs(height-float64(small.Y)) <= 1+float64(0.05*height)
 }

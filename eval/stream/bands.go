@@ -63,7 +63,7 @@ func (b Bands) Attach(p Photo) Photo {
 			return ops.Map{}, err
 		}
 		m, err := imagefile.ReadMap(file)
-		if err == nil && math.Abs(float64(m.W*size.Y-m.H*size.X)) > 0.02*float64(m.W*size.Y)+float64(max(size.X, size.Y)) {
+		if err == nil && math.Abs(float64(m.W*size.Y-m.H*size.X)) > float64(m.W*size.Y/50+max(size.X, size.Y)) {
 			err = fmt.Errorf("%s is %d × %d, which is not the shape of its photo, %d × %d", file, m.W, m.H, size.X, size.Y)
 		}
 		return m, err

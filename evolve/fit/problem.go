@@ -57,12 +57,12 @@ func (p *Problem) Standardise(feature []float32) (Scale, bool) {
 		}
 		for _, o := range photo.Objects {
 			for k, c := range o.Cells {
-				targets.add(float64(values[c])-origin, o.Weight*float64(o.Prior[k]))
+				targets.add(float64(values[c])-origin, float64(o.Weight*float64(o.Prior[k])))
 			}
 		}
 	}
 	background.weight = max(background.weight, 1e-30)
-	mean := (background.sum/background.weight + targets.sum/targets.weight) / 2
+	mean := float64((background.sum/background.weight + targets.sum/targets.weight) / 2)
 	variance := float64((background.squares/background.weight+targets.squares/targets.weight)/2) - float64(mean*mean)
 	s := Scale{origin + mean, math.Sqrt(max(variance, 0))}
 	if s.Spread <= max(1e-3*math.Abs(s.Mean), 1e-6) { // what is left would be rounding noise

@@ -23,7 +23,7 @@ type alteration struct {
 }
 
 func newAlteration(rng *rand.Rand, frame focus.Frame, mirror bool) alteration {
-	around := func(spread float64) float64 { return portable.Exp(spread * (float64(2*rng.Float64()) - 1)) }
+	around := func(spread float64) float64 { return portable.Exp(2 * spread * (float64(rng.Float64()) - 0.5)) }
 	zoom := 0.9 * around(0.3)
 	a := alteration{frame: frame, w: max(1, int(zoom*float64(frame.W))), h: max(1, int(zoom*float64(frame.H))), mirror: mirror}
 	a.dx, a.dy = int(rng.Float64()*float64(a.w-frame.W)), int(rng.Float64()*float64(a.h-frame.H))

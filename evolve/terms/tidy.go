@@ -76,11 +76,11 @@ func effort(call *lang.Node) float64 {
 	case "G1", "D_x", "D_y", "exp", "log2":
 		return 3
 	case "dilate", "erode":
-		return 1 + 1.5*cmp.Or(size, 2)
+		return 1 + float64(1.5*cmp.Or(size, 2))
 	case "D_xx", "D_yy", "D_xy", "G2":
 		return 6
 	case "detail", "relative":
-		return 1 + 3*cmp.Or(size, 2)
+		return 1 + float64(3*cmp.Or(size, 2))
 	case "blur":
 		return 4 * cmp.Or(size, 4)
 	case "gabor":

@@ -135,7 +135,7 @@ func (p *palette) adjust(rng *rand.Rand, call *lang.Node) *lang.Node {
 	case (name == "blur" || name == "detail" || name == "relative") && rng.IntN(2) > 0:
 		return lang.Call(name, items[1], lang.Num(evolve.Pick(rng, []float64{1, 3, 5, 8})))
 	case last.Kind == lang.NumberNode && takesNumber(name):
-		items[len(items)-1] = lang.Num(rounded(last.Number*(0.5+rng.Float64()), 2))
+		items[len(items)-1] = lang.Num(rounded(last.Number*(0.5+float64(rng.Float64())), 2))
 		return lang.Group(items...)
 	}
 	args := mapArguments(call)
