@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -17,8 +18,13 @@ func dataOf(args eval.Args) *dataset.Set { return args.Value("data").(eval.Datas
 // dataCommand returns a command whose argument number at is DATA. do gets the flags and the data as a built-in's arguments.
 func (a *app) dataCommand(use, short string, at, most int, params []lang.Param, do func(ctx context.Context, args eval.Args, words []string) error) *cobra.Command {
 	var flags options
-	cmd := a.command(use, short, at+1, most, func(ctx context.Context, words []string) error {
+	cmd := a.command(use, short, at, most, func(ctx context.Context, words []string) error {
 		args, err := flags.args(ctx, a)
+		if err == nil && len(words) == at {
+			if words = append(words, ""); args.Text("images") == "" || args.Text("labels") == "" {
+				return usageError{errors.New("DATA is missing: name its folder, or give both --images and --labels")}
+			}
+		}
 		if err == nil {
 			err = a.openData(ctx, words[at], args)
 		}

@@ -71,6 +71,16 @@ func (b Bands) Attach(p Photo) Photo {
 	return p
 }
 
+// Files returns a band's files in the order of their photos. That a photo has none is for a run that needs it to say.
+func (b Bands) Files(band string, photos []Photo) (files []string) {
+	for _, photo := range photos {
+		if file, err := b.File(band, photo.Name); err == nil {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
 // File returns the file of a photo's band. Of several with the photo's
 // stem, it takes the one whose folders are named most like the photo's.
 func (b Bands) File(band, photo string) (string, error) {

@@ -2,9 +2,9 @@ package recipe
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
-	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,10 +13,7 @@ import (
 	"os"
 	"time"
 
-	"dorsal/eval/dataset"
-	"dorsal/eval/score"
 	"dorsal/internal/outfile"
-	"dorsal/internal/parallel"
 	"dorsal/internal/text"
 )
 
@@ -61,15 +58,13 @@ func (run Run) resume(ctx context.Context, m method) (*keeper, []Generation, err
 		return &keeper{}, nil, nil
 	}
 	data, err := Fingerprint(ctx, run.Train.Set)
-	if err == nil && len(run.Train.Bands) > 0 {
-		data, err = withBands(data, run.Train)
-	}
-	if err != nil {
+	bands, bandErr := BandsFingerprint(ctx, run.Train.Bands, run.Train.Set.Items)
+	if err = cmp.Or(err, bandErr); err != nil {
 		return nil, nil, err
 	}
 	endless := run.Recipe
 	endless.Generations = Builtin(endless.Method).Generations
-	k := &keeper{path: run.Checkpoint, identity: identity{endless.String(), endless.Definitions(), run.Seed, data}}
+	k := &keeper{path: run.Checkpoint, identity: identity{endless.String(), endless.Definitions(), run.Seed, data + bands}}
 	saved, err := readCheckpoint(k.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return k, nil, outfile.Check(k.path)
@@ -138,52 +133,3 @@ func (k *keeper) keep(m method, history []Generation, last bool) error {
 }
 
 func digest(b []byte) string { return fmt.Sprintf("%x", sha256.Sum256(b)) }
-
-// Fingerprint returns a digest of a set's photos and labels, in their order. Where they lie plays no part.
-func Fingerprint(ctx context.Context, set *dataset.Set) (string, error) {
-	digests := make([][]byte, len(set.Items))
-	err := parallel.For(ctx, len(set.Items), func(_, i int) error {
-		item, h := set.Items[i], sha256.New()
-		for _, o := range append([]dataset.Object{{Mask: item.Mask}}, item.Objects...) {
-			fmt.Fprintln(h, len(o.Mask.Runs))
-			if err := binary.Write(h, binary.LittleEndian, o.Mask.Runs); err != nil {
-				return err
-			}
-		}
-		defer func() { digests[i] = h.Sum(nil) }()
-		if item.Path == "" {
-			_, err := io.WriteString(h, item.Name) // a generated photo follows from its name
-			return err
-		}
-		return copyFile(h, item.Path)
-	})
-	return digest(bytes.Join(digests, nil)), err
-}
-
-// withBands extends a fingerprint by the files of the extra bands.
-func withBands(fingerprint string, data *score.Scorer) (string, error) {
-	h := sha256.New()
-	for _, band := range data.Bands.Names() {
-		fmt.Fprintln(h, band)
-		for _, photo := range score.Photos(data.Set.Items, nil) {
-			file, err := data.Bands.File(band, photo.Name)
-			if err == nil {
-				err = copyFile(h, file)
-			}
-			if err != nil {
-				return "", err
-			}
-		}
-	}
-	return digest(h.Sum([]byte(fingerprint))), nil
-}
-
-func copyFile(w io.Writer, path string) error {
-	f, err := os.Open(path)
-	if err != nil {
-		return text.FileError(path, err)
-	}
-	defer f.Close()
-	_, err = io.Copy(w, f)
-	return err
-}

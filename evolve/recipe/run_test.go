@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -90,6 +91,22 @@ func TestAResumedRunEndsAsAnUnbrokenOne(t *testing.T) {
 		broken.Train = scorerOf(items...)
 		if got := must(broken.Evolve(t.Context())); got.Program.Script() != want.Program.Script() || !reflect.DeepEqual(got.History, want.History) {
 			t.Errorf("resumed:\n%s\nunbroken:\n%s", got.Program.Script(), want.Program.Script())
+		}
+	})
+}
+
+// The files in testdata stand for those that users hold. Never write them again.
+func TestCheckpointsOfFormat1Resume(t *testing.T) {
+	eachMethod(t, func(t *testing.T, method string) {
+		run := smallRun(method, 3, scenes(3, nil))
+		run.Checkpoint = filepath.Join(t.TempDir(), "checkpoint")
+		if err := outfile.WriteString(run.Checkpoint, string(must(os.ReadFile("testdata/format-1-"+method+".json")))); err != nil {
+			t.Fatal(err)
+		}
+		var ran []int
+		run.Progress = func(s Status) { ran = append(ran, s.Number) }
+		if result := must(run.Evolve(t.Context())); !slices.Equal(ran, []int{3}) || len(result.History) != 3 {
+			t.Errorf("it ran the generations %v, and has %d", ran, len(result.History))
 		}
 	})
 }

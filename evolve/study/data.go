@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"compress/gzip"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,6 +15,7 @@ import (
 	"strings"
 
 	"dorsal/eval/dataset"
+	"dorsal/eval/score"
 	"dorsal/eval/stream"
 	"dorsal/evolve/recipe"
 	"dorsal/internal/text"
@@ -41,32 +41,14 @@ func (d Data) fingerprints(ctx context.Context) (f fingerprints, err error) {
 	if f.Train, err = recipe.Fingerprint(ctx, d.Train); err != nil {
 		return f, err
 	}
-	if f.Test, err = recipe.Fingerprint(ctx, d.Test); err != nil || len(d.Bands) == 0 {
+	if f.Test, err = recipe.Fingerprint(ctx, d.Test); err != nil {
 		return f, err
 	}
-	digest := sha256.New()
-	for _, band := range d.Bands.Names() {
-		for _, file := range d.bandFiles(band) {
-			content, err := os.ReadFile(file)
-			if err = cmp.Or(context.Cause(ctx), err); err != nil {
-				return f, text.FileError(file, err)
-			}
-			fmt.Fprintf(digest, "%s %x\n", band, sha256.Sum256(content))
-		}
-	}
-	f.Bands = fmt.Sprintf("%x", digest.Sum(nil))
-	return f, nil
+	f.Bands, err = recipe.BandsFingerprint(ctx, d.Bands, d.items())
+	return f, err
 }
 
-// bandFiles returns the files of a band in the order of their photos. That a photo has none is for a run that needs it to say.
-func (d Data) bandFiles(band string) (files []string) {
-	for _, item := range slices.Concat(d.Train.Items, d.Test.Items) {
-		if file, err := d.Bands.File(band, cmp.Or(item.Path, item.Name)); err == nil {
-			files = append(files, file)
-		}
-	}
-	return files
-}
+func (d Data) items() []dataset.Item { return slices.Concat(d.Train.Items, d.Test.Items) }
 
 // A manifest holds the labels themselves, and says where the photos lie. So a worker needs
 // to know nothing of label formats, options or splits, or of the script that chose the photos.
@@ -102,7 +84,7 @@ func newManifest(d Data) (manifest, error) {
 	here, err := os.Getwd()
 	m := manifest{saveSet(d.Train, here), saveSet(d.Test, here), map[string]string{}}
 	for band := range d.Bands {
-		files := d.bandFiles(band)
+		files := d.Bands.Files(band, score.Photos(d.items(), nil))
 		if len(files) == 0 {
 			return m, fmt.Errorf("the folder of the band %s holds no file that is named after one of these photos", band)
 		}

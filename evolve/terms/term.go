@@ -39,34 +39,39 @@ func kindOf(n *lang.Node) string {
 	return ""
 }
 
-// withViews returns an expression with each view replaced by what change makes of it.
-func withViews(n *lang.Node, change func(view *lang.Node) *lang.Node) *lang.Node {
-	if kindOf(n) != "" {
-		return change(n)
+// rewritten returns an expression with each outermost node that change gives a replacement for replaced.
+func rewritten(n *lang.Node, change func(*lang.Node) *lang.Node) *lang.Node {
+	if replacement := change(n); replacement != nil {
+		return replacement
 	}
 	if n.Kind != lang.ListNode {
 		return n
 	}
 	items := slices.Clone(n.Items)
 	for i := range items {
-		items[i] = withViews(items[i], change)
+		items[i] = rewritten(items[i], change)
 	}
 	return lang.Group(items...)
 }
 
+// withViews returns an expression with each view replaced by what change makes of it.
+func withViews(n *lang.Node, change func(view *lang.Node) *lang.Node) *lang.Node {
+	return rewritten(n, func(n *lang.Node) *lang.Node {
+		if kindOf(n) == "" {
+			return nil
+		}
+		return change(n)
+	})
+}
+
 // withTrees returns an expression of a program's EFI with a view in place of each terminal.
 func withTrees(n *lang.Node, p *lang.Program) *lang.Node {
-	if kind, dimension, ok := lang.SplitView(n.Name()); ok && p.Visual(dimension) != nil {
-		return newView(kind, p.Visual(dimension))
-	}
-	if n.Kind != lang.ListNode {
-		return n
-	}
-	items := slices.Clone(n.Items)
-	for i := range items {
-		items[i] = withTrees(items[i], p)
-	}
-	return lang.Group(items...)
+	return rewritten(n, func(n *lang.Node) *lang.Node {
+		if kind, dimension, ok := lang.SplitView(n.Name()); ok && p.Visual(dimension) != nil {
+			return newView(kind, p.Visual(dimension))
+		}
+		return nil
+	})
 }
 
 // views returns an expression's distinct views, from the left.

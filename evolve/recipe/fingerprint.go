@@ -1,0 +1,66 @@
+package recipe
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"os"
+
+	"dorsal/eval/dataset"
+	"dorsal/eval/score"
+	"dorsal/eval/stream"
+	"dorsal/internal/parallel"
+	"dorsal/internal/text"
+)
+
+// Fingerprint returns a digest of a set's photos and labels, in their order. Where they lie plays no part.
+func Fingerprint(ctx context.Context, set *dataset.Set) (string, error) {
+	digests := make([][]byte, len(set.Items))
+	err := parallel.For(ctx, len(set.Items), func(_, i int) error {
+		item, h := set.Items[i], sha256.New()
+		for _, o := range append([]dataset.Object{{Mask: item.Mask}}, item.Objects...) {
+			fmt.Fprintln(h, len(o.Mask.Runs))
+			if err := binary.Write(h, binary.LittleEndian, o.Mask.Runs); err != nil {
+				return err
+			}
+		}
+		defer func() { digests[i] = h.Sum(nil) }()
+		if item.Path == "" {
+			_, err := io.WriteString(h, item.Name) // a generated photo follows from its name
+			return err
+		}
+		return copyFile(h, item.Path)
+	})
+	return digest(bytes.Join(digests, nil)), err
+}
+
+// BandsFingerprint returns a digest of the items' extra bands, or "" if there are none.
+func BandsFingerprint(ctx context.Context, bands stream.Bands, items []dataset.Item) (string, error) {
+	if len(bands) == 0 {
+		return "", nil
+	}
+	h := sha256.New()
+	for _, band := range bands.Names() {
+		for _, file := range bands.Files(band, score.Photos(items, nil)) {
+			fmt.Fprintln(h, band)
+			if err := cmp.Or(context.Cause(ctx), copyFile(h, file)); err != nil {
+				return "", err
+			}
+		}
+	}
+	return digest(h.Sum(nil)), nil
+}
+
+func copyFile(w io.Writer, path string) error {
+	f, err := os.Open(path)
+	if err != nil {
+		return text.FileError(path, err)
+	}
+	defer f.Close()
+	_, err = io.Copy(w, f)
+	return err
+}
