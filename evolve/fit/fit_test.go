@@ -95,3 +95,11 @@ func TestAConstantFeatureIsRefused(t *testing.T) {
 		t.Error("rounding noise passed for a feature")
 	}
 }
+
+func TestLikenessFindsATwin(t *testing.T) {
+	f, features := toy()
+	fit := f.Fit(append(features[:2:2], features[0]), f.Empty().With().With().With(), 50)
+	if twin, other := fit.Likeness(0, 2), fit.Likeness(0, 1); twin < 0.999 || other > 0.7 {
+		t.Errorf("a feature is %g like its copy, and %g like another", twin, other)
+	}
+}

@@ -7,9 +7,10 @@ import (
 
 // A quadratic is the objective near a model, once each photo's offset has been set free to follow the weights.
 type quadratic struct {
-	gradient []float64
-	hessian  matrix
-	offsets  []offsetRow // by place in Train
+	gradient    []float64
+	hessian     matrix      // factorised
+	unpenalised matrix      // the same before the penalty, and not factorised
+	offsets     []offsetRow // by place in Train
 }
 
 // An offsetRow is a photo's offset's row of the Hessian, and its slope.
@@ -23,7 +24,7 @@ type offsetRow struct {
 // expand returns the quadratic at m, and fills in m's losses.
 func (f *Fitter) expand(features [][]float32, m *Model) quadratic {
 	d := len(m.Weights)
-	q := quadratic{make([]float64, d), newMatrix(d), make([]offsetRow, len(f.Train))}
+	q := quadratic{make([]float64, d), newMatrix(d), newMatrix(d), make([]offsetRow, len(f.Train))}
 	m.Losses, m.Objective = make([]float64, len(f.Train)), 0
 	store := make([]float64, 2*d*len(f.Train))
 	for t, i := range f.Train {
@@ -43,6 +44,9 @@ func (f *Fitter) expand(features [][]float32, m *Model) quadratic {
 		q.offsets[t] = o
 	}
 	q.hessian[0][0] += 1e-6
+	for j, row := range q.hessian {
+		copy(q.unpenalised[j], row)
+	}
 	for j := 1; j < d; j++ {
 		w := m.Weights[j]
 		m.Objective += float64(f.Ridge * w * w / 2)
@@ -113,6 +117,14 @@ func (fit Fit) Drop(feature int) (Model, float64) {
 	column := fit.near.hessian.solve(unit)
 	w, variance := fit.Weights[1+feature], column[1+feature]
 	return fit.moved(column, w/variance).Without(feature), w * w / variance / 2
+}
+
+// Likeness returns the correlation of two weighted features, on the cells that are in doubt.
+func (fit Fit) Likeness(a, b int) float64 {
+	h := fit.near.unpenalised
+	covariance := func(j, k int) float64 { return h[max(j, k)][min(j, k)] - h[j][0]*h[k][0]/h[0][0] }
+	a, b = a+1, b+1
+	return math.Copysign(1, fit.Weights[a]*fit.Weights[b]) * covariance(a, b) / math.Sqrt(max(covariance(a, a)*covariance(b, b), 1e-30))
 }
 
 // Gain returns by how much a fit beats another, less so many standard errors of the photos' gains.

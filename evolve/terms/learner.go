@@ -9,30 +9,6 @@ import (
 	"dorsal/lang"
 )
 
-// A formula is some terms and their weights.
-type formula struct {
-	features []*feature
-	fit.Fit
-}
-
-func (f formula) terms() (terms []term) {
-	for _, feature := range f.features {
-		terms = append(terms, feature.term)
-	}
-	return terms
-}
-
-func (f formula) columns() (columns [][]float32) {
-	for _, feature := range f.features {
-		columns = append(columns, feature.values)
-	}
-	return columns
-}
-
-func (f formula) has(t term) bool {
-	return slices.ContainsFunc(f.features, func(own *feature) bool { return own.text == t.text })
-}
-
 const (
 	caution       = 0.5 // standard errors, over the photos, that are taken off a term's gain
 	doubt         = 1   // the like, when screening
@@ -92,7 +68,10 @@ func (l *learner) weakest(f formula) (weakest int, rest fit.Model, least float64
 	for j := range terms {
 		model, worth := f.Drop(j)
 		own := nodes - countNodes(slices.Delete(slices.Clone(terms), j, j+1))
-		if worth -= float64(l.nodeCost * float64(own)); j == 0 || worth < least {
+		if worth -= float64(l.nodeCost * float64(own)); f.hasTwin(j) {
+			worth -= 1e9 // it would only share out the penalty on its twin's weight
+		}
+		if j == 0 || worth < least {
 			weakest, rest, least = j, model, worth
 		}
 	}
