@@ -10,7 +10,7 @@ import (
 // a strong sign of the object, a weak one, and noise.
 func toy() (*Fitter, [][]float32) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	f := &Fitter{Problem: &Problem{}, Settings: Settings{Ridge: 1, Stiffness: 0.5, Sharpness: 0.5, Background: 0.3}}
+	f := &Fitter{Problem: &Problem{}, Settings: Settings{Ridge: 1, Stiffness: 0.5, Sharpness: 0.5, Background: 0.3, Negligible: -6.5}}
 	features := make([][]float32, 3)
 	for photo := range 30 {
 		background := make([]float32, 200)

@@ -14,6 +14,8 @@ type Settings struct {
 	Stiffness  float64 // and on half the square of each photo's offset
 	Sharpness  float64 // from 0, where every cell of an object must stand out, to 1, where some suffice
 	Background float64 // the weight of a background cell beside an object's
+	// Negligible is the log-odds below which a background cell costs nothing. Most are, which makes fitting quick.
+	Negligible float64
 }
 
 // A Fitter fits weights on some photos of a problem. It is not safe for concurrent use.
@@ -52,9 +54,6 @@ func (m Model) Sum(dst []float32, features [][]float32, first int) {
 	}
 }
 
-// negligible is the log-odds below which a background cell is left out of the loss.
-const negligible = -6.5
-
 func resize[T any](s *[]T, n int) []T {
 	if cap(*s) < n {
 		*s = make([]T, n+n/2)
@@ -67,7 +66,7 @@ func resize[T any](s *[]T, n int) []T {
 func (f *Fitter) weigh(photo *Photo, features [][]float32, m Model, offset float64) (loss float64) {
 	z := resize(&f.z, len(photo.Background))
 	m.Sum(z, features, photo.First)
-	cells, picked, shift := f.cells[:0], f.picked[:0], float32(offset)
+	cells, picked, shift, negligible := f.cells[:0], f.picked[:0], float32(offset), float32(f.Negligible)
 	for c, v := range z {
 		if v+shift > negligible && photo.Background[c] > 0 {
 			cells, picked = append(cells, int32(c)), append(picked, -v-shift)
@@ -85,7 +84,7 @@ func (f *Fitter) weigh(photo *Photo, features [][]float32, m Model, offset float
 	right, surprise := resize(&f.p, n), resize(&f.surprise, n)
 	slopes, curvatures := resize(&f.slopes, n), resize(&f.curvatures, n)
 	kernel.Logistic(right, surprise, picked)
-	const floor = 0.00150231 // the surprise at negligible, so that the loss has no step there
+	floor := float32(portable.Log(1 + portable.Exp(f.Negligible))) // so that the loss has no step there
 	for k, c := range cells[:background] {
 		weight := photo.Background[c] * float32(f.Background)
 		loss += float64(weight * (surprise[k] - floor))

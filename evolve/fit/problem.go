@@ -41,6 +41,20 @@ func (p *Problem) Add(background []float32, objects []Object) {
 // Of returns a photo's part of a column that has a value for every cell.
 func (p *Photo) Of(column []float32) []float32 { return column[p.First:][:len(p.Background)] }
 
+// Rarity returns the weight of all the background over that of all the objects.
+func (p *Problem) Rarity() float64 {
+	var background, objects float64
+	for _, photo := range p.Photos {
+		for _, weight := range photo.Background {
+			background += float64(weight)
+		}
+		for _, o := range photo.Objects {
+			objects += o.Weight
+		}
+	}
+	return background / objects
+}
+
 // A Scale is what standardises a feature: it is replaced by (value − Mean)/Spread.
 type Scale struct{ Mean, Spread float64 }
 

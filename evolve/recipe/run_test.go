@@ -122,9 +122,10 @@ func TestTermsKeepToTheirBounds(t *testing.T) {
 	}
 }
 
-func TestTermsLearnWhatHoldsOnNewPhotos(t *testing.T) {
-	items := scenes(12, nil)
-	for _, item := range items { // pure green on the targets is a cue that a short run can find
+// greenTargets returns scenes with a cue that a short run can find.
+func greenTargets(n int) []dataset.Item {
+	items := scenes(n, nil)
+	for _, item := range items {
 		im := must(item.Image())
 		for i, on := range item.Mask.Map().Pix {
 			if on > 0 {
@@ -132,6 +133,22 @@ func TestTermsLearnWhatHoldsOnNewPhotos(t *testing.T) {
 			}
 		}
 	}
+	return items
+}
+
+func TestTermsLearnARareTarget(t *testing.T) {
+	items := greenTargets(2)
+	for _, item := range slices.Repeat(scenes(1, nil), 100) {
+		item.Mask.Runs, item.Objects = nil, nil
+		items = append(items, item)
+	}
+	if result := must(smallRun(Terms, 1, items).Evolve(t.Context())); result.Train.FalseDetections > 0 || result.Program.Calibration == nil {
+		t.Errorf("among 100 empty photos:\n%s", result.Program.Script())
+	}
+}
+
+func TestTermsLearnWhatHoldsOnNewPhotos(t *testing.T) {
+	items := greenTargets(12)
 	result := must(smallRun(Terms, 4, items[:8]).Evolve(t.Context()))
 	unseen := must(scorerOf(items[8:]...).Score(t.Context(), score.All, result.Program))[0]
 	if result.Estimate.FalseDetections > 0.5 || unseen.FalseDetections > 0.5 || unseen.Recall < 0.5 {

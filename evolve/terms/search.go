@@ -17,6 +17,7 @@ import (
 	"dorsal/internal/parallel"
 	"dorsal/lang"
 	"dorsal/ops/kernel"
+	"dorsal/ops/portable"
 )
 
 const (
@@ -104,6 +105,8 @@ func New(ctx context.Context, c Config) (s *Search, err error) {
 func (s *Search) newLearner(heldOut int) *learner {
 	l := &learner{maxTerms: s.MaxTerms, maxNodes: s.MaxNodes}
 	l.Problem, l.Settings = &s.problem, fit.Settings{Stiffness: 0.3, Sharpness: 0.5, Background: 0.3}
+	// Where targets are rare, even a cell of which nothing is known has low odds, and it must count.
+	l.Negligible = min(-6.5, -portable.Log(1+float64(l.Background*s.problem.Rarity()))-0.6)
 	l.penalise(len(s.albums))
 	if s.Aim == Outline {
 		l.Sharpness = 0.05
