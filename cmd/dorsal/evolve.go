@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -38,7 +39,7 @@ func (a *app) evolveCommand() *cobra.Command {
 		if output != "" && outfile.Identity(output) == outfile.Identity(args.Text("checkpoint")) {
 			return usageError{errors.New("the output and the checkpoint must be two files")}
 		}
-		e, err := a.Evolve(ctx, args)
+		e, err := a.evolve(ctx, args)
 		if err != nil {
 			return err
 		}
@@ -49,6 +50,11 @@ func (a *app) evolveCommand() *cobra.Command {
 	cmd.Flags().StringVarP(&output, "output", "o", "", "save the winner to `FILE`")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
+}
+
+func (a *app) evolve(ctx context.Context, args eval.Args) (*builtin.Evolved, error) {
+	debug.SetGCPercent(30) // the heap is mostly photos, which cost the collector nothing, so it need not double
+	return a.Evolve(ctx, args)
 }
 
 // deliver saves and prints a winner. It prints it even if saving fails.
@@ -87,7 +93,7 @@ func (a *app) demo(ctx context.Context) error {
 	args := a.Builtin("evolve").Defaults()
 	args["data"], args["name"] = eval.List{eval.Dataset{Set: sample}}, eval.List{eval.String("red-can-finder")}
 	args["terms"], args["generations"] = eval.List{eval.Number(4)}, eval.List{eval.Number(12)}
-	e, err := a.Evolve(ctx, args)
+	e, err := a.evolve(ctx, args)
 	if err == nil {
 		err = a.deliver(ctx, e, stem+".dorsal", false)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"dorsal/eval/plan"
 	"dorsal/internal/parallel"
+	"dorsal/lang"
 	"dorsal/ops"
 	"dorsal/ops/focus"
 )
@@ -30,6 +31,9 @@ type Album struct {
 	maxMemories int
 	runs        int
 }
+
+// mostMemories is more trees than a run keeps coming back to.
+const mostMemories = 1000
 
 // A memory is one expression's map on every photo.
 type memory struct {
@@ -55,9 +59,17 @@ func NewAlbum(photos []Photo, size int, budget int64, once bool) *Album {
 			frame := a.Frame(i)
 			bytes += 4*max(frame.Columns()*frame.Rows(), 128) + 100
 		}
-		a.maxMemories = int(budget / 10 / int64(bytes))
+		a.maxMemories = int(min(budget/10/int64(bytes), mostMemories))
 	}
 	return a
+}
+
+// Sibling returns an album of other photos, which are at their working size already.
+// It shares a's buffers, so the two must not run at once.
+func (a *Album) Sibling(photos []Photo, budget int64) *Album {
+	sibling := NewAlbum(photos, lang.OwnSize, budget, false)
+	sibling.machines = a.machines
+	return sibling
 }
 
 // Frame returns the working size of photo i.

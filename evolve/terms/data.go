@@ -60,7 +60,7 @@ func newData(ctx context.Context, c Config) (*data, error) {
 	}
 	for first := n; first < len(photos); first += n {
 		spare := max(c.Train.Memory-2*bytes, c.Train.Memory/4)
-		d.albums = append(d.albums, stream.NewAlbum(photos[first:][:n], lang.OwnSize, spare/int64(versions-1), false))
+		d.albums = append(d.albums, originals.Sibling(photos[first:][:n], spare/int64(versions-1)))
 	}
 	return d, err
 }

@@ -167,3 +167,12 @@ func BenchmarkKernel(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkCopy gives the bandwidth of memory, read and written, for one core.
+func BenchmarkCopy(b *testing.B) {
+	from, to := slices.Repeat([]float32{1}, 1<<25), slices.Repeat([]float32{2}, 1<<25)
+	b.SetBytes(2 * 4 * int64(len(from)))
+	for b.Loop() {
+		copy(to, from)
+	}
+}
