@@ -86,7 +86,9 @@ func PathCell(path string) string {
 	return path
 }
 
-func startsFormula(s string) bool { return strings.IndexAny(strings.TrimLeft(s, " "), "=+-@\t\r\n") == 0 }
+func startsFormula(s string) bool {
+	return strings.IndexAny(strings.TrimLeft(s, " "), "=+-@\t\r\n") == 0
+}
 
 // Count returns "1 image" or "2 images".
 func Count(n int, noun string) string {
