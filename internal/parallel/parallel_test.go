@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -108,4 +109,25 @@ func TestRowsCoverThePicture(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAPanicReachesTheCaller(t *testing.T) {
+	defer func() {
+		if cause, _ := recover().(string); !strings.HasPrefix(cause, "broken") {
+			t.Errorf("recovered %q", cause)
+		}
+	}()
+	_, _ = parallel.Abandoning(t.Context(), func() (int, error) { panic("broken") })
+}
+
+func TestAbandoningDoesNotWait(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	_, err := parallel.Abandoning(ctx, func() (int, error) {
+		cancel()
+		<-t.Context().Done()
+		return 1, nil
+	})
+	if !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
 }
