@@ -189,13 +189,13 @@ func (s *Session) tellOf(e *Evolved) {
 	}
 	s.Note("%s in %.1f s", text.Count(len(e.History), "generation"), e.Seconds)
 	if len(e.Front) > 1 {
-		terms, nodes, misses := "terms:", "nodes:", "misses:"
+		terms, nodes, misses := "terms:", "nodes:", "false:"
 		for i, p := range e.Front {
 			terms = fmt.Sprintf("%-9s %4d", terms, i+1)
 			nodes = fmt.Sprintf("%-9s %4d", nodes, p.Nodes())
 			misses = fmt.Sprintf("%-9s %4.*f", misses, 2-min(int(e.FrontScores[i].FalseDetections/10), 1), e.FrontScores[i].FalseDetections)
 		}
-		fmt.Fprintf(s.Err, "%s\n%s\n%s\n", terms, nodes, misses)
+		fmt.Fprintf(s.Err, "smaller formulas, which --front saves, and their false detections in training:\n%s\n%s\n%s\n", terms, nodes, misses)
 	}
 	tell := func(label string, scores *score.Scores) {
 		if scores == nil {
