@@ -103,7 +103,11 @@ func (s *Session) Evolve(ctx context.Context, args eval.Args) (*Evolved, error) 
 		}
 	}
 	e.Seconds = time.Since(start).Seconds()
-	if s.tellOf(e); args.Text("report") != "" && !e.Interrupted {
+	s.tellOf(e)
+	if run.Recipe.Method == recipe.Terms && len(e.Front) == 0 {
+		s.Note("warning: no term told the targets from the rest, so the program is only intensity's conspicuity; check the labels with inspect")
+	}
+	if args.Text("report") != "" && !e.Interrupted {
 		e.Failure = cmp.Or(e.Failure, s.ReportRun(ctx, e, run.Recipe, train, test, path(args, "report")))
 	}
 	return e, nil
