@@ -13,9 +13,9 @@ import (
 	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/pass"
-	"github.com/mmcloughlin/avo/printer"
 	"github.com/mmcloughlin/avo/reg"
+
+	"dorsal/internal/tools/asm"
 )
 
 type instructionSet struct {
@@ -67,14 +67,10 @@ func (s *source) assembly() ([]byte, error) {
 			c.function(k, set)
 		}
 	}
-	file, err := ctx.Result()
+	code, err := asm.Compile(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if err := pass.Compile.Execute(file); err != nil {
-		return nil, err
-	}
-	code, err := printer.NewGoAsm(printer.Config{}).Print(file)
 	beyondAVX2 := regexp.MustCompile(`\b[XY](1[6-9]|[23]\d)\b`)
 	for function := range bytes.SplitSeq(code, []byte("TEXT ·")) {
 		if name, _, _ := bytes.Cut(function, []byte("(")); beyondAVX2.Match(function) {
