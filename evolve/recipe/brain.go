@@ -9,6 +9,7 @@ import (
 
 	"dorsal/eval/score"
 	"dorsal/evolve"
+	"dorsal/internal/lists"
 	"dorsal/lang"
 )
 
@@ -82,7 +83,7 @@ func (b *brain) fitness(ctx context.Context, chromosomes []evolve.Chromosome) ([
 		measures = score.DiskSearch
 	}
 	scores, err := b.run.Train.Score(ctx, measures, programs...)
-	return convert(scores, b.run.Recipe.FitnessOf), err
+	return lists.Map(scores, b.run.Recipe.FitnessOf), err
 }
 
 func (b *brain) step(ctx context.Context) (err error) {
@@ -129,25 +130,17 @@ type savedMember struct {
 func (b *brain) save() (json.RawMessage, error) {
 	p := b.population
 	saved := func(i evolve.Individual) savedMember {
-		return savedMember{convert(i.Trees, func(n *lang.Node) evolve.Tree { return evolve.Tree{Node: n} }), i.Fitness}
+		return savedMember{lists.Map(i.Trees, func(n *lang.Node) evolve.Tree { return evolve.Tree{Node: n} }), i.Fitness}
 	}
-	return json.Marshal(brainState{p.Generation, p.Found, p.Limit, saved(p.Best), convert(p.Members, saved)})
+	return json.Marshal(brainState{p.Generation, p.Found, p.Limit, saved(p.Best), lists.Map(p.Members, saved)})
 }
 
 func (b *brain) restore(_ context.Context, state json.RawMessage) error {
 	var s brainState
 	err := json.Unmarshal(state, &s)
 	restored := func(m savedMember) evolve.Individual {
-		return evolve.Individual{Trees: convert(m.Trees, func(t evolve.Tree) *lang.Node { return t.Node }), Fitness: m.Fitness}
+		return evolve.Individual{Trees: lists.Map(m.Trees, func(t evolve.Tree) *lang.Node { return t.Node }), Fitness: m.Fitness}
 	}
-	b.population = evolve.Population{Generation: s.Generation, Found: s.Found, Limit: s.Limit, Best: restored(s.Best), Members: convert(s.Members, restored)}
+	b.population = evolve.Population{Generation: s.Generation, Found: s.Found, Limit: s.Limit, Best: restored(s.Best), Members: lists.Map(s.Members, restored)}
 	return err
-}
-
-func convert[A, B any](from []A, f func(A) B) []B {
-	to := make([]B, len(from))
-	for i, a := range from {
-		to[i] = f(a)
-	}
-	return to
 }

@@ -9,6 +9,7 @@ import (
 
 	"dorsal/eval/plan"
 	"dorsal/eval/stream"
+	"dorsal/internal/lists"
 	"dorsal/lang"
 	"dorsal/ops"
 )
@@ -69,7 +70,7 @@ func without(role lang.Role, leaves []string) lang.Role {
 // constantBands returns the bands that are constant on every training photo, as hue is on grey ones.
 func (run Run) constantBands(ctx context.Context, size int) (constant []string, err error) {
 	bands := lang.Bands()
-	roots := convert(bands, func(b lang.Band) *plan.Node { return plan.Band(b.Name, plan.Photo()) })
+	roots := lists.Map(bands, func(b lang.Band) *plan.Node { return plan.Band(b.Name, plan.Photo()) })
 	varies := make([]atomic.Bool, len(bands))
 	settled, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)

@@ -9,6 +9,7 @@ import (
 	"dorsal/eval/dataset"
 	"dorsal/eval/score"
 	"dorsal/evolve/terms"
+	"dorsal/internal/lists"
 	"dorsal/lang"
 )
 
@@ -92,7 +93,7 @@ func (r Recipe) widenedSets() (*lang.Sets, error) {
 	if len(form.Items) == plain {
 		return extended, nil
 	}
-	forms := append(convert(r.Uses, func(d *lang.Definition) *lang.Node { return d.Form }), form)
+	forms := append(lists.Map(r.Uses, func(d *lang.Definition) *lang.Node { return d.Form }), form)
 	statements, err := lang.Check(forms, lang.NewScope(nil, nil), nil)
 	if err != nil {
 		return nil, fmt.Errorf("the %s sets cannot make terms: %w", r.Sets.Name, err)

@@ -9,11 +9,12 @@ import (
 
 	"dorsal/eval/score"
 	"dorsal/evolve/recipe"
+	"dorsal/internal/lists"
 	"dorsal/lang"
 )
 
 func winners(r recipe.Recipe, scripts ...string) Group {
-	return Group{r, each(scripts, func(script string) *Run {
+	return Group{r, lists.Map(scripts, func(script string) *Run {
 		return &Run{Result: &recipe.Result{Program: must(parseProgram("winner", script))}}
 	})}
 }
@@ -117,13 +118,13 @@ func TestRankTestOfManyRunsIsNearTheExactOne(t *testing.T) {
 
 func TestBootstrapDoubtsAGainOnThreePhotos(t *testing.T) {
 	on := func(misses []uint8) []score.Scores {
-		return []score.Scores{score.Summarise("", each(misses, func(n uint8) score.Outcome { return score.Outcome{FalseDetections: n} }))}
+		return []score.Scores{score.Summarise("", lists.Map(misses, func(n uint8) score.Outcome { return score.Outcome{FalseDetections: n} }))}
 	}
 	ones, lumpy := slices.Repeat([]uint8{1}, 40), append(make([]uint8, 37), 20, 20, 20)
 	if c := compare("", "", on(ones), on(lumpy)); c.Difference != -0.5 || c.Low >= -0.5 || c.High <= 0 {
 		t.Errorf("a gain on three photos: %+v", c)
 	}
-	if c := compare("", "", on(lumpy), on(each(lumpy, func(n uint8) uint8 { return max(n, 1) }))); c.High >= 0 {
+	if c := compare("", "", on(lumpy), on(lists.Map(lumpy, func(n uint8) uint8 { return max(n, 1) }))); c.High >= 0 {
 		t.Errorf("a steady gain, which only pairing shows: %+v", c)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"dorsal/eval/score"
+	"dorsal/internal/lists"
 )
 
 // A Comparison sets the false detections of two methods on the test photos against each other.
@@ -41,7 +42,7 @@ func (r *Results) Comparisons() (all []Comparison) {
 }
 
 func (g Group) tests() []score.Scores {
-	return each(g.Runs, func(r *Run) score.Scores { return r.Test })
+	return lists.Map(g.Runs, func(r *Run) score.Scores { return r.Test })
 }
 
 // ByPhoto returns the false detections on each test photo, as a mean over the runs.
@@ -54,7 +55,7 @@ func byPhoto(runs []score.Scores) []float64 {
 			sums[i] += float64(o.FalseDetections)
 		}
 	}
-	return each(sums, func(sum float64) float64 { return sum / float64(len(runs)) })
+	return lists.Map(sums, func(sum float64) float64 { return sum / float64(len(runs)) })
 }
 
 func compare(nameA, nameB string, a, b []score.Scores) Comparison {
@@ -65,7 +66,7 @@ func compare(nameA, nameB string, a, b []score.Scores) Comparison {
 	c.Difference = stat.Mean(differences, nil)
 	c.Low, c.High = bootstrap(differences)
 	misses := func(s score.Scores) float64 { return s.FalseDetections }
-	c.Wins, c.P = rankTest(each(a, misses), each(b, misses))
+	c.Wins, c.P = rankTest(lists.Map(a, misses), lists.Map(b, misses))
 	return c
 }
 
@@ -95,7 +96,7 @@ func rankTest(a, b []float64) (below, p float64) {
 		end, _ := slices.BinarySearch(pooled, math.Nextafter(v, math.Inf(1)))
 		return first + end - len(pooled)
 	}
-	sum, ranks := 0, each(pooled, rank)
+	sum, ranks := 0, lists.Map(pooled, rank)
 	for _, v := range a {
 		sum += rank(v)
 	}
@@ -103,7 +104,7 @@ func rankTest(a, b []float64) (below, p float64) {
 	if len(pooled) <= maxExact || sum == 0 {
 		return below, exactTail(ranks, len(a), max(sum, -sum))
 	}
-	squares := stat.Mean(each(ranks, func(r int) float64 { return float64(r * r) }), nil)
+	squares := stat.Mean(lists.Map(ranks, func(r int) float64 { return float64(r * r) }), nil)
 	variance := squares * float64(len(a)*len(b)) / float64(len(pooled)-1)
 	return below, math.Erfc((math.Abs(float64(sum)) - 1) / math.Sqrt(2*variance))
 }

@@ -18,6 +18,7 @@ import (
 	"dorsal/eval/score"
 	"dorsal/eval/stream"
 	"dorsal/evolve/recipe"
+	"dorsal/internal/lists"
 	"dorsal/internal/text"
 	"dorsal/ops"
 )
@@ -88,7 +89,7 @@ func newManifest(d Data) (manifest, error) {
 		if len(files) == 0 {
 			return m, fmt.Errorf("the folder of the band %s holds no file that is named after one of these photos", band)
 		}
-		m.Bands[band] = commonFolder(each(files, func(file string) string { return from(here, file) }))
+		m.Bands[band] = commonFolder(lists.Map(files, func(file string) string { return from(here, file) }))
 	}
 	return m, err
 }
@@ -115,10 +116,10 @@ func commonFolder(files []string) string {
 
 func saveSet(set *dataset.Set, here string) savedSet {
 	runs := func(m ops.Mask) [][3]int32 {
-		return each(m.Runs, func(r ops.Run) [3]int32 { return [3]int32{r.Y, r.X0, r.X1} })
+		return lists.Map(m.Runs, func(r ops.Run) [3]int32 { return [3]int32{r.Y, r.X0, r.X1} })
 	}
-	return savedSet{set.Name, set.Layout, each(set.Items, func(it dataset.Item) savedItem {
-		return savedItem{it.Name, from(here, it.Path), it.Split, it.Mask.W, it.Mask.H, runs(it.Mask), each(it.Objects, func(o dataset.Object) savedObject {
+	return savedSet{set.Name, set.Layout, lists.Map(set.Items, func(it dataset.Item) savedItem {
+		return savedItem{it.Name, from(here, it.Path), it.Split, it.Mask.W, it.Mask.H, runs(it.Mask), lists.Map(it.Objects, func(o dataset.Object) savedObject {
 			return savedObject{o.Class, [4]int{o.Box.Min.X, o.Box.Min.Y, o.Box.Max.X, o.Box.Max.Y}, runs(o.Mask)}
 		})}
 	})}
@@ -126,11 +127,11 @@ func saveSet(set *dataset.Set, here string) savedSet {
 
 // labels returns the set, whose generated photos cannot be painted yet.
 func (s savedSet) labels() *dataset.Set {
-	return dataset.New(s.Name, s.Layout, each(s.Items, func(it savedItem) dataset.Item {
+	return dataset.New(s.Name, s.Layout, lists.Map(s.Items, func(it savedItem) dataset.Item {
 		mask := func(runs [][3]int32) ops.Mask {
-			return ops.Mask{W: it.Width, H: it.Height, Runs: each(runs, func(r [3]int32) ops.Run { return ops.Run{Y: r[0], X0: r[1], X1: r[2]} })}
+			return ops.Mask{W: it.Width, H: it.Height, Runs: lists.Map(runs, func(r [3]int32) ops.Run { return ops.Run{Y: r[0], X0: r[1], X1: r[2]} })}
 		}
-		return dataset.Item{Name: it.Name, Path: it.Path, Split: it.Split, Mask: mask(it.Runs), Objects: each(it.Objects, func(o savedObject) dataset.Object {
+		return dataset.Item{Name: it.Name, Path: it.Path, Split: it.Split, Mask: mask(it.Runs), Objects: lists.Map(it.Objects, func(o savedObject) dataset.Object {
 			return dataset.Object{Class: o.Class, Box: image.Rect(o.Box[0], o.Box[1], o.Box[2], o.Box[3]), Mask: mask(o.Runs)}
 		})}
 	}))

@@ -10,6 +10,7 @@ import (
 
 	"dorsal/eval"
 	"dorsal/evolve/recipe"
+	"dorsal/internal/lists"
 	"dorsal/lang"
 	"dorsal/parser"
 )
@@ -31,13 +32,13 @@ type settings struct {
 
 func saveRecipe(r recipe.Recipe) (savedRecipe, error) {
 	plain, err := json.Marshal(settings{Recipe: &r})
-	return savedRecipe{plain, r.Sets.Name, definitions(r), each(r.Start, (*lang.Program).Script)}, err
+	return savedRecipe{plain, r.Sets.Name, definitions(r), lists.Map(r.Start, (*lang.Program).Script)}, err
 }
 
 // definitions returns a script of the recipe's own defns and sets, with their comments.
 func definitions(r recipe.Recipe) string {
-	forms := append(each(r.Uses, func(d *lang.Definition) *lang.Node { return d.Form }), r.Sets.Forms()...)
-	return lang.Format(&lang.File{Forms: each(forms, func(form *lang.Node) *lang.Node {
+	forms := append(lists.Map(r.Uses, func(d *lang.Definition) *lang.Node { return d.Form }), r.Sets.Forms()...)
+	return lang.Format(&lang.File{Forms: lists.Map(forms, func(form *lang.Node) *lang.Node {
 		return form.Commented(lang.Comments{Above: append([]string{""}, form.Preface()...)})
 	})})
 }

@@ -5,6 +5,7 @@ import (
 
 	"dorsal/eval/score"
 	"dorsal/evolve/recipe"
+	"dorsal/internal/lists"
 	"dorsal/internal/text"
 	"dorsal/ops/focus"
 )
@@ -49,7 +50,7 @@ func (o outcomes) fit(set savedSet) bool {
 	}
 	isCount := func(v int) bool { return 0 <= v && v <= focus.Attempts }
 	return n > 0 && slices.Equal([]int{len(o.Fitness), len(o.Hits), len(o.Disk), len(o.Proto)}, []int{n, n, n, n}) &&
-		!slices.Contains(each(slices.Concat(o.Disk, o.Proto), isCount), false)
+		!slices.Contains(lists.Map(slices.Concat(o.Disk, o.Proto), isCount), false)
 }
 
 func (o outcomes) scores(name string) score.Scores {
@@ -97,5 +98,5 @@ func (s *Study) readBaselines() []score.Scores {
 	if readJSON(s.path(baselinesFile), &records) != nil || slices.ContainsFunc(records, func(b baselineRecord) bool { return !b.Test.fit(s.data.Test) }) {
 		return nil
 	}
-	return each(records, func(b baselineRecord) score.Scores { return b.Test.scores(b.Name) })
+	return lists.Map(records, func(b baselineRecord) score.Scores { return b.Test.scores(b.Name) })
 }

@@ -14,6 +14,7 @@ import (
 	"dorsal/eval/score"
 	"dorsal/evolve/itti"
 	"dorsal/evolve/recipe"
+	"dorsal/internal/lists"
 	"dorsal/internal/text"
 	"dorsal/lang"
 )
@@ -100,7 +101,7 @@ func (r *Results) Problems(folder string) (lines []string) {
 			waiting[u.Recipe] = append(waiting[u.Recipe], u.Number)
 		}
 	}
-	for _, name := range slices.Compact(each(r.Unfinished, func(u Unfinished) string { return u.Recipe })) {
+	for _, name := range slices.Compact(lists.Map(r.Unfinished, func(u Unfinished) string { return u.Recipe })) {
 		if numbers := waiting[name]; numbers != nil {
 			lines = append(lines, fmt.Sprintf("%s has %s still to do: %s", name, text.Count(len(numbers), "run"), ranges(numbers)))
 		}
@@ -178,7 +179,7 @@ func (g Group) Ranked() []*Run {
 func (g Group) Best() *Run { return g.Ranked()[0] }
 
 // Each returns a figure of each run.
-func (g Group) Each(figure func(*Run) float64) []float64 { return each(g.Runs, figure) }
+func (g Group) Each(figure func(*Run) float64) []float64 { return lists.Map(g.Runs, figure) }
 
 // FalseDetections returns the run's mean on the test photos, under the disk focus.
 func (r *Run) FalseDetections() float64 { return r.Test.FalseDetections }

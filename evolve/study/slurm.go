@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"dorsal/internal/lists"
 )
 
 const (
@@ -44,7 +46,7 @@ func (c Slurm) Plan(s *Study, tasks []Task) (sub Submission, err error) {
 		return sub, err
 	}
 	sub.Report = c.script(sub.folder, "report", "", logFolder+"/report.log")
-	if numbers := slices.Compact(slices.Sorted(slices.Values(each(tasks, func(t Task) int { return t.Number })))); len(numbers) > 0 {
+	if numbers := slices.Compact(slices.Sorted(slices.Values(lists.Map(tasks, func(t Task) int { return t.Number })))); len(numbers) > 0 {
 		sub.Runs = c.script(sub.folder, "worker", " "+taskNumber, slurmLog("%a"), "--array="+ranges(numbers))
 	}
 	return sub, nil

@@ -20,6 +20,7 @@ import (
 	"dorsal/eval/dataset"
 	"dorsal/eval/stream"
 	"dorsal/evolve/recipe"
+	"dorsal/internal/lists"
 	"dorsal/internal/outfile"
 	"dorsal/internal/text"
 )
@@ -133,7 +134,7 @@ func (s *Study) differenceFrom(asked *Study) string {
 }
 
 func (s *Study) names() []string {
-	return each(s.recipes, func(r recipe.Recipe) string { return r.Name })
+	return lists.Map(s.recipes, func(r recipe.Recipe) string { return r.Name })
 }
 
 // Save writes the plan, where the photos now lie, and a copy of each recipe's definitions.
@@ -227,12 +228,4 @@ func makeFolder(path string) error {
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
-}
-
-func each[A, B any](from []A, f func(A) B) []B {
-	to := make([]B, len(from))
-	for i, a := range from {
-		to[i] = f(a)
-	}
-	return to
 }

@@ -18,6 +18,7 @@ import (
 	"dorsal/eval/score"
 	"dorsal/eval/stream"
 	"dorsal/evolve/recipe"
+	"dorsal/internal/lists"
 	"dorsal/lang"
 )
 
@@ -35,7 +36,7 @@ func scene(name string) (dataset.Item, error) {
 }
 
 func scenes(names ...string) *dataset.Set {
-	return dataset.New("scenes", "generated", each(names, func(name string) dataset.Item { return must(scene(name)) }))
+	return dataset.New("scenes", "generated", lists.Map(names, func(name string) dataset.Item { return must(scene(name)) }))
 }
 
 const ownSets = `

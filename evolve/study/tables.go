@@ -13,6 +13,7 @@ import (
 
 	"dorsal/eval/dataset"
 	"dorsal/eval/score"
+	"dorsal/internal/lists"
 	"dorsal/internal/text"
 )
 
@@ -23,7 +24,7 @@ func newTable(header string) table { return table{strings.Fields(header)} }
 
 // add adds a row of words and then numbers. NaN is left empty.
 func (t *table) add(words []string, numbers ...float64) {
-	*t = append(*t, append(each(words, text.Line), each(numbers, func(v float64) string {
+	*t = append(*t, append(lists.Map(words, text.Line), lists.Map(numbers, func(v float64) string {
 		if math.IsNaN(v) {
 			return ""
 		}
@@ -80,7 +81,7 @@ func (r *Results) runsTable() table {
 }
 
 func (r *Results) runs() []*Run {
-	return slices.Concat(each(r.Groups, func(g Group) []*Run { return g.Runs })...)
+	return slices.Concat(lists.Map(r.Groups, func(g Group) []*Run { return g.Runs })...)
 }
 
 // Roles returns the roles whose distinct trees the runs counted, the EFI last.
@@ -101,7 +102,7 @@ func (r *Results) generationsTable() table {
 	t := newTable(strings.Join(append([]string{"recipe run generation evaluations best mean median distance nodes depth"}, roles...), " unique_"))
 	for _, run := range r.runs() {
 		for _, g := range run.History {
-			unique := each(roles, func(role string) float64 {
+			unique := lists.Map(roles, func(role string) float64 {
 				if share, ok := g.Unique[role]; ok {
 					return share
 				}

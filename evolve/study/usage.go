@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"dorsal/evolve/recipe"
+	"dorsal/internal/lists"
 	"dorsal/internal/text"
 	"dorsal/lang"
 )
@@ -33,7 +34,7 @@ type Use struct {
 func (g Group) Usage() (all []Usage) {
 	for _, role := range g.roles() {
 		unused := func(name string) Use { return Use{Name: g.primitive(name)} }
-		u := Usage{Role: role.Name, Functions: distinct(each(slices.Concat(role.Functions, role.Wrappers), unused)), Terminals: distinct(each(role.Leaves, unused))}
+		u := Usage{Role: role.Name, Functions: distinct(lists.Map(slices.Concat(role.Functions, role.Wrappers), unused)), Terminals: distinct(lists.Map(role.Leaves, unused))}
 		for _, run := range g.Runs {
 			g.count(&u, run.Program)
 		}

@@ -1,0 +1,11 @@
+// Package lists holds what the standard slices package lacks.
+package lists
+
+// Map returns f of each element, in order. The result is never nil, so JSON writes an empty one as [].
+func Map[A, B any](from []A, f func(A) B) []B {
+	to := make([]B, len(from))
+	for i, a := range from {
+		to[i] = f(a)
+	}
+	return to
+}
