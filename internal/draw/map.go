@@ -64,14 +64,9 @@ func Grey(m ops.Map) *image.Gray {
 	return out
 }
 
-// Heat shows the values of m above threshold, from blue to red, over a grey
-// copy of photo, and rings the greatest of them in magenta. m covers the whole
-// photo, and may be of any size.
-func Heat(photo *ops.Image, m ops.Map, threshold float32) *image.RGBA {
-	return HeatIn(photo, m, threshold, photo.Bounds().Size())
-}
-
-// HeatIn is Heat within a box. A pixel shows the greatest value that it covers.
+// HeatIn shows, within a box, the values of m above threshold, from blue to red,
+// over a grey copy of photo, and rings the greatest of them in magenta. m covers the
+// whole photo, and may be of any size. A pixel shows the greatest value that it covers.
 func HeatIn(photo *ops.Image, m ops.Map, threshold float32, box image.Point) *image.RGBA {
 	out := PhotoIn(photo, box)
 	size := out.Rect.Size()

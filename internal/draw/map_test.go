@@ -126,7 +126,7 @@ func TestAnyShapeOfPicture(t *testing.T) {
 		m.Pix[0] = 1
 		mask := ops.Mask{W: size.X, H: size.Y, Runs: []ops.Run{{X1: 1}}}
 		path := []Fixation{{}, {}, {X: float64(size.X - 1), Y: float64(size.Y - 1), Region: []image.Rectangle{{Max: size.Mul(2)}}}}
-		for _, picture := range []*image.RGBA{Photo(photo), Map(m), Heat(photo, m, 0), Heat(photo, row(0, 1), 0), Overlay(photo, path)} {
+		for _, picture := range []*image.RGBA{Photo(photo), Map(m), HeatIn(photo, m, 0, size), HeatIn(photo, row(0, 1), 0, size), Overlay(photo, path)} {
 			if picture.Rect.Size() != size || !picture.Opaque() {
 				t.Errorf("%v gave %v, opaque: %v", size, picture.Rect, picture.Opaque())
 			}

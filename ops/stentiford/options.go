@@ -33,11 +33,6 @@ type Options struct {
 	Trigger float64
 }
 
-// Defaults returns the paper's typical t, m and eps, with every pixel scored.
-func Defaults() Options {
-	return Options{T: 100, M: 3, Eps: 3, Eta: 0, Delta: 0.08, Seed: 1, Grid: 1, Trigger: 0.95}
-}
-
 // Check reports the first option that makes no sense.
 func (o Options) Check() error {
 	return cmp.Or(

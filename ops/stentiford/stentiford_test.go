@@ -35,8 +35,13 @@ func scene(seed uint64, w, h int) Colours {
 	return c
 }
 
+// typical returns the paper's typical t, m and eps, with every pixel scored.
+func typical() Options {
+	return Options{T: 100, M: 3, Eps: 3, Eta: 0, Delta: 0.08, Seed: 1, Grid: 1, Trigger: 0.95}
+}
+
 func with(change func(*Options)) Options {
-	o := Defaults()
+	o := typical()
 	change(&o)
 	return o
 }
@@ -114,10 +119,10 @@ func TestScoresAreDistributedAsInThePapersLoop(t *testing.T) {
 		Options
 		normals []Colours
 	}{
-		"defaults":   {Options: Defaults()},
+		"defaults":   {Options: typical()},
 		"a ring":     {Options: with(func(o *Options) { o.M, o.Eps, o.Eta, o.Delta = 5, 6, 2, 0.12 })},
 		"two trials": {Options: with(func(o *Options) { o.T, o.M = 2, 1 })},
-		"normals":    {Defaults(), []Colours{scene(2, 11, 9), scene(3, 32, 14), scene(4, 7, 7)}},
+		"normals":    {typical(), []Colours{scene(2, 11, 9), scene(3, 32, 14), scene(4, 7, 7)}},
 	} {
 		sources := c.normals
 		if sources == nil {
@@ -176,9 +181,9 @@ func TestEveryPathScoresEachPixelAsIfAlone(t *testing.T) {
 		Options
 	}
 	tests := []test{
-		{scene(1, 150, 70), nil, Defaults()},
-		{scene(2, 7, 7), nil, Defaults()},
-		{scene(3, 40, 30), []Colours{scene(4, 90, 8), scene(5, 20, 50)}, Defaults()},
+		{scene(1, 150, 70), nil, typical()},
+		{scene(2, 7, 7), nil, typical()},
+		{scene(3, 40, 30), []Colours{scene(4, 90, 8), scene(5, 20, 50)}, typical()},
 		{scene(3, 40, 30), []Colours{scene(4, 90, 20), scene(5, 20, 50)}, with(func(o *Options) { o.Eps, o.M = 9, 1 })},
 		{scene(6, 40, 12), nil, with(func(o *Options) { o.T = 2*batchSize + 1 })},
 		{scene(6, 20, 17), nil, with(func(o *Options) { o.T, o.Eps = batchSize+70, 8 })},
@@ -213,7 +218,7 @@ func TestEveryPathScoresEachPixelAsIfAlone(t *testing.T) {
 func TestWorkersChangeNoBits(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	subject := scene(1, 400, 300)
-	for _, o := range []Options{Defaults(), with(func(o *Options) { o.Grid = 7 })} {
+	for _, o := range []Options{typical(), with(func(o *Options) { o.Grid = 7 })} {
 		runtime.GOMAXPROCS(1)
 		want := mustEstimate(t, subject, nil, o, kernel.Path())
 		for _, workers := range []int{2, 16} {
@@ -237,7 +242,7 @@ func TestCountersHoldEveryMatch(t *testing.T) {
 
 func TestGridScoresOnlyTheTriggeredSquares(t *testing.T) {
 	subject := scene(1, 150, 141)
-	full := mustEstimate(t, subject, nil, Defaults(), kernel.Path())
+	full := mustEstimate(t, subject, nil, typical(), kernel.Path())
 	for _, grid := range []int{2, 5, 8, 50, MaxGrid} {
 		o := with(func(o *Options) { o.Grid, o.Trigger = grid, 0.9 })
 		middle := func(i, n int) int { return (i/grid*grid + min(i/grid*grid+grid, n)) / 2 }
