@@ -72,15 +72,17 @@ type down []block
 
 func (a axis) down() down { return a.blocks(4, false) }
 
+// apply works on the columns that both maps have.
 func (blocks down) apply(dst, src Map) {
+	w := min(dst.W, src.W)
 	for _, b := range blocks {
 		from := src.Pix[b.in*src.W:]
 		if b.count == 4 {
-			kernel.Product(dst.Pix[b.out*dst.W:], b.weights, from, dst.W, b.depth, src.W, 1, b.depth, dst.W)
+			kernel.Product(dst.Pix[b.out*dst.W:], b.weights, from, dst.W, b.depth, src.W, 1, b.depth, w)
 			continue
 		}
 		for j := range b.count {
-			kernel.Combine(dst.Row(b.out+j), b.weights[j*b.depth:][:b.depth], from, src.W)
+			kernel.Combine(dst.Row(b.out + j)[:w], b.weights[j*b.depth:][:b.depth], from, src.W)
 		}
 	}
 }

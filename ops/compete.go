@@ -6,53 +6,79 @@ import (
 	"dorsal/ops/kernel"
 )
 
-// A Competition runs Itti and Koch's iterative normalisation on maps of one size.
-// It is not safe for concurrent use.
+// A Competition runs Itti and Koch's iterative normalisation on maps of one size. Its two blurs are
+// Gaussians whose taps inside the map are scaled to sum to 1. It is not safe for concurrent use.
+//
+// It works on a copy with zeros between the rows, so that the near blur can treat it as one long row.
 type Competition struct {
-	near, far boundedBlur
-	between   Map
-}
+	cells, near, far Map // as wide as the stride
+	framed           []float32
 
-// A boundedBlur is a Gaussian whose taps inside the map are scaled to sum to 1.
-type boundedBlur struct {
-	across across
-	down   down
-	result Map
+	blur           pass
+	across, down   []int     // the offsets of the taps
+	between        []float32 // with rows of zeros above and below
+	gain           Map       // a quarter, over the sum of the taps that lie inside
+	gather, spread down      // the far blur's two factors down the columns
+	wide           across
+	gathered, done Map
 }
 
 // NewCompetition returns the competition on maps of w × h.
 func NewCompetition(w, h int) *Competition {
-	blur := func(share float64) boundedBlur {
-		sigma := share * float64(max(w, h))
-		return boundedBlur{bounded(w, sigma).across(), bounded(h, sigma).down(), NewMap(w, h)}
+	longer := float64(max(w, h))
+	radius := reach(0.02 * longer)
+	stride := roundUp(w+radius, 8)
+	c := &Competition{
+		near: NewMap(stride, h), far: NewMap(stride, h), gain: NewMap(stride, h),
+		framed: Aligned(stride*h + 2*roundUp(radius, 16)), between: Aligned(stride * (h + 2*radius)),
+		blur: smooth(bell(-radius, radius+1, 0.02*longer)), wide: bounded(w, 0.25*longer).across(),
 	}
-	return &Competition{blur(0.02), blur(0.25), NewMap(w, h)}
+	c.cells = Map{stride, h, c.framed[roundUp(radius, 16):][:stride*h]}
+	for k := range 2*radius + 1 {
+		c.across, c.down = append(c.across, roundUp(radius, 16)-radius+k), append(c.down, k*stride)
+	}
+	gather, spread := factored(h, 0.25*longer)
+	c.gather, c.spread, c.gathered, c.done = gather.down(), spread.down(), NewMap(w, len(gather)), NewMap(w, len(gather))
+
+	fill(c.far.Pix, kernel.Limit) // which keeps the gaps between the rows at zero
+	for y := range h {
+		fill(c.cells.Row(y)[:w], 1)
+	}
+	c.blurNear()
+	for y := range h {
+		for x, inside := range c.near.Row(y)[:w] {
+			c.gain.Row(y)[x] = 0.25 / inside
+		}
+	}
+	return c
 }
 
-func bounded(n int, sigma float64) axis {
-	radius := min(int(math.Ceil(3*sigma)), n-1)
-	taps := bell(-radius, radius+1, sigma)
-	a := make(axis, n)
-	for j := range a {
-		lo, hi := max(j-radius, 0), min(j+radius+1, n)
-		inside := append([]float64(nil), taps[lo-j+radius:hi-j+radius]...)
-		a[j] = band{lo, narrow(normalised(inside))}
-	}
-	return a
-}
+func reach(sigma float64) int { return int(math.Ceil(3 * sigma)) }
 
 // Run changes a by three rounds of a ← max(0, a + 0.25·near(a) − 2.25·far(a) − 0.02·max a),
 // in which near cells excite each other and far ones inhibit.
 func (c *Competition) Run(a Map) {
-	for range 3 {
-		lo, hi := a.Range()
-		if lo == 0 && hi == 0 {
-			return
-		}
-		for _, blur := range [...]*boundedBlur{&c.near, &c.far} {
-			blur.across.apply(c.between, a)
-			blur.down.apply(blur.result, c.between)
-		}
-		kernel.Compete(a.Pix, a.Pix, c.near.result.Pix, c.far.result.Pix, float32(0.02*hi))
+	for y := range a.H {
+		copy(c.cells.Row(y), a.Row(y))
 	}
+	lo, hi := a.Range()
+	for round := 1; lo != 0 || hi != 0; round++ {
+		c.blurNear()
+		c.gather.apply(c.gathered, c.cells)
+		c.wide.apply(c.done, c.gathered)
+		c.spread.apply(c.far, c.done)
+		kernel.Compete(c.cells.Pix, c.cells.Pix, c.gain.Pix, c.near.Pix, c.far.Pix, float32(0.02*hi))
+		if round == 3 {
+			break
+		}
+		lo, hi = c.cells.Range()
+	}
+	for y := range a.H {
+		copy(a.Row(y), c.cells.Row(y))
+	}
+}
+
+func (c *Competition) blurNear() {
+	c.blur.kernel(c.between[c.down[len(c.down)/2]:][:len(c.cells.Pix)], c.framed, c.across, c.blur.weights)
+	c.blur.kernel(c.near.Pix, c.between, c.down, c.blur.weights)
 }

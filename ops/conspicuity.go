@@ -12,18 +12,16 @@ const (
 	Cell = 1 << (CellLevel - 1)
 )
 
-// Reduced returns how many samples are left of n after the given number of pyramid steps.
-func Reduced(n, steps int) int { return (n-1)>>steps + 1 }
-
 // A CentreSurround turns level 3 of a visual map's pyramid into a map of cells.
 // It serves maps of one size, and is not safe for concurrent use.
 type CentreSurround struct {
 	levels      [TopLevel + 1]Map
-	contrast    [CellLevel + 1]Map // by level
+	contrast    []float32 // the rows of one span
+	feature     Map
 	pairs       []pair
 	fade        Map
 	competition *Competition
-	reduce      *Filter
+	reducer     Reducer
 	scratch     Scratch
 }
 
@@ -32,28 +30,46 @@ type pair struct {
 	centre, surround int
 	widen            across
 	widened          Map
-	rows             axis
+	spans            []span
+}
+
+// A span is the rows of a centre that lie between the same two rows of a surround.
+type span struct {
+	first        int
+	above, below int
+	shares       []float32 // of the row below
+}
+
+func spans(rows axis) (all []span) {
+	for y, b := range rows {
+		last := len(b.weights) - 1
+		if n := len(all); n == 0 || all[n-1].above != b.first || all[n-1].below != b.first+last {
+			all = append(all, span{first: y, above: b.first, below: b.first + last})
+		}
+		s := &all[len(all)-1]
+		s.shares = append(s.shares, b.weights[last])
+	}
+	return all
 }
 
 // NewCentreSurround prepares for maps whose level 3 is w × h.
 func NewCentreSurround(w, h int) *CentreSurround {
-	c := &CentreSurround{reduce: Reduce()}
+	c := &CentreSurround{contrast: Aligned(16 * w)}
 	for level := CentreLevel; level <= TopLevel; level++ {
 		c.levels[level] = NewMap(Reduced(w, level-CentreLevel), Reduced(h, level-CentreLevel))
 	}
 	for centre := CentreLevel; centre <= CellLevel; centre++ {
 		fine := c.levels[centre]
-		c.contrast[centre] = NewMap(fine.W, fine.H)
 		for steps := 3; steps <= 4; steps++ {
 			coarse, scale := c.levels[centre+steps], 1/float64(int(1)<<steps)
 			c.pairs = append(c.pairs, pair{
 				centre, centre + steps,
-				linear(coarse.W, fine.W, scale).across(), NewMap(fine.W, coarse.H), linear(coarse.H, fine.H, scale),
+				linear(coarse.W, fine.W, scale).across(), NewMap(fine.W, coarse.H), spans(linear(coarse.H, fine.H, scale)),
 			})
 		}
 	}
 	cells := c.levels[CellLevel]
-	c.fade, c.competition = NewMap(cells.W, cells.H), NewCompetition(cells.W, cells.H)
+	c.feature, c.fade, c.competition = NewMap(cells.W, cells.H), NewMap(cells.W, cells.H), NewCompetition(cells.W, cells.H)
 	Fade(c.fade)
 	return c
 }
@@ -62,10 +78,10 @@ func NewCentreSurround(w, h int) *CentreSurround {
 // differences. With compete, each of them and their sum go through a [Competition].
 func (c *CentreSurround) Conspicuity(dst, level3 Map, compete bool) {
 	c.levels[CentreLevel] = level3
+	scale := level3.Magnitude() // first, since one straight sweep brings a map into the cache soonest
 	for level := CentreLevel; level < TopLevel; level++ {
-		c.reduce.Apply(c.levels[level+1], c.levels[level], &c.scratch)
+		c.reducer.Apply(c.levels[level+1], c.levels[level], 1, &c.scratch)
 	}
-	scale := level3.Magnitude()
 	clear(dst.Pix)
 	for i := range c.pairs {
 		feature := c.difference(&c.pairs[i])
@@ -85,13 +101,17 @@ func (c *CentreSurround) Conspicuity(dst, level3 Map, compete bool) {
 // difference returns the distance of centre from surround, reduced to cells.
 func (c *CentreSurround) difference(p *pair) Map {
 	p.widen.apply(p.widened, c.levels[p.surround])
-	centre, contrast := c.levels[p.centre], c.contrast[p.centre]
-	for y, b := range p.rows {
-		last := len(b.weights) - 1
-		kernel.Contrast(contrast.Row(y), centre.Row(y), p.widened.Row(b.first), p.widened.Row(b.first+last), b.weights[last])
+	centre, steps := c.levels[p.centre], CellLevel-p.centre
+	c.reducer.Start(c.feature, 0, c.feature.H, centre.W, centre.H, steps)
+	for _, s := range p.spans {
+		contrast, first := c.contrast[:len(s.shares)*centre.W], s.first*centre.W
+		if steps == 0 {
+			contrast = c.feature.Pix[first:]
+		}
+		kernel.Contrast(contrast, centre.Pix[first:], p.widened.Row(s.above), p.widened.Row(s.below), s.shares, centre.W)
+		if steps > 0 {
+			c.reducer.Push(contrast, &c.scratch)
+		}
 	}
-	for level := p.centre; level < CellLevel; level++ {
-		c.reduce.Apply(c.contrast[level+1], c.contrast[level], &c.scratch)
-	}
-	return c.contrast[CellLevel]
+	return c.feature
 }

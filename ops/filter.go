@@ -10,9 +10,8 @@ import (
 // A Filter works down the columns and then across the rows of a map,
 // repeating the edge pixel beyond the border. It can be run a row at a time.
 type Filter struct {
-	Before, After int // how many neighbours it reads on each side
-	Shift         int // 1 if it halves both sides, else 0
-	down, across  pass
+	Radius       int // how many neighbours it reads on each side
+	down, across pass
 }
 
 // A pass makes one row from the rows of src that start at the given offsets.
@@ -21,34 +20,32 @@ type pass struct {
 	weights []float32
 }
 
-// Size returns the number of samples that the filter makes of n.
-func (f *Filter) Size(n int) int { return (n + f.Shift) >> f.Shift }
-
 // Scratch is the working memory of filters. Its zero value is ready for use.
 type Scratch struct {
 	row            []float32
+	between        [2][]float32
 	rows, adjacent []int
 }
 
 // Window returns room for the offsets of the source rows that [Filter.Row] reads.
 func (s *Scratch) Window(f *Filter) []int {
-	for len(s.adjacent) <= f.Before+f.After {
+	for len(s.adjacent) <= 2*f.Radius {
 		s.rows, s.adjacent = append(s.rows, 0), append(s.adjacent, len(s.adjacent))
 	}
-	return s.rows[:f.Before+1+f.After]
+	return s.rows[:2*f.Radius+1]
 }
 
 // Row makes one row from a window of source rows that are w wide.
 func (f *Filter) Row(dst, src []float32, w int, window []int, s *Scratch) {
-	margin := (f.Before + 15) &^ 15 // keeps the stores of the first pass aligned
-	if len(s.row) < margin+w+f.After {
-		s.row = Aligned(margin + w + f.After)
+	margin := roundUp(f.Radius, 16) // keeps the stores of the first pass aligned
+	if len(s.row) < margin+w+f.Radius {
+		s.row = Aligned(margin + w + f.Radius)
 	}
-	padded := s.row[margin-f.Before : margin+w+f.After]
-	middle := padded[f.Before:][:w]
+	padded := s.row[margin-f.Radius : margin+w+f.Radius]
+	middle := padded[f.Radius:][:w]
 	f.down.kernel(middle, src, window, f.down.weights)
-	fill(padded[:f.Before], middle[0])
-	fill(padded[f.Before+w:], middle[w-1])
+	fill(padded[:f.Radius], middle[0])
+	fill(padded[f.Radius+w:], middle[w-1])
 	f.across.kernel(dst, padded, s.adjacent[:len(window)], f.across.weights)
 }
 
@@ -57,7 +54,7 @@ func (f *Filter) Apply(dst, src Map, s *Scratch) {
 	window := s.Window(f)
 	for y := range dst.H {
 		for i := range window {
-			window[i] = min(max(y<<f.Shift-f.Before+i, 0), src.H-1) * src.W
+			window[i] = min(max(y-f.Radius+i, 0), src.H-1) * src.W
 		}
 		f.Row(dst.Row(y), src.Pix, src.W, window, s)
 	}
@@ -69,36 +66,26 @@ func fill(dst []float32, value float32) {
 	}
 }
 
-func centred(radius int, down, across pass) *Filter {
-	return &Filter{Before: radius, After: radius, down: down, across: across}
-}
-
 // Blur returns the Gaussian blur of half-width floor(2.5σ), whose taps sum to 1.
 func Blur(sigma float64) *Filter {
 	taps := gaussian(sigma)
-	return centred(len(taps)/2, smooth(taps), smooth(taps))
+	return &Filter{len(taps) / 2, smooth(taps), smooth(taps)}
 }
 
 // SlopeX returns the Gaussian derivative along x, with σ = 1, that gives 1 on a unit ramp.
-func SlopeX() *Filter { return centred(2, smooth(gaussian(1)), slope()) }
+func SlopeX() *Filter { return &Filter{2, smooth(gaussian(1)), slope()} }
 
 // SlopeY is [SlopeX] along y.
-func SlopeY() *Filter { return centred(2, slope(), smooth(gaussian(1))) }
-
-// Reduce returns the step from one level of a pyramid to the next:
-// out[j] = (1 5 10 10 5 1)/32 · in[2j−2..2j+3] on each axis.
-func Reduce() *Filter {
-	return &Filter{Before: 2, After: 3, Shift: 1, down: pass{kernel: kernel.ReduceDown}, across: pass{kernel: kernel.ReduceAcross}}
-}
+func SlopeY() *Filter { return &Filter{2, slope(), smooth(gaussian(1))} }
 
 // Dilate returns the maximum over a square of side 2·radius + 1.
 func Dilate(radius int) *Filter {
-	return centred(radius, pass{kernel: kernel.Greatest}, pass{kernel: kernel.Greatest})
+	return &Filter{radius, pass{kernel: kernel.Greatest}, pass{kernel: kernel.Greatest}}
 }
 
 // Erode returns the minimum over a square of side 2·radius + 1.
 func Erode(radius int) *Filter {
-	return centred(radius, pass{kernel: kernel.Least}, pass{kernel: kernel.Least})
+	return &Filter{radius, pass{kernel: kernel.Least}, pass{kernel: kernel.Least}}
 }
 
 // A Wave is a Gaussian blur whose taps on each axis are multiplied by a cosine,
@@ -112,7 +99,7 @@ type Wave struct {
 // and what it gives on a map of ones.
 func Modulated(sigma float64, x, y Wave) (f *Filter, gain float64) {
 	across, down := x.taps(sigma), y.taps(sigma)
-	return centred(len(down)/2, weigh(down), weigh(across)), sum(across) * sum(down)
+	return &Filter{len(down) / 2, weigh(down), weigh(across)}, sum(across) * sum(down)
 }
 
 func (w Wave) taps(sigma float64) []float64 {
@@ -169,8 +156,13 @@ func weigh(taps []float64) pass { return pass{kernel.Weigh, narrow(taps)} }
 
 // smooth is weigh for symmetric taps.
 func smooth(taps []float64) pass {
-	if len(taps) == 5 {
+	switch len(taps) {
+	case 5:
 		return pass{kernel.Blur5, narrow(taps)}
+	case 7:
+		return pass{kernel.Blur7, narrow(taps)}
+	case 11:
+		return pass{kernel.Blur11, narrow(taps)}
 	}
 	return weigh(taps)
 }

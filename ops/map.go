@@ -37,3 +37,13 @@ func (m Map) Clone() Map { return Map{m.W, m.H, append([]float32(nil), m.Pix...)
 func Aligned(n int) []float32 {
 	return make([]float32, n, max(n, 128)) // Go so aligns every block of 512 bytes or more
 }
+
+// grown returns a buffer of at least n values, which is the one given if that will do.
+func grown(buffer []float32, n int) []float32 {
+	if len(buffer) < n {
+		return Aligned(n)
+	}
+	return buffer
+}
+
+func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }

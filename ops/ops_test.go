@@ -110,7 +110,7 @@ func requireNear(t *testing.T, what string, got Map, want plane, tolerance float
 }
 
 func apply(f *Filter, src Map) Map {
-	dst := NewMap(f.Size(src.W), f.Size(src.H))
+	dst := NewMap(src.W, src.H)
 	f.Apply(dst, src, new(Scratch))
 	return dst
 }
@@ -130,18 +130,58 @@ func TestFilters(t *testing.T) {
 	for _, size := range awkwardSizes() {
 		m := randomMap(1, size.X, size.Y)
 		p := planeOf(m)
-		for _, sigma := range []float64{0.3, 1, 2, 4.5} {
+		for _, sigma := range []float64{0.3, 1, 1.3, 2, 4.5} {
 			taps := bellOf(sigma)
 			requireNear(t, fmt.Sprint("blur ", sigma), apply(Blur(sigma), m), p.filtered(taps, taps, len(taps)/2, 1), 1e-6)
 		}
 		requireNear(t, "slope x", apply(SlopeX(), m), p.filtered(slopes, g, 2, 1), 1e-6)
 		requireNear(t, "slope y", apply(SlopeY(), m), p.filtered(g, slopes, 2, 1), 1e-6)
-		requireNear(t, "reduce", apply(Reduce(), m), p.reduced(), 1e-6)
 		window := func(x, y int) plane {
 			return makePlane(5, 5, func(u, v int) float64 { return p.at(x+u-2, y+v-2) })
 		}
 		requireNear(t, "dilate", apply(Dilate(2), m), p.like(func(x, y int) float64 { _, hi := window(x, y).extremes(); return hi }), 0)
 		requireNear(t, "erode", apply(Erode(2), m), p.like(func(x, y int) float64 { lo, _ := window(x, y).extremes(); return lo }), 0)
+	}
+}
+
+func TestAReducerTakesRowsInAnyPortions(t *testing.T) {
+	var r Reducer
+	var s Scratch
+	rng := rand.New(rand.NewPCG(1, 1))
+	for _, size := range append(awkwardSizes(), image.Pt(16, 300), image.Pt(700, 38)) {
+		m := randomMap(1, size.X, size.Y)
+		want := planeOf(m)
+		for steps := 1; steps <= MaxSteps; steps++ {
+			want = want.reduced()
+			whole, banded := NewMap(len(want[0]), len(want)), NewMap(len(want[0]), len(want))
+			r.Apply(whole, m, steps, &s)
+			requireNear(t, "reduced", whole, want, 1e-6)
+			for y0, y1 := 0, 0; y0 < banded.H; y0 = y1 {
+				y1 = min(y0+1+rng.IntN(9), banded.H)
+				for from, to := r.Start(banded, y0, y1, m.W, m.H, steps); from < to; {
+					rows := m.Rows(from, min(from+1+rng.IntN(11), to))
+					r.Push(rows.Pix, &s)
+					from += rows.H
+				}
+			}
+			requireNear(t, "reduced in portions", banded, planeOf(whole), 0)
+		}
+	}
+}
+
+func TestCompetition(t *testing.T) {
+	for _, size := range append(awkwardSizes(), image.Pt(40, 40), image.Pt(23, 40), image.Pt(67, 60)) {
+		c := NewCompetition(size.X, size.Y)
+		for _, floor := range []float32{0, -2} {
+			m := randomMap(1, size.X, size.Y)
+			for i, v := range m.Pix {
+				m.Pix[i] = floor + float32(v*v*v*v)
+			}
+			want := planeOf(m).competed()
+			c.Run(m)
+			_, hi := want.extremes()
+			requireNear(t, "competed", m, want, 2e-5*max(hi, 1))
+		}
 	}
 }
 
@@ -315,5 +355,19 @@ func TestMaskResize(t *testing.T) {
 			}
 		}
 		requireNear(t, "mask", mask.Resize(to.X, to.Y).Map(), want, 0)
+	}
+}
+
+func BenchmarkConspicuity(b *testing.B) {
+	for _, size := range []image.Point{{160, 120}, {160, 160}, {120, 160}} {
+		for _, compete := range []bool{false, true} {
+			b.Run(fmt.Sprint(size, "/compete=", compete), func(b *testing.B) {
+				c, level3, cells := NewCentreSurround(size.X, size.Y), randomMap(1, size.X, size.Y), NewMap(size.X/4, size.Y/4)
+				level3.Pix[len(level3.Pix)/2+size.X/2] = 100 // a winner, so that no round is skipped
+				for b.Loop() {
+					c.Conspicuity(cells, level3, compete)
+				}
+			})
+		}
 	}
 }

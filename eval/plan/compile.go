@@ -66,10 +66,9 @@ func (p *Plan) add(n *Node, index map[Key]int) int {
 	return len(p.steps) - 1
 }
 
-// rankFor returns the earliest rank at which a reader can have s. Rows of a
-// reduced map come at another rate, which only a further reduction can follow.
+// rankFor returns the earliest rank at which a reader can have s. A reduction ends its stream.
 func (s *step) rankFor(reader *Node) int {
-	if !s.given && (s.whole != nil || s.halves() && reader.isStreamed() && !reader.halves()) {
+	if !s.given && (s.whole != nil || s.steps > 0 && reader.isStreamed()) {
 		return s.rank + 1
 	}
 	return s.rank

@@ -86,8 +86,8 @@ func (p *Plan) compareGrids(a, b int) int {
 }
 
 func (p *Plan) unreduced(i int) int {
-	for rank := p.steps[i].rank; p.steps[i].isStreamed() && p.steps[i].halves() && p.steps[i].rank == rank; {
-		i = p.steps[i].args[0]
+	if s := &p.steps[i]; s.steps > 0 {
+		return s.args[0]
 	}
 	return i
 }

@@ -22,6 +22,8 @@ type Machine struct {
 	workers      []*worker
 	values       []Value // by step
 	args         []Value
+	reducer      ops.Reducer
+	scratch      ops.Scratch
 	surrounds    map[image.Point]*ops.CentreSurround
 	competitions map[image.Point]*ops.Competition
 }
@@ -137,7 +139,7 @@ func (m *Machine) stream(ctx context.Context, p *Plan, ps *pass) error {
 		return nil
 	}
 	for k := range ps.lanes {
-		if l := &ps.lanes[k]; l.kind == computed {
+		if l := &ps.lanes[k]; l.kind != source && l.kind != copied {
 			if err := m.placeOnGrid(&p.steps[l.step], &m.values[l.step]); err != nil {
 				return err
 			}

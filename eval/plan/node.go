@@ -68,9 +68,11 @@ type Node struct {
 	row     rowKernel
 	channel func(*ops.Image) []uint16
 	filter  *ops.Filter
+	steps   int // down the pyramid
 	whole   wholeKernel
 
 	abs         *Node // a, if the node is |a|
+	half        *Node // a, if the node is a/2
 	nonNegative bool
 }
 
@@ -97,8 +99,9 @@ func (n *Node) Known() (Value, bool) {
 	return *n.known, true
 }
 
-func (n *Node) isStreamed() bool { return n.row != nil || n.channel != nil || n.filter != nil }
-func (n *Node) halves() bool     { return n.filter != nil && n.filter.Shift > 0 }
+func (n *Node) isStreamed() bool {
+	return n.row != nil || n.channel != nil || n.filter != nil || n.steps > 0
+}
 
 // derive returns a node on the grid of its first argument that is no number.
 // name and params must tell it apart from every other function of the arguments.

@@ -51,7 +51,7 @@ var bindings = sync.OnceValue(func() map[string]binding {
 		"abs": of1(abs), "sq": of1(square), "sqrt": of1(sqrt), "complement": of1(complement),
 		"log2":     of1(func(a *Node) *Node { return unary("log2", kernel.Log2, signless(a)) }),
 		"exp":      of1(func(a *Node) *Node { return unsigned(unary("exp", kernel.Exp, a)) }),
-		"half":     of1(func(a *Node) *Node { return unary("half", kernel.Half, a) }),
+		"half":     of1(half),
 		"neg":      of1(func(a *Node) *Node { return sub(Number(0), a) }),
 		"positive": of1(func(a *Node) *Node { return greater(a, Number(0)) }),
 
@@ -120,7 +120,7 @@ func blame(n *Node, site *lang.Node) {
 
 func filtered(name string, f *ops.Filter, a *Node, params ...float64) *Node {
 	n := derive(name, params, a)
-	n.filter, n.level = f, n.level+f.Shift
+	n.filter = f
 	return n
 }
 

@@ -2,8 +2,8 @@ package plan
 
 import "slices"
 
-// A pass streams rows through some steps. Time moves down the rows of its finest grid:
-// at time t, a lane has made its rows up to (t − delay) >> shift.
+// A pass streams rows through some steps on one grid. Time moves down
+// its rows: at time t, a lane has made those before t − delay.
 type pass struct {
 	lanes   []lane // arguments first
 	outputs []int  // steps
@@ -15,8 +15,8 @@ type lane struct {
 	step   int
 	kind   laneKind
 	args   []int // lanes
+	reach  int   // how many rows of them it reads on each side of its own
 	delay  int
-	shift  int
 	lag    int  // how far behind its newest rows its readers reach
 	last   int  // the last lane that reads it
 	output bool // it writes the step's whole map
@@ -25,10 +25,25 @@ type lane struct {
 type laneKind uint8
 
 const (
-	source laneKind = iota // a map, an image or a number that is at hand
-	computed
-	copied // an output that other lanes read too, and so make beyond this worker's rows
+	source    laneKind = iota // a map, an image or a number that is at hand
+	converted                 // a channel of an image
+	combined                  // pointwise
+	filtering
+	reducing // it has no ring, and counts the rows that it reads
+	copied   // an output that other lanes read too, and so make beyond this worker's rows
 )
+
+func (s *step) laneKind() laneKind {
+	switch {
+	case s.channel != nil:
+		return converted
+	case s.filter != nil:
+		return filtering
+	case s.steps > 0:
+		return reducing
+	}
+	return combined
+}
 
 func (p *Plan) newPass(outputs []int) pass {
 	b := passBuilder{plan: p, pass: pass{outputs: outputs}, index: map[int]int{}, rank: p.steps[outputs[0]].rank}
@@ -39,7 +54,7 @@ func (p *Plan) newPass(outputs []int) pass {
 		if at := b.index[i]; b.lanes[at].last == 0 {
 			b.lanes[at].output = true
 		} else {
-			b.push(lane{step: i, kind: copied, args: []int{at}, output: true}, 0, 0, 0)
+			b.push(lane{step: i, kind: copied, args: []int{at}, output: true})
 		}
 	}
 	return b.pass
@@ -58,29 +73,27 @@ func (b *passBuilder) add(i int) int {
 	}
 	s, l := &b.plan.steps[i], lane{step: i}
 	if s.isStreamed() && s.rank == b.rank {
-		l.kind, l.args = computed, slices.Clone(s.args)
+		l.kind, l.args = s.laneKind(), slices.Clone(s.args)
 		for k, arg := range s.args {
 			l.args[k] = b.add(arg)
 		}
 	}
-	if f := s.filter; f != nil && l.kind == computed {
-		b.push(l, f.Before+2*f.Shift, f.After-f.Shift, f.Shift)
-	} else {
-		b.push(l, 0, 0, 0)
+	if l.kind == filtering {
+		l.reach = s.filter.Radius
 	}
+	b.push(l)
 	b.index[i] = len(b.lanes) - 1
 	return b.index[i]
 }
 
-// push adds a lane that reads its arguments some rows behind and ahead of its own.
-func (b *passBuilder) push(l lane, behind, ahead, halvings int) {
+func (b *passBuilder) push(l lane) {
+	for _, arg := range l.args {
+		l.delay = max(l.delay, b.lanes[arg].delay+l.reach)
+	}
+	l.delay += (2 - l.delay) & 3 // in step with the reducers
 	for _, arg := range l.args {
 		from := &b.lanes[arg]
-		l.delay, l.shift = max(l.delay, from.delay+ahead<<from.shift), max(l.shift, from.shift+halvings)
+		from.lag, from.last = max(from.lag, l.delay-from.delay+l.reach), len(b.lanes)
 	}
-	for _, arg := range l.args {
-		from := &b.lanes[arg]
-		from.lag, from.last = max(from.lag, (l.delay-from.delay)>>from.shift+behind), len(b.lanes)
-	}
-	b.lanes, b.longest = append(b.lanes, l), max(b.longest, l.delay+1<<l.shift)
+	b.lanes, b.longest = append(b.lanes, l), max(b.longest, l.delay)
 }

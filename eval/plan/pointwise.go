@@ -99,6 +99,12 @@ func abs(a *Node) *Node {
 	return n
 }
 
+func half(a *Node) *Node {
+	n := unary("half", kernel.Half, a)
+	n.half = a
+	return n
+}
+
 // unsigned marks a new node that is never below zero.
 func unsigned(n *Node) *Node {
 	n.nonNegative = true

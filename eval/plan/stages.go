@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"image"
-	"sync"
 
 	"dorsal/ops"
 	"dorsal/ops/focus"
@@ -13,12 +12,26 @@ import (
 // maxLevel is where even the largest map has come down to one sample.
 const maxLevel = 29
 
-var reduce = sync.OnceValue(ops.Reduce)
+// reduced returns a, some levels coarser.
+func reduced(a *Node, steps int) *Node {
+	n := derive("reduce", []float64{float64(steps)}, a)
+	if n.level += steps; a.steps == 0 {
+		n.steps = steps
+		return n
+	}
+	// A stream of its own would wait for every other, by when a has left the cache.
+	n.whole = func(_ context.Context, m *Machine, args []Value) (Value, error) {
+		out := m.newMap(Grid{args[0].Grid.Base, n.level})
+		m.reducer.Apply(out.Map, args[0].Map, steps, &m.scratch)
+		return out, nil
+	}
+	return n
+}
 
 // atLevel reduces or enlarges a to a level of its pyramid.
 func atLevel(a *Node, level int) *Node {
 	for a.level < level {
-		a = filtered("reduce", reduce(), a)
+		a = reduced(a, min(level-a.level, ops.MaxSteps))
 	}
 	if a.level == level {
 		return a
@@ -37,6 +50,9 @@ func centreSurround(a *Node, compete bool) *Node {
 	name := "contrast"
 	if compete {
 		name = "conspicuity"
+	}
+	for a.half != nil { // the result is stretched
+		a = a.half
 	}
 	n := whole(name, nil, func(_ context.Context, m *Machine, args []Value) (Value, error) {
 		level3, out := args[0], m.newMap(Grid{args[0].Grid.Base, ops.CellLevel})

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"context"
+	"slices"
 
 	"dorsal/ops"
 	"dorsal/ops/kernel"
@@ -9,7 +10,7 @@ import (
 
 const (
 	// stripSize is about how many samples a lane makes at a time: few enough to stay in the first cache.
-	stripSize = 3840
+	stripSize = 5120
 	// smallMap is the size up to which a map is made in one go.
 	smallMap = 4096
 )
@@ -25,28 +26,38 @@ type job struct {
 
 // A worker streams rows on one core.
 type worker struct {
-	rings   []ring // by lane
-	spare   pool
-	lent    [][]float32
-	scratch ops.Scratch
+	w, h     int
+	rings    []ring        // by lane
+	reducers []ops.Reducer // by output
+	spare    pool
+	lent     [][]float32
+	scratch  ops.Scratch
 }
 
-// A ring holds a lane's latest rows, or its whole map.
+// A ring holds a lane's latest rows, or its whole map, and all that is needed to make more.
 type ring struct {
-	pix         []float32
-	w, h        int
-	rows, phase int // row y lies at (y + phase) mod rows
-	next, end   int // the rows yet to make
+	kind        laneKind
 	borrowed    bool
+	next, end   int // the rows yet to make
+	delay       int
+	rows, phase int // row y lies at (y + phase) mod rows
+	pix         []float32
+	args        [3]*ring
+
+	row     rowKernel
+	filter  *ops.Filter
+	reducer *ops.Reducer
+	levels  []uint16
 }
 
 func (r *ring) slot(y int) int { return int(uint32(y+r.phase) % uint32(r.rows)) }
 
 func (w *worker) run(ctx context.Context, j job) error {
-	strip := max(2, stripSize/j.w) &^ 1
+	strip := max(4, stripSize/j.w) &^ 3
 	if j.w*j.h <= smallMap {
 		strip = j.h + j.pass.longest
 	}
+	w.connect(j)
 	start, end := w.findRows(j)
 	w.allocate(j, strip)
 	defer w.release()
@@ -54,77 +65,94 @@ func (w *worker) run(ctx context.Context, j job) error {
 		if t += strip; ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		for k := range j.pass.lanes {
-			l, r := &j.pass.lanes[k], &w.rings[k]
-			if until := min((t-l.delay)>>l.shift, r.end); r.next < until {
-				w.advance(&j, l, r, until)
+		for k := range w.rings {
+			r := &w.rings[k]
+			if until := min(t-r.delay, r.end); r.next < until {
+				w.advance(r, until)
 			}
 		}
 	}
 	return nil
 }
 
-// findRows works back from the band's rows of the outputs to those
-// that each lane must make. It returns the times at which work starts and ends.
-func (w *worker) findRows(j job) (start, end int) {
-	lanes := j.pass.lanes
-	w.rings = append(w.rings[:0], make([]ring, len(lanes))...)
-	for k := range lanes {
-		r := &w.rings[k]
-		r.w, r.h = ops.Reduced(j.w, lanes[k].shift), ops.Reduced(j.h, lanes[k].shift)
-		if r.next = r.h; lanes[k].output {
-			r.next, r.end = r.h*j.band/j.bands, r.h*(j.band+1)/j.bands
+// connect makes a ring for each lane, and gives the outputs their rows of the band.
+func (w *worker) connect(j job) {
+	w.w, w.h, w.rings = j.w, j.h, append(w.rings[:0], make([]ring, len(j.pass.lanes))...)
+	w.reducers = append(w.reducers, make([]ops.Reducer, max(0, len(j.pass.outputs)-len(w.reducers)))...)
+	reducers := w.reducers
+	for k, l := range j.pass.lanes {
+		r, s, out := &w.rings[k], &j.plan.steps[l.step], j.values[l.step].Map
+		r.kind, r.delay, r.row, r.filter, r.next = l.kind, l.delay, s.row, s.filter, j.h
+		for i, arg := range l.args {
+			r.args[i] = &w.rings[arg]
+		}
+		if l.output {
+			r.next, r.end = out.H*j.band/j.bands, out.H*(j.band+1)/j.bands
+		}
+		switch {
+		case l.kind == converted:
+			r.levels, r.args[0] = s.channel(j.values[s.args[0]].Image), nil
+		case l.kind == reducing && r.next < r.end:
+			r.reducer, reducers = &reducers[0], reducers[1:]
+			r.next, r.end = r.reducer.Start(out, r.next, r.end, j.w, j.h, s.steps)
 		}
 	}
+}
+
+// findRows works back from the rows of the outputs to those that
+// each lane must make. It returns the times at which work starts and ends.
+func (w *worker) findRows(j job) (start, end int) {
 	start = j.h + j.pass.longest
-	for k := len(lanes) - 1; k >= 0; k-- {
-		l, r := &lanes[k], &w.rings[k]
+	for k, l := range slices.Backward(j.pass.lanes) {
+		r := &w.rings[k]
 		if l.kind == source || r.next >= r.end {
 			r.end = 0
 			continue
 		}
-		start, end = min(start, r.next<<l.shift+l.delay), max(end, r.end<<l.shift+l.delay)
-		lo, hi := r.next, r.end
-		if f := j.plan.steps[l.step].filter; f != nil && l.kind == computed {
-			lo, hi = lo<<f.Shift-f.Before, (hi-1)<<f.Shift+f.After+1
-		}
+		start, end = min(start, r.next+l.delay), max(end, r.end+l.delay)
 		for _, arg := range l.args {
 			from := &w.rings[arg]
-			from.next, from.end = min(from.next, max(lo, 0)), max(from.end, min(hi, from.h))
+			from.next, from.end = min(from.next, max(r.next-l.reach, 0)), max(from.end, min(r.end+l.reach, j.h))
 		}
 	}
 	return start, end
 }
 
-// allocate gives each lane its ring. One that is read only in the step that fills it is then free for another lane.
+// allocate gives each lane its buffer. One that is read only in the step that fills it is then free
+// for another lane. The latest to be freed, which is still in the cache, is taken first.
 func (w *worker) allocate(j job, strip int) {
 	lanes, oneStep := j.pass.lanes, strip >= j.h+j.pass.longest
 	var idle [][]float32
 	for k := range lanes {
 		l, r, v := &lanes[k], &w.rings[k], &j.values[lanes[k].step]
-		r.rows = r.h
+		freeArgs := func() {
+			for _, arg := range l.args {
+				if from := &w.rings[arg]; from.borrowed && lanes[arg].last == k {
+					idle, from.borrowed = append(idle, from.pix), false
+				}
+			}
+		}
+		if r.rows = j.h; l.kind == combined {
+			freeArgs() // it can work in place
+		}
 		switch isNumber := v.Grid.Level == 0; {
 		case l.output || l.kind == source && !isNumber:
 			r.pix = v.Pix
 		case isNumber:
-			r.rows = min(r.h, strip)
-			r.pix = w.borrow(r.rows * r.w)
+			r.rows = min(j.h, strip)
+			r.pix = w.borrow(r.rows * j.w)
 			kernel.Fill(r.pix, sample(v.Number))
 		default:
-			if rows := ops.Reduced(strip, l.shift) + l.lag; rows < r.h {
+			if rows := strip + l.lag; rows < j.h {
 				r.rows, r.phase = rows, l.delay
 			}
-			if r.borrowed = l.shift == 0 && (oneStep || l.lag == 0); r.borrowed && len(idle) > 0 {
+			if r.borrowed = oneStep || l.lag == 0; r.borrowed && len(idle) > 0 {
 				r.pix, idle = idle[len(idle)-1], idle[:len(idle)-1]
 			} else {
-				r.pix = w.borrow(r.rows * r.w)
+				r.pix = w.borrow(r.rows * j.w)
 			}
 		}
-		for _, arg := range l.args {
-			if from := &w.rings[arg]; from.borrowed && lanes[arg].last == k {
-				idle, from.borrowed = append(idle, from.pix), false
-			}
-		}
+		freeArgs()
 	}
 }
 
@@ -142,46 +170,47 @@ func (w *worker) release() {
 }
 
 // advance makes a lane's rows up to until.
-func (w *worker) advance(j *job, l *lane, r *ring, until int) {
-	s := &j.plan.steps[l.step]
-	if s.filter != nil && l.kind == computed {
-		w.filter(s.filter, r, &w.rings[l.args[0]], until)
+func (w *worker) advance(r *ring, until int) {
+	if r.kind == filtering {
+		w.filter(r, r.args[0], until)
 		return
 	}
 	for r.next < until { // in runs that no ring wraps within
 		at := r.slot(r.next)
 		rows := min(until-r.next, r.rows-at)
 		var in [3][]float32
-		for k := 0; k < len(l.args) && (s.channel == nil || l.kind == copied); k++ {
-			from := &w.rings[l.args[k]]
+		for k := 0; k < len(in) && r.args[k] != nil; k++ {
+			from := r.args[k]
 			slot := from.slot(r.next)
-			in[k], rows = from.pix[slot*r.w:], min(rows, from.rows-slot)
+			in[k], rows = from.pix[slot*w.w:], min(rows, from.rows-slot)
 		}
-		switch dst := r.pix[at*r.w : (at+rows)*r.w]; {
-		case l.kind == copied:
-			copy(dst, in[0])
-		case s.channel != nil:
-			kernel.FromLevels(dst, s.channel(j.values[s.args[0]].Image)[r.next*r.w:])
-		default:
-			s.row(dst, in[0], in[1], in[2])
+		switch from, to := at*w.w, (at+rows)*w.w; r.kind {
+		case combined:
+			r.row(r.pix[from:to], in[0], in[1], in[2])
+		case reducing:
+			r.reducer.Push(in[0][:rows*w.w], &w.scratch)
+		case converted:
+			kernel.FromLevels(r.pix[from:to], r.levels[r.next*w.w:])
+		case copied:
+			copy(r.pix[from:to], in[0])
 		}
 		r.next += rows
 	}
 }
 
-func (w *worker) filter(f *ops.Filter, r, from *ring, until int) {
-	window := w.scratch.Window(f)
+func (w *worker) filter(r, from *ring, until int) {
+	window := w.scratch.Window(r.filter)
 	for ; r.next < until; r.next++ {
-		y := r.next<<f.Shift - f.Before
+		y := r.next - r.filter.Radius
 		slot := from.slot(max(y, 0))
 		for i := range window {
-			window[i] = slot * from.w
-			if y++; y > 0 && y < from.h {
+			window[i] = slot * w.w
+			if y++; y > 0 && y < w.h {
 				if slot++; slot == from.rows {
 					slot = 0
 				}
 			}
 		}
-		f.Row(r.pix[r.slot(r.next)*r.w:][:r.w], from.pix, from.w, window, &w.scratch)
+		r.filter.Row(r.pix[r.slot(r.next)*w.w:][:w.w], from.pix, w.w, window, &w.scratch)
 	}
 }

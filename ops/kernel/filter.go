@@ -22,9 +22,39 @@ func weighGo(dst, src []float32, offsets []int, weights []float32) {
 //
 //vectorize:unroll 4
 func blur5Go(dst, src []float32, offsets []int, weights []float32) {
+	w0, w1, w2 := weights[2], weights[3], weights[4]
 	for i := range dst {
-		inner, outer := src[offsets[1]+i]+src[offsets[3]+i], src[offsets[0]+i]+src[offsets[4]+i]
-		dst[i] = float32(src[offsets[2]+i]*weights[2]) + float32(inner*weights[3]) + float32(outer*weights[4])
+		sum := float32((src[offsets[0]+i] + src[offsets[4]+i]) * w2)
+		sum += float32((src[offsets[1]+i] + src[offsets[3]+i]) * w1)
+		dst[i] = sum + float32(src[offsets[2]+i]*w0)
+	}
+}
+
+// blur7Go is [Weigh] for seven symmetric weights.
+//
+//vectorize:unroll 3
+func blur7Go(dst, src []float32, offsets []int, weights []float32) {
+	w0, w1, w2, w3 := weights[3], weights[4], weights[5], weights[6]
+	for i := range dst {
+		sum := float32((src[offsets[0]+i] + src[offsets[6]+i]) * w3)
+		sum += float32((src[offsets[1]+i] + src[offsets[5]+i]) * w2)
+		sum += float32((src[offsets[2]+i] + src[offsets[4]+i]) * w1)
+		dst[i] = sum + float32(src[offsets[3]+i]*w0)
+	}
+}
+
+// blur11Go is [Weigh] for eleven symmetric weights.
+//
+//vectorize:unroll 3
+func blur11Go(dst, src []float32, offsets []int, weights []float32) {
+	w0, w1, w2, w3, w4, w5 := weights[5], weights[6], weights[7], weights[8], weights[9], weights[10]
+	for i := range dst {
+		sum := float32((src[offsets[0]+i] + src[offsets[10]+i]) * w5)
+		sum += float32((src[offsets[1]+i] + src[offsets[9]+i]) * w4)
+		sum += float32((src[offsets[2]+i] + src[offsets[8]+i]) * w3)
+		sum += float32((src[offsets[3]+i] + src[offsets[7]+i]) * w2)
+		sum += float32((src[offsets[4]+i] + src[offsets[6]+i]) * w1)
+		dst[i] = sum + float32(src[offsets[5]+i]*w0)
 	}
 }
 
@@ -33,31 +63,10 @@ func blur5Go(dst, src []float32, offsets []int, weights []float32) {
 //
 //vectorize:unroll 4
 func slope5Go(dst, src []float32, offsets []int, weights []float32) {
+	w1, w2 := weights[3], weights[4]
 	for i := range dst {
 		inner, outer := src[offsets[3]+i]-src[offsets[1]+i], src[offsets[4]+i]-src[offsets[0]+i]
-		dst[i] = float32(inner*weights[3]) + float32(outer*weights[4])
-	}
-}
-
-// reduceDownGo weighs six rows by 1 5 10 10 5 1. [ReduceAcross] divides for both.
-//
-//vectorize:unroll 4
-func reduceDownGo(dst, src []float32, offsets []int, weights []float32) {
-	for i := range dst {
-		outer := src[offsets[0]+i] + src[offsets[5]+i]
-		outer += float32((src[offsets[1]+i] + src[offsets[4]+i]) * 5)
-		dst[i] = outer + float32((src[offsets[2]+i]+src[offsets[3]+i])*10)
-	}
-}
-
-// reduceAcrossGo sets dst[i] to (1 5 10 10 5 1)/1024 · src[2i..2i+5].
-//
-//vectorize:unroll 2
-func reduceAcrossGo(dst, src []float32, offsets []int, weights []float32) {
-	for i := range dst {
-		outer := src[2*i] + src[2*i+5]
-		outer += float32((src[2*i+1] + src[2*i+4]) * 5)
-		dst[i] = (outer + float32((src[2*i+2]+src[2*i+3])*10)) * (1.0 / 1024)
+		dst[i] = float32(inner*w1) + float32(outer*w2)
 	}
 }
 

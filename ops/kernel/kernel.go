@@ -8,7 +8,7 @@
 // The length of dst sets the amount of work. A pointwise kernel's dst may be one of its inputs.
 package kernel
 
-//go:generate go -C ../../internal/tools run ./vectorize ../../ops/kernel scalar.go pointwise.go colour.go cone.go filter.go matrix.go
+//go:generate go -C ../../internal/tools run ./vectorize ../../ops/kernel scalar.go pointwise.go colour.go cone.go filter.go matrix.go pyramid.go
 
 // A path is a family of instructions that kernels can run on.
 type path int

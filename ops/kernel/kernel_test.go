@@ -38,12 +38,13 @@ type call func(dst []float32, in inputs)
 
 func calls() map[string]call {
 	all := map[string]call{
-		"Fill":       func(dst []float32, in inputs) { Fill(dst[:in.n], 3) },
-		"AddScaled":  func(dst []float32, in inputs) { AddScaled(dst[:in.n], in.rows[0], in.rows[1], 0.3) },
-		"Logistic":   func(dst []float32, in inputs) { Logistic(dst[:in.n], dst[in.n:], in.rows[0]) },
-		"Rescale":    func(dst []float32, in inputs) { Rescale(dst[:in.n], in.rows[0], -2, 7) },
-		"Contrast":   func(dst []float32, in inputs) { Contrast(dst[:in.n], in.rows[0], in.rows[1], in.rows[2], 0.3) },
-		"Compete":    func(dst []float32, in inputs) { Compete(dst[:in.n], in.rows[0], in.rows[1], in.rows[2], 0.3) },
+		"Fill":      func(dst []float32, in inputs) { Fill(dst[:in.n], 3) },
+		"AddScaled": func(dst []float32, in inputs) { AddScaled(dst[:in.n], in.rows[0], in.rows[1], 0.3) },
+		"Logistic":  func(dst []float32, in inputs) { Logistic(dst[:in.n], dst[in.n:], in.rows[0]) },
+		"Rescale":   func(dst []float32, in inputs) { Rescale(dst[:in.n], in.rows[0], -2, 7) },
+		"Compete": func(dst []float32, in inputs) {
+			Compete(dst[:in.n], in.rows[0], in.rows[1], in.rows[2], in.rows[3], 0.3)
+		},
 		"Hue":        func(dst []float32, in inputs) { Hue(dst[:in.n], in.rows[0], in.rows[1], in.rows[2]) },
 		"Intensity":  func(dst []float32, in inputs) { Intensity(dst[:in.n], in.rows[0], in.rows[1], in.rows[2]) },
 		"Cone":       func(dst []float32, in inputs) { Cone(dst[:in.n], in.rows[0], in.rows[1], in.rows[2], in.rows[3]) },
@@ -59,6 +60,17 @@ func calls() map[string]call {
 		"CombineLevels": func(dst []float32, in inputs) { CombineLevels(dst[:in.n], in.rows[0][:5], in.levels, in.n+1) },
 		"Moments":       func(dst []float32, in inputs) { Moments(dst[:in.n], dst[in.n:], in.rows[0], 5, in.n+1, 0.3) },
 		"Extremes":      func(dst []float32, in inputs) { Extremes(dst[:in.n], dst[in.n:], in.rows[0], 5, in.n+1) },
+		"Contrast": func(dst []float32, in inputs) {
+			Contrast(dst, in.rows[0], in.rows[1][:in.n], in.rows[2], in.rows[3][:3], in.n)
+		},
+		"ReduceDown": func(dst []float32, in inputs) {
+			ReduceDown(dst, in.rows[0], in.rows[1], dst[2*in.n:][:in.n], dst[3*in.n:], 2, in.n, in.n+1)
+		},
+		"ReduceDownTwice": func(dst []float32, in inputs) {
+			copy(dst, in.rows[1])
+			ReduceDownTwice(dst, in.rows[0], dst[in.n:][:in.n/2], dst[in.n+in.n/2:], dst[2*in.n:], dst[3*in.n:], in.n+1)
+		},
+		"ReduceAcross": func(dst []float32, in inputs) { ReduceAcross(dst, in.rows[0], in.n, 3, in.n, 2*in.n+1) },
 		"Product": func(dst []float32, in inputs) {
 			Product(dst, in.rows[0], in.rows[1], in.n/2, 4, in.n, 2, 3, in.n/2)
 		},
@@ -76,11 +88,10 @@ func calls() map[string]call {
 		all[name] = func(dst []float32, in inputs) { f(dst[:in.n], in.rows[0][1:], in.rows[1]) }
 	}
 	for name, f := range map[string]func(dst, src []float32, offsets []int, weights []float32){
-		"Weigh": Weigh, "Blur5": Blur5, "Slope5": Slope5, "Greatest": Greatest, "Least": Least,
-		"ReduceDown": ReduceDown, "ReduceAcross": ReduceAcross,
+		"Weigh": Weigh, "Blur5": Blur5, "Blur7": Blur7, "Blur11": Blur11, "Slope5": Slope5, "Greatest": Greatest, "Least": Least,
 	} {
 		all[name] = func(dst []float32, in inputs) {
-			f(dst[:in.n], in.rows[0], []int{3 * in.n, 0, in.n, 2 * in.n, 5 * in.n, 9}, in.rows[1][:6])
+			f(dst[:in.n], in.rows[0], []int{3 * in.n, 0, in.n, 2 * in.n, 5 * in.n, 9, 1, 2, 3, 4, 4 * in.n}, in.rows[1][:11])
 		}
 	}
 	return all

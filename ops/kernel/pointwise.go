@@ -167,26 +167,6 @@ func rescaleGo(dst, a []float32, lo, span float32) {
 	}
 }
 
-// contrastGo sets dst to the distance of centre from the point that lies
-// a share of the way from a to b.
-//
-//vectorize:unroll 4
-func contrastGo(dst, centre, a, b []float32, share float32) {
-	for i := range dst {
-		from := a[i]
-		dst[i] = abs(centre[i] - (from + float32((b[i]-from)*share)))
-	}
-}
-
-// competeGo sets dst to max(0, a + 0.25·near − 2.25·far − toll).
-//
-//vectorize:unroll 4
-func competeGo(dst, a, near, far []float32, toll float32) {
-	for i := range dst {
-		dst[i] = greater(a[i]+float32(near[i]*0.25)-float32(far[i]*2.25)-toll, 0)
-	}
-}
-
 // addScaledGo sets dst to a + weight·b.
 //
 //vectorize:unroll 4

@@ -408,55 +408,6 @@ func rescaleAVX2(dst, a []float32, lo, span float32)
 //go:noescape
 func rescaleAVX512(dst, a []float32, lo, span float32)
 
-// Contrast sets dst to the distance of centre from the point that lies
-// a share of the way from a to b.
-func Contrast(dst, centre, a, b []float32, share float32) {
-	if i := len(dst) - 1; i >= 0 {
-		_ = a[i]
-		_ = dst[i]
-		_ = centre[i]
-		_ = b[i]
-	}
-	switch widest {
-	case avx2:
-		contrastAVX2(dst, centre, a, b, share)
-	case avx512:
-		contrastAVX512(dst, centre, a, b, share)
-	default:
-		contrastGo(dst, centre, a, b, share)
-	}
-}
-
-//go:noescape
-func contrastAVX2(dst, centre, a, b []float32, share float32)
-
-//go:noescape
-func contrastAVX512(dst, centre, a, b []float32, share float32)
-
-// Compete sets dst to max(0, a + 0.25·near − 2.25·far − toll).
-func Compete(dst, a, near, far []float32, toll float32) {
-	if i := len(dst) - 1; i >= 0 {
-		_ = dst[i]
-		_ = a[i]
-		_ = near[i]
-		_ = far[i]
-	}
-	switch widest {
-	case avx2:
-		competeAVX2(dst, a, near, far, toll)
-	case avx512:
-		competeAVX512(dst, a, near, far, toll)
-	default:
-		competeGo(dst, a, near, far, toll)
-	}
-}
-
-//go:noescape
-func competeAVX2(dst, a, near, far []float32, toll float32)
-
-//go:noescape
-func competeAVX512(dst, a, near, far []float32, toll float32)
-
 // AddScaled sets dst to a + weight·b.
 func AddScaled(dst, a, b []float32, weight float32) {
 	if i := len(dst) - 1; i >= 0 {
@@ -672,21 +623,21 @@ func weighAVX512(dst, src []float32, offsets []int, weights []float32)
 
 // Blur5 is [Weigh] for five symmetric weights.
 func Blur5(dst, src []float32, offsets []int, weights []float32) {
+	_ = weights[2]
+	_ = weights[3]
+	_ = weights[4]
 	if i := len(dst) - 1; i >= 0 {
-		_ = src[offsets[1]+i]
-		_ = offsets[1]
-		_ = src[offsets[3]+i]
-		_ = offsets[3]
 		_ = src[offsets[0]+i]
 		_ = offsets[0]
 		_ = src[offsets[4]+i]
 		_ = offsets[4]
+		_ = src[offsets[1]+i]
+		_ = offsets[1]
+		_ = src[offsets[3]+i]
+		_ = offsets[3]
 		_ = dst[i]
 		_ = src[offsets[2]+i]
 		_ = offsets[2]
-		_ = weights[2]
-		_ = weights[3]
-		_ = weights[4]
 	}
 	switch widest {
 	case avx2:
@@ -704,9 +655,99 @@ func blur5AVX2(dst, src []float32, offsets []int, weights []float32)
 //go:noescape
 func blur5AVX512(dst, src []float32, offsets []int, weights []float32)
 
+// Blur7 is [Weigh] for seven symmetric weights.
+func Blur7(dst, src []float32, offsets []int, weights []float32) {
+	_ = weights[3]
+	_ = weights[4]
+	_ = weights[5]
+	_ = weights[6]
+	if i := len(dst) - 1; i >= 0 {
+		_ = src[offsets[0]+i]
+		_ = offsets[0]
+		_ = src[offsets[6]+i]
+		_ = offsets[6]
+		_ = src[offsets[1]+i]
+		_ = offsets[1]
+		_ = src[offsets[5]+i]
+		_ = offsets[5]
+		_ = src[offsets[2]+i]
+		_ = offsets[2]
+		_ = src[offsets[4]+i]
+		_ = offsets[4]
+		_ = dst[i]
+		_ = src[offsets[3]+i]
+		_ = offsets[3]
+	}
+	switch widest {
+	case avx2:
+		blur7AVX2(dst, src, offsets, weights)
+	case avx512:
+		blur7AVX512(dst, src, offsets, weights)
+	default:
+		blur7Go(dst, src, offsets, weights)
+	}
+}
+
+//go:noescape
+func blur7AVX2(dst, src []float32, offsets []int, weights []float32)
+
+//go:noescape
+func blur7AVX512(dst, src []float32, offsets []int, weights []float32)
+
+// Blur11 is [Weigh] for eleven symmetric weights.
+func Blur11(dst, src []float32, offsets []int, weights []float32) {
+	_ = weights[5]
+	_ = weights[6]
+	_ = weights[7]
+	_ = weights[8]
+	_ = weights[9]
+	_ = weights[10]
+	if i := len(dst) - 1; i >= 0 {
+		_ = src[offsets[0]+i]
+		_ = offsets[0]
+		_ = src[offsets[10]+i]
+		_ = offsets[10]
+		_ = src[offsets[1]+i]
+		_ = offsets[1]
+		_ = src[offsets[9]+i]
+		_ = offsets[9]
+		_ = src[offsets[2]+i]
+		_ = offsets[2]
+		_ = src[offsets[8]+i]
+		_ = offsets[8]
+		_ = src[offsets[3]+i]
+		_ = offsets[3]
+		_ = src[offsets[7]+i]
+		_ = offsets[7]
+		_ = src[offsets[4]+i]
+		_ = offsets[4]
+		_ = src[offsets[6]+i]
+		_ = offsets[6]
+		_ = dst[i]
+		_ = src[offsets[5]+i]
+		_ = offsets[5]
+	}
+	switch widest {
+	case avx2:
+		blur11AVX2(dst, src, offsets, weights)
+	case avx512:
+		blur11AVX512(dst, src, offsets, weights)
+	default:
+		blur11Go(dst, src, offsets, weights)
+	}
+}
+
+//go:noescape
+func blur11AVX2(dst, src []float32, offsets []int, weights []float32)
+
+//go:noescape
+func blur11AVX512(dst, src []float32, offsets []int, weights []float32)
+
 // Slope5 is [Weigh] for five antisymmetric weights.
 // Differences come first, so that a constant gives exactly 0.
 func Slope5(dst, src []float32, offsets []int, weights []float32) {
+	_ = weights[3]
+	_ = weights[4]
 	if i := len(dst) - 1; i >= 0 {
 		_ = src[offsets[3]+i]
 		_ = offsets[3]
@@ -717,8 +758,6 @@ func Slope5(dst, src []float32, offsets []int, weights []float32) {
 		_ = src[offsets[0]+i]
 		_ = offsets[0]
 		_ = dst[i]
-		_ = weights[3]
-		_ = weights[4]
 	}
 	switch widest {
 	case avx2:
@@ -735,66 +774,6 @@ func slope5AVX2(dst, src []float32, offsets []int, weights []float32)
 
 //go:noescape
 func slope5AVX512(dst, src []float32, offsets []int, weights []float32)
-
-// ReduceDown weighs six rows by 1 5 10 10 5 1. [ReduceAcross] divides for both.
-func ReduceDown(dst, src []float32, offsets []int, weights []float32) {
-	if i := len(dst) - 1; i >= 0 {
-		_ = src[offsets[0]+i]
-		_ = offsets[0]
-		_ = src[offsets[5]+i]
-		_ = offsets[5]
-		_ = src[offsets[1]+i]
-		_ = offsets[1]
-		_ = src[offsets[4]+i]
-		_ = offsets[4]
-		_ = dst[i]
-		_ = src[offsets[2]+i]
-		_ = offsets[2]
-		_ = src[offsets[3]+i]
-		_ = offsets[3]
-	}
-	switch widest {
-	case avx2:
-		reduceDownAVX2(dst, src, offsets, weights)
-	case avx512:
-		reduceDownAVX512(dst, src, offsets, weights)
-	default:
-		reduceDownGo(dst, src, offsets, weights)
-	}
-}
-
-//go:noescape
-func reduceDownAVX2(dst, src []float32, offsets []int, weights []float32)
-
-//go:noescape
-func reduceDownAVX512(dst, src []float32, offsets []int, weights []float32)
-
-// ReduceAcross sets dst[i] to (1 5 10 10 5 1)/1024 · src[2i..2i+5].
-func ReduceAcross(dst, src []float32, offsets []int, weights []float32) {
-	if i := len(dst) - 1; i >= 0 {
-		_ = src[2*i]
-		_ = src[2*i+5]
-		_ = src[2*i+1]
-		_ = src[2*i+4]
-		_ = dst[i]
-		_ = src[2*i+2]
-		_ = src[2*i+3]
-	}
-	switch widest {
-	case avx2:
-		reduceAcrossAVX2(dst, src, offsets, weights)
-	case avx512:
-		reduceAcrossAVX512(dst, src, offsets, weights)
-	default:
-		reduceAcrossGo(dst, src, offsets, weights)
-	}
-}
-
-//go:noescape
-func reduceAcrossAVX2(dst, src []float32, offsets []int, weights []float32)
-
-//go:noescape
-func reduceAcrossAVX512(dst, src []float32, offsets []int, weights []float32)
 
 // Greatest sets dst to the greatest of the rows of src that start at the given offsets.
 func Greatest(dst, src []float32, offsets []int, weights []float32) {
@@ -983,3 +962,144 @@ func momentsAVX2(sums, squares, src []float32, rows, stride int, origin float32)
 
 //go:noescape
 func momentsAVX512(sums, squares, src []float32, rows, stride int, origin float32)
+
+// ReduceDown weighs columns by 1 5 10 10 5 1, and keeps every second row. It reads each row
+// once: a pair of them finishes one row of dst, and leaves the sums of the next two in
+// near and far. Pairs lie a stride apart. [ReduceAcross] divides for both.
+func ReduceDown(dst, even, odd, near, far []float32, pairs, dstStride, stride int) {
+	if k := pairs - 1; k >= 0 {
+		if i := len(near) - 1; i >= 0 {
+			_ = even[k*stride+i]
+			_ = odd[k*stride+i]
+			_ = dst[k*dstStride+i]
+			_ = near[i]
+			_ = far[i]
+		}
+	}
+	switch widest {
+	case avx2:
+		reduceDownAVX2(dst, even, odd, near, far, pairs, dstStride, stride)
+	case avx512:
+		reduceDownAVX512(dst, even, odd, near, far, pairs, dstStride, stride)
+	default:
+		reduceDownGo(dst, even, odd, near, far, pairs, dstStride, stride)
+	}
+}
+
+//go:noescape
+func reduceDownAVX2(dst, even, odd, near, far []float32, pairs, dstStride, stride int)
+
+//go:noescape
+func reduceDownAVX512(dst, even, odd, near, far []float32, pairs, dstStride, stride int)
+
+// ReduceDownTwice makes one row from the four in src. It is [ReduceDown] of two
+// pairs, and then of its two results, which keep their sums in near2 and far2.
+func ReduceDownTwice(dst, src, near, far, near2, far2 []float32, stride int) {
+	if i := len(near) - 1; i >= 0 {
+		_ = src[i]
+		_ = src[stride+i]
+		_ = near[i]
+		_ = far[i]
+		_ = src[2*stride+i]
+		_ = src[3*stride+i]
+		_ = dst[i]
+		_ = near2[i]
+		_ = far2[i]
+	}
+	switch widest {
+	case avx2:
+		reduceDownTwiceAVX2(dst, src, near, far, near2, far2, stride)
+	case avx512:
+		reduceDownTwiceAVX512(dst, src, near, far, near2, far2, stride)
+	default:
+		reduceDownTwiceGo(dst, src, near, far, near2, far2, stride)
+	}
+}
+
+//go:noescape
+func reduceDownTwiceAVX2(dst, src, near, far, near2, far2 []float32, stride int)
+
+//go:noescape
+func reduceDownTwiceAVX512(dst, src, near, far, near2, far2 []float32, stride int)
+
+// ReduceAcross sets sample i of each row of dst to (1 5 10 10 5 1)/1024 · samples 2i..2i+5 of src's.
+func ReduceAcross(dst, src []float32, width, rows, dstStride, stride int) {
+	if y := rows - 1; y >= 0 {
+		if i := width - 1; i >= 0 {
+			_ = src[y*stride+2*i]
+			_ = src[y*stride+2*i+5]
+			_ = src[y*stride+2*i+1]
+			_ = src[y*stride+2*i+4]
+			_ = src[y*stride+2*i+2]
+			_ = src[y*stride+2*i+3]
+			_ = dst[y*dstStride+i]
+		}
+	}
+	switch widest {
+	case avx2:
+		reduceAcrossAVX2(dst, src, width, rows, dstStride, stride)
+	case avx512:
+		reduceAcrossAVX512(dst, src, width, rows, dstStride, stride)
+	default:
+		reduceAcrossGo(dst, src, width, rows, dstStride, stride)
+	}
+}
+
+//go:noescape
+func reduceAcrossAVX2(dst, src []float32, width, rows, dstStride, stride int)
+
+//go:noescape
+func reduceAcrossAVX512(dst, src []float32, width, rows, dstStride, stride int)
+
+// Contrast sets row k of dst to the distance of centre's from the row
+// that lies shares[k] of the way from a to b. Rows are as long as a.
+func Contrast(dst, centre, a, b, shares []float32, stride int) {
+	if i := len(a) - 1; i >= 0 {
+		_ = a[i]
+		_ = b[i]
+		if k := len(shares) - 1; k >= 0 {
+			_ = dst[k*stride+i]
+			_ = centre[k*stride+i]
+			_ = shares[k]
+		}
+	}
+	switch widest {
+	case avx2:
+		contrastAVX2(dst, centre, a, b, shares, stride)
+	case avx512:
+		contrastAVX512(dst, centre, a, b, shares, stride)
+	default:
+		contrastGo(dst, centre, a, b, shares, stride)
+	}
+}
+
+//go:noescape
+func contrastAVX2(dst, centre, a, b, shares []float32, stride int)
+
+//go:noescape
+func contrastAVX512(dst, centre, a, b, shares []float32, stride int)
+
+// Compete sets dst to max(0, a + gain·near − 2.25·far − toll).
+func Compete(dst, a, gain, near, far []float32, toll float32) {
+	if i := len(dst) - 1; i >= 0 {
+		_ = dst[i]
+		_ = a[i]
+		_ = near[i]
+		_ = gain[i]
+		_ = far[i]
+	}
+	switch widest {
+	case avx2:
+		competeAVX2(dst, a, gain, near, far, toll)
+	case avx512:
+		competeAVX512(dst, a, gain, near, far, toll)
+	default:
+		competeGo(dst, a, gain, near, far, toll)
+	}
+}
+
+//go:noescape
+func competeAVX2(dst, a, gain, near, far []float32, toll float32)
+
+//go:noescape
+func competeAVX512(dst, a, gain, near, far []float32, toll float32)

@@ -5123,725 +5123,6 @@ done6:
 	VZEROUPPER
 	RET
 
-// func contrastAVX2(dst []float32, centre []float32, a []float32, b []float32, share float32)
-// Requires: AVX
-TEXT ·contrastAVX2(SB), NOSPLIT, $0-100
-	XORQ AX, AX
-	MOVQ a_base+48(FP), CX
-	MOVQ dst_base+0(FP), DX
-	MOVQ centre_base+24(FP), BX
-	MOVQ b_base+72(FP), SI
-	MOVQ dst_len+8(FP), DI
-	SUBQ $0x00000020, DI
-	CMPQ AX, DI
-	JG   done1
-
-loop1:
-	VMOVUPS      (CX)(AX*4), Y0
-	VMOVUPS      32(CX)(AX*4), Y1
-	VMOVUPS      64(CX)(AX*4), Y2
-	VMOVUPS      96(CX)(AX*4), Y3
-	VMOVUPS      (BX)(AX*4), Y4
-	VMOVUPS      32(BX)(AX*4), Y5
-	VMOVUPS      64(BX)(AX*4), Y6
-	VMOVUPS      96(BX)(AX*4), Y7
-	VMOVUPS      (SI)(AX*4), Y8
-	VMOVUPS      32(SI)(AX*4), Y9
-	VMOVUPS      64(SI)(AX*4), Y10
-	VMOVUPS      96(SI)(AX*4), Y11
-	VSUBPS       Y0, Y8, Y8
-	VSUBPS       Y1, Y9, Y9
-	VSUBPS       Y2, Y10, Y10
-	VSUBPS       Y3, Y11, Y11
-	VBROADCASTSS share+96(FP), Y12
-	VMULPS       Y12, Y8, Y8
-	VMULPS       Y12, Y9, Y9
-	VMULPS       Y12, Y10, Y10
-	VMULPS       Y12, Y11, Y11
-	VADDPS       Y8, Y0, Y0
-	VADDPS       Y9, Y1, Y1
-	VADDPS       Y10, Y2, Y2
-	VADDPS       Y11, Y3, Y3
-	VSUBPS       Y0, Y4, Y0
-	VSUBPS       Y1, Y5, Y1
-	VSUBPS       Y2, Y6, Y2
-	VSUBPS       Y3, Y7, Y3
-	VBROADCASTSS x7fffffff<>+0(SB), Y4
-	VANDPS       Y4, Y0, Y0
-	VANDPS       Y4, Y1, Y1
-	VANDPS       Y4, Y2, Y2
-	VANDPS       Y4, Y3, Y3
-	VMOVUPS      Y0, (DX)(AX*4)
-	VMOVUPS      Y1, 32(DX)(AX*4)
-	VMOVUPS      Y2, 64(DX)(AX*4)
-	VMOVUPS      Y3, 96(DX)(AX*4)
-	ADDQ         $0x00000020, AX
-	CMPQ         AX, DI
-	JLE          loop1
-
-done1:
-	MOVQ dst_len+8(FP), DI
-	SUBQ $0x00000010, DI
-	CMPQ AX, DI
-	JG   done2
-
-loop2:
-	VMOVUPS      (CX)(AX*4), Y0
-	VMOVUPS      32(CX)(AX*4), Y1
-	VMOVUPS      (BX)(AX*4), Y2
-	VMOVUPS      32(BX)(AX*4), Y3
-	VMOVUPS      (SI)(AX*4), Y4
-	VMOVUPS      32(SI)(AX*4), Y5
-	VSUBPS       Y0, Y4, Y4
-	VSUBPS       Y1, Y5, Y5
-	VBROADCASTSS share+96(FP), Y6
-	VMULPS       Y6, Y4, Y4
-	VMULPS       Y6, Y5, Y5
-	VADDPS       Y4, Y0, Y0
-	VADDPS       Y5, Y1, Y1
-	VSUBPS       Y0, Y2, Y0
-	VSUBPS       Y1, Y3, Y1
-	VBROADCASTSS x7fffffff<>+0(SB), Y2
-	VANDPS       Y2, Y0, Y0
-	VANDPS       Y2, Y1, Y1
-	VMOVUPS      Y0, (DX)(AX*4)
-	VMOVUPS      Y1, 32(DX)(AX*4)
-	ADDQ         $0x00000010, AX
-	CMPQ         AX, DI
-	JLE          loop2
-
-done2:
-	MOVQ dst_len+8(FP), DI
-	SUBQ $0x00000008, DI
-	CMPQ AX, DI
-	JG   done3
-
-loop3:
-	VMOVUPS      (CX)(AX*4), Y0
-	VMOVUPS      (BX)(AX*4), Y1
-	VMOVUPS      (SI)(AX*4), Y2
-	VSUBPS       Y0, Y2, Y2
-	VBROADCASTSS share+96(FP), Y3
-	VMULPS       Y3, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VSUBPS       Y0, Y1, Y0
-	VBROADCASTSS x7fffffff<>+0(SB), Y1
-	VANDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (DX)(AX*4)
-	ADDQ         $0x00000008, AX
-	CMPQ         AX, DI
-	JLE          loop3
-
-done3:
-	MOVQ dst_len+8(FP), DI
-	SUBQ $0x00000004, DI
-	CMPQ AX, DI
-	JG   done4
-
-loop4:
-	VMOVUPS      (CX)(AX*4), X0
-	VMOVUPS      (BX)(AX*4), X1
-	VMOVUPS      (SI)(AX*4), X2
-	VSUBPS       X0, X2, X2
-	VBROADCASTSS share+96(FP), X3
-	VMULPS       X3, X2, X2
-	VADDPS       X2, X0, X0
-	VSUBPS       X0, X1, X0
-	VBROADCASTSS x7fffffff<>+0(SB), X1
-	VANDPS       X1, X0, X0
-	VMOVUPS      X0, (DX)(AX*4)
-	ADDQ         $0x00000004, AX
-	CMPQ         AX, DI
-	JLE          loop4
-
-done4:
-	MOVQ dst_len+8(FP), DI
-	SUBQ $0x00000001, DI
-	CMPQ AX, DI
-	JG   done5
-
-loop5:
-	VMOVSS       (CX)(AX*4), X0
-	VMOVSS       (BX)(AX*4), X1
-	VMOVSS       (SI)(AX*4), X2
-	VSUBPS       X0, X2, X2
-	VBROADCASTSS share+96(FP), X3
-	VMULPS       X3, X2, X2
-	VADDPS       X2, X0, X0
-	VSUBPS       X0, X1, X0
-	VBROADCASTSS x7fffffff<>+0(SB), X1
-	VANDPS       X1, X0, X0
-	VMOVSS       X0, (DX)(AX*4)
-	ADDQ         $0x00000001, AX
-	CMPQ         AX, DI
-	JLE          loop5
-
-done5:
-	VZEROUPPER
-	RET
-
-// func contrastAVX512(dst []float32, centre []float32, a []float32, b []float32, share float32)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·contrastAVX512(SB), NOSPLIT, $0-100
-	XORQ AX, AX
-	MOVQ a_base+48(FP), CX
-	MOVQ dst_base+0(FP), DX
-	MOVQ centre_base+24(FP), BX
-	MOVQ b_base+72(FP), SI
-	MOVQ dst_len+8(FP), DI
-	SUBQ $0x00000040, DI
-	CMPQ AX, DI
-	JG   done1
-
-loop1:
-	VMOVUPS      (CX)(AX*4), Z0
-	VMOVUPS      64(CX)(AX*4), Z1
-	VMOVUPS      128(CX)(AX*4), Z2
-	VMOVUPS      192(CX)(AX*4), Z3
-	VMOVUPS      (BX)(AX*4), Z4
-	VMOVUPS      64(BX)(AX*4), Z5
-	VMOVUPS      128(BX)(AX*4), Z6
-	VMOVUPS      192(BX)(AX*4), Z7
-	VMOVUPS      (SI)(AX*4), Z8
-	VMOVUPS      64(SI)(AX*4), Z9
-	VMOVUPS      128(SI)(AX*4), Z10
-	VMOVUPS      192(SI)(AX*4), Z11
-	VSUBPS       Z0, Z8, Z8
-	VSUBPS       Z1, Z9, Z9
-	VSUBPS       Z2, Z10, Z10
-	VSUBPS       Z3, Z11, Z11
-	VBROADCASTSS share+96(FP), Z12
-	VMULPS       Z12, Z8, Z8
-	VMULPS       Z12, Z9, Z9
-	VMULPS       Z12, Z10, Z10
-	VMULPS       Z12, Z11, Z11
-	VADDPS       Z8, Z0, Z0
-	VADDPS       Z9, Z1, Z1
-	VADDPS       Z10, Z2, Z2
-	VADDPS       Z11, Z3, Z3
-	VSUBPS       Z0, Z4, Z0
-	VSUBPS       Z1, Z5, Z1
-	VSUBPS       Z2, Z6, Z2
-	VSUBPS       Z3, Z7, Z3
-	VBROADCASTSS x7fffffff<>+0(SB), Z4
-	VANDPS       Z4, Z0, Z0
-	VANDPS       Z4, Z1, Z1
-	VANDPS       Z4, Z2, Z2
-	VANDPS       Z4, Z3, Z3
-	VMOVUPS      Z0, (DX)(AX*4)
-	VMOVUPS      Z1, 64(DX)(AX*4)
-	VMOVUPS      Z2, 128(DX)(AX*4)
-	VMOVUPS      Z3, 192(DX)(AX*4)
-	ADDQ         $0x00000040, AX
-	CMPQ         AX, DI
-	JLE          loop1
-
-done1:
-	MOVQ dst_len+8(FP), DI
-	SUBQ $0x00000020, DI
-	CMPQ AX, DI
-	JG   done2
-
-loop2:
-	VMOVUPS      (CX)(AX*4), Z0
-	VMOVUPS      64(CX)(AX*4), Z1
-	VMOVUPS      (BX)(AX*4), Z2
-	VMOVUPS      64(BX)(AX*4), Z3
-	VMOVUPS      (SI)(AX*4), Z4
-	VMOVUPS      64(SI)(AX*4), Z5
-	VSUBPS       Z0, Z4, Z4
-	VSUBPS       Z1, Z5, Z5
-	VBROADCASTSS share+96(FP), Z6
-	VMULPS       Z6, Z4, Z4
-	VMULPS       Z6, Z5, Z5
-	VADDPS       Z4, Z0, Z0
-	VADDPS       Z5, Z1, Z1
-	VSUBPS       Z0, Z2, Z0
-	VSUBPS       Z1, Z3, Z1
-	VBROADCASTSS x7fffffff<>+0(SB), Z2
-	VANDPS       Z2, Z0, Z0
-	VANDPS       Z2, Z1, Z1
-	VMOVUPS      Z0, (DX)(AX*4)
-	VMOVUPS      Z1, 64(DX)(AX*4)
-	ADDQ         $0x00000020, AX
-	CMPQ         AX, DI
-	JLE          loop2
-
-done2:
-	MOVQ dst_len+8(FP), DI
-	SUBQ $0x00000010, DI
-	CMPQ AX, DI
-	JG   done3
-
-loop3:
-	VMOVUPS      (CX)(AX*4), Z0
-	VMOVUPS      (BX)(AX*4), Z1
-	VMOVUPS      (SI)(AX*4), Z2
-	VSUBPS       Z0, Z2, Z2
-	VBROADCASTSS share+96(FP), Z3
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VSUBPS       Z0, Z1, Z0
-	VBROADCASTSS x7fffffff<>+0(SB), Z1
-	VANDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, (DX)(AX*4)
-	ADDQ         $0x00000010, AX
-	CMPQ         AX, DI
-	JLE          loop3
-
-done3:
-	MOVQ dst_len+8(FP), DI
-	SUBQ $0x00000008, DI
-	CMPQ AX, DI
-	JG   done4
-
-loop4:
-	VMOVUPS      (CX)(AX*4), Y0
-	VMOVUPS      (BX)(AX*4), Y1
-	VMOVUPS      (SI)(AX*4), Y2
-	VSUBPS       Y0, Y2, Y2
-	VBROADCASTSS share+96(FP), Y3
-	VMULPS       Y3, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VSUBPS       Y0, Y1, Y0
-	VBROADCASTSS x7fffffff<>+0(SB), Y1
-	VANDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (DX)(AX*4)
-	ADDQ         $0x00000008, AX
-	CMPQ         AX, DI
-	JLE          loop4
-
-done4:
-	MOVQ dst_len+8(FP), DI
-	SUBQ $0x00000004, DI
-	CMPQ AX, DI
-	JG   done5
-
-loop5:
-	VMOVUPS      (CX)(AX*4), X0
-	VMOVUPS      (BX)(AX*4), X1
-	VMOVUPS      (SI)(AX*4), X2
-	VSUBPS       X0, X2, X2
-	VBROADCASTSS share+96(FP), X3
-	VMULPS       X3, X2, X2
-	VADDPS       X2, X0, X0
-	VSUBPS       X0, X1, X0
-	VBROADCASTSS x7fffffff<>+0(SB), X1
-	VANDPS       X1, X0, X0
-	VMOVUPS      X0, (DX)(AX*4)
-	ADDQ         $0x00000004, AX
-	CMPQ         AX, DI
-	JLE          loop5
-
-done5:
-	MOVQ dst_len+8(FP), DI
-	SUBQ $0x00000001, DI
-	CMPQ AX, DI
-	JG   done6
-
-loop6:
-	VMOVSS       (CX)(AX*4), X0
-	VMOVSS       (BX)(AX*4), X1
-	VMOVSS       (SI)(AX*4), X2
-	VSUBPS       X0, X2, X2
-	VBROADCASTSS share+96(FP), X3
-	VMULPS       X3, X2, X2
-	VADDPS       X2, X0, X0
-	VSUBPS       X0, X1, X0
-	VBROADCASTSS x7fffffff<>+0(SB), X1
-	VANDPS       X1, X0, X0
-	VMOVSS       X0, (DX)(AX*4)
-	ADDQ         $0x00000001, AX
-	CMPQ         AX, DI
-	JLE          loop6
-
-done6:
-	VZEROUPPER
-	RET
-
-// func competeAVX2(dst []float32, a []float32, near []float32, far []float32, toll float32)
-// Requires: AVX
-TEXT ·competeAVX2(SB), NOSPLIT, $0-100
-	XORQ AX, AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ near_base+48(FP), BX
-	MOVQ far_base+72(FP), SI
-	MOVQ dst_len+8(FP), DI
-	SUBQ $0x00000020, DI
-	CMPQ AX, DI
-	JG   done1
-
-loop1:
-	VMOVUPS      (DX)(AX*4), Y0
-	VMOVUPS      32(DX)(AX*4), Y1
-	VMOVUPS      64(DX)(AX*4), Y2
-	VMOVUPS      96(DX)(AX*4), Y3
-	VMOVUPS      (BX)(AX*4), Y4
-	VMOVUPS      32(BX)(AX*4), Y5
-	VMOVUPS      64(BX)(AX*4), Y6
-	VMOVUPS      96(BX)(AX*4), Y7
-	VBROADCASTSS x3e800000<>+0(SB), Y8
-	VMULPS       Y8, Y4, Y4
-	VMULPS       Y8, Y5, Y5
-	VMULPS       Y8, Y6, Y6
-	VMULPS       Y8, Y7, Y7
-	VADDPS       Y4, Y0, Y0
-	VADDPS       Y5, Y1, Y1
-	VADDPS       Y6, Y2, Y2
-	VADDPS       Y7, Y3, Y3
-	VMOVUPS      (SI)(AX*4), Y4
-	VMOVUPS      32(SI)(AX*4), Y5
-	VMOVUPS      64(SI)(AX*4), Y6
-	VMOVUPS      96(SI)(AX*4), Y7
-	VBROADCASTSS x40100000<>+0(SB), Y8
-	VMULPS       Y8, Y4, Y4
-	VMULPS       Y8, Y5, Y5
-	VMULPS       Y8, Y6, Y6
-	VMULPS       Y8, Y7, Y7
-	VSUBPS       Y4, Y0, Y0
-	VSUBPS       Y5, Y1, Y1
-	VSUBPS       Y6, Y2, Y2
-	VSUBPS       Y7, Y3, Y3
-	VBROADCASTSS toll+96(FP), Y4
-	VSUBPS       Y4, Y0, Y0
-	VSUBPS       Y4, Y1, Y1
-	VSUBPS       Y4, Y2, Y2
-	VSUBPS       Y4, Y3, Y3
-	VBROADCASTSS x00000000<>+0(SB), Y4
-	VMAXPS       Y4, Y0, Y0
-	VMAXPS       Y4, Y1, Y1
-	VMAXPS       Y4, Y2, Y2
-	VMAXPS       Y4, Y3, Y3
-	VMOVUPS      Y0, (CX)(AX*4)
-	VMOVUPS      Y1, 32(CX)(AX*4)
-	VMOVUPS      Y2, 64(CX)(AX*4)
-	VMOVUPS      Y3, 96(CX)(AX*4)
-	ADDQ         $0x00000020, AX
-	CMPQ         AX, DI
-	JLE          loop1
-
-done1:
-	MOVQ dst_len+8(FP), DI
-	SUBQ $0x00000010, DI
-	CMPQ AX, DI
-	JG   done2
-
-loop2:
-	VMOVUPS      (DX)(AX*4), Y0
-	VMOVUPS      32(DX)(AX*4), Y1
-	VMOVUPS      (BX)(AX*4), Y2
-	VMOVUPS      32(BX)(AX*4), Y3
-	VBROADCASTSS x3e800000<>+0(SB), Y4
-	VMULPS       Y4, Y2, Y2
-	VMULPS       Y4, Y3, Y3
-	VADDPS       Y2, Y0, Y0
-	VADDPS       Y3, Y1, Y1
-	VMOVUPS      (SI)(AX*4), Y2
-	VMOVUPS      32(SI)(AX*4), Y3
-	VBROADCASTSS x40100000<>+0(SB), Y4
-	VMULPS       Y4, Y2, Y2
-	VMULPS       Y4, Y3, Y3
-	VSUBPS       Y2, Y0, Y0
-	VSUBPS       Y3, Y1, Y1
-	VBROADCASTSS toll+96(FP), Y2
-	VSUBPS       Y2, Y0, Y0
-	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS x00000000<>+0(SB), Y2
-	VMAXPS       Y2, Y0, Y0
-	VMAXPS       Y2, Y1, Y1
-	VMOVUPS      Y0, (CX)(AX*4)
-	VMOVUPS      Y1, 32(CX)(AX*4)
-	ADDQ         $0x00000010, AX
-	CMPQ         AX, DI
-	JLE          loop2
-
-done2:
-	MOVQ dst_len+8(FP), DI
-	SUBQ $0x00000008, DI
-	CMPQ AX, DI
-	JG   done3
-
-loop3:
-	VMOVUPS      (DX)(AX*4), Y0
-	VMOVUPS      (BX)(AX*4), Y1
-	VBROADCASTSS x3e800000<>+0(SB), Y2
-	VMULPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      (SI)(AX*4), Y1
-	VBROADCASTSS x40100000<>+0(SB), Y2
-	VMULPS       Y2, Y1, Y1
-	VSUBPS       Y1, Y0, Y0
-	VBROADCASTSS toll+96(FP), Y1
-	VSUBPS       Y1, Y0, Y0
-	VBROADCASTSS x00000000<>+0(SB), Y1
-	VMAXPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (CX)(AX*4)
-	ADDQ         $0x00000008, AX
-	CMPQ         AX, DI
-	JLE          loop3
-
-done3:
-	MOVQ dst_len+8(FP), DI
-	SUBQ $0x00000004, DI
-	CMPQ AX, DI
-	JG   done4
-
-loop4:
-	VMOVUPS      (DX)(AX*4), X0
-	VMOVUPS      (BX)(AX*4), X1
-	VBROADCASTSS x3e800000<>+0(SB), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVUPS      (SI)(AX*4), X1
-	VBROADCASTSS x40100000<>+0(SB), X2
-	VMULPS       X2, X1, X1
-	VSUBPS       X1, X0, X0
-	VBROADCASTSS toll+96(FP), X1
-	VSUBPS       X1, X0, X0
-	VBROADCASTSS x00000000<>+0(SB), X1
-	VMAXPS       X1, X0, X0
-	VMOVUPS      X0, (CX)(AX*4)
-	ADDQ         $0x00000004, AX
-	CMPQ         AX, DI
-	JLE          loop4
-
-done4:
-	MOVQ dst_len+8(FP), DI
-	SUBQ $0x00000001, DI
-	CMPQ AX, DI
-	JG   done5
-
-loop5:
-	VMOVSS       (DX)(AX*4), X0
-	VMOVSS       (BX)(AX*4), X1
-	VBROADCASTSS x3e800000<>+0(SB), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVSS       (SI)(AX*4), X1
-	VBROADCASTSS x40100000<>+0(SB), X2
-	VMULPS       X2, X1, X1
-	VSUBPS       X1, X0, X0
-	VBROADCASTSS toll+96(FP), X1
-	VSUBPS       X1, X0, X0
-	VBROADCASTSS x00000000<>+0(SB), X1
-	VMAXPS       X1, X0, X0
-	VMOVSS       X0, (CX)(AX*4)
-	ADDQ         $0x00000001, AX
-	CMPQ         AX, DI
-	JLE          loop5
-
-done5:
-	VZEROUPPER
-	RET
-
-DATA x3e800000<>+0(SB)/4, $0x3e800000
-GLOBL x3e800000<>(SB), RODATA|NOPTR, $4
-
-DATA x40100000<>+0(SB)/4, $0x40100000
-GLOBL x40100000<>(SB), RODATA|NOPTR, $4
-
-// func competeAVX512(dst []float32, a []float32, near []float32, far []float32, toll float32)
-// Requires: AVX, AVX512F
-TEXT ·competeAVX512(SB), NOSPLIT, $0-100
-	XORQ AX, AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ a_base+24(FP), DX
-	MOVQ near_base+48(FP), BX
-	MOVQ far_base+72(FP), SI
-	MOVQ dst_len+8(FP), DI
-	SUBQ $0x00000040, DI
-	CMPQ AX, DI
-	JG   done1
-
-loop1:
-	VMOVUPS      (DX)(AX*4), Z0
-	VMOVUPS      64(DX)(AX*4), Z1
-	VMOVUPS      128(DX)(AX*4), Z2
-	VMOVUPS      192(DX)(AX*4), Z3
-	VMOVUPS      (BX)(AX*4), Z4
-	VMOVUPS      64(BX)(AX*4), Z5
-	VMOVUPS      128(BX)(AX*4), Z6
-	VMOVUPS      192(BX)(AX*4), Z7
-	VBROADCASTSS x3e800000<>+0(SB), Z8
-	VMULPS       Z8, Z4, Z4
-	VMULPS       Z8, Z5, Z5
-	VMULPS       Z8, Z6, Z6
-	VMULPS       Z8, Z7, Z7
-	VADDPS       Z4, Z0, Z0
-	VADDPS       Z5, Z1, Z1
-	VADDPS       Z6, Z2, Z2
-	VADDPS       Z7, Z3, Z3
-	VMOVUPS      (SI)(AX*4), Z4
-	VMOVUPS      64(SI)(AX*4), Z5
-	VMOVUPS      128(SI)(AX*4), Z6
-	VMOVUPS      192(SI)(AX*4), Z7
-	VBROADCASTSS x40100000<>+0(SB), Z8
-	VMULPS       Z8, Z4, Z4
-	VMULPS       Z8, Z5, Z5
-	VMULPS       Z8, Z6, Z6
-	VMULPS       Z8, Z7, Z7
-	VSUBPS       Z4, Z0, Z0
-	VSUBPS       Z5, Z1, Z1
-	VSUBPS       Z6, Z2, Z2
-	VSUBPS       Z7, Z3, Z3
-	VBROADCASTSS toll+96(FP), Z4
-	VSUBPS       Z4, Z0, Z0
-	VSUBPS       Z4, Z1, Z1
-	VSUBPS       Z4, Z2, Z2
-	VSUBPS       Z4, Z3, Z3
-	VBROADCASTSS x00000000<>+0(SB), Z4
-	VMAXPS       Z4, Z0, Z0
-	VMAXPS       Z4, Z1, Z1
-	VMAXPS       Z4, Z2, Z2
-	VMAXPS       Z4, Z3, Z3
-	VMOVUPS      Z0, (CX)(AX*4)
-	VMOVUPS      Z1, 64(CX)(AX*4)
-	VMOVUPS      Z2, 128(CX)(AX*4)
-	VMOVUPS      Z3, 192(CX)(AX*4)
-	ADDQ         $0x00000040, AX
-	CMPQ         AX, DI
-	JLE          loop1
-
-done1:
-	MOVQ dst_len+8(FP), DI
-	SUBQ $0x00000020, DI
-	CMPQ AX, DI
-	JG   done2
-
-loop2:
-	VMOVUPS      (DX)(AX*4), Z0
-	VMOVUPS      64(DX)(AX*4), Z1
-	VMOVUPS      (BX)(AX*4), Z2
-	VMOVUPS      64(BX)(AX*4), Z3
-	VBROADCASTSS x3e800000<>+0(SB), Z4
-	VMULPS       Z4, Z2, Z2
-	VMULPS       Z4, Z3, Z3
-	VADDPS       Z2, Z0, Z0
-	VADDPS       Z3, Z1, Z1
-	VMOVUPS      (SI)(AX*4), Z2
-	VMOVUPS      64(SI)(AX*4), Z3
-	VBROADCASTSS x40100000<>+0(SB), Z4
-	VMULPS       Z4, Z2, Z2
-	VMULPS       Z4, Z3, Z3
-	VSUBPS       Z2, Z0, Z0
-	VSUBPS       Z3, Z1, Z1
-	VBROADCASTSS toll+96(FP), Z2
-	VSUBPS       Z2, Z0, Z0
-	VSUBPS       Z2, Z1, Z1
-	VBROADCASTSS x00000000<>+0(SB), Z2
-	VMAXPS       Z2, Z0, Z0
-	VMAXPS       Z2, Z1, Z1
-	VMOVUPS      Z0, (CX)(AX*4)
-	VMOVUPS      Z1, 64(CX)(AX*4)
-	ADDQ         $0x00000020, AX
-	CMPQ         AX, DI
-	JLE          loop2
-
-done2:
-	MOVQ dst_len+8(FP), DI
-	SUBQ $0x00000010, DI
-	CMPQ AX, DI
-	JG   done3
-
-loop3:
-	VMOVUPS      (DX)(AX*4), Z0
-	VMOVUPS      (BX)(AX*4), Z1
-	VBROADCASTSS x3e800000<>+0(SB), Z2
-	VMULPS       Z2, Z1, Z1
-	VADDPS       Z1, Z0, Z0
-	VMOVUPS      (SI)(AX*4), Z1
-	VBROADCASTSS x40100000<>+0(SB), Z2
-	VMULPS       Z2, Z1, Z1
-	VSUBPS       Z1, Z0, Z0
-	VBROADCASTSS toll+96(FP), Z1
-	VSUBPS       Z1, Z0, Z0
-	VBROADCASTSS x00000000<>+0(SB), Z1
-	VMAXPS       Z1, Z0, Z0
-	VMOVUPS      Z0, (CX)(AX*4)
-	ADDQ         $0x00000010, AX
-	CMPQ         AX, DI
-	JLE          loop3
-
-done3:
-	MOVQ dst_len+8(FP), DI
-	SUBQ $0x00000008, DI
-	CMPQ AX, DI
-	JG   done4
-
-loop4:
-	VMOVUPS      (DX)(AX*4), Y0
-	VMOVUPS      (BX)(AX*4), Y1
-	VBROADCASTSS x3e800000<>+0(SB), Y2
-	VMULPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      (SI)(AX*4), Y1
-	VBROADCASTSS x40100000<>+0(SB), Y2
-	VMULPS       Y2, Y1, Y1
-	VSUBPS       Y1, Y0, Y0
-	VBROADCASTSS toll+96(FP), Y1
-	VSUBPS       Y1, Y0, Y0
-	VBROADCASTSS x00000000<>+0(SB), Y1
-	VMAXPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (CX)(AX*4)
-	ADDQ         $0x00000008, AX
-	CMPQ         AX, DI
-	JLE          loop4
-
-done4:
-	MOVQ dst_len+8(FP), DI
-	SUBQ $0x00000004, DI
-	CMPQ AX, DI
-	JG   done5
-
-loop5:
-	VMOVUPS      (DX)(AX*4), X0
-	VMOVUPS      (BX)(AX*4), X1
-	VBROADCASTSS x3e800000<>+0(SB), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVUPS      (SI)(AX*4), X1
-	VBROADCASTSS x40100000<>+0(SB), X2
-	VMULPS       X2, X1, X1
-	VSUBPS       X1, X0, X0
-	VBROADCASTSS toll+96(FP), X1
-	VSUBPS       X1, X0, X0
-	VBROADCASTSS x00000000<>+0(SB), X1
-	VMAXPS       X1, X0, X0
-	VMOVUPS      X0, (CX)(AX*4)
-	ADDQ         $0x00000004, AX
-	CMPQ         AX, DI
-	JLE          loop5
-
-done5:
-	MOVQ dst_len+8(FP), DI
-	SUBQ $0x00000001, DI
-	CMPQ AX, DI
-	JG   done6
-
-loop6:
-	VMOVSS       (DX)(AX*4), X0
-	VMOVSS       (BX)(AX*4), X1
-	VBROADCASTSS x3e800000<>+0(SB), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVSS       (SI)(AX*4), X1
-	VBROADCASTSS x40100000<>+0(SB), X2
-	VMULPS       X2, X1, X1
-	VSUBPS       X1, X0, X0
-	VBROADCASTSS toll+96(FP), X1
-	VSUBPS       X1, X0, X0
-	VBROADCASTSS x00000000<>+0(SB), X1
-	VMAXPS       X1, X0, X0
-	VMOVSS       X0, (CX)(AX*4)
-	ADDQ         $0x00000001, AX
-	CMPQ         AX, DI
-	JLE          loop6
-
-done6:
-	VZEROUPPER
-	RET
-
 // func addScaledAVX2(dst []float32, a []float32, b []float32, weight float32)
 // Requires: AVX
 TEXT ·addScaledAVX2(SB), NOSPLIT, $0-76
@@ -8730,6 +8011,9 @@ done3:
 DATA x42ff0000<>+0(SB)/4, $0x42ff0000
 GLOBL x42ff0000<>(SB), RODATA|NOPTR, $4
 
+DATA x3e800000<>+0(SB)/4, $0x3e800000
+GLOBL x3e800000<>(SB), RODATA|NOPTR, $4
+
 DATA x40c90fdb<>+0(SB)/4, $0x40c90fdb
 GLOBL x40c90fdb<>(SB), RODATA|NOPTR, $4
 
@@ -9642,210 +8926,200 @@ done11:
 // func blur5AVX2(dst []float32, src []float32, offsets []int, weights []float32)
 // Requires: AVX
 TEXT ·blur5AVX2(SB), NOSPLIT, $0-96
-	XORQ AX, AX
-	MOVQ src_base+24(FP), CX
-	MOVQ offsets_base+48(FP), DX
-	MOVQ 8(DX), BX
-	LEAQ (CX)(BX*4), CX
-	MOVQ src_base+24(FP), BX
-	MOVQ 24(DX), SI
-	LEAQ (BX)(SI*4), BX
-	MOVQ src_base+24(FP), SI
-	MOVQ (DX), DI
-	LEAQ (SI)(DI*4), SI
-	MOVQ src_base+24(FP), DI
-	MOVQ 32(DX), R8
-	LEAQ (DI)(R8*4), DI
-	MOVQ dst_base+0(FP), R8
-	MOVQ src_base+24(FP), R9
-	MOVQ 16(DX), DX
-	LEAQ (R9)(DX*4), R9
-	MOVQ weights_base+72(FP), DX
-	MOVQ dst_len+8(FP), R10
-	SUBQ $0x00000020, R10
-	CMPQ AX, R10
-	JG   done1
+	MOVQ         weights_base+72(FP), AX
+	VBROADCASTSS 8(AX), Y0
+	MOVQ         weights_base+72(FP), AX
+	VBROADCASTSS 12(AX), Y1
+	MOVQ         weights_base+72(FP), AX
+	VBROADCASTSS 16(AX), Y2
+	XORQ         AX, AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         offsets_base+48(FP), DX
+	MOVQ         (DX), BX
+	LEAQ         (CX)(BX*4), CX
+	MOVQ         src_base+24(FP), BX
+	MOVQ         32(DX), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         src_base+24(FP), SI
+	MOVQ         8(DX), DI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         src_base+24(FP), DI
+	MOVQ         24(DX), R8
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         dst_base+0(FP), R8
+	MOVQ         src_base+24(FP), R9
+	MOVQ         16(DX), DX
+	LEAQ         (R9)(DX*4), R9
+	MOVQ         dst_len+8(FP), DX
+	SUBQ         $0x00000020, DX
+	CMPQ         AX, DX
+	JG           done1
 
 loop1:
-	VMOVUPS      (CX)(AX*4), Y0
-	VMOVUPS      32(CX)(AX*4), Y1
-	VMOVUPS      64(CX)(AX*4), Y2
-	VMOVUPS      96(CX)(AX*4), Y3
-	VMOVUPS      (BX)(AX*4), Y4
-	VMOVUPS      32(BX)(AX*4), Y5
-	VMOVUPS      64(BX)(AX*4), Y6
-	VMOVUPS      96(BX)(AX*4), Y7
-	VADDPS       Y4, Y0, Y0
-	VADDPS       Y5, Y1, Y1
-	VADDPS       Y6, Y2, Y2
-	VADDPS       Y7, Y3, Y3
-	VMOVUPS      (SI)(AX*4), Y4
-	VMOVUPS      32(SI)(AX*4), Y5
-	VMOVUPS      64(SI)(AX*4), Y6
-	VMOVUPS      96(SI)(AX*4), Y7
-	VMOVUPS      (DI)(AX*4), Y8
-	VMOVUPS      32(DI)(AX*4), Y9
-	VMOVUPS      64(DI)(AX*4), Y10
-	VMOVUPS      96(DI)(AX*4), Y11
-	VADDPS       Y8, Y4, Y4
-	VADDPS       Y9, Y5, Y5
-	VADDPS       Y10, Y6, Y6
-	VADDPS       Y11, Y7, Y7
-	VMOVUPS      (R9)(AX*4), Y8
-	VMOVUPS      32(R9)(AX*4), Y9
-	VMOVUPS      64(R9)(AX*4), Y10
-	VMOVUPS      96(R9)(AX*4), Y11
-	VBROADCASTSS 8(DX), Y12
-	VMULPS       Y12, Y8, Y8
-	VMULPS       Y12, Y9, Y9
-	VMULPS       Y12, Y10, Y10
-	VMULPS       Y12, Y11, Y11
-	VBROADCASTSS 12(DX), Y12
-	VMULPS       Y12, Y0, Y0
-	VMULPS       Y12, Y1, Y1
-	VMULPS       Y12, Y2, Y2
-	VMULPS       Y12, Y3, Y3
-	VADDPS       Y0, Y8, Y0
-	VADDPS       Y1, Y9, Y1
-	VADDPS       Y2, Y10, Y2
-	VADDPS       Y3, Y11, Y3
-	VBROADCASTSS 16(DX), Y8
-	VMULPS       Y8, Y4, Y4
-	VMULPS       Y8, Y5, Y5
-	VMULPS       Y8, Y6, Y6
-	VMULPS       Y8, Y7, Y7
-	VADDPS       Y4, Y0, Y0
-	VADDPS       Y5, Y1, Y1
-	VADDPS       Y6, Y2, Y2
-	VADDPS       Y7, Y3, Y3
-	VMOVUPS      Y0, (R8)(AX*4)
-	VMOVUPS      Y1, 32(R8)(AX*4)
-	VMOVUPS      Y2, 64(R8)(AX*4)
-	VMOVUPS      Y3, 96(R8)(AX*4)
-	ADDQ         $0x00000020, AX
-	CMPQ         AX, R10
-	JLE          loop1
+	VMOVUPS (CX)(AX*4), Y3
+	VMOVUPS 32(CX)(AX*4), Y4
+	VMOVUPS 64(CX)(AX*4), Y5
+	VMOVUPS 96(CX)(AX*4), Y6
+	VMOVUPS (BX)(AX*4), Y7
+	VMOVUPS 32(BX)(AX*4), Y8
+	VMOVUPS 64(BX)(AX*4), Y9
+	VMOVUPS 96(BX)(AX*4), Y10
+	VADDPS  Y7, Y3, Y3
+	VADDPS  Y8, Y4, Y4
+	VADDPS  Y9, Y5, Y5
+	VADDPS  Y10, Y6, Y6
+	VMULPS  Y2, Y3, Y3
+	VMULPS  Y2, Y4, Y4
+	VMULPS  Y2, Y5, Y5
+	VMULPS  Y2, Y6, Y6
+	VMOVUPS (SI)(AX*4), Y7
+	VMOVUPS 32(SI)(AX*4), Y8
+	VMOVUPS 64(SI)(AX*4), Y9
+	VMOVUPS 96(SI)(AX*4), Y10
+	VMOVUPS (DI)(AX*4), Y11
+	VMOVUPS 32(DI)(AX*4), Y12
+	VMOVUPS 64(DI)(AX*4), Y13
+	VMOVUPS 96(DI)(AX*4), Y14
+	VADDPS  Y11, Y7, Y7
+	VADDPS  Y12, Y8, Y8
+	VADDPS  Y13, Y9, Y9
+	VADDPS  Y14, Y10, Y10
+	VMULPS  Y1, Y7, Y7
+	VMULPS  Y1, Y8, Y8
+	VMULPS  Y1, Y9, Y9
+	VMULPS  Y1, Y10, Y10
+	VADDPS  Y7, Y3, Y3
+	VADDPS  Y8, Y4, Y4
+	VADDPS  Y9, Y5, Y5
+	VADDPS  Y10, Y6, Y6
+	VMOVUPS (R9)(AX*4), Y7
+	VMOVUPS 32(R9)(AX*4), Y8
+	VMOVUPS 64(R9)(AX*4), Y9
+	VMOVUPS 96(R9)(AX*4), Y10
+	VMULPS  Y0, Y7, Y7
+	VMULPS  Y0, Y8, Y8
+	VMULPS  Y0, Y9, Y9
+	VMULPS  Y0, Y10, Y10
+	VADDPS  Y7, Y3, Y3
+	VADDPS  Y8, Y4, Y4
+	VADDPS  Y9, Y5, Y5
+	VADDPS  Y10, Y6, Y6
+	VMOVUPS Y3, (R8)(AX*4)
+	VMOVUPS Y4, 32(R8)(AX*4)
+	VMOVUPS Y5, 64(R8)(AX*4)
+	VMOVUPS Y6, 96(R8)(AX*4)
+	ADDQ    $0x00000020, AX
+	CMPQ    AX, DX
+	JLE     loop1
 
 done1:
-	MOVQ dst_len+8(FP), R10
-	SUBQ $0x00000010, R10
-	CMPQ AX, R10
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000010, DX
+	CMPQ AX, DX
 	JG   done2
 
 loop2:
-	VMOVUPS      (CX)(AX*4), Y0
-	VMOVUPS      32(CX)(AX*4), Y1
-	VMOVUPS      (BX)(AX*4), Y2
-	VMOVUPS      32(BX)(AX*4), Y3
-	VADDPS       Y2, Y0, Y0
-	VADDPS       Y3, Y1, Y1
-	VMOVUPS      (SI)(AX*4), Y2
-	VMOVUPS      32(SI)(AX*4), Y3
-	VMOVUPS      (DI)(AX*4), Y4
-	VMOVUPS      32(DI)(AX*4), Y5
-	VADDPS       Y4, Y2, Y2
-	VADDPS       Y5, Y3, Y3
-	VMOVUPS      (R9)(AX*4), Y4
-	VMOVUPS      32(R9)(AX*4), Y5
-	VBROADCASTSS 8(DX), Y6
-	VMULPS       Y6, Y4, Y4
-	VMULPS       Y6, Y5, Y5
-	VBROADCASTSS 12(DX), Y6
-	VMULPS       Y6, Y0, Y0
-	VMULPS       Y6, Y1, Y1
-	VADDPS       Y0, Y4, Y0
-	VADDPS       Y1, Y5, Y1
-	VBROADCASTSS 16(DX), Y4
-	VMULPS       Y4, Y2, Y2
-	VMULPS       Y4, Y3, Y3
-	VADDPS       Y2, Y0, Y0
-	VADDPS       Y3, Y1, Y1
-	VMOVUPS      Y0, (R8)(AX*4)
-	VMOVUPS      Y1, 32(R8)(AX*4)
-	ADDQ         $0x00000010, AX
-	CMPQ         AX, R10
-	JLE          loop2
+	VMOVUPS (CX)(AX*4), Y3
+	VMOVUPS 32(CX)(AX*4), Y4
+	VMOVUPS (BX)(AX*4), Y5
+	VMOVUPS 32(BX)(AX*4), Y6
+	VADDPS  Y5, Y3, Y3
+	VADDPS  Y6, Y4, Y4
+	VMULPS  Y2, Y3, Y3
+	VMULPS  Y2, Y4, Y4
+	VMOVUPS (SI)(AX*4), Y5
+	VMOVUPS 32(SI)(AX*4), Y6
+	VMOVUPS (DI)(AX*4), Y7
+	VMOVUPS 32(DI)(AX*4), Y8
+	VADDPS  Y7, Y5, Y5
+	VADDPS  Y8, Y6, Y6
+	VMULPS  Y1, Y5, Y5
+	VMULPS  Y1, Y6, Y6
+	VADDPS  Y5, Y3, Y3
+	VADDPS  Y6, Y4, Y4
+	VMOVUPS (R9)(AX*4), Y5
+	VMOVUPS 32(R9)(AX*4), Y6
+	VMULPS  Y0, Y5, Y5
+	VMULPS  Y0, Y6, Y6
+	VADDPS  Y5, Y3, Y3
+	VADDPS  Y6, Y4, Y4
+	VMOVUPS Y3, (R8)(AX*4)
+	VMOVUPS Y4, 32(R8)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, DX
+	JLE     loop2
 
 done2:
-	MOVQ dst_len+8(FP), R10
-	SUBQ $0x00000008, R10
-	CMPQ AX, R10
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000008, DX
+	CMPQ AX, DX
 	JG   done3
 
 loop3:
-	VMOVUPS      (CX)(AX*4), Y0
-	VMOVUPS      (BX)(AX*4), Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      (SI)(AX*4), Y1
-	VMOVUPS      (DI)(AX*4), Y2
-	VADDPS       Y2, Y1, Y1
-	VMOVUPS      (R9)(AX*4), Y2
-	VBROADCASTSS 8(DX), Y3
-	VMULPS       Y3, Y2, Y2
-	VBROADCASTSS 12(DX), Y3
-	VMULPS       Y3, Y0, Y0
-	VADDPS       Y0, Y2, Y0
-	VBROADCASTSS 16(DX), Y2
-	VMULPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (R8)(AX*4)
-	ADDQ         $0x00000008, AX
-	CMPQ         AX, R10
-	JLE          loop3
+	VMOVUPS (CX)(AX*4), Y3
+	VMOVUPS (BX)(AX*4), Y4
+	VADDPS  Y4, Y3, Y3
+	VMULPS  Y2, Y3, Y3
+	VMOVUPS (SI)(AX*4), Y4
+	VMOVUPS (DI)(AX*4), Y5
+	VADDPS  Y5, Y4, Y4
+	VMULPS  Y1, Y4, Y4
+	VADDPS  Y4, Y3, Y3
+	VMOVUPS (R9)(AX*4), Y4
+	VMULPS  Y0, Y4, Y4
+	VADDPS  Y4, Y3, Y3
+	VMOVUPS Y3, (R8)(AX*4)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, DX
+	JLE     loop3
 
 done3:
-	MOVQ dst_len+8(FP), R10
-	SUBQ $0x00000004, R10
-	CMPQ AX, R10
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000004, DX
+	CMPQ AX, DX
 	JG   done4
 
 loop4:
-	VMOVUPS      (CX)(AX*4), X0
-	VMOVUPS      (BX)(AX*4), X1
-	VADDPS       X1, X0, X0
-	VMOVUPS      (SI)(AX*4), X1
-	VMOVUPS      (DI)(AX*4), X2
-	VADDPS       X2, X1, X1
-	VMOVUPS      (R9)(AX*4), X2
-	VBROADCASTSS 8(DX), X3
-	VMULPS       X3, X2, X2
-	VBROADCASTSS 12(DX), X3
-	VMULPS       X3, X0, X0
-	VADDPS       X0, X2, X0
-	VBROADCASTSS 16(DX), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVUPS      X0, (R8)(AX*4)
-	ADDQ         $0x00000004, AX
-	CMPQ         AX, R10
-	JLE          loop4
+	VMOVUPS (CX)(AX*4), X3
+	VMOVUPS (BX)(AX*4), X4
+	VADDPS  X4, X3, X3
+	VMULPS  X2, X3, X3
+	VMOVUPS (SI)(AX*4), X4
+	VMOVUPS (DI)(AX*4), X5
+	VADDPS  X5, X4, X4
+	VMULPS  X1, X4, X4
+	VADDPS  X4, X3, X3
+	VMOVUPS (R9)(AX*4), X4
+	VMULPS  X0, X4, X4
+	VADDPS  X4, X3, X3
+	VMOVUPS X3, (R8)(AX*4)
+	ADDQ    $0x00000004, AX
+	CMPQ    AX, DX
+	JLE     loop4
 
 done4:
-	MOVQ dst_len+8(FP), R10
-	SUBQ $0x00000001, R10
-	CMPQ AX, R10
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000001, DX
+	CMPQ AX, DX
 	JG   done5
 
 loop5:
-	VMOVSS       (CX)(AX*4), X0
-	VMOVSS       (BX)(AX*4), X1
-	VADDPS       X1, X0, X0
-	VMOVSS       (SI)(AX*4), X1
-	VMOVSS       (DI)(AX*4), X2
-	VADDPS       X2, X1, X1
-	VMOVSS       (R9)(AX*4), X2
-	VBROADCASTSS 8(DX), X3
-	VMULPS       X3, X2, X2
-	VBROADCASTSS 12(DX), X3
-	VMULPS       X3, X0, X0
-	VADDPS       X0, X2, X0
-	VBROADCASTSS 16(DX), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVSS       X0, (R8)(AX*4)
-	ADDQ         $0x00000001, AX
-	CMPQ         AX, R10
-	JLE          loop5
+	VMOVSS (CX)(AX*4), X3
+	VMOVSS (BX)(AX*4), X4
+	VADDPS X4, X3, X3
+	VMULPS X2, X3, X3
+	VMOVSS (SI)(AX*4), X4
+	VMOVSS (DI)(AX*4), X5
+	VADDPS X5, X4, X4
+	VMULPS X1, X4, X4
+	VADDPS X4, X3, X3
+	VMOVSS (R9)(AX*4), X4
+	VMULPS X0, X4, X4
+	VADDPS X4, X3, X3
+	VMOVSS X3, (R8)(AX*4)
+	ADDQ   $0x00000001, AX
+	CMPQ   AX, DX
+	JLE    loop5
 
 done5:
 	VZEROUPPER
@@ -9854,237 +9128,1432 @@ done5:
 // func blur5AVX512(dst []float32, src []float32, offsets []int, weights []float32)
 // Requires: AVX, AVX512F
 TEXT ·blur5AVX512(SB), NOSPLIT, $0-96
-	XORQ AX, AX
-	MOVQ src_base+24(FP), CX
-	MOVQ offsets_base+48(FP), DX
-	MOVQ 8(DX), BX
-	LEAQ (CX)(BX*4), CX
-	MOVQ src_base+24(FP), BX
-	MOVQ 24(DX), SI
-	LEAQ (BX)(SI*4), BX
-	MOVQ src_base+24(FP), SI
-	MOVQ (DX), DI
-	LEAQ (SI)(DI*4), SI
-	MOVQ src_base+24(FP), DI
-	MOVQ 32(DX), R8
-	LEAQ (DI)(R8*4), DI
-	MOVQ dst_base+0(FP), R8
-	MOVQ src_base+24(FP), R9
-	MOVQ 16(DX), DX
-	LEAQ (R9)(DX*4), R9
-	MOVQ weights_base+72(FP), DX
-	MOVQ dst_len+8(FP), R10
-	SUBQ $0x00000040, R10
-	CMPQ AX, R10
-	JG   done1
+	MOVQ         weights_base+72(FP), AX
+	VBROADCASTSS 8(AX), Z0
+	MOVQ         weights_base+72(FP), AX
+	VBROADCASTSS 12(AX), Z1
+	MOVQ         weights_base+72(FP), AX
+	VBROADCASTSS 16(AX), Z2
+	XORQ         AX, AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         offsets_base+48(FP), DX
+	MOVQ         (DX), BX
+	LEAQ         (CX)(BX*4), CX
+	MOVQ         src_base+24(FP), BX
+	MOVQ         32(DX), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         src_base+24(FP), SI
+	MOVQ         8(DX), DI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         src_base+24(FP), DI
+	MOVQ         24(DX), R8
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         dst_base+0(FP), R8
+	MOVQ         src_base+24(FP), R9
+	MOVQ         16(DX), DX
+	LEAQ         (R9)(DX*4), R9
+	MOVQ         dst_len+8(FP), DX
+	SUBQ         $0x00000040, DX
+	CMPQ         AX, DX
+	JG           done1
 
 loop1:
-	VMOVUPS      (CX)(AX*4), Z0
-	VMOVUPS      64(CX)(AX*4), Z1
-	VMOVUPS      128(CX)(AX*4), Z2
-	VMOVUPS      192(CX)(AX*4), Z3
-	VMOVUPS      (BX)(AX*4), Z4
-	VMOVUPS      64(BX)(AX*4), Z5
-	VMOVUPS      128(BX)(AX*4), Z6
-	VMOVUPS      192(BX)(AX*4), Z7
-	VADDPS       Z4, Z0, Z0
-	VADDPS       Z5, Z1, Z1
-	VADDPS       Z6, Z2, Z2
-	VADDPS       Z7, Z3, Z3
-	VMOVUPS      (SI)(AX*4), Z4
-	VMOVUPS      64(SI)(AX*4), Z5
-	VMOVUPS      128(SI)(AX*4), Z6
-	VMOVUPS      192(SI)(AX*4), Z7
-	VMOVUPS      (DI)(AX*4), Z8
-	VMOVUPS      64(DI)(AX*4), Z9
-	VMOVUPS      128(DI)(AX*4), Z10
-	VMOVUPS      192(DI)(AX*4), Z11
-	VADDPS       Z8, Z4, Z4
-	VADDPS       Z9, Z5, Z5
-	VADDPS       Z10, Z6, Z6
-	VADDPS       Z11, Z7, Z7
-	VMOVUPS      (R9)(AX*4), Z8
-	VMOVUPS      64(R9)(AX*4), Z9
-	VMOVUPS      128(R9)(AX*4), Z10
-	VMOVUPS      192(R9)(AX*4), Z11
-	VBROADCASTSS 8(DX), Z12
-	VMULPS       Z12, Z8, Z8
-	VMULPS       Z12, Z9, Z9
-	VMULPS       Z12, Z10, Z10
-	VMULPS       Z12, Z11, Z11
-	VBROADCASTSS 12(DX), Z12
-	VMULPS       Z12, Z0, Z0
-	VMULPS       Z12, Z1, Z1
-	VMULPS       Z12, Z2, Z2
-	VMULPS       Z12, Z3, Z3
-	VADDPS       Z0, Z8, Z0
-	VADDPS       Z1, Z9, Z1
-	VADDPS       Z2, Z10, Z2
-	VADDPS       Z3, Z11, Z3
-	VBROADCASTSS 16(DX), Z8
-	VMULPS       Z8, Z4, Z4
-	VMULPS       Z8, Z5, Z5
-	VMULPS       Z8, Z6, Z6
-	VMULPS       Z8, Z7, Z7
-	VADDPS       Z4, Z0, Z0
-	VADDPS       Z5, Z1, Z1
-	VADDPS       Z6, Z2, Z2
-	VADDPS       Z7, Z3, Z3
-	VMOVUPS      Z0, (R8)(AX*4)
-	VMOVUPS      Z1, 64(R8)(AX*4)
-	VMOVUPS      Z2, 128(R8)(AX*4)
-	VMOVUPS      Z3, 192(R8)(AX*4)
-	ADDQ         $0x00000040, AX
-	CMPQ         AX, R10
-	JLE          loop1
+	VMOVUPS (CX)(AX*4), Z3
+	VMOVUPS 64(CX)(AX*4), Z4
+	VMOVUPS 128(CX)(AX*4), Z5
+	VMOVUPS 192(CX)(AX*4), Z6
+	VMOVUPS (BX)(AX*4), Z7
+	VMOVUPS 64(BX)(AX*4), Z8
+	VMOVUPS 128(BX)(AX*4), Z9
+	VMOVUPS 192(BX)(AX*4), Z10
+	VADDPS  Z7, Z3, Z3
+	VADDPS  Z8, Z4, Z4
+	VADDPS  Z9, Z5, Z5
+	VADDPS  Z10, Z6, Z6
+	VMULPS  Z2, Z3, Z3
+	VMULPS  Z2, Z4, Z4
+	VMULPS  Z2, Z5, Z5
+	VMULPS  Z2, Z6, Z6
+	VMOVUPS (SI)(AX*4), Z7
+	VMOVUPS 64(SI)(AX*4), Z8
+	VMOVUPS 128(SI)(AX*4), Z9
+	VMOVUPS 192(SI)(AX*4), Z10
+	VMOVUPS (DI)(AX*4), Z11
+	VMOVUPS 64(DI)(AX*4), Z12
+	VMOVUPS 128(DI)(AX*4), Z13
+	VMOVUPS 192(DI)(AX*4), Z14
+	VADDPS  Z11, Z7, Z7
+	VADDPS  Z12, Z8, Z8
+	VADDPS  Z13, Z9, Z9
+	VADDPS  Z14, Z10, Z10
+	VMULPS  Z1, Z7, Z7
+	VMULPS  Z1, Z8, Z8
+	VMULPS  Z1, Z9, Z9
+	VMULPS  Z1, Z10, Z10
+	VADDPS  Z7, Z3, Z3
+	VADDPS  Z8, Z4, Z4
+	VADDPS  Z9, Z5, Z5
+	VADDPS  Z10, Z6, Z6
+	VMOVUPS (R9)(AX*4), Z7
+	VMOVUPS 64(R9)(AX*4), Z8
+	VMOVUPS 128(R9)(AX*4), Z9
+	VMOVUPS 192(R9)(AX*4), Z10
+	VMULPS  Z0, Z7, Z7
+	VMULPS  Z0, Z8, Z8
+	VMULPS  Z0, Z9, Z9
+	VMULPS  Z0, Z10, Z10
+	VADDPS  Z7, Z3, Z3
+	VADDPS  Z8, Z4, Z4
+	VADDPS  Z9, Z5, Z5
+	VADDPS  Z10, Z6, Z6
+	VMOVUPS Z3, (R8)(AX*4)
+	VMOVUPS Z4, 64(R8)(AX*4)
+	VMOVUPS Z5, 128(R8)(AX*4)
+	VMOVUPS Z6, 192(R8)(AX*4)
+	ADDQ    $0x00000040, AX
+	CMPQ    AX, DX
+	JLE     loop1
 
 done1:
-	MOVQ dst_len+8(FP), R10
-	SUBQ $0x00000020, R10
-	CMPQ AX, R10
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000020, DX
+	CMPQ AX, DX
 	JG   done2
 
 loop2:
-	VMOVUPS      (CX)(AX*4), Z0
-	VMOVUPS      64(CX)(AX*4), Z1
-	VMOVUPS      (BX)(AX*4), Z2
-	VMOVUPS      64(BX)(AX*4), Z3
-	VADDPS       Z2, Z0, Z0
-	VADDPS       Z3, Z1, Z1
-	VMOVUPS      (SI)(AX*4), Z2
-	VMOVUPS      64(SI)(AX*4), Z3
-	VMOVUPS      (DI)(AX*4), Z4
-	VMOVUPS      64(DI)(AX*4), Z5
-	VADDPS       Z4, Z2, Z2
-	VADDPS       Z5, Z3, Z3
-	VMOVUPS      (R9)(AX*4), Z4
-	VMOVUPS      64(R9)(AX*4), Z5
-	VBROADCASTSS 8(DX), Z6
-	VMULPS       Z6, Z4, Z4
-	VMULPS       Z6, Z5, Z5
-	VBROADCASTSS 12(DX), Z6
-	VMULPS       Z6, Z0, Z0
-	VMULPS       Z6, Z1, Z1
-	VADDPS       Z0, Z4, Z0
-	VADDPS       Z1, Z5, Z1
-	VBROADCASTSS 16(DX), Z4
-	VMULPS       Z4, Z2, Z2
-	VMULPS       Z4, Z3, Z3
-	VADDPS       Z2, Z0, Z0
-	VADDPS       Z3, Z1, Z1
-	VMOVUPS      Z0, (R8)(AX*4)
-	VMOVUPS      Z1, 64(R8)(AX*4)
-	ADDQ         $0x00000020, AX
-	CMPQ         AX, R10
-	JLE          loop2
+	VMOVUPS (CX)(AX*4), Z3
+	VMOVUPS 64(CX)(AX*4), Z4
+	VMOVUPS (BX)(AX*4), Z5
+	VMOVUPS 64(BX)(AX*4), Z6
+	VADDPS  Z5, Z3, Z3
+	VADDPS  Z6, Z4, Z4
+	VMULPS  Z2, Z3, Z3
+	VMULPS  Z2, Z4, Z4
+	VMOVUPS (SI)(AX*4), Z5
+	VMOVUPS 64(SI)(AX*4), Z6
+	VMOVUPS (DI)(AX*4), Z7
+	VMOVUPS 64(DI)(AX*4), Z8
+	VADDPS  Z7, Z5, Z5
+	VADDPS  Z8, Z6, Z6
+	VMULPS  Z1, Z5, Z5
+	VMULPS  Z1, Z6, Z6
+	VADDPS  Z5, Z3, Z3
+	VADDPS  Z6, Z4, Z4
+	VMOVUPS (R9)(AX*4), Z5
+	VMOVUPS 64(R9)(AX*4), Z6
+	VMULPS  Z0, Z5, Z5
+	VMULPS  Z0, Z6, Z6
+	VADDPS  Z5, Z3, Z3
+	VADDPS  Z6, Z4, Z4
+	VMOVUPS Z3, (R8)(AX*4)
+	VMOVUPS Z4, 64(R8)(AX*4)
+	ADDQ    $0x00000020, AX
+	CMPQ    AX, DX
+	JLE     loop2
 
 done2:
-	MOVQ dst_len+8(FP), R10
-	SUBQ $0x00000010, R10
-	CMPQ AX, R10
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000010, DX
+	CMPQ AX, DX
 	JG   done3
 
 loop3:
-	VMOVUPS      (CX)(AX*4), Z0
-	VMOVUPS      (BX)(AX*4), Z1
-	VADDPS       Z1, Z0, Z0
-	VMOVUPS      (SI)(AX*4), Z1
-	VMOVUPS      (DI)(AX*4), Z2
-	VADDPS       Z2, Z1, Z1
-	VMOVUPS      (R9)(AX*4), Z2
-	VBROADCASTSS 8(DX), Z3
-	VMULPS       Z3, Z2, Z2
-	VBROADCASTSS 12(DX), Z3
-	VMULPS       Z3, Z0, Z0
-	VADDPS       Z0, Z2, Z0
-	VBROADCASTSS 16(DX), Z2
-	VMULPS       Z2, Z1, Z1
-	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, (R8)(AX*4)
-	ADDQ         $0x00000010, AX
-	CMPQ         AX, R10
-	JLE          loop3
+	VMOVUPS (CX)(AX*4), Z3
+	VMOVUPS (BX)(AX*4), Z4
+	VADDPS  Z4, Z3, Z3
+	VMULPS  Z2, Z3, Z3
+	VMOVUPS (SI)(AX*4), Z4
+	VMOVUPS (DI)(AX*4), Z5
+	VADDPS  Z5, Z4, Z4
+	VMULPS  Z1, Z4, Z4
+	VADDPS  Z4, Z3, Z3
+	VMOVUPS (R9)(AX*4), Z4
+	VMULPS  Z0, Z4, Z4
+	VADDPS  Z4, Z3, Z3
+	VMOVUPS Z3, (R8)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, DX
+	JLE     loop3
 
 done3:
-	MOVQ dst_len+8(FP), R10
-	SUBQ $0x00000008, R10
-	CMPQ AX, R10
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000008, DX
+	CMPQ AX, DX
 	JG   done4
 
 loop4:
-	VMOVUPS      (CX)(AX*4), Y0
-	VMOVUPS      (BX)(AX*4), Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      (SI)(AX*4), Y1
-	VMOVUPS      (DI)(AX*4), Y2
-	VADDPS       Y2, Y1, Y1
-	VMOVUPS      (R9)(AX*4), Y2
-	VBROADCASTSS 8(DX), Y3
-	VMULPS       Y3, Y2, Y2
-	VBROADCASTSS 12(DX), Y3
-	VMULPS       Y3, Y0, Y0
-	VADDPS       Y0, Y2, Y0
-	VBROADCASTSS 16(DX), Y2
-	VMULPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (R8)(AX*4)
-	ADDQ         $0x00000008, AX
-	CMPQ         AX, R10
-	JLE          loop4
+	VMOVUPS (CX)(AX*4), Y3
+	VMOVUPS (BX)(AX*4), Y4
+	VADDPS  Y4, Y3, Y3
+	VMULPS  Y2, Y3, Y3
+	VMOVUPS (SI)(AX*4), Y4
+	VMOVUPS (DI)(AX*4), Y5
+	VADDPS  Y5, Y4, Y4
+	VMULPS  Y1, Y4, Y4
+	VADDPS  Y4, Y3, Y3
+	VMOVUPS (R9)(AX*4), Y4
+	VMULPS  Y0, Y4, Y4
+	VADDPS  Y4, Y3, Y3
+	VMOVUPS Y3, (R8)(AX*4)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, DX
+	JLE     loop4
 
 done4:
-	MOVQ dst_len+8(FP), R10
-	SUBQ $0x00000004, R10
-	CMPQ AX, R10
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000004, DX
+	CMPQ AX, DX
 	JG   done5
 
 loop5:
-	VMOVUPS      (CX)(AX*4), X0
-	VMOVUPS      (BX)(AX*4), X1
-	VADDPS       X1, X0, X0
-	VMOVUPS      (SI)(AX*4), X1
-	VMOVUPS      (DI)(AX*4), X2
-	VADDPS       X2, X1, X1
-	VMOVUPS      (R9)(AX*4), X2
-	VBROADCASTSS 8(DX), X3
-	VMULPS       X3, X2, X2
-	VBROADCASTSS 12(DX), X3
-	VMULPS       X3, X0, X0
-	VADDPS       X0, X2, X0
-	VBROADCASTSS 16(DX), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVUPS      X0, (R8)(AX*4)
-	ADDQ         $0x00000004, AX
-	CMPQ         AX, R10
-	JLE          loop5
+	VMOVUPS (CX)(AX*4), X3
+	VMOVUPS (BX)(AX*4), X4
+	VADDPS  X4, X3, X3
+	VMULPS  X2, X3, X3
+	VMOVUPS (SI)(AX*4), X4
+	VMOVUPS (DI)(AX*4), X5
+	VADDPS  X5, X4, X4
+	VMULPS  X1, X4, X4
+	VADDPS  X4, X3, X3
+	VMOVUPS (R9)(AX*4), X4
+	VMULPS  X0, X4, X4
+	VADDPS  X4, X3, X3
+	VMOVUPS X3, (R8)(AX*4)
+	ADDQ    $0x00000004, AX
+	CMPQ    AX, DX
+	JLE     loop5
 
 done5:
-	MOVQ dst_len+8(FP), R10
-	SUBQ $0x00000001, R10
-	CMPQ AX, R10
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000001, DX
+	CMPQ AX, DX
 	JG   done6
 
 loop6:
-	VMOVSS       (CX)(AX*4), X0
-	VMOVSS       (BX)(AX*4), X1
-	VADDPS       X1, X0, X0
-	VMOVSS       (SI)(AX*4), X1
-	VMOVSS       (DI)(AX*4), X2
-	VADDPS       X2, X1, X1
-	VMOVSS       (R9)(AX*4), X2
-	VBROADCASTSS 8(DX), X3
-	VMULPS       X3, X2, X2
-	VBROADCASTSS 12(DX), X3
-	VMULPS       X3, X0, X0
-	VADDPS       X0, X2, X0
-	VBROADCASTSS 16(DX), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVSS       X0, (R8)(AX*4)
-	ADDQ         $0x00000001, AX
-	CMPQ         AX, R10
-	JLE          loop6
+	VMOVSS (CX)(AX*4), X3
+	VMOVSS (BX)(AX*4), X4
+	VADDPS X4, X3, X3
+	VMULPS X2, X3, X3
+	VMOVSS (SI)(AX*4), X4
+	VMOVSS (DI)(AX*4), X5
+	VADDPS X5, X4, X4
+	VMULPS X1, X4, X4
+	VADDPS X4, X3, X3
+	VMOVSS (R9)(AX*4), X4
+	VMULPS X0, X4, X4
+	VADDPS X4, X3, X3
+	VMOVSS X3, (R8)(AX*4)
+	ADDQ   $0x00000001, AX
+	CMPQ   AX, DX
+	JLE    loop6
+
+done6:
+	VZEROUPPER
+	RET
+
+// func blur7AVX2(dst []float32, src []float32, offsets []int, weights []float32)
+// Requires: AVX
+TEXT ·blur7AVX2(SB), NOSPLIT, $0-96
+	MOVQ         weights_base+72(FP), AX
+	VBROADCASTSS 12(AX), Y0
+	MOVQ         weights_base+72(FP), AX
+	VBROADCASTSS 16(AX), Y1
+	MOVQ         weights_base+72(FP), AX
+	VBROADCASTSS 20(AX), Y2
+	MOVQ         weights_base+72(FP), AX
+	VBROADCASTSS 24(AX), Y3
+	XORQ         AX, AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         offsets_base+48(FP), DX
+	MOVQ         (DX), BX
+	LEAQ         (CX)(BX*4), CX
+	MOVQ         src_base+24(FP), BX
+	MOVQ         48(DX), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         src_base+24(FP), SI
+	MOVQ         8(DX), DI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         src_base+24(FP), DI
+	MOVQ         40(DX), R8
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         src_base+24(FP), R8
+	MOVQ         16(DX), R9
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         src_base+24(FP), R9
+	MOVQ         32(DX), R10
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         dst_base+0(FP), R10
+	MOVQ         src_base+24(FP), R11
+	MOVQ         24(DX), DX
+	LEAQ         (R11)(DX*4), R11
+	MOVQ         dst_len+8(FP), DX
+	SUBQ         $0x00000018, DX
+	CMPQ         AX, DX
+	JG           done1
+
+loop1:
+	VMOVUPS (CX)(AX*4), Y4
+	VMOVUPS 32(CX)(AX*4), Y5
+	VMOVUPS 64(CX)(AX*4), Y6
+	VMOVUPS (BX)(AX*4), Y7
+	VMOVUPS 32(BX)(AX*4), Y8
+	VMOVUPS 64(BX)(AX*4), Y9
+	VADDPS  Y7, Y4, Y4
+	VADDPS  Y8, Y5, Y5
+	VADDPS  Y9, Y6, Y6
+	VMULPS  Y3, Y4, Y4
+	VMULPS  Y3, Y5, Y5
+	VMULPS  Y3, Y6, Y6
+	VMOVUPS (SI)(AX*4), Y7
+	VMOVUPS 32(SI)(AX*4), Y8
+	VMOVUPS 64(SI)(AX*4), Y9
+	VMOVUPS (DI)(AX*4), Y10
+	VMOVUPS 32(DI)(AX*4), Y11
+	VMOVUPS 64(DI)(AX*4), Y12
+	VADDPS  Y10, Y7, Y7
+	VADDPS  Y11, Y8, Y8
+	VADDPS  Y12, Y9, Y9
+	VMULPS  Y2, Y7, Y7
+	VMULPS  Y2, Y8, Y8
+	VMULPS  Y2, Y9, Y9
+	VADDPS  Y7, Y4, Y4
+	VADDPS  Y8, Y5, Y5
+	VADDPS  Y9, Y6, Y6
+	VMOVUPS (R8)(AX*4), Y7
+	VMOVUPS 32(R8)(AX*4), Y8
+	VMOVUPS 64(R8)(AX*4), Y9
+	VMOVUPS (R9)(AX*4), Y10
+	VMOVUPS 32(R9)(AX*4), Y11
+	VMOVUPS 64(R9)(AX*4), Y12
+	VADDPS  Y10, Y7, Y7
+	VADDPS  Y11, Y8, Y8
+	VADDPS  Y12, Y9, Y9
+	VMULPS  Y1, Y7, Y7
+	VMULPS  Y1, Y8, Y8
+	VMULPS  Y1, Y9, Y9
+	VADDPS  Y7, Y4, Y4
+	VADDPS  Y8, Y5, Y5
+	VADDPS  Y9, Y6, Y6
+	VMOVUPS (R11)(AX*4), Y7
+	VMOVUPS 32(R11)(AX*4), Y8
+	VMOVUPS 64(R11)(AX*4), Y9
+	VMULPS  Y0, Y7, Y7
+	VMULPS  Y0, Y8, Y8
+	VMULPS  Y0, Y9, Y9
+	VADDPS  Y7, Y4, Y4
+	VADDPS  Y8, Y5, Y5
+	VADDPS  Y9, Y6, Y6
+	VMOVUPS Y4, (R10)(AX*4)
+	VMOVUPS Y5, 32(R10)(AX*4)
+	VMOVUPS Y6, 64(R10)(AX*4)
+	ADDQ    $0x00000018, AX
+	CMPQ    AX, DX
+	JLE     loop1
+
+done1:
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000010, DX
+	CMPQ AX, DX
+	JG   done2
+
+loop2:
+	VMOVUPS (CX)(AX*4), Y4
+	VMOVUPS 32(CX)(AX*4), Y5
+	VMOVUPS (BX)(AX*4), Y6
+	VMOVUPS 32(BX)(AX*4), Y7
+	VADDPS  Y6, Y4, Y4
+	VADDPS  Y7, Y5, Y5
+	VMULPS  Y3, Y4, Y4
+	VMULPS  Y3, Y5, Y5
+	VMOVUPS (SI)(AX*4), Y6
+	VMOVUPS 32(SI)(AX*4), Y7
+	VMOVUPS (DI)(AX*4), Y8
+	VMOVUPS 32(DI)(AX*4), Y9
+	VADDPS  Y8, Y6, Y6
+	VADDPS  Y9, Y7, Y7
+	VMULPS  Y2, Y6, Y6
+	VMULPS  Y2, Y7, Y7
+	VADDPS  Y6, Y4, Y4
+	VADDPS  Y7, Y5, Y5
+	VMOVUPS (R8)(AX*4), Y6
+	VMOVUPS 32(R8)(AX*4), Y7
+	VMOVUPS (R9)(AX*4), Y8
+	VMOVUPS 32(R9)(AX*4), Y9
+	VADDPS  Y8, Y6, Y6
+	VADDPS  Y9, Y7, Y7
+	VMULPS  Y1, Y6, Y6
+	VMULPS  Y1, Y7, Y7
+	VADDPS  Y6, Y4, Y4
+	VADDPS  Y7, Y5, Y5
+	VMOVUPS (R11)(AX*4), Y6
+	VMOVUPS 32(R11)(AX*4), Y7
+	VMULPS  Y0, Y6, Y6
+	VMULPS  Y0, Y7, Y7
+	VADDPS  Y6, Y4, Y4
+	VADDPS  Y7, Y5, Y5
+	VMOVUPS Y4, (R10)(AX*4)
+	VMOVUPS Y5, 32(R10)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, DX
+	JLE     loop2
+
+done2:
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000008, DX
+	CMPQ AX, DX
+	JG   done3
+
+loop3:
+	VMOVUPS (CX)(AX*4), Y4
+	VMOVUPS (BX)(AX*4), Y5
+	VADDPS  Y5, Y4, Y4
+	VMULPS  Y3, Y4, Y4
+	VMOVUPS (SI)(AX*4), Y5
+	VMOVUPS (DI)(AX*4), Y6
+	VADDPS  Y6, Y5, Y5
+	VMULPS  Y2, Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VMOVUPS (R8)(AX*4), Y5
+	VMOVUPS (R9)(AX*4), Y6
+	VADDPS  Y6, Y5, Y5
+	VMULPS  Y1, Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VMOVUPS (R11)(AX*4), Y5
+	VMULPS  Y0, Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VMOVUPS Y4, (R10)(AX*4)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, DX
+	JLE     loop3
+
+done3:
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000004, DX
+	CMPQ AX, DX
+	JG   done4
+
+loop4:
+	VMOVUPS (CX)(AX*4), X4
+	VMOVUPS (BX)(AX*4), X5
+	VADDPS  X5, X4, X4
+	VMULPS  X3, X4, X4
+	VMOVUPS (SI)(AX*4), X5
+	VMOVUPS (DI)(AX*4), X6
+	VADDPS  X6, X5, X5
+	VMULPS  X2, X5, X5
+	VADDPS  X5, X4, X4
+	VMOVUPS (R8)(AX*4), X5
+	VMOVUPS (R9)(AX*4), X6
+	VADDPS  X6, X5, X5
+	VMULPS  X1, X5, X5
+	VADDPS  X5, X4, X4
+	VMOVUPS (R11)(AX*4), X5
+	VMULPS  X0, X5, X5
+	VADDPS  X5, X4, X4
+	VMOVUPS X4, (R10)(AX*4)
+	ADDQ    $0x00000004, AX
+	CMPQ    AX, DX
+	JLE     loop4
+
+done4:
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000001, DX
+	CMPQ AX, DX
+	JG   done5
+
+loop5:
+	VMOVSS (CX)(AX*4), X4
+	VMOVSS (BX)(AX*4), X5
+	VADDPS X5, X4, X4
+	VMULPS X3, X4, X4
+	VMOVSS (SI)(AX*4), X5
+	VMOVSS (DI)(AX*4), X6
+	VADDPS X6, X5, X5
+	VMULPS X2, X5, X5
+	VADDPS X5, X4, X4
+	VMOVSS (R8)(AX*4), X5
+	VMOVSS (R9)(AX*4), X6
+	VADDPS X6, X5, X5
+	VMULPS X1, X5, X5
+	VADDPS X5, X4, X4
+	VMOVSS (R11)(AX*4), X5
+	VMULPS X0, X5, X5
+	VADDPS X5, X4, X4
+	VMOVSS X4, (R10)(AX*4)
+	ADDQ   $0x00000001, AX
+	CMPQ   AX, DX
+	JLE    loop5
+
+done5:
+	VZEROUPPER
+	RET
+
+// func blur7AVX512(dst []float32, src []float32, offsets []int, weights []float32)
+// Requires: AVX, AVX512F
+TEXT ·blur7AVX512(SB), NOSPLIT, $0-96
+	MOVQ         weights_base+72(FP), AX
+	VBROADCASTSS 12(AX), Z0
+	MOVQ         weights_base+72(FP), AX
+	VBROADCASTSS 16(AX), Z1
+	MOVQ         weights_base+72(FP), AX
+	VBROADCASTSS 20(AX), Z2
+	MOVQ         weights_base+72(FP), AX
+	VBROADCASTSS 24(AX), Z3
+	XORQ         AX, AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         offsets_base+48(FP), DX
+	MOVQ         (DX), BX
+	LEAQ         (CX)(BX*4), CX
+	MOVQ         src_base+24(FP), BX
+	MOVQ         48(DX), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         src_base+24(FP), SI
+	MOVQ         8(DX), DI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         src_base+24(FP), DI
+	MOVQ         40(DX), R8
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         src_base+24(FP), R8
+	MOVQ         16(DX), R9
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         src_base+24(FP), R9
+	MOVQ         32(DX), R10
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         dst_base+0(FP), R10
+	MOVQ         src_base+24(FP), R11
+	MOVQ         24(DX), DX
+	LEAQ         (R11)(DX*4), R11
+	MOVQ         dst_len+8(FP), DX
+	SUBQ         $0x00000030, DX
+	CMPQ         AX, DX
+	JG           done1
+
+loop1:
+	VMOVUPS (CX)(AX*4), Z4
+	VMOVUPS 64(CX)(AX*4), Z5
+	VMOVUPS 128(CX)(AX*4), Z6
+	VMOVUPS (BX)(AX*4), Z7
+	VMOVUPS 64(BX)(AX*4), Z8
+	VMOVUPS 128(BX)(AX*4), Z9
+	VADDPS  Z7, Z4, Z4
+	VADDPS  Z8, Z5, Z5
+	VADDPS  Z9, Z6, Z6
+	VMULPS  Z3, Z4, Z4
+	VMULPS  Z3, Z5, Z5
+	VMULPS  Z3, Z6, Z6
+	VMOVUPS (SI)(AX*4), Z7
+	VMOVUPS 64(SI)(AX*4), Z8
+	VMOVUPS 128(SI)(AX*4), Z9
+	VMOVUPS (DI)(AX*4), Z10
+	VMOVUPS 64(DI)(AX*4), Z11
+	VMOVUPS 128(DI)(AX*4), Z12
+	VADDPS  Z10, Z7, Z7
+	VADDPS  Z11, Z8, Z8
+	VADDPS  Z12, Z9, Z9
+	VMULPS  Z2, Z7, Z7
+	VMULPS  Z2, Z8, Z8
+	VMULPS  Z2, Z9, Z9
+	VADDPS  Z7, Z4, Z4
+	VADDPS  Z8, Z5, Z5
+	VADDPS  Z9, Z6, Z6
+	VMOVUPS (R8)(AX*4), Z7
+	VMOVUPS 64(R8)(AX*4), Z8
+	VMOVUPS 128(R8)(AX*4), Z9
+	VMOVUPS (R9)(AX*4), Z10
+	VMOVUPS 64(R9)(AX*4), Z11
+	VMOVUPS 128(R9)(AX*4), Z12
+	VADDPS  Z10, Z7, Z7
+	VADDPS  Z11, Z8, Z8
+	VADDPS  Z12, Z9, Z9
+	VMULPS  Z1, Z7, Z7
+	VMULPS  Z1, Z8, Z8
+	VMULPS  Z1, Z9, Z9
+	VADDPS  Z7, Z4, Z4
+	VADDPS  Z8, Z5, Z5
+	VADDPS  Z9, Z6, Z6
+	VMOVUPS (R11)(AX*4), Z7
+	VMOVUPS 64(R11)(AX*4), Z8
+	VMOVUPS 128(R11)(AX*4), Z9
+	VMULPS  Z0, Z7, Z7
+	VMULPS  Z0, Z8, Z8
+	VMULPS  Z0, Z9, Z9
+	VADDPS  Z7, Z4, Z4
+	VADDPS  Z8, Z5, Z5
+	VADDPS  Z9, Z6, Z6
+	VMOVUPS Z4, (R10)(AX*4)
+	VMOVUPS Z5, 64(R10)(AX*4)
+	VMOVUPS Z6, 128(R10)(AX*4)
+	ADDQ    $0x00000030, AX
+	CMPQ    AX, DX
+	JLE     loop1
+
+done1:
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000020, DX
+	CMPQ AX, DX
+	JG   done2
+
+loop2:
+	VMOVUPS (CX)(AX*4), Z4
+	VMOVUPS 64(CX)(AX*4), Z5
+	VMOVUPS (BX)(AX*4), Z6
+	VMOVUPS 64(BX)(AX*4), Z7
+	VADDPS  Z6, Z4, Z4
+	VADDPS  Z7, Z5, Z5
+	VMULPS  Z3, Z4, Z4
+	VMULPS  Z3, Z5, Z5
+	VMOVUPS (SI)(AX*4), Z6
+	VMOVUPS 64(SI)(AX*4), Z7
+	VMOVUPS (DI)(AX*4), Z8
+	VMOVUPS 64(DI)(AX*4), Z9
+	VADDPS  Z8, Z6, Z6
+	VADDPS  Z9, Z7, Z7
+	VMULPS  Z2, Z6, Z6
+	VMULPS  Z2, Z7, Z7
+	VADDPS  Z6, Z4, Z4
+	VADDPS  Z7, Z5, Z5
+	VMOVUPS (R8)(AX*4), Z6
+	VMOVUPS 64(R8)(AX*4), Z7
+	VMOVUPS (R9)(AX*4), Z8
+	VMOVUPS 64(R9)(AX*4), Z9
+	VADDPS  Z8, Z6, Z6
+	VADDPS  Z9, Z7, Z7
+	VMULPS  Z1, Z6, Z6
+	VMULPS  Z1, Z7, Z7
+	VADDPS  Z6, Z4, Z4
+	VADDPS  Z7, Z5, Z5
+	VMOVUPS (R11)(AX*4), Z6
+	VMOVUPS 64(R11)(AX*4), Z7
+	VMULPS  Z0, Z6, Z6
+	VMULPS  Z0, Z7, Z7
+	VADDPS  Z6, Z4, Z4
+	VADDPS  Z7, Z5, Z5
+	VMOVUPS Z4, (R10)(AX*4)
+	VMOVUPS Z5, 64(R10)(AX*4)
+	ADDQ    $0x00000020, AX
+	CMPQ    AX, DX
+	JLE     loop2
+
+done2:
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000010, DX
+	CMPQ AX, DX
+	JG   done3
+
+loop3:
+	VMOVUPS (CX)(AX*4), Z4
+	VMOVUPS (BX)(AX*4), Z5
+	VADDPS  Z5, Z4, Z4
+	VMULPS  Z3, Z4, Z4
+	VMOVUPS (SI)(AX*4), Z5
+	VMOVUPS (DI)(AX*4), Z6
+	VADDPS  Z6, Z5, Z5
+	VMULPS  Z2, Z5, Z5
+	VADDPS  Z5, Z4, Z4
+	VMOVUPS (R8)(AX*4), Z5
+	VMOVUPS (R9)(AX*4), Z6
+	VADDPS  Z6, Z5, Z5
+	VMULPS  Z1, Z5, Z5
+	VADDPS  Z5, Z4, Z4
+	VMOVUPS (R11)(AX*4), Z5
+	VMULPS  Z0, Z5, Z5
+	VADDPS  Z5, Z4, Z4
+	VMOVUPS Z4, (R10)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, DX
+	JLE     loop3
+
+done3:
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000008, DX
+	CMPQ AX, DX
+	JG   done4
+
+loop4:
+	VMOVUPS (CX)(AX*4), Y4
+	VMOVUPS (BX)(AX*4), Y5
+	VADDPS  Y5, Y4, Y4
+	VMULPS  Y3, Y4, Y4
+	VMOVUPS (SI)(AX*4), Y5
+	VMOVUPS (DI)(AX*4), Y6
+	VADDPS  Y6, Y5, Y5
+	VMULPS  Y2, Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VMOVUPS (R8)(AX*4), Y5
+	VMOVUPS (R9)(AX*4), Y6
+	VADDPS  Y6, Y5, Y5
+	VMULPS  Y1, Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VMOVUPS (R11)(AX*4), Y5
+	VMULPS  Y0, Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VMOVUPS Y4, (R10)(AX*4)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, DX
+	JLE     loop4
+
+done4:
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000004, DX
+	CMPQ AX, DX
+	JG   done5
+
+loop5:
+	VMOVUPS (CX)(AX*4), X4
+	VMOVUPS (BX)(AX*4), X5
+	VADDPS  X5, X4, X4
+	VMULPS  X3, X4, X4
+	VMOVUPS (SI)(AX*4), X5
+	VMOVUPS (DI)(AX*4), X6
+	VADDPS  X6, X5, X5
+	VMULPS  X2, X5, X5
+	VADDPS  X5, X4, X4
+	VMOVUPS (R8)(AX*4), X5
+	VMOVUPS (R9)(AX*4), X6
+	VADDPS  X6, X5, X5
+	VMULPS  X1, X5, X5
+	VADDPS  X5, X4, X4
+	VMOVUPS (R11)(AX*4), X5
+	VMULPS  X0, X5, X5
+	VADDPS  X5, X4, X4
+	VMOVUPS X4, (R10)(AX*4)
+	ADDQ    $0x00000004, AX
+	CMPQ    AX, DX
+	JLE     loop5
+
+done5:
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000001, DX
+	CMPQ AX, DX
+	JG   done6
+
+loop6:
+	VMOVSS (CX)(AX*4), X4
+	VMOVSS (BX)(AX*4), X5
+	VADDPS X5, X4, X4
+	VMULPS X3, X4, X4
+	VMOVSS (SI)(AX*4), X5
+	VMOVSS (DI)(AX*4), X6
+	VADDPS X6, X5, X5
+	VMULPS X2, X5, X5
+	VADDPS X5, X4, X4
+	VMOVSS (R8)(AX*4), X5
+	VMOVSS (R9)(AX*4), X6
+	VADDPS X6, X5, X5
+	VMULPS X1, X5, X5
+	VADDPS X5, X4, X4
+	VMOVSS (R11)(AX*4), X5
+	VMULPS X0, X5, X5
+	VADDPS X5, X4, X4
+	VMOVSS X4, (R10)(AX*4)
+	ADDQ   $0x00000001, AX
+	CMPQ   AX, DX
+	JLE    loop6
+
+done6:
+	VZEROUPPER
+	RET
+
+// func blur11AVX2(dst []float32, src []float32, offsets []int, weights []float32)
+// Requires: AVX
+TEXT ·blur11AVX2(SB), NOSPLIT, $0-96
+	MOVQ         weights_base+72(FP), AX
+	VBROADCASTSS 20(AX), Y0
+	MOVQ         weights_base+72(FP), AX
+	VBROADCASTSS 24(AX), Y1
+	MOVQ         weights_base+72(FP), AX
+	VBROADCASTSS 28(AX), Y2
+	MOVQ         weights_base+72(FP), AX
+	VBROADCASTSS 32(AX), Y3
+	MOVQ         weights_base+72(FP), AX
+	VBROADCASTSS 36(AX), Y4
+	MOVQ         weights_base+72(FP), AX
+	VBROADCASTSS 40(AX), Y5
+	XORQ         AX, AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         offsets_base+48(FP), DX
+	MOVQ         (DX), BX
+	LEAQ         (CX)(BX*4), CX
+	MOVQ         src_base+24(FP), BX
+	MOVQ         80(DX), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         src_base+24(FP), SI
+	MOVQ         8(DX), DI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         src_base+24(FP), DI
+	MOVQ         72(DX), R8
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         src_base+24(FP), R8
+	MOVQ         16(DX), R9
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         src_base+24(FP), R9
+	MOVQ         64(DX), R10
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         src_base+24(FP), R10
+	MOVQ         24(DX), R11
+	LEAQ         (R10)(R11*4), R10
+	MOVQ         src_base+24(FP), R11
+	MOVQ         56(DX), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         src_base+24(FP), R12
+	MOVQ         32(DX), R13
+	LEAQ         (R12)(R13*4), R12
+	MOVQ         src_base+24(FP), R13
+	MOVQ         48(DX), R14
+	LEAQ         (R13)(R14*4), R13
+	MOVQ         dst_base+0(FP), R14
+	MOVQ         src_base+24(FP), R15
+	MOVQ         40(DX), DX
+	LEAQ         (R15)(DX*4), R15
+	MOVQ         dst_len+8(FP), DX
+	SUBQ         $0x00000018, DX
+	CMPQ         AX, DX
+	JG           done1
+
+loop1:
+	VMOVUPS (CX)(AX*4), Y6
+	VMOVUPS 32(CX)(AX*4), Y7
+	VMOVUPS 64(CX)(AX*4), Y8
+	VMOVUPS (BX)(AX*4), Y9
+	VMOVUPS 32(BX)(AX*4), Y10
+	VMOVUPS 64(BX)(AX*4), Y11
+	VADDPS  Y9, Y6, Y6
+	VADDPS  Y10, Y7, Y7
+	VADDPS  Y11, Y8, Y8
+	VMULPS  Y5, Y6, Y6
+	VMULPS  Y5, Y7, Y7
+	VMULPS  Y5, Y8, Y8
+	VMOVUPS (SI)(AX*4), Y9
+	VMOVUPS 32(SI)(AX*4), Y10
+	VMOVUPS 64(SI)(AX*4), Y11
+	VMOVUPS (DI)(AX*4), Y12
+	VMOVUPS 32(DI)(AX*4), Y13
+	VMOVUPS 64(DI)(AX*4), Y14
+	VADDPS  Y12, Y9, Y9
+	VADDPS  Y13, Y10, Y10
+	VADDPS  Y14, Y11, Y11
+	VMULPS  Y4, Y9, Y9
+	VMULPS  Y4, Y10, Y10
+	VMULPS  Y4, Y11, Y11
+	VADDPS  Y9, Y6, Y6
+	VADDPS  Y10, Y7, Y7
+	VADDPS  Y11, Y8, Y8
+	VMOVUPS (R8)(AX*4), Y9
+	VMOVUPS 32(R8)(AX*4), Y10
+	VMOVUPS 64(R8)(AX*4), Y11
+	VMOVUPS (R9)(AX*4), Y12
+	VMOVUPS 32(R9)(AX*4), Y13
+	VMOVUPS 64(R9)(AX*4), Y14
+	VADDPS  Y12, Y9, Y9
+	VADDPS  Y13, Y10, Y10
+	VADDPS  Y14, Y11, Y11
+	VMULPS  Y3, Y9, Y9
+	VMULPS  Y3, Y10, Y10
+	VMULPS  Y3, Y11, Y11
+	VADDPS  Y9, Y6, Y6
+	VADDPS  Y10, Y7, Y7
+	VADDPS  Y11, Y8, Y8
+	VMOVUPS (R10)(AX*4), Y9
+	VMOVUPS 32(R10)(AX*4), Y10
+	VMOVUPS 64(R10)(AX*4), Y11
+	VMOVUPS (R11)(AX*4), Y12
+	VMOVUPS 32(R11)(AX*4), Y13
+	VMOVUPS 64(R11)(AX*4), Y14
+	VADDPS  Y12, Y9, Y9
+	VADDPS  Y13, Y10, Y10
+	VADDPS  Y14, Y11, Y11
+	VMULPS  Y2, Y9, Y9
+	VMULPS  Y2, Y10, Y10
+	VMULPS  Y2, Y11, Y11
+	VADDPS  Y9, Y6, Y6
+	VADDPS  Y10, Y7, Y7
+	VADDPS  Y11, Y8, Y8
+	VMOVUPS (R12)(AX*4), Y9
+	VMOVUPS 32(R12)(AX*4), Y10
+	VMOVUPS 64(R12)(AX*4), Y11
+	VMOVUPS (R13)(AX*4), Y12
+	VMOVUPS 32(R13)(AX*4), Y13
+	VMOVUPS 64(R13)(AX*4), Y14
+	VADDPS  Y12, Y9, Y9
+	VADDPS  Y13, Y10, Y10
+	VADDPS  Y14, Y11, Y11
+	VMULPS  Y1, Y9, Y9
+	VMULPS  Y1, Y10, Y10
+	VMULPS  Y1, Y11, Y11
+	VADDPS  Y9, Y6, Y6
+	VADDPS  Y10, Y7, Y7
+	VADDPS  Y11, Y8, Y8
+	VMOVUPS (R15)(AX*4), Y9
+	VMOVUPS 32(R15)(AX*4), Y10
+	VMOVUPS 64(R15)(AX*4), Y11
+	VMULPS  Y0, Y9, Y9
+	VMULPS  Y0, Y10, Y10
+	VMULPS  Y0, Y11, Y11
+	VADDPS  Y9, Y6, Y6
+	VADDPS  Y10, Y7, Y7
+	VADDPS  Y11, Y8, Y8
+	VMOVUPS Y6, (R14)(AX*4)
+	VMOVUPS Y7, 32(R14)(AX*4)
+	VMOVUPS Y8, 64(R14)(AX*4)
+	ADDQ    $0x00000018, AX
+	CMPQ    AX, DX
+	JLE     loop1
+
+done1:
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000010, DX
+	CMPQ AX, DX
+	JG   done2
+
+loop2:
+	VMOVUPS (CX)(AX*4), Y6
+	VMOVUPS 32(CX)(AX*4), Y7
+	VMOVUPS (BX)(AX*4), Y8
+	VMOVUPS 32(BX)(AX*4), Y9
+	VADDPS  Y8, Y6, Y6
+	VADDPS  Y9, Y7, Y7
+	VMULPS  Y5, Y6, Y6
+	VMULPS  Y5, Y7, Y7
+	VMOVUPS (SI)(AX*4), Y8
+	VMOVUPS 32(SI)(AX*4), Y9
+	VMOVUPS (DI)(AX*4), Y10
+	VMOVUPS 32(DI)(AX*4), Y11
+	VADDPS  Y10, Y8, Y8
+	VADDPS  Y11, Y9, Y9
+	VMULPS  Y4, Y8, Y8
+	VMULPS  Y4, Y9, Y9
+	VADDPS  Y8, Y6, Y6
+	VADDPS  Y9, Y7, Y7
+	VMOVUPS (R8)(AX*4), Y8
+	VMOVUPS 32(R8)(AX*4), Y9
+	VMOVUPS (R9)(AX*4), Y10
+	VMOVUPS 32(R9)(AX*4), Y11
+	VADDPS  Y10, Y8, Y8
+	VADDPS  Y11, Y9, Y9
+	VMULPS  Y3, Y8, Y8
+	VMULPS  Y3, Y9, Y9
+	VADDPS  Y8, Y6, Y6
+	VADDPS  Y9, Y7, Y7
+	VMOVUPS (R10)(AX*4), Y8
+	VMOVUPS 32(R10)(AX*4), Y9
+	VMOVUPS (R11)(AX*4), Y10
+	VMOVUPS 32(R11)(AX*4), Y11
+	VADDPS  Y10, Y8, Y8
+	VADDPS  Y11, Y9, Y9
+	VMULPS  Y2, Y8, Y8
+	VMULPS  Y2, Y9, Y9
+	VADDPS  Y8, Y6, Y6
+	VADDPS  Y9, Y7, Y7
+	VMOVUPS (R12)(AX*4), Y8
+	VMOVUPS 32(R12)(AX*4), Y9
+	VMOVUPS (R13)(AX*4), Y10
+	VMOVUPS 32(R13)(AX*4), Y11
+	VADDPS  Y10, Y8, Y8
+	VADDPS  Y11, Y9, Y9
+	VMULPS  Y1, Y8, Y8
+	VMULPS  Y1, Y9, Y9
+	VADDPS  Y8, Y6, Y6
+	VADDPS  Y9, Y7, Y7
+	VMOVUPS (R15)(AX*4), Y8
+	VMOVUPS 32(R15)(AX*4), Y9
+	VMULPS  Y0, Y8, Y8
+	VMULPS  Y0, Y9, Y9
+	VADDPS  Y8, Y6, Y6
+	VADDPS  Y9, Y7, Y7
+	VMOVUPS Y6, (R14)(AX*4)
+	VMOVUPS Y7, 32(R14)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, DX
+	JLE     loop2
+
+done2:
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000008, DX
+	CMPQ AX, DX
+	JG   done3
+
+loop3:
+	VMOVUPS (CX)(AX*4), Y6
+	VMOVUPS (BX)(AX*4), Y7
+	VADDPS  Y7, Y6, Y6
+	VMULPS  Y5, Y6, Y6
+	VMOVUPS (SI)(AX*4), Y7
+	VMOVUPS (DI)(AX*4), Y8
+	VADDPS  Y8, Y7, Y7
+	VMULPS  Y4, Y7, Y7
+	VADDPS  Y7, Y6, Y6
+	VMOVUPS (R8)(AX*4), Y7
+	VMOVUPS (R9)(AX*4), Y8
+	VADDPS  Y8, Y7, Y7
+	VMULPS  Y3, Y7, Y7
+	VADDPS  Y7, Y6, Y6
+	VMOVUPS (R10)(AX*4), Y7
+	VMOVUPS (R11)(AX*4), Y8
+	VADDPS  Y8, Y7, Y7
+	VMULPS  Y2, Y7, Y7
+	VADDPS  Y7, Y6, Y6
+	VMOVUPS (R12)(AX*4), Y7
+	VMOVUPS (R13)(AX*4), Y8
+	VADDPS  Y8, Y7, Y7
+	VMULPS  Y1, Y7, Y7
+	VADDPS  Y7, Y6, Y6
+	VMOVUPS (R15)(AX*4), Y7
+	VMULPS  Y0, Y7, Y7
+	VADDPS  Y7, Y6, Y6
+	VMOVUPS Y6, (R14)(AX*4)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, DX
+	JLE     loop3
+
+done3:
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000004, DX
+	CMPQ AX, DX
+	JG   done4
+
+loop4:
+	VMOVUPS (CX)(AX*4), X6
+	VMOVUPS (BX)(AX*4), X7
+	VADDPS  X7, X6, X6
+	VMULPS  X5, X6, X6
+	VMOVUPS (SI)(AX*4), X7
+	VMOVUPS (DI)(AX*4), X8
+	VADDPS  X8, X7, X7
+	VMULPS  X4, X7, X7
+	VADDPS  X7, X6, X6
+	VMOVUPS (R8)(AX*4), X7
+	VMOVUPS (R9)(AX*4), X8
+	VADDPS  X8, X7, X7
+	VMULPS  X3, X7, X7
+	VADDPS  X7, X6, X6
+	VMOVUPS (R10)(AX*4), X7
+	VMOVUPS (R11)(AX*4), X8
+	VADDPS  X8, X7, X7
+	VMULPS  X2, X7, X7
+	VADDPS  X7, X6, X6
+	VMOVUPS (R12)(AX*4), X7
+	VMOVUPS (R13)(AX*4), X8
+	VADDPS  X8, X7, X7
+	VMULPS  X1, X7, X7
+	VADDPS  X7, X6, X6
+	VMOVUPS (R15)(AX*4), X7
+	VMULPS  X0, X7, X7
+	VADDPS  X7, X6, X6
+	VMOVUPS X6, (R14)(AX*4)
+	ADDQ    $0x00000004, AX
+	CMPQ    AX, DX
+	JLE     loop4
+
+done4:
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000001, DX
+	CMPQ AX, DX
+	JG   done5
+
+loop5:
+	VMOVSS (CX)(AX*4), X6
+	VMOVSS (BX)(AX*4), X7
+	VADDPS X7, X6, X6
+	VMULPS X5, X6, X6
+	VMOVSS (SI)(AX*4), X7
+	VMOVSS (DI)(AX*4), X8
+	VADDPS X8, X7, X7
+	VMULPS X4, X7, X7
+	VADDPS X7, X6, X6
+	VMOVSS (R8)(AX*4), X7
+	VMOVSS (R9)(AX*4), X8
+	VADDPS X8, X7, X7
+	VMULPS X3, X7, X7
+	VADDPS X7, X6, X6
+	VMOVSS (R10)(AX*4), X7
+	VMOVSS (R11)(AX*4), X8
+	VADDPS X8, X7, X7
+	VMULPS X2, X7, X7
+	VADDPS X7, X6, X6
+	VMOVSS (R12)(AX*4), X7
+	VMOVSS (R13)(AX*4), X8
+	VADDPS X8, X7, X7
+	VMULPS X1, X7, X7
+	VADDPS X7, X6, X6
+	VMOVSS (R15)(AX*4), X7
+	VMULPS X0, X7, X7
+	VADDPS X7, X6, X6
+	VMOVSS X6, (R14)(AX*4)
+	ADDQ   $0x00000001, AX
+	CMPQ   AX, DX
+	JLE    loop5
+
+done5:
+	VZEROUPPER
+	RET
+
+// func blur11AVX512(dst []float32, src []float32, offsets []int, weights []float32)
+// Requires: AVX, AVX512F
+TEXT ·blur11AVX512(SB), NOSPLIT, $0-96
+	MOVQ         weights_base+72(FP), AX
+	VBROADCASTSS 20(AX), Z0
+	MOVQ         weights_base+72(FP), AX
+	VBROADCASTSS 24(AX), Z1
+	MOVQ         weights_base+72(FP), AX
+	VBROADCASTSS 28(AX), Z2
+	MOVQ         weights_base+72(FP), AX
+	VBROADCASTSS 32(AX), Z3
+	MOVQ         weights_base+72(FP), AX
+	VBROADCASTSS 36(AX), Z4
+	MOVQ         weights_base+72(FP), AX
+	VBROADCASTSS 40(AX), Z5
+	XORQ         AX, AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         offsets_base+48(FP), DX
+	MOVQ         (DX), BX
+	LEAQ         (CX)(BX*4), CX
+	MOVQ         src_base+24(FP), BX
+	MOVQ         80(DX), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         src_base+24(FP), SI
+	MOVQ         8(DX), DI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         src_base+24(FP), DI
+	MOVQ         72(DX), R8
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         src_base+24(FP), R8
+	MOVQ         16(DX), R9
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         src_base+24(FP), R9
+	MOVQ         64(DX), R10
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         src_base+24(FP), R10
+	MOVQ         24(DX), R11
+	LEAQ         (R10)(R11*4), R10
+	MOVQ         src_base+24(FP), R11
+	MOVQ         56(DX), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         src_base+24(FP), R12
+	MOVQ         32(DX), R13
+	LEAQ         (R12)(R13*4), R12
+	MOVQ         src_base+24(FP), R13
+	MOVQ         48(DX), R14
+	LEAQ         (R13)(R14*4), R13
+	MOVQ         dst_base+0(FP), R14
+	MOVQ         src_base+24(FP), R15
+	MOVQ         40(DX), DX
+	LEAQ         (R15)(DX*4), R15
+	MOVQ         dst_len+8(FP), DX
+	SUBQ         $0x00000030, DX
+	CMPQ         AX, DX
+	JG           done1
+
+loop1:
+	VMOVUPS (CX)(AX*4), Z6
+	VMOVUPS 64(CX)(AX*4), Z7
+	VMOVUPS 128(CX)(AX*4), Z8
+	VMOVUPS (BX)(AX*4), Z9
+	VMOVUPS 64(BX)(AX*4), Z10
+	VMOVUPS 128(BX)(AX*4), Z11
+	VADDPS  Z9, Z6, Z6
+	VADDPS  Z10, Z7, Z7
+	VADDPS  Z11, Z8, Z8
+	VMULPS  Z5, Z6, Z6
+	VMULPS  Z5, Z7, Z7
+	VMULPS  Z5, Z8, Z8
+	VMOVUPS (SI)(AX*4), Z9
+	VMOVUPS 64(SI)(AX*4), Z10
+	VMOVUPS 128(SI)(AX*4), Z11
+	VMOVUPS (DI)(AX*4), Z12
+	VMOVUPS 64(DI)(AX*4), Z13
+	VMOVUPS 128(DI)(AX*4), Z14
+	VADDPS  Z12, Z9, Z9
+	VADDPS  Z13, Z10, Z10
+	VADDPS  Z14, Z11, Z11
+	VMULPS  Z4, Z9, Z9
+	VMULPS  Z4, Z10, Z10
+	VMULPS  Z4, Z11, Z11
+	VADDPS  Z9, Z6, Z6
+	VADDPS  Z10, Z7, Z7
+	VADDPS  Z11, Z8, Z8
+	VMOVUPS (R8)(AX*4), Z9
+	VMOVUPS 64(R8)(AX*4), Z10
+	VMOVUPS 128(R8)(AX*4), Z11
+	VMOVUPS (R9)(AX*4), Z12
+	VMOVUPS 64(R9)(AX*4), Z13
+	VMOVUPS 128(R9)(AX*4), Z14
+	VADDPS  Z12, Z9, Z9
+	VADDPS  Z13, Z10, Z10
+	VADDPS  Z14, Z11, Z11
+	VMULPS  Z3, Z9, Z9
+	VMULPS  Z3, Z10, Z10
+	VMULPS  Z3, Z11, Z11
+	VADDPS  Z9, Z6, Z6
+	VADDPS  Z10, Z7, Z7
+	VADDPS  Z11, Z8, Z8
+	VMOVUPS (R10)(AX*4), Z9
+	VMOVUPS 64(R10)(AX*4), Z10
+	VMOVUPS 128(R10)(AX*4), Z11
+	VMOVUPS (R11)(AX*4), Z12
+	VMOVUPS 64(R11)(AX*4), Z13
+	VMOVUPS 128(R11)(AX*4), Z14
+	VADDPS  Z12, Z9, Z9
+	VADDPS  Z13, Z10, Z10
+	VADDPS  Z14, Z11, Z11
+	VMULPS  Z2, Z9, Z9
+	VMULPS  Z2, Z10, Z10
+	VMULPS  Z2, Z11, Z11
+	VADDPS  Z9, Z6, Z6
+	VADDPS  Z10, Z7, Z7
+	VADDPS  Z11, Z8, Z8
+	VMOVUPS (R12)(AX*4), Z9
+	VMOVUPS 64(R12)(AX*4), Z10
+	VMOVUPS 128(R12)(AX*4), Z11
+	VMOVUPS (R13)(AX*4), Z12
+	VMOVUPS 64(R13)(AX*4), Z13
+	VMOVUPS 128(R13)(AX*4), Z14
+	VADDPS  Z12, Z9, Z9
+	VADDPS  Z13, Z10, Z10
+	VADDPS  Z14, Z11, Z11
+	VMULPS  Z1, Z9, Z9
+	VMULPS  Z1, Z10, Z10
+	VMULPS  Z1, Z11, Z11
+	VADDPS  Z9, Z6, Z6
+	VADDPS  Z10, Z7, Z7
+	VADDPS  Z11, Z8, Z8
+	VMOVUPS (R15)(AX*4), Z9
+	VMOVUPS 64(R15)(AX*4), Z10
+	VMOVUPS 128(R15)(AX*4), Z11
+	VMULPS  Z0, Z9, Z9
+	VMULPS  Z0, Z10, Z10
+	VMULPS  Z0, Z11, Z11
+	VADDPS  Z9, Z6, Z6
+	VADDPS  Z10, Z7, Z7
+	VADDPS  Z11, Z8, Z8
+	VMOVUPS Z6, (R14)(AX*4)
+	VMOVUPS Z7, 64(R14)(AX*4)
+	VMOVUPS Z8, 128(R14)(AX*4)
+	ADDQ    $0x00000030, AX
+	CMPQ    AX, DX
+	JLE     loop1
+
+done1:
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000020, DX
+	CMPQ AX, DX
+	JG   done2
+
+loop2:
+	VMOVUPS (CX)(AX*4), Z6
+	VMOVUPS 64(CX)(AX*4), Z7
+	VMOVUPS (BX)(AX*4), Z8
+	VMOVUPS 64(BX)(AX*4), Z9
+	VADDPS  Z8, Z6, Z6
+	VADDPS  Z9, Z7, Z7
+	VMULPS  Z5, Z6, Z6
+	VMULPS  Z5, Z7, Z7
+	VMOVUPS (SI)(AX*4), Z8
+	VMOVUPS 64(SI)(AX*4), Z9
+	VMOVUPS (DI)(AX*4), Z10
+	VMOVUPS 64(DI)(AX*4), Z11
+	VADDPS  Z10, Z8, Z8
+	VADDPS  Z11, Z9, Z9
+	VMULPS  Z4, Z8, Z8
+	VMULPS  Z4, Z9, Z9
+	VADDPS  Z8, Z6, Z6
+	VADDPS  Z9, Z7, Z7
+	VMOVUPS (R8)(AX*4), Z8
+	VMOVUPS 64(R8)(AX*4), Z9
+	VMOVUPS (R9)(AX*4), Z10
+	VMOVUPS 64(R9)(AX*4), Z11
+	VADDPS  Z10, Z8, Z8
+	VADDPS  Z11, Z9, Z9
+	VMULPS  Z3, Z8, Z8
+	VMULPS  Z3, Z9, Z9
+	VADDPS  Z8, Z6, Z6
+	VADDPS  Z9, Z7, Z7
+	VMOVUPS (R10)(AX*4), Z8
+	VMOVUPS 64(R10)(AX*4), Z9
+	VMOVUPS (R11)(AX*4), Z10
+	VMOVUPS 64(R11)(AX*4), Z11
+	VADDPS  Z10, Z8, Z8
+	VADDPS  Z11, Z9, Z9
+	VMULPS  Z2, Z8, Z8
+	VMULPS  Z2, Z9, Z9
+	VADDPS  Z8, Z6, Z6
+	VADDPS  Z9, Z7, Z7
+	VMOVUPS (R12)(AX*4), Z8
+	VMOVUPS 64(R12)(AX*4), Z9
+	VMOVUPS (R13)(AX*4), Z10
+	VMOVUPS 64(R13)(AX*4), Z11
+	VADDPS  Z10, Z8, Z8
+	VADDPS  Z11, Z9, Z9
+	VMULPS  Z1, Z8, Z8
+	VMULPS  Z1, Z9, Z9
+	VADDPS  Z8, Z6, Z6
+	VADDPS  Z9, Z7, Z7
+	VMOVUPS (R15)(AX*4), Z8
+	VMOVUPS 64(R15)(AX*4), Z9
+	VMULPS  Z0, Z8, Z8
+	VMULPS  Z0, Z9, Z9
+	VADDPS  Z8, Z6, Z6
+	VADDPS  Z9, Z7, Z7
+	VMOVUPS Z6, (R14)(AX*4)
+	VMOVUPS Z7, 64(R14)(AX*4)
+	ADDQ    $0x00000020, AX
+	CMPQ    AX, DX
+	JLE     loop2
+
+done2:
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000010, DX
+	CMPQ AX, DX
+	JG   done3
+
+loop3:
+	VMOVUPS (CX)(AX*4), Z6
+	VMOVUPS (BX)(AX*4), Z7
+	VADDPS  Z7, Z6, Z6
+	VMULPS  Z5, Z6, Z6
+	VMOVUPS (SI)(AX*4), Z7
+	VMOVUPS (DI)(AX*4), Z8
+	VADDPS  Z8, Z7, Z7
+	VMULPS  Z4, Z7, Z7
+	VADDPS  Z7, Z6, Z6
+	VMOVUPS (R8)(AX*4), Z7
+	VMOVUPS (R9)(AX*4), Z8
+	VADDPS  Z8, Z7, Z7
+	VMULPS  Z3, Z7, Z7
+	VADDPS  Z7, Z6, Z6
+	VMOVUPS (R10)(AX*4), Z7
+	VMOVUPS (R11)(AX*4), Z8
+	VADDPS  Z8, Z7, Z7
+	VMULPS  Z2, Z7, Z7
+	VADDPS  Z7, Z6, Z6
+	VMOVUPS (R12)(AX*4), Z7
+	VMOVUPS (R13)(AX*4), Z8
+	VADDPS  Z8, Z7, Z7
+	VMULPS  Z1, Z7, Z7
+	VADDPS  Z7, Z6, Z6
+	VMOVUPS (R15)(AX*4), Z7
+	VMULPS  Z0, Z7, Z7
+	VADDPS  Z7, Z6, Z6
+	VMOVUPS Z6, (R14)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, DX
+	JLE     loop3
+
+done3:
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000008, DX
+	CMPQ AX, DX
+	JG   done4
+
+loop4:
+	VMOVUPS (CX)(AX*4), Y6
+	VMOVUPS (BX)(AX*4), Y7
+	VADDPS  Y7, Y6, Y6
+	VMULPS  Y5, Y6, Y6
+	VMOVUPS (SI)(AX*4), Y7
+	VMOVUPS (DI)(AX*4), Y8
+	VADDPS  Y8, Y7, Y7
+	VMULPS  Y4, Y7, Y7
+	VADDPS  Y7, Y6, Y6
+	VMOVUPS (R8)(AX*4), Y7
+	VMOVUPS (R9)(AX*4), Y8
+	VADDPS  Y8, Y7, Y7
+	VMULPS  Y3, Y7, Y7
+	VADDPS  Y7, Y6, Y6
+	VMOVUPS (R10)(AX*4), Y7
+	VMOVUPS (R11)(AX*4), Y8
+	VADDPS  Y8, Y7, Y7
+	VMULPS  Y2, Y7, Y7
+	VADDPS  Y7, Y6, Y6
+	VMOVUPS (R12)(AX*4), Y7
+	VMOVUPS (R13)(AX*4), Y8
+	VADDPS  Y8, Y7, Y7
+	VMULPS  Y1, Y7, Y7
+	VADDPS  Y7, Y6, Y6
+	VMOVUPS (R15)(AX*4), Y7
+	VMULPS  Y0, Y7, Y7
+	VADDPS  Y7, Y6, Y6
+	VMOVUPS Y6, (R14)(AX*4)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, DX
+	JLE     loop4
+
+done4:
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000004, DX
+	CMPQ AX, DX
+	JG   done5
+
+loop5:
+	VMOVUPS (CX)(AX*4), X6
+	VMOVUPS (BX)(AX*4), X7
+	VADDPS  X7, X6, X6
+	VMULPS  X5, X6, X6
+	VMOVUPS (SI)(AX*4), X7
+	VMOVUPS (DI)(AX*4), X8
+	VADDPS  X8, X7, X7
+	VMULPS  X4, X7, X7
+	VADDPS  X7, X6, X6
+	VMOVUPS (R8)(AX*4), X7
+	VMOVUPS (R9)(AX*4), X8
+	VADDPS  X8, X7, X7
+	VMULPS  X3, X7, X7
+	VADDPS  X7, X6, X6
+	VMOVUPS (R10)(AX*4), X7
+	VMOVUPS (R11)(AX*4), X8
+	VADDPS  X8, X7, X7
+	VMULPS  X2, X7, X7
+	VADDPS  X7, X6, X6
+	VMOVUPS (R12)(AX*4), X7
+	VMOVUPS (R13)(AX*4), X8
+	VADDPS  X8, X7, X7
+	VMULPS  X1, X7, X7
+	VADDPS  X7, X6, X6
+	VMOVUPS (R15)(AX*4), X7
+	VMULPS  X0, X7, X7
+	VADDPS  X7, X6, X6
+	VMOVUPS X6, (R14)(AX*4)
+	ADDQ    $0x00000004, AX
+	CMPQ    AX, DX
+	JLE     loop5
+
+done5:
+	MOVQ dst_len+8(FP), DX
+	SUBQ $0x00000001, DX
+	CMPQ AX, DX
+	JG   done6
+
+loop6:
+	VMOVSS (CX)(AX*4), X6
+	VMOVSS (BX)(AX*4), X7
+	VADDPS X7, X6, X6
+	VMULPS X5, X6, X6
+	VMOVSS (SI)(AX*4), X7
+	VMOVSS (DI)(AX*4), X8
+	VADDPS X8, X7, X7
+	VMULPS X4, X7, X7
+	VADDPS X7, X6, X6
+	VMOVSS (R8)(AX*4), X7
+	VMOVSS (R9)(AX*4), X8
+	VADDPS X8, X7, X7
+	VMULPS X3, X7, X7
+	VADDPS X7, X6, X6
+	VMOVSS (R10)(AX*4), X7
+	VMOVSS (R11)(AX*4), X8
+	VADDPS X8, X7, X7
+	VMULPS X2, X7, X7
+	VADDPS X7, X6, X6
+	VMOVSS (R12)(AX*4), X7
+	VMOVSS (R13)(AX*4), X8
+	VADDPS X8, X7, X7
+	VMULPS X1, X7, X7
+	VADDPS X7, X6, X6
+	VMOVSS (R15)(AX*4), X7
+	VMULPS X0, X7, X7
+	VADDPS X7, X6, X6
+	VMOVSS X6, (R14)(AX*4)
+	ADDQ   $0x00000001, AX
+	CMPQ   AX, DX
+	JLE    loop6
 
 done6:
 	VZEROUPPER
@@ -10093,175 +10562,168 @@ done6:
 // func slope5AVX2(dst []float32, src []float32, offsets []int, weights []float32)
 // Requires: AVX
 TEXT ·slope5AVX2(SB), NOSPLIT, $0-96
-	XORQ AX, AX
-	MOVQ src_base+24(FP), CX
-	MOVQ offsets_base+48(FP), DX
-	MOVQ 24(DX), BX
-	LEAQ (CX)(BX*4), CX
-	MOVQ src_base+24(FP), BX
-	MOVQ 8(DX), SI
-	LEAQ (BX)(SI*4), BX
-	MOVQ src_base+24(FP), SI
-	MOVQ 32(DX), DI
-	LEAQ (SI)(DI*4), SI
-	MOVQ src_base+24(FP), DI
-	MOVQ (DX), DX
-	LEAQ (DI)(DX*4), DI
-	MOVQ dst_base+0(FP), DX
-	MOVQ weights_base+72(FP), R8
-	MOVQ dst_len+8(FP), R9
-	SUBQ $0x00000020, R9
-	CMPQ AX, R9
-	JG   done1
+	MOVQ         weights_base+72(FP), AX
+	VBROADCASTSS 12(AX), Y0
+	MOVQ         weights_base+72(FP), AX
+	VBROADCASTSS 16(AX), Y1
+	XORQ         AX, AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         offsets_base+48(FP), DX
+	MOVQ         24(DX), BX
+	LEAQ         (CX)(BX*4), CX
+	MOVQ         src_base+24(FP), BX
+	MOVQ         8(DX), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         src_base+24(FP), SI
+	MOVQ         32(DX), DI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         src_base+24(FP), DI
+	MOVQ         (DX), DX
+	LEAQ         (DI)(DX*4), DI
+	MOVQ         dst_base+0(FP), DX
+	MOVQ         dst_len+8(FP), R8
+	SUBQ         $0x00000020, R8
+	CMPQ         AX, R8
+	JG           done1
 
 loop1:
-	VMOVUPS      (CX)(AX*4), Y0
-	VMOVUPS      32(CX)(AX*4), Y1
-	VMOVUPS      64(CX)(AX*4), Y2
-	VMOVUPS      96(CX)(AX*4), Y3
-	VMOVUPS      (BX)(AX*4), Y4
-	VMOVUPS      32(BX)(AX*4), Y5
-	VMOVUPS      64(BX)(AX*4), Y6
-	VMOVUPS      96(BX)(AX*4), Y7
-	VSUBPS       Y4, Y0, Y0
-	VSUBPS       Y5, Y1, Y1
-	VSUBPS       Y6, Y2, Y2
-	VSUBPS       Y7, Y3, Y3
-	VMOVUPS      (SI)(AX*4), Y4
-	VMOVUPS      32(SI)(AX*4), Y5
-	VMOVUPS      64(SI)(AX*4), Y6
-	VMOVUPS      96(SI)(AX*4), Y7
-	VMOVUPS      (DI)(AX*4), Y8
-	VMOVUPS      32(DI)(AX*4), Y9
-	VMOVUPS      64(DI)(AX*4), Y10
-	VMOVUPS      96(DI)(AX*4), Y11
-	VSUBPS       Y8, Y4, Y4
-	VSUBPS       Y9, Y5, Y5
-	VSUBPS       Y10, Y6, Y6
-	VSUBPS       Y11, Y7, Y7
-	VBROADCASTSS 12(R8), Y8
-	VMULPS       Y8, Y0, Y0
-	VMULPS       Y8, Y1, Y1
-	VMULPS       Y8, Y2, Y2
-	VMULPS       Y8, Y3, Y3
-	VBROADCASTSS 16(R8), Y8
-	VMULPS       Y8, Y4, Y4
-	VMULPS       Y8, Y5, Y5
-	VMULPS       Y8, Y6, Y6
-	VMULPS       Y8, Y7, Y7
-	VADDPS       Y4, Y0, Y0
-	VADDPS       Y5, Y1, Y1
-	VADDPS       Y6, Y2, Y2
-	VADDPS       Y7, Y3, Y3
-	VMOVUPS      Y0, (DX)(AX*4)
-	VMOVUPS      Y1, 32(DX)(AX*4)
-	VMOVUPS      Y2, 64(DX)(AX*4)
-	VMOVUPS      Y3, 96(DX)(AX*4)
-	ADDQ         $0x00000020, AX
-	CMPQ         AX, R9
-	JLE          loop1
+	VMOVUPS (CX)(AX*4), Y2
+	VMOVUPS 32(CX)(AX*4), Y3
+	VMOVUPS 64(CX)(AX*4), Y4
+	VMOVUPS 96(CX)(AX*4), Y5
+	VMOVUPS (BX)(AX*4), Y6
+	VMOVUPS 32(BX)(AX*4), Y7
+	VMOVUPS 64(BX)(AX*4), Y8
+	VMOVUPS 96(BX)(AX*4), Y9
+	VSUBPS  Y6, Y2, Y2
+	VSUBPS  Y7, Y3, Y3
+	VSUBPS  Y8, Y4, Y4
+	VSUBPS  Y9, Y5, Y5
+	VMOVUPS (SI)(AX*4), Y6
+	VMOVUPS 32(SI)(AX*4), Y7
+	VMOVUPS 64(SI)(AX*4), Y8
+	VMOVUPS 96(SI)(AX*4), Y9
+	VMOVUPS (DI)(AX*4), Y10
+	VMOVUPS 32(DI)(AX*4), Y11
+	VMOVUPS 64(DI)(AX*4), Y12
+	VMOVUPS 96(DI)(AX*4), Y13
+	VSUBPS  Y10, Y6, Y6
+	VSUBPS  Y11, Y7, Y7
+	VSUBPS  Y12, Y8, Y8
+	VSUBPS  Y13, Y9, Y9
+	VMULPS  Y0, Y2, Y2
+	VMULPS  Y0, Y3, Y3
+	VMULPS  Y0, Y4, Y4
+	VMULPS  Y0, Y5, Y5
+	VMULPS  Y1, Y6, Y6
+	VMULPS  Y1, Y7, Y7
+	VMULPS  Y1, Y8, Y8
+	VMULPS  Y1, Y9, Y9
+	VADDPS  Y6, Y2, Y2
+	VADDPS  Y7, Y3, Y3
+	VADDPS  Y8, Y4, Y4
+	VADDPS  Y9, Y5, Y5
+	VMOVUPS Y2, (DX)(AX*4)
+	VMOVUPS Y3, 32(DX)(AX*4)
+	VMOVUPS Y4, 64(DX)(AX*4)
+	VMOVUPS Y5, 96(DX)(AX*4)
+	ADDQ    $0x00000020, AX
+	CMPQ    AX, R8
+	JLE     loop1
 
 done1:
-	MOVQ dst_len+8(FP), R9
-	SUBQ $0x00000010, R9
-	CMPQ AX, R9
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000010, R8
+	CMPQ AX, R8
 	JG   done2
 
 loop2:
-	VMOVUPS      (CX)(AX*4), Y0
-	VMOVUPS      32(CX)(AX*4), Y1
-	VMOVUPS      (BX)(AX*4), Y2
-	VMOVUPS      32(BX)(AX*4), Y3
-	VSUBPS       Y2, Y0, Y0
-	VSUBPS       Y3, Y1, Y1
-	VMOVUPS      (SI)(AX*4), Y2
-	VMOVUPS      32(SI)(AX*4), Y3
-	VMOVUPS      (DI)(AX*4), Y4
-	VMOVUPS      32(DI)(AX*4), Y5
-	VSUBPS       Y4, Y2, Y2
-	VSUBPS       Y5, Y3, Y3
-	VBROADCASTSS 12(R8), Y4
-	VMULPS       Y4, Y0, Y0
-	VMULPS       Y4, Y1, Y1
-	VBROADCASTSS 16(R8), Y4
-	VMULPS       Y4, Y2, Y2
-	VMULPS       Y4, Y3, Y3
-	VADDPS       Y2, Y0, Y0
-	VADDPS       Y3, Y1, Y1
-	VMOVUPS      Y0, (DX)(AX*4)
-	VMOVUPS      Y1, 32(DX)(AX*4)
-	ADDQ         $0x00000010, AX
-	CMPQ         AX, R9
-	JLE          loop2
+	VMOVUPS (CX)(AX*4), Y2
+	VMOVUPS 32(CX)(AX*4), Y3
+	VMOVUPS (BX)(AX*4), Y4
+	VMOVUPS 32(BX)(AX*4), Y5
+	VSUBPS  Y4, Y2, Y2
+	VSUBPS  Y5, Y3, Y3
+	VMOVUPS (SI)(AX*4), Y4
+	VMOVUPS 32(SI)(AX*4), Y5
+	VMOVUPS (DI)(AX*4), Y6
+	VMOVUPS 32(DI)(AX*4), Y7
+	VSUBPS  Y6, Y4, Y4
+	VSUBPS  Y7, Y5, Y5
+	VMULPS  Y0, Y2, Y2
+	VMULPS  Y0, Y3, Y3
+	VMULPS  Y1, Y4, Y4
+	VMULPS  Y1, Y5, Y5
+	VADDPS  Y4, Y2, Y2
+	VADDPS  Y5, Y3, Y3
+	VMOVUPS Y2, (DX)(AX*4)
+	VMOVUPS Y3, 32(DX)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, R8
+	JLE     loop2
 
 done2:
-	MOVQ dst_len+8(FP), R9
-	SUBQ $0x00000008, R9
-	CMPQ AX, R9
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000008, R8
+	CMPQ AX, R8
 	JG   done3
 
 loop3:
-	VMOVUPS      (CX)(AX*4), Y0
-	VMOVUPS      (BX)(AX*4), Y1
-	VSUBPS       Y1, Y0, Y0
-	VMOVUPS      (SI)(AX*4), Y1
-	VMOVUPS      (DI)(AX*4), Y2
-	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS 12(R8), Y2
-	VMULPS       Y2, Y0, Y0
-	VBROADCASTSS 16(R8), Y2
-	VMULPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (DX)(AX*4)
-	ADDQ         $0x00000008, AX
-	CMPQ         AX, R9
-	JLE          loop3
+	VMOVUPS (CX)(AX*4), Y2
+	VMOVUPS (BX)(AX*4), Y3
+	VSUBPS  Y3, Y2, Y2
+	VMOVUPS (SI)(AX*4), Y3
+	VMOVUPS (DI)(AX*4), Y4
+	VSUBPS  Y4, Y3, Y3
+	VMULPS  Y0, Y2, Y2
+	VMULPS  Y1, Y3, Y3
+	VADDPS  Y3, Y2, Y2
+	VMOVUPS Y2, (DX)(AX*4)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, R8
+	JLE     loop3
 
 done3:
-	MOVQ dst_len+8(FP), R9
-	SUBQ $0x00000004, R9
-	CMPQ AX, R9
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000004, R8
+	CMPQ AX, R8
 	JG   done4
 
 loop4:
-	VMOVUPS      (CX)(AX*4), X0
-	VMOVUPS      (BX)(AX*4), X1
-	VSUBPS       X1, X0, X0
-	VMOVUPS      (SI)(AX*4), X1
-	VMOVUPS      (DI)(AX*4), X2
-	VSUBPS       X2, X1, X1
-	VBROADCASTSS 12(R8), X2
-	VMULPS       X2, X0, X0
-	VBROADCASTSS 16(R8), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVUPS      X0, (DX)(AX*4)
-	ADDQ         $0x00000004, AX
-	CMPQ         AX, R9
-	JLE          loop4
+	VMOVUPS (CX)(AX*4), X2
+	VMOVUPS (BX)(AX*4), X3
+	VSUBPS  X3, X2, X2
+	VMOVUPS (SI)(AX*4), X3
+	VMOVUPS (DI)(AX*4), X4
+	VSUBPS  X4, X3, X3
+	VMULPS  X0, X2, X2
+	VMULPS  X1, X3, X3
+	VADDPS  X3, X2, X2
+	VMOVUPS X2, (DX)(AX*4)
+	ADDQ    $0x00000004, AX
+	CMPQ    AX, R8
+	JLE     loop4
 
 done4:
-	MOVQ dst_len+8(FP), R9
-	SUBQ $0x00000001, R9
-	CMPQ AX, R9
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000001, R8
+	CMPQ AX, R8
 	JG   done5
 
 loop5:
-	VMOVSS       (CX)(AX*4), X0
-	VMOVSS       (BX)(AX*4), X1
-	VSUBPS       X1, X0, X0
-	VMOVSS       (SI)(AX*4), X1
-	VMOVSS       (DI)(AX*4), X2
-	VSUBPS       X2, X1, X1
-	VBROADCASTSS 12(R8), X2
-	VMULPS       X2, X0, X0
-	VBROADCASTSS 16(R8), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVSS       X0, (DX)(AX*4)
-	ADDQ         $0x00000001, AX
-	CMPQ         AX, R9
-	JLE          loop5
+	VMOVSS (CX)(AX*4), X2
+	VMOVSS (BX)(AX*4), X3
+	VSUBPS X3, X2, X2
+	VMOVSS (SI)(AX*4), X3
+	VMOVSS (DI)(AX*4), X4
+	VSUBPS X4, X3, X3
+	VMULPS X0, X2, X2
+	VMULPS X1, X3, X3
+	VADDPS X3, X2, X2
+	VMOVSS X2, (DX)(AX*4)
+	ADDQ   $0x00000001, AX
+	CMPQ   AX, R8
+	JLE    loop5
 
 done5:
 	VZEROUPPER
@@ -10270,1063 +10732,193 @@ done5:
 // func slope5AVX512(dst []float32, src []float32, offsets []int, weights []float32)
 // Requires: AVX, AVX512F
 TEXT ·slope5AVX512(SB), NOSPLIT, $0-96
-	XORQ AX, AX
-	MOVQ src_base+24(FP), CX
-	MOVQ offsets_base+48(FP), DX
-	MOVQ 24(DX), BX
-	LEAQ (CX)(BX*4), CX
-	MOVQ src_base+24(FP), BX
-	MOVQ 8(DX), SI
-	LEAQ (BX)(SI*4), BX
-	MOVQ src_base+24(FP), SI
-	MOVQ 32(DX), DI
-	LEAQ (SI)(DI*4), SI
-	MOVQ src_base+24(FP), DI
-	MOVQ (DX), DX
-	LEAQ (DI)(DX*4), DI
-	MOVQ dst_base+0(FP), DX
-	MOVQ weights_base+72(FP), R8
-	MOVQ dst_len+8(FP), R9
-	SUBQ $0x00000040, R9
-	CMPQ AX, R9
-	JG   done1
+	MOVQ         weights_base+72(FP), AX
+	VBROADCASTSS 12(AX), Z0
+	MOVQ         weights_base+72(FP), AX
+	VBROADCASTSS 16(AX), Z1
+	XORQ         AX, AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         offsets_base+48(FP), DX
+	MOVQ         24(DX), BX
+	LEAQ         (CX)(BX*4), CX
+	MOVQ         src_base+24(FP), BX
+	MOVQ         8(DX), SI
+	LEAQ         (BX)(SI*4), BX
+	MOVQ         src_base+24(FP), SI
+	MOVQ         32(DX), DI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         src_base+24(FP), DI
+	MOVQ         (DX), DX
+	LEAQ         (DI)(DX*4), DI
+	MOVQ         dst_base+0(FP), DX
+	MOVQ         dst_len+8(FP), R8
+	SUBQ         $0x00000040, R8
+	CMPQ         AX, R8
+	JG           done1
 
 loop1:
-	VMOVUPS      (CX)(AX*4), Z0
-	VMOVUPS      64(CX)(AX*4), Z1
-	VMOVUPS      128(CX)(AX*4), Z2
-	VMOVUPS      192(CX)(AX*4), Z3
-	VMOVUPS      (BX)(AX*4), Z4
-	VMOVUPS      64(BX)(AX*4), Z5
-	VMOVUPS      128(BX)(AX*4), Z6
-	VMOVUPS      192(BX)(AX*4), Z7
-	VSUBPS       Z4, Z0, Z0
-	VSUBPS       Z5, Z1, Z1
-	VSUBPS       Z6, Z2, Z2
-	VSUBPS       Z7, Z3, Z3
-	VMOVUPS      (SI)(AX*4), Z4
-	VMOVUPS      64(SI)(AX*4), Z5
-	VMOVUPS      128(SI)(AX*4), Z6
-	VMOVUPS      192(SI)(AX*4), Z7
-	VMOVUPS      (DI)(AX*4), Z8
-	VMOVUPS      64(DI)(AX*4), Z9
-	VMOVUPS      128(DI)(AX*4), Z10
-	VMOVUPS      192(DI)(AX*4), Z11
-	VSUBPS       Z8, Z4, Z4
-	VSUBPS       Z9, Z5, Z5
-	VSUBPS       Z10, Z6, Z6
-	VSUBPS       Z11, Z7, Z7
-	VBROADCASTSS 12(R8), Z8
-	VMULPS       Z8, Z0, Z0
-	VMULPS       Z8, Z1, Z1
-	VMULPS       Z8, Z2, Z2
-	VMULPS       Z8, Z3, Z3
-	VBROADCASTSS 16(R8), Z8
-	VMULPS       Z8, Z4, Z4
-	VMULPS       Z8, Z5, Z5
-	VMULPS       Z8, Z6, Z6
-	VMULPS       Z8, Z7, Z7
-	VADDPS       Z4, Z0, Z0
-	VADDPS       Z5, Z1, Z1
-	VADDPS       Z6, Z2, Z2
-	VADDPS       Z7, Z3, Z3
-	VMOVUPS      Z0, (DX)(AX*4)
-	VMOVUPS      Z1, 64(DX)(AX*4)
-	VMOVUPS      Z2, 128(DX)(AX*4)
-	VMOVUPS      Z3, 192(DX)(AX*4)
-	ADDQ         $0x00000040, AX
-	CMPQ         AX, R9
-	JLE          loop1
+	VMOVUPS (CX)(AX*4), Z2
+	VMOVUPS 64(CX)(AX*4), Z3
+	VMOVUPS 128(CX)(AX*4), Z4
+	VMOVUPS 192(CX)(AX*4), Z5
+	VMOVUPS (BX)(AX*4), Z6
+	VMOVUPS 64(BX)(AX*4), Z7
+	VMOVUPS 128(BX)(AX*4), Z8
+	VMOVUPS 192(BX)(AX*4), Z9
+	VSUBPS  Z6, Z2, Z2
+	VSUBPS  Z7, Z3, Z3
+	VSUBPS  Z8, Z4, Z4
+	VSUBPS  Z9, Z5, Z5
+	VMOVUPS (SI)(AX*4), Z6
+	VMOVUPS 64(SI)(AX*4), Z7
+	VMOVUPS 128(SI)(AX*4), Z8
+	VMOVUPS 192(SI)(AX*4), Z9
+	VMOVUPS (DI)(AX*4), Z10
+	VMOVUPS 64(DI)(AX*4), Z11
+	VMOVUPS 128(DI)(AX*4), Z12
+	VMOVUPS 192(DI)(AX*4), Z13
+	VSUBPS  Z10, Z6, Z6
+	VSUBPS  Z11, Z7, Z7
+	VSUBPS  Z12, Z8, Z8
+	VSUBPS  Z13, Z9, Z9
+	VMULPS  Z0, Z2, Z2
+	VMULPS  Z0, Z3, Z3
+	VMULPS  Z0, Z4, Z4
+	VMULPS  Z0, Z5, Z5
+	VMULPS  Z1, Z6, Z6
+	VMULPS  Z1, Z7, Z7
+	VMULPS  Z1, Z8, Z8
+	VMULPS  Z1, Z9, Z9
+	VADDPS  Z6, Z2, Z2
+	VADDPS  Z7, Z3, Z3
+	VADDPS  Z8, Z4, Z4
+	VADDPS  Z9, Z5, Z5
+	VMOVUPS Z2, (DX)(AX*4)
+	VMOVUPS Z3, 64(DX)(AX*4)
+	VMOVUPS Z4, 128(DX)(AX*4)
+	VMOVUPS Z5, 192(DX)(AX*4)
+	ADDQ    $0x00000040, AX
+	CMPQ    AX, R8
+	JLE     loop1
 
 done1:
-	MOVQ dst_len+8(FP), R9
-	SUBQ $0x00000020, R9
-	CMPQ AX, R9
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000020, R8
+	CMPQ AX, R8
 	JG   done2
 
 loop2:
-	VMOVUPS      (CX)(AX*4), Z0
-	VMOVUPS      64(CX)(AX*4), Z1
-	VMOVUPS      (BX)(AX*4), Z2
-	VMOVUPS      64(BX)(AX*4), Z3
-	VSUBPS       Z2, Z0, Z0
-	VSUBPS       Z3, Z1, Z1
-	VMOVUPS      (SI)(AX*4), Z2
-	VMOVUPS      64(SI)(AX*4), Z3
-	VMOVUPS      (DI)(AX*4), Z4
-	VMOVUPS      64(DI)(AX*4), Z5
-	VSUBPS       Z4, Z2, Z2
-	VSUBPS       Z5, Z3, Z3
-	VBROADCASTSS 12(R8), Z4
-	VMULPS       Z4, Z0, Z0
-	VMULPS       Z4, Z1, Z1
-	VBROADCASTSS 16(R8), Z4
-	VMULPS       Z4, Z2, Z2
-	VMULPS       Z4, Z3, Z3
-	VADDPS       Z2, Z0, Z0
-	VADDPS       Z3, Z1, Z1
-	VMOVUPS      Z0, (DX)(AX*4)
-	VMOVUPS      Z1, 64(DX)(AX*4)
-	ADDQ         $0x00000020, AX
-	CMPQ         AX, R9
-	JLE          loop2
+	VMOVUPS (CX)(AX*4), Z2
+	VMOVUPS 64(CX)(AX*4), Z3
+	VMOVUPS (BX)(AX*4), Z4
+	VMOVUPS 64(BX)(AX*4), Z5
+	VSUBPS  Z4, Z2, Z2
+	VSUBPS  Z5, Z3, Z3
+	VMOVUPS (SI)(AX*4), Z4
+	VMOVUPS 64(SI)(AX*4), Z5
+	VMOVUPS (DI)(AX*4), Z6
+	VMOVUPS 64(DI)(AX*4), Z7
+	VSUBPS  Z6, Z4, Z4
+	VSUBPS  Z7, Z5, Z5
+	VMULPS  Z0, Z2, Z2
+	VMULPS  Z0, Z3, Z3
+	VMULPS  Z1, Z4, Z4
+	VMULPS  Z1, Z5, Z5
+	VADDPS  Z4, Z2, Z2
+	VADDPS  Z5, Z3, Z3
+	VMOVUPS Z2, (DX)(AX*4)
+	VMOVUPS Z3, 64(DX)(AX*4)
+	ADDQ    $0x00000020, AX
+	CMPQ    AX, R8
+	JLE     loop2
 
 done2:
-	MOVQ dst_len+8(FP), R9
-	SUBQ $0x00000010, R9
-	CMPQ AX, R9
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000010, R8
+	CMPQ AX, R8
 	JG   done3
 
 loop3:
-	VMOVUPS      (CX)(AX*4), Z0
-	VMOVUPS      (BX)(AX*4), Z1
-	VSUBPS       Z1, Z0, Z0
-	VMOVUPS      (SI)(AX*4), Z1
-	VMOVUPS      (DI)(AX*4), Z2
-	VSUBPS       Z2, Z1, Z1
-	VBROADCASTSS 12(R8), Z2
-	VMULPS       Z2, Z0, Z0
-	VBROADCASTSS 16(R8), Z2
-	VMULPS       Z2, Z1, Z1
-	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, (DX)(AX*4)
-	ADDQ         $0x00000010, AX
-	CMPQ         AX, R9
-	JLE          loop3
+	VMOVUPS (CX)(AX*4), Z2
+	VMOVUPS (BX)(AX*4), Z3
+	VSUBPS  Z3, Z2, Z2
+	VMOVUPS (SI)(AX*4), Z3
+	VMOVUPS (DI)(AX*4), Z4
+	VSUBPS  Z4, Z3, Z3
+	VMULPS  Z0, Z2, Z2
+	VMULPS  Z1, Z3, Z3
+	VADDPS  Z3, Z2, Z2
+	VMOVUPS Z2, (DX)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, R8
+	JLE     loop3
 
 done3:
-	MOVQ dst_len+8(FP), R9
-	SUBQ $0x00000008, R9
-	CMPQ AX, R9
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000008, R8
+	CMPQ AX, R8
 	JG   done4
 
 loop4:
-	VMOVUPS      (CX)(AX*4), Y0
-	VMOVUPS      (BX)(AX*4), Y1
-	VSUBPS       Y1, Y0, Y0
-	VMOVUPS      (SI)(AX*4), Y1
-	VMOVUPS      (DI)(AX*4), Y2
-	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS 12(R8), Y2
-	VMULPS       Y2, Y0, Y0
-	VBROADCASTSS 16(R8), Y2
-	VMULPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (DX)(AX*4)
-	ADDQ         $0x00000008, AX
-	CMPQ         AX, R9
-	JLE          loop4
+	VMOVUPS (CX)(AX*4), Y2
+	VMOVUPS (BX)(AX*4), Y3
+	VSUBPS  Y3, Y2, Y2
+	VMOVUPS (SI)(AX*4), Y3
+	VMOVUPS (DI)(AX*4), Y4
+	VSUBPS  Y4, Y3, Y3
+	VMULPS  Y0, Y2, Y2
+	VMULPS  Y1, Y3, Y3
+	VADDPS  Y3, Y2, Y2
+	VMOVUPS Y2, (DX)(AX*4)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, R8
+	JLE     loop4
 
 done4:
-	MOVQ dst_len+8(FP), R9
-	SUBQ $0x00000004, R9
-	CMPQ AX, R9
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000004, R8
+	CMPQ AX, R8
 	JG   done5
 
 loop5:
-	VMOVUPS      (CX)(AX*4), X0
-	VMOVUPS      (BX)(AX*4), X1
-	VSUBPS       X1, X0, X0
-	VMOVUPS      (SI)(AX*4), X1
-	VMOVUPS      (DI)(AX*4), X2
-	VSUBPS       X2, X1, X1
-	VBROADCASTSS 12(R8), X2
-	VMULPS       X2, X0, X0
-	VBROADCASTSS 16(R8), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVUPS      X0, (DX)(AX*4)
-	ADDQ         $0x00000004, AX
-	CMPQ         AX, R9
-	JLE          loop5
+	VMOVUPS (CX)(AX*4), X2
+	VMOVUPS (BX)(AX*4), X3
+	VSUBPS  X3, X2, X2
+	VMOVUPS (SI)(AX*4), X3
+	VMOVUPS (DI)(AX*4), X4
+	VSUBPS  X4, X3, X3
+	VMULPS  X0, X2, X2
+	VMULPS  X1, X3, X3
+	VADDPS  X3, X2, X2
+	VMOVUPS X2, (DX)(AX*4)
+	ADDQ    $0x00000004, AX
+	CMPQ    AX, R8
+	JLE     loop5
 
 done5:
-	MOVQ dst_len+8(FP), R9
-	SUBQ $0x00000001, R9
-	CMPQ AX, R9
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000001, R8
+	CMPQ AX, R8
 	JG   done6
 
 loop6:
-	VMOVSS       (CX)(AX*4), X0
-	VMOVSS       (BX)(AX*4), X1
-	VSUBPS       X1, X0, X0
-	VMOVSS       (SI)(AX*4), X1
-	VMOVSS       (DI)(AX*4), X2
-	VSUBPS       X2, X1, X1
-	VBROADCASTSS 12(R8), X2
-	VMULPS       X2, X0, X0
-	VBROADCASTSS 16(R8), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVSS       X0, (DX)(AX*4)
-	ADDQ         $0x00000001, AX
-	CMPQ         AX, R9
-	JLE          loop6
+	VMOVSS (CX)(AX*4), X2
+	VMOVSS (BX)(AX*4), X3
+	VSUBPS X3, X2, X2
+	VMOVSS (SI)(AX*4), X3
+	VMOVSS (DI)(AX*4), X4
+	VSUBPS X4, X3, X3
+	VMULPS X0, X2, X2
+	VMULPS X1, X3, X3
+	VADDPS X3, X2, X2
+	VMOVSS X2, (DX)(AX*4)
+	ADDQ   $0x00000001, AX
+	CMPQ   AX, R8
+	JLE    loop6
 
 done6:
 	VZEROUPPER
 	RET
-
-// func reduceDownAVX2(dst []float32, src []float32, offsets []int, weights []float32)
-// Requires: AVX
-TEXT ·reduceDownAVX2(SB), NOSPLIT, $0-96
-	XORQ AX, AX
-	MOVQ src_base+24(FP), CX
-	MOVQ offsets_base+48(FP), DX
-	MOVQ (DX), BX
-	LEAQ (CX)(BX*4), CX
-	MOVQ src_base+24(FP), BX
-	MOVQ 40(DX), SI
-	LEAQ (BX)(SI*4), BX
-	MOVQ src_base+24(FP), SI
-	MOVQ 8(DX), DI
-	LEAQ (SI)(DI*4), SI
-	MOVQ src_base+24(FP), DI
-	MOVQ 32(DX), R8
-	LEAQ (DI)(R8*4), DI
-	MOVQ dst_base+0(FP), R8
-	MOVQ src_base+24(FP), R9
-	MOVQ 16(DX), R10
-	LEAQ (R9)(R10*4), R9
-	MOVQ src_base+24(FP), R10
-	MOVQ 24(DX), DX
-	LEAQ (R10)(DX*4), R10
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000020, DX
-	CMPQ AX, DX
-	JG   done1
-
-loop1:
-	VMOVUPS      (CX)(AX*4), Y0
-	VMOVUPS      32(CX)(AX*4), Y1
-	VMOVUPS      64(CX)(AX*4), Y2
-	VMOVUPS      96(CX)(AX*4), Y3
-	VMOVUPS      (BX)(AX*4), Y4
-	VMOVUPS      32(BX)(AX*4), Y5
-	VMOVUPS      64(BX)(AX*4), Y6
-	VMOVUPS      96(BX)(AX*4), Y7
-	VADDPS       Y4, Y0, Y0
-	VADDPS       Y5, Y1, Y1
-	VADDPS       Y6, Y2, Y2
-	VADDPS       Y7, Y3, Y3
-	VMOVUPS      (SI)(AX*4), Y4
-	VMOVUPS      32(SI)(AX*4), Y5
-	VMOVUPS      64(SI)(AX*4), Y6
-	VMOVUPS      96(SI)(AX*4), Y7
-	VMOVUPS      (DI)(AX*4), Y8
-	VMOVUPS      32(DI)(AX*4), Y9
-	VMOVUPS      64(DI)(AX*4), Y10
-	VMOVUPS      96(DI)(AX*4), Y11
-	VADDPS       Y8, Y4, Y4
-	VADDPS       Y9, Y5, Y5
-	VADDPS       Y10, Y6, Y6
-	VADDPS       Y11, Y7, Y7
-	VBROADCASTSS x40a00000<>+0(SB), Y8
-	VMULPS       Y8, Y4, Y4
-	VMULPS       Y8, Y5, Y5
-	VMULPS       Y8, Y6, Y6
-	VMULPS       Y8, Y7, Y7
-	VADDPS       Y4, Y0, Y0
-	VADDPS       Y5, Y1, Y1
-	VADDPS       Y6, Y2, Y2
-	VADDPS       Y7, Y3, Y3
-	VMOVUPS      (R9)(AX*4), Y4
-	VMOVUPS      32(R9)(AX*4), Y5
-	VMOVUPS      64(R9)(AX*4), Y6
-	VMOVUPS      96(R9)(AX*4), Y7
-	VMOVUPS      (R10)(AX*4), Y8
-	VMOVUPS      32(R10)(AX*4), Y9
-	VMOVUPS      64(R10)(AX*4), Y10
-	VMOVUPS      96(R10)(AX*4), Y11
-	VADDPS       Y8, Y4, Y4
-	VADDPS       Y9, Y5, Y5
-	VADDPS       Y10, Y6, Y6
-	VADDPS       Y11, Y7, Y7
-	VBROADCASTSS x41200000<>+0(SB), Y8
-	VMULPS       Y8, Y4, Y4
-	VMULPS       Y8, Y5, Y5
-	VMULPS       Y8, Y6, Y6
-	VMULPS       Y8, Y7, Y7
-	VADDPS       Y4, Y0, Y0
-	VADDPS       Y5, Y1, Y1
-	VADDPS       Y6, Y2, Y2
-	VADDPS       Y7, Y3, Y3
-	VMOVUPS      Y0, (R8)(AX*4)
-	VMOVUPS      Y1, 32(R8)(AX*4)
-	VMOVUPS      Y2, 64(R8)(AX*4)
-	VMOVUPS      Y3, 96(R8)(AX*4)
-	ADDQ         $0x00000020, AX
-	CMPQ         AX, DX
-	JLE          loop1
-
-done1:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000010, DX
-	CMPQ AX, DX
-	JG   done2
-
-loop2:
-	VMOVUPS      (CX)(AX*4), Y0
-	VMOVUPS      32(CX)(AX*4), Y1
-	VMOVUPS      (BX)(AX*4), Y2
-	VMOVUPS      32(BX)(AX*4), Y3
-	VADDPS       Y2, Y0, Y0
-	VADDPS       Y3, Y1, Y1
-	VMOVUPS      (SI)(AX*4), Y2
-	VMOVUPS      32(SI)(AX*4), Y3
-	VMOVUPS      (DI)(AX*4), Y4
-	VMOVUPS      32(DI)(AX*4), Y5
-	VADDPS       Y4, Y2, Y2
-	VADDPS       Y5, Y3, Y3
-	VBROADCASTSS x40a00000<>+0(SB), Y4
-	VMULPS       Y4, Y2, Y2
-	VMULPS       Y4, Y3, Y3
-	VADDPS       Y2, Y0, Y0
-	VADDPS       Y3, Y1, Y1
-	VMOVUPS      (R9)(AX*4), Y2
-	VMOVUPS      32(R9)(AX*4), Y3
-	VMOVUPS      (R10)(AX*4), Y4
-	VMOVUPS      32(R10)(AX*4), Y5
-	VADDPS       Y4, Y2, Y2
-	VADDPS       Y5, Y3, Y3
-	VBROADCASTSS x41200000<>+0(SB), Y4
-	VMULPS       Y4, Y2, Y2
-	VMULPS       Y4, Y3, Y3
-	VADDPS       Y2, Y0, Y0
-	VADDPS       Y3, Y1, Y1
-	VMOVUPS      Y0, (R8)(AX*4)
-	VMOVUPS      Y1, 32(R8)(AX*4)
-	ADDQ         $0x00000010, AX
-	CMPQ         AX, DX
-	JLE          loop2
-
-done2:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000008, DX
-	CMPQ AX, DX
-	JG   done3
-
-loop3:
-	VMOVUPS      (CX)(AX*4), Y0
-	VMOVUPS      (BX)(AX*4), Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      (SI)(AX*4), Y1
-	VMOVUPS      (DI)(AX*4), Y2
-	VADDPS       Y2, Y1, Y1
-	VBROADCASTSS x40a00000<>+0(SB), Y2
-	VMULPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      (R9)(AX*4), Y1
-	VMOVUPS      (R10)(AX*4), Y2
-	VADDPS       Y2, Y1, Y1
-	VBROADCASTSS x41200000<>+0(SB), Y2
-	VMULPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (R8)(AX*4)
-	ADDQ         $0x00000008, AX
-	CMPQ         AX, DX
-	JLE          loop3
-
-done3:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000004, DX
-	CMPQ AX, DX
-	JG   done4
-
-loop4:
-	VMOVUPS      (CX)(AX*4), X0
-	VMOVUPS      (BX)(AX*4), X1
-	VADDPS       X1, X0, X0
-	VMOVUPS      (SI)(AX*4), X1
-	VMOVUPS      (DI)(AX*4), X2
-	VADDPS       X2, X1, X1
-	VBROADCASTSS x40a00000<>+0(SB), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVUPS      (R9)(AX*4), X1
-	VMOVUPS      (R10)(AX*4), X2
-	VADDPS       X2, X1, X1
-	VBROADCASTSS x41200000<>+0(SB), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVUPS      X0, (R8)(AX*4)
-	ADDQ         $0x00000004, AX
-	CMPQ         AX, DX
-	JLE          loop4
-
-done4:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000001, DX
-	CMPQ AX, DX
-	JG   done5
-
-loop5:
-	VMOVSS       (CX)(AX*4), X0
-	VMOVSS       (BX)(AX*4), X1
-	VADDPS       X1, X0, X0
-	VMOVSS       (SI)(AX*4), X1
-	VMOVSS       (DI)(AX*4), X2
-	VADDPS       X2, X1, X1
-	VBROADCASTSS x40a00000<>+0(SB), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVSS       (R9)(AX*4), X1
-	VMOVSS       (R10)(AX*4), X2
-	VADDPS       X2, X1, X1
-	VBROADCASTSS x41200000<>+0(SB), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVSS       X0, (R8)(AX*4)
-	ADDQ         $0x00000001, AX
-	CMPQ         AX, DX
-	JLE          loop5
-
-done5:
-	VZEROUPPER
-	RET
-
-DATA x40a00000<>+0(SB)/4, $0x40a00000
-GLOBL x40a00000<>(SB), RODATA|NOPTR, $4
-
-DATA x41200000<>+0(SB)/4, $0x41200000
-GLOBL x41200000<>(SB), RODATA|NOPTR, $4
-
-// func reduceDownAVX512(dst []float32, src []float32, offsets []int, weights []float32)
-// Requires: AVX, AVX512F
-TEXT ·reduceDownAVX512(SB), NOSPLIT, $0-96
-	XORQ AX, AX
-	MOVQ src_base+24(FP), CX
-	MOVQ offsets_base+48(FP), DX
-	MOVQ (DX), BX
-	LEAQ (CX)(BX*4), CX
-	MOVQ src_base+24(FP), BX
-	MOVQ 40(DX), SI
-	LEAQ (BX)(SI*4), BX
-	MOVQ src_base+24(FP), SI
-	MOVQ 8(DX), DI
-	LEAQ (SI)(DI*4), SI
-	MOVQ src_base+24(FP), DI
-	MOVQ 32(DX), R8
-	LEAQ (DI)(R8*4), DI
-	MOVQ dst_base+0(FP), R8
-	MOVQ src_base+24(FP), R9
-	MOVQ 16(DX), R10
-	LEAQ (R9)(R10*4), R9
-	MOVQ src_base+24(FP), R10
-	MOVQ 24(DX), DX
-	LEAQ (R10)(DX*4), R10
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000040, DX
-	CMPQ AX, DX
-	JG   done1
-
-loop1:
-	VMOVUPS      (CX)(AX*4), Z0
-	VMOVUPS      64(CX)(AX*4), Z1
-	VMOVUPS      128(CX)(AX*4), Z2
-	VMOVUPS      192(CX)(AX*4), Z3
-	VMOVUPS      (BX)(AX*4), Z4
-	VMOVUPS      64(BX)(AX*4), Z5
-	VMOVUPS      128(BX)(AX*4), Z6
-	VMOVUPS      192(BX)(AX*4), Z7
-	VADDPS       Z4, Z0, Z0
-	VADDPS       Z5, Z1, Z1
-	VADDPS       Z6, Z2, Z2
-	VADDPS       Z7, Z3, Z3
-	VMOVUPS      (SI)(AX*4), Z4
-	VMOVUPS      64(SI)(AX*4), Z5
-	VMOVUPS      128(SI)(AX*4), Z6
-	VMOVUPS      192(SI)(AX*4), Z7
-	VMOVUPS      (DI)(AX*4), Z8
-	VMOVUPS      64(DI)(AX*4), Z9
-	VMOVUPS      128(DI)(AX*4), Z10
-	VMOVUPS      192(DI)(AX*4), Z11
-	VADDPS       Z8, Z4, Z4
-	VADDPS       Z9, Z5, Z5
-	VADDPS       Z10, Z6, Z6
-	VADDPS       Z11, Z7, Z7
-	VBROADCASTSS x40a00000<>+0(SB), Z8
-	VMULPS       Z8, Z4, Z4
-	VMULPS       Z8, Z5, Z5
-	VMULPS       Z8, Z6, Z6
-	VMULPS       Z8, Z7, Z7
-	VADDPS       Z4, Z0, Z0
-	VADDPS       Z5, Z1, Z1
-	VADDPS       Z6, Z2, Z2
-	VADDPS       Z7, Z3, Z3
-	VMOVUPS      (R9)(AX*4), Z4
-	VMOVUPS      64(R9)(AX*4), Z5
-	VMOVUPS      128(R9)(AX*4), Z6
-	VMOVUPS      192(R9)(AX*4), Z7
-	VMOVUPS      (R10)(AX*4), Z8
-	VMOVUPS      64(R10)(AX*4), Z9
-	VMOVUPS      128(R10)(AX*4), Z10
-	VMOVUPS      192(R10)(AX*4), Z11
-	VADDPS       Z8, Z4, Z4
-	VADDPS       Z9, Z5, Z5
-	VADDPS       Z10, Z6, Z6
-	VADDPS       Z11, Z7, Z7
-	VBROADCASTSS x41200000<>+0(SB), Z8
-	VMULPS       Z8, Z4, Z4
-	VMULPS       Z8, Z5, Z5
-	VMULPS       Z8, Z6, Z6
-	VMULPS       Z8, Z7, Z7
-	VADDPS       Z4, Z0, Z0
-	VADDPS       Z5, Z1, Z1
-	VADDPS       Z6, Z2, Z2
-	VADDPS       Z7, Z3, Z3
-	VMOVUPS      Z0, (R8)(AX*4)
-	VMOVUPS      Z1, 64(R8)(AX*4)
-	VMOVUPS      Z2, 128(R8)(AX*4)
-	VMOVUPS      Z3, 192(R8)(AX*4)
-	ADDQ         $0x00000040, AX
-	CMPQ         AX, DX
-	JLE          loop1
-
-done1:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000020, DX
-	CMPQ AX, DX
-	JG   done2
-
-loop2:
-	VMOVUPS      (CX)(AX*4), Z0
-	VMOVUPS      64(CX)(AX*4), Z1
-	VMOVUPS      (BX)(AX*4), Z2
-	VMOVUPS      64(BX)(AX*4), Z3
-	VADDPS       Z2, Z0, Z0
-	VADDPS       Z3, Z1, Z1
-	VMOVUPS      (SI)(AX*4), Z2
-	VMOVUPS      64(SI)(AX*4), Z3
-	VMOVUPS      (DI)(AX*4), Z4
-	VMOVUPS      64(DI)(AX*4), Z5
-	VADDPS       Z4, Z2, Z2
-	VADDPS       Z5, Z3, Z3
-	VBROADCASTSS x40a00000<>+0(SB), Z4
-	VMULPS       Z4, Z2, Z2
-	VMULPS       Z4, Z3, Z3
-	VADDPS       Z2, Z0, Z0
-	VADDPS       Z3, Z1, Z1
-	VMOVUPS      (R9)(AX*4), Z2
-	VMOVUPS      64(R9)(AX*4), Z3
-	VMOVUPS      (R10)(AX*4), Z4
-	VMOVUPS      64(R10)(AX*4), Z5
-	VADDPS       Z4, Z2, Z2
-	VADDPS       Z5, Z3, Z3
-	VBROADCASTSS x41200000<>+0(SB), Z4
-	VMULPS       Z4, Z2, Z2
-	VMULPS       Z4, Z3, Z3
-	VADDPS       Z2, Z0, Z0
-	VADDPS       Z3, Z1, Z1
-	VMOVUPS      Z0, (R8)(AX*4)
-	VMOVUPS      Z1, 64(R8)(AX*4)
-	ADDQ         $0x00000020, AX
-	CMPQ         AX, DX
-	JLE          loop2
-
-done2:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000010, DX
-	CMPQ AX, DX
-	JG   done3
-
-loop3:
-	VMOVUPS      (CX)(AX*4), Z0
-	VMOVUPS      (BX)(AX*4), Z1
-	VADDPS       Z1, Z0, Z0
-	VMOVUPS      (SI)(AX*4), Z1
-	VMOVUPS      (DI)(AX*4), Z2
-	VADDPS       Z2, Z1, Z1
-	VBROADCASTSS x40a00000<>+0(SB), Z2
-	VMULPS       Z2, Z1, Z1
-	VADDPS       Z1, Z0, Z0
-	VMOVUPS      (R9)(AX*4), Z1
-	VMOVUPS      (R10)(AX*4), Z2
-	VADDPS       Z2, Z1, Z1
-	VBROADCASTSS x41200000<>+0(SB), Z2
-	VMULPS       Z2, Z1, Z1
-	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, (R8)(AX*4)
-	ADDQ         $0x00000010, AX
-	CMPQ         AX, DX
-	JLE          loop3
-
-done3:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000008, DX
-	CMPQ AX, DX
-	JG   done4
-
-loop4:
-	VMOVUPS      (CX)(AX*4), Y0
-	VMOVUPS      (BX)(AX*4), Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      (SI)(AX*4), Y1
-	VMOVUPS      (DI)(AX*4), Y2
-	VADDPS       Y2, Y1, Y1
-	VBROADCASTSS x40a00000<>+0(SB), Y2
-	VMULPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      (R9)(AX*4), Y1
-	VMOVUPS      (R10)(AX*4), Y2
-	VADDPS       Y2, Y1, Y1
-	VBROADCASTSS x41200000<>+0(SB), Y2
-	VMULPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (R8)(AX*4)
-	ADDQ         $0x00000008, AX
-	CMPQ         AX, DX
-	JLE          loop4
-
-done4:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000004, DX
-	CMPQ AX, DX
-	JG   done5
-
-loop5:
-	VMOVUPS      (CX)(AX*4), X0
-	VMOVUPS      (BX)(AX*4), X1
-	VADDPS       X1, X0, X0
-	VMOVUPS      (SI)(AX*4), X1
-	VMOVUPS      (DI)(AX*4), X2
-	VADDPS       X2, X1, X1
-	VBROADCASTSS x40a00000<>+0(SB), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVUPS      (R9)(AX*4), X1
-	VMOVUPS      (R10)(AX*4), X2
-	VADDPS       X2, X1, X1
-	VBROADCASTSS x41200000<>+0(SB), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVUPS      X0, (R8)(AX*4)
-	ADDQ         $0x00000004, AX
-	CMPQ         AX, DX
-	JLE          loop5
-
-done5:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000001, DX
-	CMPQ AX, DX
-	JG   done6
-
-loop6:
-	VMOVSS       (CX)(AX*4), X0
-	VMOVSS       (BX)(AX*4), X1
-	VADDPS       X1, X0, X0
-	VMOVSS       (SI)(AX*4), X1
-	VMOVSS       (DI)(AX*4), X2
-	VADDPS       X2, X1, X1
-	VBROADCASTSS x40a00000<>+0(SB), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVSS       (R9)(AX*4), X1
-	VMOVSS       (R10)(AX*4), X2
-	VADDPS       X2, X1, X1
-	VBROADCASTSS x41200000<>+0(SB), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVSS       X0, (R8)(AX*4)
-	ADDQ         $0x00000001, AX
-	CMPQ         AX, DX
-	JLE          loop6
-
-done6:
-	VZEROUPPER
-	RET
-
-// func reduceAcrossAVX2(dst []float32, src []float32, offsets []int, weights []float32)
-// Requires: AVX, AVX2
-TEXT ·reduceAcrossAVX2(SB), NOSPLIT, $0-96
-	XORQ AX, AX
-	MOVQ src_base+24(FP), CX
-	MOVQ dst_base+0(FP), DX
-	MOVQ dst_len+8(FP), BX
-	SUBQ $0x00000010, BX
-	CMPQ AX, BX
-	JG   done1
-
-loop1:
-	VMOVUPS      32(CX)(AX*8), Y2
-	VMOVUPS      (CX)(AX*8), Y3
-	VSHUFPS      $0x88, Y2, Y3, Y0
-	VMOVUPS      96(CX)(AX*8), Y4
-	VMOVUPS      64(CX)(AX*8), Y5
-	VSHUFPS      $0x88, Y4, Y5, Y1
-	VMOVUPS      48(CX)(AX*8), Y8
-	VMOVUPS      16(CX)(AX*8), Y9
-	VSHUFPS      $0xdd, Y8, Y9, Y6
-	VMOVUPS      112(CX)(AX*8), Y10
-	VMOVUPS      80(CX)(AX*8), Y11
-	VSHUFPS      $0xdd, Y10, Y11, Y7
-	VADDPS       Y6, Y0, Y0
-	VADDPS       Y7, Y1, Y1
-	VSHUFPS      $0xdd, Y2, Y3, Y2
-	VSHUFPS      $0xdd, Y4, Y5, Y3
-	VSHUFPS      $0x88, Y8, Y9, Y4
-	VSHUFPS      $0x88, Y10, Y11, Y5
-	VADDPS       Y4, Y2, Y2
-	VADDPS       Y5, Y3, Y3
-	VBROADCASTSS x40a00000<>+0(SB), Y4
-	VMULPS       Y4, Y2, Y2
-	VMULPS       Y4, Y3, Y3
-	VADDPS       Y2, Y0, Y0
-	VADDPS       Y3, Y1, Y1
-	VMOVUPS      40(CX)(AX*8), Y4
-	VMOVUPS      8(CX)(AX*8), Y5
-	VSHUFPS      $0x88, Y4, Y5, Y2
-	VMOVUPS      104(CX)(AX*8), Y6
-	VMOVUPS      72(CX)(AX*8), Y7
-	VSHUFPS      $0x88, Y6, Y7, Y3
-	VSHUFPS      $0xdd, Y4, Y5, Y4
-	VSHUFPS      $0xdd, Y6, Y7, Y5
-	VADDPS       Y4, Y2, Y2
-	VADDPS       Y5, Y3, Y3
-	VBROADCASTSS x41200000<>+0(SB), Y4
-	VMULPS       Y4, Y2, Y2
-	VMULPS       Y4, Y3, Y3
-	VADDPS       Y2, Y0, Y0
-	VADDPS       Y3, Y1, Y1
-	VBROADCASTSS x3a800000<>+0(SB), Y2
-	VMULPS       Y2, Y0, Y0
-	VMULPS       Y2, Y1, Y1
-	VPERMPD      $0xd8, Y0, Y0
-	VMOVUPS      Y0, (DX)(AX*4)
-	VPERMPD      $0xd8, Y1, Y0
-	VMOVUPS      Y0, 32(DX)(AX*4)
-	ADDQ         $0x00000010, AX
-	CMPQ         AX, BX
-	JLE          loop1
-
-done1:
-	MOVQ dst_len+8(FP), BX
-	SUBQ $0x00000008, BX
-	CMPQ AX, BX
-	JG   done2
-
-loop2:
-	VMOVUPS      32(CX)(AX*8), Y1
-	VMOVUPS      (CX)(AX*8), Y2
-	VSHUFPS      $0x88, Y1, Y2, Y0
-	VMOVUPS      48(CX)(AX*8), Y4
-	VMOVUPS      16(CX)(AX*8), Y5
-	VSHUFPS      $0xdd, Y4, Y5, Y3
-	VADDPS       Y3, Y0, Y0
-	VSHUFPS      $0xdd, Y1, Y2, Y1
-	VSHUFPS      $0x88, Y4, Y5, Y2
-	VADDPS       Y2, Y1, Y1
-	VBROADCASTSS x40a00000<>+0(SB), Y2
-	VMULPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      40(CX)(AX*8), Y2
-	VMOVUPS      8(CX)(AX*8), Y3
-	VSHUFPS      $0x88, Y2, Y3, Y1
-	VSHUFPS      $0xdd, Y2, Y3, Y2
-	VADDPS       Y2, Y1, Y1
-	VBROADCASTSS x41200000<>+0(SB), Y2
-	VMULPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS x3a800000<>+0(SB), Y1
-	VMULPS       Y1, Y0, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VMOVUPS      Y0, (DX)(AX*4)
-	ADDQ         $0x00000008, AX
-	CMPQ         AX, BX
-	JLE          loop2
-
-done2:
-	MOVQ dst_len+8(FP), BX
-	SUBQ $0x00000004, BX
-	CMPQ AX, BX
-	JG   done3
-
-loop3:
-	VMOVUPS      16(CX)(AX*8), X1
-	VMOVUPS      (CX)(AX*8), X2
-	VSHUFPS      $0x88, X1, X2, X0
-	VMOVUPS      32(CX)(AX*8), X4
-	VSHUFPS      $0xdd, X4, X1, X3
-	VADDPS       X3, X0, X0
-	VSHUFPS      $0xdd, X1, X2, X2
-	VSHUFPS      $0x88, X4, X1, X1
-	VADDPS       X1, X2, X1
-	VBROADCASTSS x40a00000<>+0(SB), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVUPS      24(CX)(AX*8), X2
-	VMOVUPS      8(CX)(AX*8), X3
-	VSHUFPS      $0x88, X2, X3, X1
-	VSHUFPS      $0xdd, X2, X3, X2
-	VADDPS       X2, X1, X1
-	VBROADCASTSS x41200000<>+0(SB), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VBROADCASTSS x3a800000<>+0(SB), X1
-	VMULPS       X1, X0, X0
-	VMOVUPS      X0, (DX)(AX*4)
-	ADDQ         $0x00000004, AX
-	CMPQ         AX, BX
-	JLE          loop3
-
-done3:
-	MOVQ dst_len+8(FP), BX
-	SUBQ $0x00000001, BX
-	CMPQ AX, BX
-	JG   done4
-
-loop4:
-	VMOVSS       (CX)(AX*8), X0
-	VMOVSS       20(CX)(AX*8), X1
-	VADDPS       X1, X0, X0
-	VMOVSS       4(CX)(AX*8), X1
-	VMOVSS       16(CX)(AX*8), X2
-	VADDPS       X2, X1, X1
-	VBROADCASTSS x40a00000<>+0(SB), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVSS       8(CX)(AX*8), X1
-	VMOVSS       12(CX)(AX*8), X2
-	VADDPS       X2, X1, X1
-	VBROADCASTSS x41200000<>+0(SB), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VBROADCASTSS x3a800000<>+0(SB), X1
-	VMULPS       X1, X0, X0
-	VMOVSS       X0, (DX)(AX*4)
-	ADDQ         $0x00000001, AX
-	CMPQ         AX, BX
-	JLE          loop4
-
-done4:
-	VZEROUPPER
-	RET
-
-DATA x3a800000<>+0(SB)/4, $0x3a800000
-GLOBL x3a800000<>(SB), RODATA|NOPTR, $4
-
-// func reduceAcrossAVX512(dst []float32, src []float32, offsets []int, weights []float32)
-// Requires: AVX, AVX2, AVX512F
-TEXT ·reduceAcrossAVX512(SB), NOSPLIT, $0-96
-	XORQ AX, AX
-	MOVQ src_base+24(FP), CX
-	MOVQ dst_base+0(FP), DX
-	MOVQ dst_len+8(FP), BX
-	SUBQ $0x00000020, BX
-	CMPQ AX, BX
-	JG   done1
-
-loop1:
-	VMOVUPS      64(CX)(AX*8), Z2
-	VMOVUPS      (CX)(AX*8), Z3
-	VSHUFPS      $0x88, Z2, Z3, Z0
-	VMOVUPS      192(CX)(AX*8), Z4
-	VMOVUPS      128(CX)(AX*8), Z5
-	VSHUFPS      $0x88, Z4, Z5, Z1
-	VMOVUPS      80(CX)(AX*8), Z8
-	VMOVUPS      16(CX)(AX*8), Z9
-	VSHUFPS      $0xdd, Z8, Z9, Z6
-	VMOVUPS      208(CX)(AX*8), Z10
-	VMOVUPS      144(CX)(AX*8), Z11
-	VSHUFPS      $0xdd, Z10, Z11, Z7
-	VADDPS       Z6, Z0, Z0
-	VADDPS       Z7, Z1, Z1
-	VSHUFPS      $0xdd, Z2, Z3, Z2
-	VSHUFPS      $0xdd, Z4, Z5, Z3
-	VSHUFPS      $0x88, Z8, Z9, Z4
-	VSHUFPS      $0x88, Z10, Z11, Z5
-	VADDPS       Z4, Z2, Z2
-	VADDPS       Z5, Z3, Z3
-	VBROADCASTSS x40a00000<>+0(SB), Z4
-	VMULPS       Z4, Z2, Z2
-	VMULPS       Z4, Z3, Z3
-	VADDPS       Z2, Z0, Z0
-	VADDPS       Z3, Z1, Z1
-	VMOVUPS      72(CX)(AX*8), Z4
-	VMOVUPS      8(CX)(AX*8), Z5
-	VSHUFPS      $0x88, Z4, Z5, Z2
-	VMOVUPS      200(CX)(AX*8), Z6
-	VMOVUPS      136(CX)(AX*8), Z7
-	VSHUFPS      $0x88, Z6, Z7, Z3
-	VSHUFPS      $0xdd, Z4, Z5, Z4
-	VSHUFPS      $0xdd, Z6, Z7, Z5
-	VADDPS       Z4, Z2, Z2
-	VADDPS       Z5, Z3, Z3
-	VBROADCASTSS x41200000<>+0(SB), Z4
-	VMULPS       Z4, Z2, Z2
-	VMULPS       Z4, Z3, Z3
-	VADDPS       Z2, Z0, Z0
-	VADDPS       Z3, Z1, Z1
-	VBROADCASTSS x3a800000<>+0(SB), Z2
-	VMULPS       Z2, Z0, Z0
-	VMULPS       Z2, Z1, Z1
-	VMOVUPS      pairOrder<>+0(SB), Z2
-	VPERMPS      Z0, Z2, Z2
-	VMOVUPS      Z2, (DX)(AX*4)
-	VMOVUPS      pairOrder<>+0(SB), Z0
-	VPERMPS      Z1, Z0, Z0
-	VMOVUPS      Z0, 64(DX)(AX*4)
-	ADDQ         $0x00000020, AX
-	CMPQ         AX, BX
-	JLE          loop1
-
-done1:
-	MOVQ dst_len+8(FP), BX
-	SUBQ $0x00000010, BX
-	CMPQ AX, BX
-	JG   done2
-
-loop2:
-	VMOVUPS      64(CX)(AX*8), Z1
-	VMOVUPS      (CX)(AX*8), Z2
-	VSHUFPS      $0x88, Z1, Z2, Z0
-	VMOVUPS      80(CX)(AX*8), Z4
-	VMOVUPS      16(CX)(AX*8), Z5
-	VSHUFPS      $0xdd, Z4, Z5, Z3
-	VADDPS       Z3, Z0, Z0
-	VSHUFPS      $0xdd, Z1, Z2, Z1
-	VSHUFPS      $0x88, Z4, Z5, Z2
-	VADDPS       Z2, Z1, Z1
-	VBROADCASTSS x40a00000<>+0(SB), Z2
-	VMULPS       Z2, Z1, Z1
-	VADDPS       Z1, Z0, Z0
-	VMOVUPS      72(CX)(AX*8), Z2
-	VMOVUPS      8(CX)(AX*8), Z3
-	VSHUFPS      $0x88, Z2, Z3, Z1
-	VSHUFPS      $0xdd, Z2, Z3, Z2
-	VADDPS       Z2, Z1, Z1
-	VBROADCASTSS x41200000<>+0(SB), Z2
-	VMULPS       Z2, Z1, Z1
-	VADDPS       Z1, Z0, Z0
-	VBROADCASTSS x3a800000<>+0(SB), Z1
-	VMULPS       Z1, Z0, Z0
-	VMOVUPS      pairOrder<>+0(SB), Z1
-	VPERMPS      Z0, Z1, Z1
-	VMOVUPS      Z1, (DX)(AX*4)
-	ADDQ         $0x00000010, AX
-	CMPQ         AX, BX
-	JLE          loop2
-
-done2:
-	MOVQ dst_len+8(FP), BX
-	SUBQ $0x00000008, BX
-	CMPQ AX, BX
-	JG   done3
-
-loop3:
-	VMOVUPS      32(CX)(AX*8), Y1
-	VMOVUPS      (CX)(AX*8), Y2
-	VSHUFPS      $0x88, Y1, Y2, Y0
-	VMOVUPS      48(CX)(AX*8), Y4
-	VMOVUPS      16(CX)(AX*8), Y5
-	VSHUFPS      $0xdd, Y4, Y5, Y3
-	VADDPS       Y3, Y0, Y0
-	VSHUFPS      $0xdd, Y1, Y2, Y1
-	VSHUFPS      $0x88, Y4, Y5, Y2
-	VADDPS       Y2, Y1, Y1
-	VBROADCASTSS x40a00000<>+0(SB), Y2
-	VMULPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      40(CX)(AX*8), Y2
-	VMOVUPS      8(CX)(AX*8), Y3
-	VSHUFPS      $0x88, Y2, Y3, Y1
-	VSHUFPS      $0xdd, Y2, Y3, Y2
-	VADDPS       Y2, Y1, Y1
-	VBROADCASTSS x41200000<>+0(SB), Y2
-	VMULPS       Y2, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS x3a800000<>+0(SB), Y1
-	VMULPS       Y1, Y0, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VMOVUPS      Y0, (DX)(AX*4)
-	ADDQ         $0x00000008, AX
-	CMPQ         AX, BX
-	JLE          loop3
-
-done3:
-	MOVQ dst_len+8(FP), BX
-	SUBQ $0x00000004, BX
-	CMPQ AX, BX
-	JG   done4
-
-loop4:
-	VMOVUPS      16(CX)(AX*8), X1
-	VMOVUPS      (CX)(AX*8), X2
-	VSHUFPS      $0x88, X1, X2, X0
-	VMOVUPS      32(CX)(AX*8), X4
-	VSHUFPS      $0xdd, X4, X1, X3
-	VADDPS       X3, X0, X0
-	VSHUFPS      $0xdd, X1, X2, X2
-	VSHUFPS      $0x88, X4, X1, X1
-	VADDPS       X1, X2, X1
-	VBROADCASTSS x40a00000<>+0(SB), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVUPS      24(CX)(AX*8), X2
-	VMOVUPS      8(CX)(AX*8), X3
-	VSHUFPS      $0x88, X2, X3, X1
-	VSHUFPS      $0xdd, X2, X3, X2
-	VADDPS       X2, X1, X1
-	VBROADCASTSS x41200000<>+0(SB), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VBROADCASTSS x3a800000<>+0(SB), X1
-	VMULPS       X1, X0, X0
-	VMOVUPS      X0, (DX)(AX*4)
-	ADDQ         $0x00000004, AX
-	CMPQ         AX, BX
-	JLE          loop4
-
-done4:
-	MOVQ dst_len+8(FP), BX
-	SUBQ $0x00000001, BX
-	CMPQ AX, BX
-	JG   done5
-
-loop5:
-	VMOVSS       (CX)(AX*8), X0
-	VMOVSS       20(CX)(AX*8), X1
-	VADDPS       X1, X0, X0
-	VMOVSS       4(CX)(AX*8), X1
-	VMOVSS       16(CX)(AX*8), X2
-	VADDPS       X2, X1, X1
-	VBROADCASTSS x40a00000<>+0(SB), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVSS       8(CX)(AX*8), X1
-	VMOVSS       12(CX)(AX*8), X2
-	VADDPS       X2, X1, X1
-	VBROADCASTSS x41200000<>+0(SB), X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VBROADCASTSS x3a800000<>+0(SB), X1
-	VMULPS       X1, X0, X0
-	VMOVSS       X0, (DX)(AX*4)
-	ADDQ         $0x00000001, AX
-	CMPQ         AX, BX
-	JLE          loop5
-
-done5:
-	VZEROUPPER
-	RET
-
-DATA pairOrder<>+0(SB)/4, $0x00000000
-DATA pairOrder<>+4(SB)/4, $0x00000001
-DATA pairOrder<>+8(SB)/4, $0x00000004
-DATA pairOrder<>+12(SB)/4, $0x00000005
-DATA pairOrder<>+16(SB)/4, $0x00000008
-DATA pairOrder<>+20(SB)/4, $0x00000009
-DATA pairOrder<>+24(SB)/4, $0x0000000c
-DATA pairOrder<>+28(SB)/4, $0x0000000d
-DATA pairOrder<>+32(SB)/4, $0x00000002
-DATA pairOrder<>+36(SB)/4, $0x00000003
-DATA pairOrder<>+40(SB)/4, $0x00000006
-DATA pairOrder<>+44(SB)/4, $0x00000007
-DATA pairOrder<>+48(SB)/4, $0x0000000a
-DATA pairOrder<>+52(SB)/4, $0x0000000b
-DATA pairOrder<>+56(SB)/4, $0x0000000e
-DATA pairOrder<>+60(SB)/4, $0x0000000f
-GLOBL pairOrder<>(SB), RODATA|NOPTR, $64
 
 // func greatestAVX2(dst []float32, src []float32, offsets []int, weights []float32)
 // Requires: AVX
@@ -15279,5 +14871,2285 @@ done10:
 	JLE    loop9
 
 done9:
+	VZEROUPPER
+	RET
+
+// func reduceDownAVX2(dst []float32, even []float32, odd []float32, near []float32, far []float32, pairs int, dstStride int, stride int)
+// Requires: AVX
+TEXT ·reduceDownAVX2(SB), NOSPLIT, $0-144
+	VBROADCASTSS x40a00000<>+0(SB), Y0
+	VBROADCASTSS x41200000<>+0(SB), Y1
+	XORQ         AX, AX
+	MOVQ         pairs+120(FP), CX
+	SUBQ         $0x00000001, CX
+	CMPQ         AX, CX
+	JG           done1
+
+loop1:
+	XORQ  DX, DX
+	MOVQ  even_base+24(FP), BX
+	MOVQ  AX, SI
+	IMULQ stride+136(FP), SI
+	LEAQ  (BX)(SI*4), BX
+	MOVQ  odd_base+48(FP), SI
+	MOVQ  AX, DI
+	IMULQ stride+136(FP), DI
+	LEAQ  (SI)(DI*4), SI
+	MOVQ  dst_base+0(FP), DI
+	MOVQ  AX, R8
+	IMULQ dstStride+128(FP), R8
+	LEAQ  (DI)(R8*4), DI
+	MOVQ  near_base+72(FP), R8
+	MOVQ  far_base+96(FP), R9
+	MOVQ  near_len+80(FP), R10
+	SUBQ  $0x00000010, R10
+	CMPQ  DX, R10
+	JG    done2
+
+loop2:
+	VMOVUPS (BX)(DX*4), Y2
+	VMOVUPS 32(BX)(DX*4), Y3
+	VMOVUPS (SI)(DX*4), Y4
+	VMOVUPS 32(SI)(DX*4), Y5
+	VMOVUPS (R8)(DX*4), Y6
+	VMOVUPS 32(R8)(DX*4), Y7
+	VMULPS  Y0, Y2, Y8
+	VMULPS  Y0, Y3, Y9
+	VADDPS  Y4, Y8, Y8
+	VADDPS  Y5, Y9, Y9
+	VADDPS  Y6, Y8, Y6
+	VADDPS  Y7, Y9, Y7
+	VMOVUPS (R9)(DX*4), Y8
+	VMOVUPS 32(R9)(DX*4), Y9
+	VADDPS  Y4, Y2, Y10
+	VADDPS  Y5, Y3, Y11
+	VMULPS  Y1, Y10, Y10
+	VMULPS  Y1, Y11, Y11
+	VADDPS  Y8, Y10, Y8
+	VADDPS  Y9, Y11, Y9
+	VMULPS  Y0, Y4, Y4
+	VMULPS  Y0, Y5, Y5
+	VADDPS  Y4, Y2, Y2
+	VADDPS  Y5, Y3, Y3
+	VMOVUPS Y6, (DI)(DX*4)
+	VMOVUPS Y7, 32(DI)(DX*4)
+	VMOVUPS Y8, (R8)(DX*4)
+	VMOVUPS Y9, 32(R8)(DX*4)
+	VMOVUPS Y2, (R9)(DX*4)
+	VMOVUPS Y3, 32(R9)(DX*4)
+	ADDQ    $0x00000010, DX
+	CMPQ    DX, R10
+	JLE     loop2
+
+done2:
+	MOVQ near_len+80(FP), R10
+	SUBQ $0x00000008, R10
+	CMPQ DX, R10
+	JG   done3
+
+loop3:
+	VMOVUPS (BX)(DX*4), Y2
+	VMOVUPS (SI)(DX*4), Y3
+	VMOVUPS (R8)(DX*4), Y4
+	VMULPS  Y0, Y2, Y5
+	VADDPS  Y3, Y5, Y5
+	VADDPS  Y4, Y5, Y4
+	VMOVUPS (R9)(DX*4), Y5
+	VADDPS  Y3, Y2, Y6
+	VMULPS  Y1, Y6, Y6
+	VADDPS  Y5, Y6, Y5
+	VMULPS  Y0, Y3, Y3
+	VADDPS  Y3, Y2, Y2
+	VMOVUPS Y4, (DI)(DX*4)
+	VMOVUPS Y5, (R8)(DX*4)
+	VMOVUPS Y2, (R9)(DX*4)
+	ADDQ    $0x00000008, DX
+	CMPQ    DX, R10
+	JLE     loop3
+
+done3:
+	MOVQ near_len+80(FP), R10
+	SUBQ $0x00000004, R10
+	CMPQ DX, R10
+	JG   done4
+
+loop4:
+	VMOVUPS (BX)(DX*4), X2
+	VMOVUPS (SI)(DX*4), X3
+	VMOVUPS (R8)(DX*4), X4
+	VMULPS  X0, X2, X5
+	VADDPS  X3, X5, X5
+	VADDPS  X4, X5, X4
+	VMOVUPS (R9)(DX*4), X5
+	VADDPS  X3, X2, X6
+	VMULPS  X1, X6, X6
+	VADDPS  X5, X6, X5
+	VMULPS  X0, X3, X3
+	VADDPS  X3, X2, X2
+	VMOVUPS X4, (DI)(DX*4)
+	VMOVUPS X5, (R8)(DX*4)
+	VMOVUPS X2, (R9)(DX*4)
+	ADDQ    $0x00000004, DX
+	CMPQ    DX, R10
+	JLE     loop4
+
+done4:
+	MOVQ near_len+80(FP), R10
+	SUBQ $0x00000001, R10
+	CMPQ DX, R10
+	JG   done5
+
+loop5:
+	VMOVSS (BX)(DX*4), X2
+	VMOVSS (SI)(DX*4), X3
+	VMOVSS (R8)(DX*4), X4
+	VMULPS X0, X2, X5
+	VADDPS X3, X5, X5
+	VADDPS X4, X5, X4
+	VMOVSS (R9)(DX*4), X5
+	VADDPS X3, X2, X6
+	VMULPS X1, X6, X6
+	VADDPS X5, X6, X5
+	VMULPS X0, X3, X3
+	VADDPS X3, X2, X2
+	VMOVSS X4, (DI)(DX*4)
+	VMOVSS X5, (R8)(DX*4)
+	VMOVSS X2, (R9)(DX*4)
+	ADDQ   $0x00000001, DX
+	CMPQ   DX, R10
+	JLE    loop5
+
+done5:
+	ADDQ $0x00000001, AX
+	CMPQ AX, CX
+	JLE  loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+DATA x40a00000<>+0(SB)/4, $0x40a00000
+GLOBL x40a00000<>(SB), RODATA|NOPTR, $4
+
+DATA x41200000<>+0(SB)/4, $0x41200000
+GLOBL x41200000<>(SB), RODATA|NOPTR, $4
+
+// func reduceDownAVX512(dst []float32, even []float32, odd []float32, near []float32, far []float32, pairs int, dstStride int, stride int)
+// Requires: AVX, AVX512F
+TEXT ·reduceDownAVX512(SB), NOSPLIT, $0-144
+	VBROADCASTSS x40a00000<>+0(SB), Z0
+	VBROADCASTSS x41200000<>+0(SB), Z1
+	XORQ         AX, AX
+	MOVQ         pairs+120(FP), CX
+	SUBQ         $0x00000001, CX
+	CMPQ         AX, CX
+	JG           done1
+
+loop1:
+	XORQ  DX, DX
+	MOVQ  even_base+24(FP), BX
+	MOVQ  AX, SI
+	IMULQ stride+136(FP), SI
+	LEAQ  (BX)(SI*4), BX
+	MOVQ  odd_base+48(FP), SI
+	MOVQ  AX, DI
+	IMULQ stride+136(FP), DI
+	LEAQ  (SI)(DI*4), SI
+	MOVQ  dst_base+0(FP), DI
+	MOVQ  AX, R8
+	IMULQ dstStride+128(FP), R8
+	LEAQ  (DI)(R8*4), DI
+	MOVQ  near_base+72(FP), R8
+	MOVQ  far_base+96(FP), R9
+	MOVQ  near_len+80(FP), R10
+	SUBQ  $0x00000020, R10
+	CMPQ  DX, R10
+	JG    done2
+
+loop2:
+	VMOVUPS (BX)(DX*4), Z2
+	VMOVUPS 64(BX)(DX*4), Z3
+	VMOVUPS (SI)(DX*4), Z4
+	VMOVUPS 64(SI)(DX*4), Z5
+	VMOVUPS (R8)(DX*4), Z6
+	VMOVUPS 64(R8)(DX*4), Z7
+	VMULPS  Z0, Z2, Z8
+	VMULPS  Z0, Z3, Z9
+	VADDPS  Z4, Z8, Z8
+	VADDPS  Z5, Z9, Z9
+	VADDPS  Z6, Z8, Z6
+	VADDPS  Z7, Z9, Z7
+	VMOVUPS (R9)(DX*4), Z8
+	VMOVUPS 64(R9)(DX*4), Z9
+	VADDPS  Z4, Z2, Z10
+	VADDPS  Z5, Z3, Z11
+	VMULPS  Z1, Z10, Z10
+	VMULPS  Z1, Z11, Z11
+	VADDPS  Z8, Z10, Z8
+	VADDPS  Z9, Z11, Z9
+	VMULPS  Z0, Z4, Z4
+	VMULPS  Z0, Z5, Z5
+	VADDPS  Z4, Z2, Z2
+	VADDPS  Z5, Z3, Z3
+	VMOVUPS Z6, (DI)(DX*4)
+	VMOVUPS Z7, 64(DI)(DX*4)
+	VMOVUPS Z8, (R8)(DX*4)
+	VMOVUPS Z9, 64(R8)(DX*4)
+	VMOVUPS Z2, (R9)(DX*4)
+	VMOVUPS Z3, 64(R9)(DX*4)
+	ADDQ    $0x00000020, DX
+	CMPQ    DX, R10
+	JLE     loop2
+
+done2:
+	MOVQ near_len+80(FP), R10
+	SUBQ $0x00000010, R10
+	CMPQ DX, R10
+	JG   done3
+
+loop3:
+	VMOVUPS (BX)(DX*4), Z2
+	VMOVUPS (SI)(DX*4), Z3
+	VMOVUPS (R8)(DX*4), Z4
+	VMULPS  Z0, Z2, Z5
+	VADDPS  Z3, Z5, Z5
+	VADDPS  Z4, Z5, Z4
+	VMOVUPS (R9)(DX*4), Z5
+	VADDPS  Z3, Z2, Z6
+	VMULPS  Z1, Z6, Z6
+	VADDPS  Z5, Z6, Z5
+	VMULPS  Z0, Z3, Z3
+	VADDPS  Z3, Z2, Z2
+	VMOVUPS Z4, (DI)(DX*4)
+	VMOVUPS Z5, (R8)(DX*4)
+	VMOVUPS Z2, (R9)(DX*4)
+	ADDQ    $0x00000010, DX
+	CMPQ    DX, R10
+	JLE     loop3
+
+done3:
+	MOVQ near_len+80(FP), R10
+	SUBQ $0x00000008, R10
+	CMPQ DX, R10
+	JG   done4
+
+loop4:
+	VMOVUPS (BX)(DX*4), Y2
+	VMOVUPS (SI)(DX*4), Y3
+	VMOVUPS (R8)(DX*4), Y4
+	VMULPS  Y0, Y2, Y5
+	VADDPS  Y3, Y5, Y5
+	VADDPS  Y4, Y5, Y4
+	VMOVUPS (R9)(DX*4), Y5
+	VADDPS  Y3, Y2, Y6
+	VMULPS  Y1, Y6, Y6
+	VADDPS  Y5, Y6, Y5
+	VMULPS  Y0, Y3, Y3
+	VADDPS  Y3, Y2, Y2
+	VMOVUPS Y4, (DI)(DX*4)
+	VMOVUPS Y5, (R8)(DX*4)
+	VMOVUPS Y2, (R9)(DX*4)
+	ADDQ    $0x00000008, DX
+	CMPQ    DX, R10
+	JLE     loop4
+
+done4:
+	MOVQ near_len+80(FP), R10
+	SUBQ $0x00000004, R10
+	CMPQ DX, R10
+	JG   done5
+
+loop5:
+	VMOVUPS (BX)(DX*4), X2
+	VMOVUPS (SI)(DX*4), X3
+	VMOVUPS (R8)(DX*4), X4
+	VMULPS  X0, X2, X5
+	VADDPS  X3, X5, X5
+	VADDPS  X4, X5, X4
+	VMOVUPS (R9)(DX*4), X5
+	VADDPS  X3, X2, X6
+	VMULPS  X1, X6, X6
+	VADDPS  X5, X6, X5
+	VMULPS  X0, X3, X3
+	VADDPS  X3, X2, X2
+	VMOVUPS X4, (DI)(DX*4)
+	VMOVUPS X5, (R8)(DX*4)
+	VMOVUPS X2, (R9)(DX*4)
+	ADDQ    $0x00000004, DX
+	CMPQ    DX, R10
+	JLE     loop5
+
+done5:
+	MOVQ near_len+80(FP), R10
+	SUBQ $0x00000001, R10
+	CMPQ DX, R10
+	JG   done6
+
+loop6:
+	VMOVSS (BX)(DX*4), X2
+	VMOVSS (SI)(DX*4), X3
+	VMOVSS (R8)(DX*4), X4
+	VMULPS X0, X2, X5
+	VADDPS X3, X5, X5
+	VADDPS X4, X5, X4
+	VMOVSS (R9)(DX*4), X5
+	VADDPS X3, X2, X6
+	VMULPS X1, X6, X6
+	VADDPS X5, X6, X5
+	VMULPS X0, X3, X3
+	VADDPS X3, X2, X2
+	VMOVSS X4, (DI)(DX*4)
+	VMOVSS X5, (R8)(DX*4)
+	VMOVSS X2, (R9)(DX*4)
+	ADDQ   $0x00000001, DX
+	CMPQ   DX, R10
+	JLE    loop6
+
+done6:
+	ADDQ $0x00000001, AX
+	CMPQ AX, CX
+	JLE  loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func reduceDownTwiceAVX2(dst []float32, src []float32, near []float32, far []float32, near2 []float32, far2 []float32, stride int)
+// Requires: AVX
+TEXT ·reduceDownTwiceAVX2(SB), NOSPLIT, $0-152
+	VBROADCASTSS x40a00000<>+0(SB), Y0
+	VBROADCASTSS x41200000<>+0(SB), Y1
+	XORQ         AX, AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         src_base+24(FP), DX
+	MOVQ         stride+144(FP), BX
+	LEAQ         (DX)(BX*4), DX
+	MOVQ         near_base+48(FP), BX
+	MOVQ         far_base+72(FP), SI
+	MOVQ         src_base+24(FP), DI
+	MOVQ         stride+144(FP), R8
+	IMUL3Q       $0x00000002, R8, R8
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         src_base+24(FP), R8
+	MOVQ         stride+144(FP), R9
+	IMUL3Q       $0x00000003, R9, R9
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         dst_base+0(FP), R9
+	MOVQ         near2_base+96(FP), R10
+	MOVQ         far2_base+120(FP), R11
+	MOVQ         near_len+56(FP), R12
+	SUBQ         $0x00000010, R12
+	CMPQ         AX, R12
+	JG           done1
+
+loop1:
+	VMOVUPS (CX)(AX*4), Y2
+	VMOVUPS 32(CX)(AX*4), Y3
+	VMOVUPS (DX)(AX*4), Y4
+	VMOVUPS 32(DX)(AX*4), Y5
+	VMOVUPS (BX)(AX*4), Y6
+	VMOVUPS 32(BX)(AX*4), Y7
+	VMULPS  Y0, Y2, Y8
+	VMULPS  Y0, Y3, Y9
+	VADDPS  Y4, Y8, Y8
+	VADDPS  Y5, Y9, Y9
+	VADDPS  Y6, Y8, Y6
+	VADDPS  Y7, Y9, Y7
+	VMOVUPS (SI)(AX*4), Y8
+	VMOVUPS 32(SI)(AX*4), Y9
+	VADDPS  Y4, Y2, Y10
+	VADDPS  Y5, Y3, Y11
+	VMULPS  Y1, Y10, Y10
+	VMULPS  Y1, Y11, Y11
+	VADDPS  Y8, Y10, Y8
+	VADDPS  Y9, Y11, Y9
+	VMULPS  Y0, Y4, Y4
+	VMULPS  Y0, Y5, Y5
+	VADDPS  Y4, Y2, Y2
+	VADDPS  Y5, Y3, Y3
+	VMOVUPS (DI)(AX*4), Y4
+	VMOVUPS 32(DI)(AX*4), Y5
+	VMOVUPS (R8)(AX*4), Y10
+	VMOVUPS 32(R8)(AX*4), Y11
+	VMULPS  Y0, Y4, Y12
+	VMULPS  Y0, Y5, Y13
+	VADDPS  Y10, Y12, Y12
+	VADDPS  Y11, Y13, Y13
+	VADDPS  Y8, Y12, Y8
+	VADDPS  Y9, Y13, Y9
+	VADDPS  Y10, Y4, Y12
+	VADDPS  Y11, Y5, Y13
+	VMULPS  Y1, Y12, Y12
+	VMULPS  Y1, Y13, Y13
+	VADDPS  Y2, Y12, Y2
+	VADDPS  Y3, Y13, Y3
+	VMOVUPS Y2, (BX)(AX*4)
+	VMOVUPS Y3, 32(BX)(AX*4)
+	VMULPS  Y0, Y10, Y2
+	VMULPS  Y0, Y11, Y3
+	VADDPS  Y2, Y4, Y2
+	VADDPS  Y3, Y5, Y3
+	VMOVUPS Y2, (SI)(AX*4)
+	VMOVUPS Y3, 32(SI)(AX*4)
+	VMOVUPS (R10)(AX*4), Y2
+	VMOVUPS 32(R10)(AX*4), Y3
+	VMULPS  Y0, Y6, Y4
+	VMULPS  Y0, Y7, Y5
+	VADDPS  Y8, Y4, Y4
+	VADDPS  Y9, Y5, Y5
+	VADDPS  Y2, Y4, Y2
+	VADDPS  Y3, Y5, Y3
+	VMOVUPS Y2, (R9)(AX*4)
+	VMOVUPS Y3, 32(R9)(AX*4)
+	VMOVUPS (R11)(AX*4), Y2
+	VMOVUPS 32(R11)(AX*4), Y3
+	VADDPS  Y8, Y6, Y4
+	VADDPS  Y9, Y7, Y5
+	VMULPS  Y1, Y4, Y4
+	VMULPS  Y1, Y5, Y5
+	VADDPS  Y2, Y4, Y2
+	VADDPS  Y3, Y5, Y3
+	VMOVUPS Y2, (R10)(AX*4)
+	VMOVUPS Y3, 32(R10)(AX*4)
+	VMULPS  Y0, Y8, Y2
+	VMULPS  Y0, Y9, Y3
+	VADDPS  Y2, Y6, Y2
+	VADDPS  Y3, Y7, Y3
+	VMOVUPS Y2, (R11)(AX*4)
+	VMOVUPS Y3, 32(R11)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, R12
+	JLE     loop1
+
+done1:
+	MOVQ near_len+56(FP), R12
+	SUBQ $0x00000008, R12
+	CMPQ AX, R12
+	JG   done2
+
+loop2:
+	VMOVUPS (CX)(AX*4), Y2
+	VMOVUPS (DX)(AX*4), Y3
+	VMOVUPS (BX)(AX*4), Y4
+	VMULPS  Y0, Y2, Y5
+	VADDPS  Y3, Y5, Y5
+	VADDPS  Y4, Y5, Y4
+	VMOVUPS (SI)(AX*4), Y5
+	VADDPS  Y3, Y2, Y6
+	VMULPS  Y1, Y6, Y6
+	VADDPS  Y5, Y6, Y5
+	VMULPS  Y0, Y3, Y3
+	VADDPS  Y3, Y2, Y2
+	VMOVUPS (DI)(AX*4), Y3
+	VMOVUPS (R8)(AX*4), Y6
+	VMULPS  Y0, Y3, Y7
+	VADDPS  Y6, Y7, Y7
+	VADDPS  Y5, Y7, Y5
+	VADDPS  Y6, Y3, Y7
+	VMULPS  Y1, Y7, Y7
+	VADDPS  Y2, Y7, Y2
+	VMOVUPS Y2, (BX)(AX*4)
+	VMULPS  Y0, Y6, Y2
+	VADDPS  Y2, Y3, Y2
+	VMOVUPS Y2, (SI)(AX*4)
+	VMOVUPS (R10)(AX*4), Y2
+	VMULPS  Y0, Y4, Y3
+	VADDPS  Y5, Y3, Y3
+	VADDPS  Y2, Y3, Y2
+	VMOVUPS Y2, (R9)(AX*4)
+	VMOVUPS (R11)(AX*4), Y2
+	VADDPS  Y5, Y4, Y3
+	VMULPS  Y1, Y3, Y3
+	VADDPS  Y2, Y3, Y2
+	VMOVUPS Y2, (R10)(AX*4)
+	VMULPS  Y0, Y5, Y2
+	VADDPS  Y2, Y4, Y2
+	VMOVUPS Y2, (R11)(AX*4)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, R12
+	JLE     loop2
+
+done2:
+	MOVQ near_len+56(FP), R12
+	SUBQ $0x00000004, R12
+	CMPQ AX, R12
+	JG   done3
+
+loop3:
+	VMOVUPS (CX)(AX*4), X2
+	VMOVUPS (DX)(AX*4), X3
+	VMOVUPS (BX)(AX*4), X4
+	VMULPS  X0, X2, X5
+	VADDPS  X3, X5, X5
+	VADDPS  X4, X5, X4
+	VMOVUPS (SI)(AX*4), X5
+	VADDPS  X3, X2, X6
+	VMULPS  X1, X6, X6
+	VADDPS  X5, X6, X5
+	VMULPS  X0, X3, X3
+	VADDPS  X3, X2, X2
+	VMOVUPS (DI)(AX*4), X3
+	VMOVUPS (R8)(AX*4), X6
+	VMULPS  X0, X3, X7
+	VADDPS  X6, X7, X7
+	VADDPS  X5, X7, X5
+	VADDPS  X6, X3, X7
+	VMULPS  X1, X7, X7
+	VADDPS  X2, X7, X2
+	VMOVUPS X2, (BX)(AX*4)
+	VMULPS  X0, X6, X2
+	VADDPS  X2, X3, X2
+	VMOVUPS X2, (SI)(AX*4)
+	VMOVUPS (R10)(AX*4), X2
+	VMULPS  X0, X4, X3
+	VADDPS  X5, X3, X3
+	VADDPS  X2, X3, X2
+	VMOVUPS X2, (R9)(AX*4)
+	VMOVUPS (R11)(AX*4), X2
+	VADDPS  X5, X4, X3
+	VMULPS  X1, X3, X3
+	VADDPS  X2, X3, X2
+	VMOVUPS X2, (R10)(AX*4)
+	VMULPS  X0, X5, X2
+	VADDPS  X2, X4, X2
+	VMOVUPS X2, (R11)(AX*4)
+	ADDQ    $0x00000004, AX
+	CMPQ    AX, R12
+	JLE     loop3
+
+done3:
+	MOVQ near_len+56(FP), R12
+	SUBQ $0x00000001, R12
+	CMPQ AX, R12
+	JG   done4
+
+loop4:
+	VMOVSS (CX)(AX*4), X2
+	VMOVSS (DX)(AX*4), X3
+	VMOVSS (BX)(AX*4), X4
+	VMULPS X0, X2, X5
+	VADDPS X3, X5, X5
+	VADDPS X4, X5, X4
+	VMOVSS (SI)(AX*4), X5
+	VADDPS X3, X2, X6
+	VMULPS X1, X6, X6
+	VADDPS X5, X6, X5
+	VMULPS X0, X3, X3
+	VADDPS X3, X2, X2
+	VMOVSS (DI)(AX*4), X3
+	VMOVSS (R8)(AX*4), X6
+	VMULPS X0, X3, X7
+	VADDPS X6, X7, X7
+	VADDPS X5, X7, X5
+	VADDPS X6, X3, X7
+	VMULPS X1, X7, X7
+	VADDPS X2, X7, X2
+	VMOVSS X2, (BX)(AX*4)
+	VMULPS X0, X6, X2
+	VADDPS X2, X3, X2
+	VMOVSS X2, (SI)(AX*4)
+	VMOVSS (R10)(AX*4), X2
+	VMULPS X0, X4, X3
+	VADDPS X5, X3, X3
+	VADDPS X2, X3, X2
+	VMOVSS X2, (R9)(AX*4)
+	VMOVSS (R11)(AX*4), X2
+	VADDPS X5, X4, X3
+	VMULPS X1, X3, X3
+	VADDPS X2, X3, X2
+	VMOVSS X2, (R10)(AX*4)
+	VMULPS X0, X5, X2
+	VADDPS X2, X4, X2
+	VMOVSS X2, (R11)(AX*4)
+	ADDQ   $0x00000001, AX
+	CMPQ   AX, R12
+	JLE    loop4
+
+done4:
+	VZEROUPPER
+	RET
+
+// func reduceDownTwiceAVX512(dst []float32, src []float32, near []float32, far []float32, near2 []float32, far2 []float32, stride int)
+// Requires: AVX, AVX512F
+TEXT ·reduceDownTwiceAVX512(SB), NOSPLIT, $0-152
+	VBROADCASTSS x40a00000<>+0(SB), Z0
+	VBROADCASTSS x41200000<>+0(SB), Z1
+	XORQ         AX, AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         src_base+24(FP), DX
+	MOVQ         stride+144(FP), BX
+	LEAQ         (DX)(BX*4), DX
+	MOVQ         near_base+48(FP), BX
+	MOVQ         far_base+72(FP), SI
+	MOVQ         src_base+24(FP), DI
+	MOVQ         stride+144(FP), R8
+	IMUL3Q       $0x00000002, R8, R8
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         src_base+24(FP), R8
+	MOVQ         stride+144(FP), R9
+	IMUL3Q       $0x00000003, R9, R9
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         dst_base+0(FP), R9
+	MOVQ         near2_base+96(FP), R10
+	MOVQ         far2_base+120(FP), R11
+	MOVQ         near_len+56(FP), R12
+	SUBQ         $0x00000020, R12
+	CMPQ         AX, R12
+	JG           done1
+
+loop1:
+	VMOVUPS (CX)(AX*4), Z2
+	VMOVUPS 64(CX)(AX*4), Z3
+	VMOVUPS (DX)(AX*4), Z4
+	VMOVUPS 64(DX)(AX*4), Z5
+	VMOVUPS (BX)(AX*4), Z6
+	VMOVUPS 64(BX)(AX*4), Z7
+	VMULPS  Z0, Z2, Z8
+	VMULPS  Z0, Z3, Z9
+	VADDPS  Z4, Z8, Z8
+	VADDPS  Z5, Z9, Z9
+	VADDPS  Z6, Z8, Z6
+	VADDPS  Z7, Z9, Z7
+	VMOVUPS (SI)(AX*4), Z8
+	VMOVUPS 64(SI)(AX*4), Z9
+	VADDPS  Z4, Z2, Z10
+	VADDPS  Z5, Z3, Z11
+	VMULPS  Z1, Z10, Z10
+	VMULPS  Z1, Z11, Z11
+	VADDPS  Z8, Z10, Z8
+	VADDPS  Z9, Z11, Z9
+	VMULPS  Z0, Z4, Z4
+	VMULPS  Z0, Z5, Z5
+	VADDPS  Z4, Z2, Z2
+	VADDPS  Z5, Z3, Z3
+	VMOVUPS (DI)(AX*4), Z4
+	VMOVUPS 64(DI)(AX*4), Z5
+	VMOVUPS (R8)(AX*4), Z10
+	VMOVUPS 64(R8)(AX*4), Z11
+	VMULPS  Z0, Z4, Z12
+	VMULPS  Z0, Z5, Z13
+	VADDPS  Z10, Z12, Z12
+	VADDPS  Z11, Z13, Z13
+	VADDPS  Z8, Z12, Z8
+	VADDPS  Z9, Z13, Z9
+	VADDPS  Z10, Z4, Z12
+	VADDPS  Z11, Z5, Z13
+	VMULPS  Z1, Z12, Z12
+	VMULPS  Z1, Z13, Z13
+	VADDPS  Z2, Z12, Z2
+	VADDPS  Z3, Z13, Z3
+	VMOVUPS Z2, (BX)(AX*4)
+	VMOVUPS Z3, 64(BX)(AX*4)
+	VMULPS  Z0, Z10, Z2
+	VMULPS  Z0, Z11, Z3
+	VADDPS  Z2, Z4, Z2
+	VADDPS  Z3, Z5, Z3
+	VMOVUPS Z2, (SI)(AX*4)
+	VMOVUPS Z3, 64(SI)(AX*4)
+	VMOVUPS (R10)(AX*4), Z2
+	VMOVUPS 64(R10)(AX*4), Z3
+	VMULPS  Z0, Z6, Z4
+	VMULPS  Z0, Z7, Z5
+	VADDPS  Z8, Z4, Z4
+	VADDPS  Z9, Z5, Z5
+	VADDPS  Z2, Z4, Z2
+	VADDPS  Z3, Z5, Z3
+	VMOVUPS Z2, (R9)(AX*4)
+	VMOVUPS Z3, 64(R9)(AX*4)
+	VMOVUPS (R11)(AX*4), Z2
+	VMOVUPS 64(R11)(AX*4), Z3
+	VADDPS  Z8, Z6, Z4
+	VADDPS  Z9, Z7, Z5
+	VMULPS  Z1, Z4, Z4
+	VMULPS  Z1, Z5, Z5
+	VADDPS  Z2, Z4, Z2
+	VADDPS  Z3, Z5, Z3
+	VMOVUPS Z2, (R10)(AX*4)
+	VMOVUPS Z3, 64(R10)(AX*4)
+	VMULPS  Z0, Z8, Z2
+	VMULPS  Z0, Z9, Z3
+	VADDPS  Z2, Z6, Z2
+	VADDPS  Z3, Z7, Z3
+	VMOVUPS Z2, (R11)(AX*4)
+	VMOVUPS Z3, 64(R11)(AX*4)
+	ADDQ    $0x00000020, AX
+	CMPQ    AX, R12
+	JLE     loop1
+
+done1:
+	MOVQ near_len+56(FP), R12
+	SUBQ $0x00000010, R12
+	CMPQ AX, R12
+	JG   done2
+
+loop2:
+	VMOVUPS (CX)(AX*4), Z2
+	VMOVUPS (DX)(AX*4), Z3
+	VMOVUPS (BX)(AX*4), Z4
+	VMULPS  Z0, Z2, Z5
+	VADDPS  Z3, Z5, Z5
+	VADDPS  Z4, Z5, Z4
+	VMOVUPS (SI)(AX*4), Z5
+	VADDPS  Z3, Z2, Z6
+	VMULPS  Z1, Z6, Z6
+	VADDPS  Z5, Z6, Z5
+	VMULPS  Z0, Z3, Z3
+	VADDPS  Z3, Z2, Z2
+	VMOVUPS (DI)(AX*4), Z3
+	VMOVUPS (R8)(AX*4), Z6
+	VMULPS  Z0, Z3, Z7
+	VADDPS  Z6, Z7, Z7
+	VADDPS  Z5, Z7, Z5
+	VADDPS  Z6, Z3, Z7
+	VMULPS  Z1, Z7, Z7
+	VADDPS  Z2, Z7, Z2
+	VMOVUPS Z2, (BX)(AX*4)
+	VMULPS  Z0, Z6, Z2
+	VADDPS  Z2, Z3, Z2
+	VMOVUPS Z2, (SI)(AX*4)
+	VMOVUPS (R10)(AX*4), Z2
+	VMULPS  Z0, Z4, Z3
+	VADDPS  Z5, Z3, Z3
+	VADDPS  Z2, Z3, Z2
+	VMOVUPS Z2, (R9)(AX*4)
+	VMOVUPS (R11)(AX*4), Z2
+	VADDPS  Z5, Z4, Z3
+	VMULPS  Z1, Z3, Z3
+	VADDPS  Z2, Z3, Z2
+	VMOVUPS Z2, (R10)(AX*4)
+	VMULPS  Z0, Z5, Z2
+	VADDPS  Z2, Z4, Z2
+	VMOVUPS Z2, (R11)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, R12
+	JLE     loop2
+
+done2:
+	MOVQ near_len+56(FP), R12
+	SUBQ $0x00000008, R12
+	CMPQ AX, R12
+	JG   done3
+
+loop3:
+	VMOVUPS (CX)(AX*4), Y2
+	VMOVUPS (DX)(AX*4), Y3
+	VMOVUPS (BX)(AX*4), Y4
+	VMULPS  Y0, Y2, Y5
+	VADDPS  Y3, Y5, Y5
+	VADDPS  Y4, Y5, Y4
+	VMOVUPS (SI)(AX*4), Y5
+	VADDPS  Y3, Y2, Y6
+	VMULPS  Y1, Y6, Y6
+	VADDPS  Y5, Y6, Y5
+	VMULPS  Y0, Y3, Y3
+	VADDPS  Y3, Y2, Y2
+	VMOVUPS (DI)(AX*4), Y3
+	VMOVUPS (R8)(AX*4), Y6
+	VMULPS  Y0, Y3, Y7
+	VADDPS  Y6, Y7, Y7
+	VADDPS  Y5, Y7, Y5
+	VADDPS  Y6, Y3, Y7
+	VMULPS  Y1, Y7, Y7
+	VADDPS  Y2, Y7, Y2
+	VMOVUPS Y2, (BX)(AX*4)
+	VMULPS  Y0, Y6, Y2
+	VADDPS  Y2, Y3, Y2
+	VMOVUPS Y2, (SI)(AX*4)
+	VMOVUPS (R10)(AX*4), Y2
+	VMULPS  Y0, Y4, Y3
+	VADDPS  Y5, Y3, Y3
+	VADDPS  Y2, Y3, Y2
+	VMOVUPS Y2, (R9)(AX*4)
+	VMOVUPS (R11)(AX*4), Y2
+	VADDPS  Y5, Y4, Y3
+	VMULPS  Y1, Y3, Y3
+	VADDPS  Y2, Y3, Y2
+	VMOVUPS Y2, (R10)(AX*4)
+	VMULPS  Y0, Y5, Y2
+	VADDPS  Y2, Y4, Y2
+	VMOVUPS Y2, (R11)(AX*4)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, R12
+	JLE     loop3
+
+done3:
+	MOVQ near_len+56(FP), R12
+	SUBQ $0x00000004, R12
+	CMPQ AX, R12
+	JG   done4
+
+loop4:
+	VMOVUPS (CX)(AX*4), X2
+	VMOVUPS (DX)(AX*4), X3
+	VMOVUPS (BX)(AX*4), X4
+	VMULPS  X0, X2, X5
+	VADDPS  X3, X5, X5
+	VADDPS  X4, X5, X4
+	VMOVUPS (SI)(AX*4), X5
+	VADDPS  X3, X2, X6
+	VMULPS  X1, X6, X6
+	VADDPS  X5, X6, X5
+	VMULPS  X0, X3, X3
+	VADDPS  X3, X2, X2
+	VMOVUPS (DI)(AX*4), X3
+	VMOVUPS (R8)(AX*4), X6
+	VMULPS  X0, X3, X7
+	VADDPS  X6, X7, X7
+	VADDPS  X5, X7, X5
+	VADDPS  X6, X3, X7
+	VMULPS  X1, X7, X7
+	VADDPS  X2, X7, X2
+	VMOVUPS X2, (BX)(AX*4)
+	VMULPS  X0, X6, X2
+	VADDPS  X2, X3, X2
+	VMOVUPS X2, (SI)(AX*4)
+	VMOVUPS (R10)(AX*4), X2
+	VMULPS  X0, X4, X3
+	VADDPS  X5, X3, X3
+	VADDPS  X2, X3, X2
+	VMOVUPS X2, (R9)(AX*4)
+	VMOVUPS (R11)(AX*4), X2
+	VADDPS  X5, X4, X3
+	VMULPS  X1, X3, X3
+	VADDPS  X2, X3, X2
+	VMOVUPS X2, (R10)(AX*4)
+	VMULPS  X0, X5, X2
+	VADDPS  X2, X4, X2
+	VMOVUPS X2, (R11)(AX*4)
+	ADDQ    $0x00000004, AX
+	CMPQ    AX, R12
+	JLE     loop4
+
+done4:
+	MOVQ near_len+56(FP), R12
+	SUBQ $0x00000001, R12
+	CMPQ AX, R12
+	JG   done5
+
+loop5:
+	VMOVSS (CX)(AX*4), X2
+	VMOVSS (DX)(AX*4), X3
+	VMOVSS (BX)(AX*4), X4
+	VMULPS X0, X2, X5
+	VADDPS X3, X5, X5
+	VADDPS X4, X5, X4
+	VMOVSS (SI)(AX*4), X5
+	VADDPS X3, X2, X6
+	VMULPS X1, X6, X6
+	VADDPS X5, X6, X5
+	VMULPS X0, X3, X3
+	VADDPS X3, X2, X2
+	VMOVSS (DI)(AX*4), X3
+	VMOVSS (R8)(AX*4), X6
+	VMULPS X0, X3, X7
+	VADDPS X6, X7, X7
+	VADDPS X5, X7, X5
+	VADDPS X6, X3, X7
+	VMULPS X1, X7, X7
+	VADDPS X2, X7, X2
+	VMOVSS X2, (BX)(AX*4)
+	VMULPS X0, X6, X2
+	VADDPS X2, X3, X2
+	VMOVSS X2, (SI)(AX*4)
+	VMOVSS (R10)(AX*4), X2
+	VMULPS X0, X4, X3
+	VADDPS X5, X3, X3
+	VADDPS X2, X3, X2
+	VMOVSS X2, (R9)(AX*4)
+	VMOVSS (R11)(AX*4), X2
+	VADDPS X5, X4, X3
+	VMULPS X1, X3, X3
+	VADDPS X2, X3, X2
+	VMOVSS X2, (R10)(AX*4)
+	VMULPS X0, X5, X2
+	VADDPS X2, X4, X2
+	VMOVSS X2, (R11)(AX*4)
+	ADDQ   $0x00000001, AX
+	CMPQ   AX, R12
+	JLE    loop5
+
+done5:
+	VZEROUPPER
+	RET
+
+// func reduceAcrossAVX2(dst []float32, src []float32, width int, rows int, dstStride int, stride int)
+// Requires: AVX, AVX2
+TEXT ·reduceAcrossAVX2(SB), NOSPLIT, $0-80
+	VBROADCASTSS x40a00000<>+0(SB), Y0
+	VBROADCASTSS x41200000<>+0(SB), Y1
+	VBROADCASTSS x3a800000<>+0(SB), Y2
+	XORQ         AX, AX
+	MOVQ         rows+56(FP), CX
+	SUBQ         $0x00000001, CX
+	CMPQ         AX, CX
+	JG           done1
+
+loop1:
+	XORQ  DX, DX
+	MOVQ  src_base+24(FP), BX
+	MOVQ  AX, SI
+	IMULQ stride+72(FP), SI
+	LEAQ  (BX)(SI*4), BX
+	MOVQ  dst_base+0(FP), SI
+	MOVQ  AX, DI
+	IMULQ dstStride+64(FP), DI
+	LEAQ  (SI)(DI*4), SI
+	MOVQ  width+48(FP), DI
+	SUBQ  $0x00000010, DI
+	CMPQ  DX, DI
+	JG    done2
+
+loop2:
+	VMOVUPS 32(BX)(DX*8), Y5
+	VMOVUPS (BX)(DX*8), Y6
+	VSHUFPS $0x88, Y5, Y6, Y3
+	VMOVUPS 96(BX)(DX*8), Y7
+	VMOVUPS 64(BX)(DX*8), Y8
+	VSHUFPS $0x88, Y7, Y8, Y4
+	VMOVUPS 48(BX)(DX*8), Y11
+	VMOVUPS 16(BX)(DX*8), Y12
+	VSHUFPS $0xdd, Y11, Y12, Y9
+	VMOVUPS 112(BX)(DX*8), Y13
+	VMOVUPS 80(BX)(DX*8), Y14
+	VSHUFPS $0xdd, Y13, Y14, Y10
+	VADDPS  Y9, Y3, Y3
+	VADDPS  Y10, Y4, Y4
+	VSHUFPS $0xdd, Y5, Y6, Y5
+	VSHUFPS $0xdd, Y7, Y8, Y6
+	VSHUFPS $0x88, Y11, Y12, Y7
+	VSHUFPS $0x88, Y13, Y14, Y8
+	VADDPS  Y7, Y5, Y5
+	VADDPS  Y8, Y6, Y6
+	VMULPS  Y0, Y5, Y5
+	VMULPS  Y0, Y6, Y6
+	VADDPS  Y5, Y3, Y3
+	VADDPS  Y6, Y4, Y4
+	VMOVUPS 40(BX)(DX*8), Y7
+	VMOVUPS 8(BX)(DX*8), Y8
+	VSHUFPS $0x88, Y7, Y8, Y5
+	VMOVUPS 104(BX)(DX*8), Y9
+	VMOVUPS 72(BX)(DX*8), Y10
+	VSHUFPS $0x88, Y9, Y10, Y6
+	VSHUFPS $0xdd, Y7, Y8, Y7
+	VSHUFPS $0xdd, Y9, Y10, Y8
+	VADDPS  Y7, Y5, Y5
+	VADDPS  Y8, Y6, Y6
+	VMULPS  Y1, Y5, Y5
+	VMULPS  Y1, Y6, Y6
+	VADDPS  Y5, Y3, Y3
+	VADDPS  Y6, Y4, Y4
+	VMULPS  Y2, Y3, Y3
+	VMULPS  Y2, Y4, Y4
+	VPERMPD $0xd8, Y3, Y3
+	VMOVUPS Y3, (SI)(DX*4)
+	VPERMPD $0xd8, Y4, Y3
+	VMOVUPS Y3, 32(SI)(DX*4)
+	ADDQ    $0x00000010, DX
+	CMPQ    DX, DI
+	JLE     loop2
+
+done2:
+	MOVQ width+48(FP), DI
+	SUBQ $0x00000008, DI
+	CMPQ DX, DI
+	JG   done3
+
+loop3:
+	VMOVUPS 32(BX)(DX*8), Y4
+	VMOVUPS (BX)(DX*8), Y5
+	VSHUFPS $0x88, Y4, Y5, Y3
+	VMOVUPS 48(BX)(DX*8), Y7
+	VMOVUPS 16(BX)(DX*8), Y8
+	VSHUFPS $0xdd, Y7, Y8, Y6
+	VADDPS  Y6, Y3, Y3
+	VSHUFPS $0xdd, Y4, Y5, Y4
+	VSHUFPS $0x88, Y7, Y8, Y5
+	VADDPS  Y5, Y4, Y4
+	VMULPS  Y0, Y4, Y4
+	VADDPS  Y4, Y3, Y3
+	VMOVUPS 40(BX)(DX*8), Y5
+	VMOVUPS 8(BX)(DX*8), Y6
+	VSHUFPS $0x88, Y5, Y6, Y4
+	VSHUFPS $0xdd, Y5, Y6, Y5
+	VADDPS  Y5, Y4, Y4
+	VMULPS  Y1, Y4, Y4
+	VADDPS  Y4, Y3, Y3
+	VMULPS  Y2, Y3, Y3
+	VPERMPD $0xd8, Y3, Y3
+	VMOVUPS Y3, (SI)(DX*4)
+	ADDQ    $0x00000008, DX
+	CMPQ    DX, DI
+	JLE     loop3
+
+done3:
+	MOVQ width+48(FP), DI
+	SUBQ $0x00000004, DI
+	CMPQ DX, DI
+	JG   done4
+
+loop4:
+	VMOVUPS 16(BX)(DX*8), X4
+	VMOVUPS (BX)(DX*8), X5
+	VSHUFPS $0x88, X4, X5, X3
+	VMOVUPS 32(BX)(DX*8), X7
+	VSHUFPS $0xdd, X7, X4, X6
+	VADDPS  X6, X3, X3
+	VSHUFPS $0xdd, X4, X5, X5
+	VSHUFPS $0x88, X7, X4, X4
+	VADDPS  X4, X5, X4
+	VMULPS  X0, X4, X4
+	VADDPS  X4, X3, X3
+	VMOVUPS 24(BX)(DX*8), X5
+	VMOVUPS 8(BX)(DX*8), X6
+	VSHUFPS $0x88, X5, X6, X4
+	VSHUFPS $0xdd, X5, X6, X5
+	VADDPS  X5, X4, X4
+	VMULPS  X1, X4, X4
+	VADDPS  X4, X3, X3
+	VMULPS  X2, X3, X3
+	VMOVUPS X3, (SI)(DX*4)
+	ADDQ    $0x00000004, DX
+	CMPQ    DX, DI
+	JLE     loop4
+
+done4:
+	MOVQ width+48(FP), DI
+	SUBQ $0x00000001, DI
+	CMPQ DX, DI
+	JG   done5
+
+loop5:
+	VMOVSS (BX)(DX*8), X3
+	VMOVSS 20(BX)(DX*8), X4
+	VADDPS X4, X3, X3
+	VMOVSS 4(BX)(DX*8), X4
+	VMOVSS 16(BX)(DX*8), X5
+	VADDPS X5, X4, X4
+	VMULPS X0, X4, X4
+	VADDPS X4, X3, X3
+	VMOVSS 8(BX)(DX*8), X4
+	VMOVSS 12(BX)(DX*8), X5
+	VADDPS X5, X4, X4
+	VMULPS X1, X4, X4
+	VADDPS X4, X3, X3
+	VMULPS X2, X3, X3
+	VMOVSS X3, (SI)(DX*4)
+	ADDQ   $0x00000001, DX
+	CMPQ   DX, DI
+	JLE    loop5
+
+done5:
+	ADDQ $0x00000001, AX
+	CMPQ AX, CX
+	JLE  loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+DATA x3a800000<>+0(SB)/4, $0x3a800000
+GLOBL x3a800000<>(SB), RODATA|NOPTR, $4
+
+// func reduceAcrossAVX512(dst []float32, src []float32, width int, rows int, dstStride int, stride int)
+// Requires: AVX, AVX2, AVX512F
+TEXT ·reduceAcrossAVX512(SB), NOSPLIT, $0-80
+	VBROADCASTSS x40a00000<>+0(SB), Z0
+	VBROADCASTSS x41200000<>+0(SB), Z1
+	VBROADCASTSS x3a800000<>+0(SB), Z2
+	XORQ         AX, AX
+	MOVQ         rows+56(FP), CX
+	SUBQ         $0x00000001, CX
+	CMPQ         AX, CX
+	JG           done1
+
+loop1:
+	XORQ  DX, DX
+	MOVQ  src_base+24(FP), BX
+	MOVQ  AX, SI
+	IMULQ stride+72(FP), SI
+	LEAQ  (BX)(SI*4), BX
+	MOVQ  dst_base+0(FP), SI
+	MOVQ  AX, DI
+	IMULQ dstStride+64(FP), DI
+	LEAQ  (SI)(DI*4), SI
+	MOVQ  width+48(FP), DI
+	SUBQ  $0x00000020, DI
+	CMPQ  DX, DI
+	JG    done2
+
+loop2:
+	VMOVUPS 64(BX)(DX*8), Z5
+	VMOVUPS (BX)(DX*8), Z6
+	VSHUFPS $0x88, Z5, Z6, Z3
+	VMOVUPS 192(BX)(DX*8), Z7
+	VMOVUPS 128(BX)(DX*8), Z8
+	VSHUFPS $0x88, Z7, Z8, Z4
+	VMOVUPS 80(BX)(DX*8), Z11
+	VMOVUPS 16(BX)(DX*8), Z12
+	VSHUFPS $0xdd, Z11, Z12, Z9
+	VMOVUPS 208(BX)(DX*8), Z13
+	VMOVUPS 144(BX)(DX*8), Z14
+	VSHUFPS $0xdd, Z13, Z14, Z10
+	VADDPS  Z9, Z3, Z3
+	VADDPS  Z10, Z4, Z4
+	VSHUFPS $0xdd, Z5, Z6, Z5
+	VSHUFPS $0xdd, Z7, Z8, Z6
+	VSHUFPS $0x88, Z11, Z12, Z7
+	VSHUFPS $0x88, Z13, Z14, Z8
+	VADDPS  Z7, Z5, Z5
+	VADDPS  Z8, Z6, Z6
+	VMULPS  Z0, Z5, Z5
+	VMULPS  Z0, Z6, Z6
+	VADDPS  Z5, Z3, Z3
+	VADDPS  Z6, Z4, Z4
+	VMOVUPS 72(BX)(DX*8), Z7
+	VMOVUPS 8(BX)(DX*8), Z8
+	VSHUFPS $0x88, Z7, Z8, Z5
+	VMOVUPS 200(BX)(DX*8), Z9
+	VMOVUPS 136(BX)(DX*8), Z10
+	VSHUFPS $0x88, Z9, Z10, Z6
+	VSHUFPS $0xdd, Z7, Z8, Z7
+	VSHUFPS $0xdd, Z9, Z10, Z8
+	VADDPS  Z7, Z5, Z5
+	VADDPS  Z8, Z6, Z6
+	VMULPS  Z1, Z5, Z5
+	VMULPS  Z1, Z6, Z6
+	VADDPS  Z5, Z3, Z3
+	VADDPS  Z6, Z4, Z4
+	VMULPS  Z2, Z3, Z3
+	VMULPS  Z2, Z4, Z4
+	VMOVUPS pairOrder<>+0(SB), Z5
+	VPERMPS Z3, Z5, Z5
+	VMOVUPS Z5, (SI)(DX*4)
+	VMOVUPS pairOrder<>+0(SB), Z3
+	VPERMPS Z4, Z3, Z3
+	VMOVUPS Z3, 64(SI)(DX*4)
+	ADDQ    $0x00000020, DX
+	CMPQ    DX, DI
+	JLE     loop2
+
+done2:
+	MOVQ width+48(FP), DI
+	SUBQ $0x00000010, DI
+	CMPQ DX, DI
+	JG   done3
+
+loop3:
+	VMOVUPS 64(BX)(DX*8), Z4
+	VMOVUPS (BX)(DX*8), Z5
+	VSHUFPS $0x88, Z4, Z5, Z3
+	VMOVUPS 80(BX)(DX*8), Z7
+	VMOVUPS 16(BX)(DX*8), Z8
+	VSHUFPS $0xdd, Z7, Z8, Z6
+	VADDPS  Z6, Z3, Z3
+	VSHUFPS $0xdd, Z4, Z5, Z4
+	VSHUFPS $0x88, Z7, Z8, Z5
+	VADDPS  Z5, Z4, Z4
+	VMULPS  Z0, Z4, Z4
+	VADDPS  Z4, Z3, Z3
+	VMOVUPS 72(BX)(DX*8), Z5
+	VMOVUPS 8(BX)(DX*8), Z6
+	VSHUFPS $0x88, Z5, Z6, Z4
+	VSHUFPS $0xdd, Z5, Z6, Z5
+	VADDPS  Z5, Z4, Z4
+	VMULPS  Z1, Z4, Z4
+	VADDPS  Z4, Z3, Z3
+	VMULPS  Z2, Z3, Z3
+	VMOVUPS pairOrder<>+0(SB), Z4
+	VPERMPS Z3, Z4, Z4
+	VMOVUPS Z4, (SI)(DX*4)
+	ADDQ    $0x00000010, DX
+	CMPQ    DX, DI
+	JLE     loop3
+
+done3:
+	MOVQ width+48(FP), DI
+	SUBQ $0x00000008, DI
+	CMPQ DX, DI
+	JG   done4
+
+loop4:
+	VMOVUPS 32(BX)(DX*8), Y4
+	VMOVUPS (BX)(DX*8), Y5
+	VSHUFPS $0x88, Y4, Y5, Y3
+	VMOVUPS 48(BX)(DX*8), Y7
+	VMOVUPS 16(BX)(DX*8), Y8
+	VSHUFPS $0xdd, Y7, Y8, Y6
+	VADDPS  Y6, Y3, Y3
+	VSHUFPS $0xdd, Y4, Y5, Y4
+	VSHUFPS $0x88, Y7, Y8, Y5
+	VADDPS  Y5, Y4, Y4
+	VMULPS  Y0, Y4, Y4
+	VADDPS  Y4, Y3, Y3
+	VMOVUPS 40(BX)(DX*8), Y5
+	VMOVUPS 8(BX)(DX*8), Y6
+	VSHUFPS $0x88, Y5, Y6, Y4
+	VSHUFPS $0xdd, Y5, Y6, Y5
+	VADDPS  Y5, Y4, Y4
+	VMULPS  Y1, Y4, Y4
+	VADDPS  Y4, Y3, Y3
+	VMULPS  Y2, Y3, Y3
+	VPERMPD $0xd8, Y3, Y3
+	VMOVUPS Y3, (SI)(DX*4)
+	ADDQ    $0x00000008, DX
+	CMPQ    DX, DI
+	JLE     loop4
+
+done4:
+	MOVQ width+48(FP), DI
+	SUBQ $0x00000004, DI
+	CMPQ DX, DI
+	JG   done5
+
+loop5:
+	VMOVUPS 16(BX)(DX*8), X4
+	VMOVUPS (BX)(DX*8), X5
+	VSHUFPS $0x88, X4, X5, X3
+	VMOVUPS 32(BX)(DX*8), X7
+	VSHUFPS $0xdd, X7, X4, X6
+	VADDPS  X6, X3, X3
+	VSHUFPS $0xdd, X4, X5, X5
+	VSHUFPS $0x88, X7, X4, X4
+	VADDPS  X4, X5, X4
+	VMULPS  X0, X4, X4
+	VADDPS  X4, X3, X3
+	VMOVUPS 24(BX)(DX*8), X5
+	VMOVUPS 8(BX)(DX*8), X6
+	VSHUFPS $0x88, X5, X6, X4
+	VSHUFPS $0xdd, X5, X6, X5
+	VADDPS  X5, X4, X4
+	VMULPS  X1, X4, X4
+	VADDPS  X4, X3, X3
+	VMULPS  X2, X3, X3
+	VMOVUPS X3, (SI)(DX*4)
+	ADDQ    $0x00000004, DX
+	CMPQ    DX, DI
+	JLE     loop5
+
+done5:
+	MOVQ width+48(FP), DI
+	SUBQ $0x00000001, DI
+	CMPQ DX, DI
+	JG   done6
+
+loop6:
+	VMOVSS (BX)(DX*8), X3
+	VMOVSS 20(BX)(DX*8), X4
+	VADDPS X4, X3, X3
+	VMOVSS 4(BX)(DX*8), X4
+	VMOVSS 16(BX)(DX*8), X5
+	VADDPS X5, X4, X4
+	VMULPS X0, X4, X4
+	VADDPS X4, X3, X3
+	VMOVSS 8(BX)(DX*8), X4
+	VMOVSS 12(BX)(DX*8), X5
+	VADDPS X5, X4, X4
+	VMULPS X1, X4, X4
+	VADDPS X4, X3, X3
+	VMULPS X2, X3, X3
+	VMOVSS X3, (SI)(DX*4)
+	ADDQ   $0x00000001, DX
+	CMPQ   DX, DI
+	JLE    loop6
+
+done6:
+	ADDQ $0x00000001, AX
+	CMPQ AX, CX
+	JLE  loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+DATA pairOrder<>+0(SB)/4, $0x00000000
+DATA pairOrder<>+4(SB)/4, $0x00000001
+DATA pairOrder<>+8(SB)/4, $0x00000004
+DATA pairOrder<>+12(SB)/4, $0x00000005
+DATA pairOrder<>+16(SB)/4, $0x00000008
+DATA pairOrder<>+20(SB)/4, $0x00000009
+DATA pairOrder<>+24(SB)/4, $0x0000000c
+DATA pairOrder<>+28(SB)/4, $0x0000000d
+DATA pairOrder<>+32(SB)/4, $0x00000002
+DATA pairOrder<>+36(SB)/4, $0x00000003
+DATA pairOrder<>+40(SB)/4, $0x00000006
+DATA pairOrder<>+44(SB)/4, $0x00000007
+DATA pairOrder<>+48(SB)/4, $0x0000000a
+DATA pairOrder<>+52(SB)/4, $0x0000000b
+DATA pairOrder<>+56(SB)/4, $0x0000000e
+DATA pairOrder<>+60(SB)/4, $0x0000000f
+GLOBL pairOrder<>(SB), RODATA|NOPTR, $64
+
+// func contrastAVX2(dst []float32, centre []float32, a []float32, b []float32, shares []float32, stride int)
+// Requires: AVX
+TEXT ·contrastAVX2(SB), NOSPLIT, $0-128
+	XORQ AX, AX
+	MOVQ a_len+56(FP), CX
+	SUBQ $0x00000018, CX
+	CMPQ AX, CX
+	JG   done1
+
+loop1:
+	MOVQ    a_base+48(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	MOVQ    b_base+72(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS (DX), Y3
+	VMOVUPS 32(DX), Y4
+	VMOVUPS 64(DX), Y5
+	VSUBPS  Y0, Y3, Y3
+	VSUBPS  Y1, Y4, Y4
+	VSUBPS  Y2, Y5, Y5
+	XORQ    DX, DX
+	MOVQ    dst_base+0(FP), BX
+	LEAQ    (BX)(AX*4), BX
+	MOVQ    centre_base+24(FP), SI
+	LEAQ    (SI)(AX*4), SI
+	MOVQ    shares_base+96(FP), DI
+	MOVQ    shares_len+104(FP), R8
+	SUBQ    $0x00000001, R8
+	CMPQ    DX, R8
+	JG      done2
+
+loop2:
+	MOVQ         DX, R9
+	IMULQ        stride+120(FP), R9
+	VMOVUPS      (SI)(R9*4), Y6
+	VMOVUPS      32(SI)(R9*4), Y7
+	VMOVUPS      64(SI)(R9*4), Y8
+	VBROADCASTSS (DI)(DX*4), Y9
+	VMULPS       Y9, Y3, Y10
+	VMULPS       Y9, Y4, Y11
+	VMULPS       Y9, Y5, Y9
+	VADDPS       Y10, Y0, Y10
+	VADDPS       Y11, Y1, Y11
+	VADDPS       Y9, Y2, Y9
+	VSUBPS       Y10, Y6, Y6
+	VSUBPS       Y11, Y7, Y7
+	VSUBPS       Y9, Y8, Y8
+	VBROADCASTSS x7fffffff<>+0(SB), Y9
+	VANDPS       Y9, Y6, Y6
+	VANDPS       Y9, Y7, Y7
+	VANDPS       Y9, Y8, Y8
+	MOVQ         DX, R9
+	IMULQ        stride+120(FP), R9
+	VMOVUPS      Y6, (BX)(R9*4)
+	VMOVUPS      Y7, 32(BX)(R9*4)
+	VMOVUPS      Y8, 64(BX)(R9*4)
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, R8
+	JLE          loop2
+
+done2:
+	ADDQ $0x00000018, AX
+	CMPQ AX, CX
+	JLE  loop1
+
+done1:
+	MOVQ a_len+56(FP), CX
+	SUBQ $0x00000010, CX
+	CMPQ AX, CX
+	JG   done3
+
+loop3:
+	MOVQ    a_base+48(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	MOVQ    b_base+72(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS (DX), Y2
+	VMOVUPS 32(DX), Y3
+	VSUBPS  Y0, Y2, Y2
+	VSUBPS  Y1, Y3, Y3
+	XORQ    DX, DX
+	MOVQ    dst_base+0(FP), BX
+	LEAQ    (BX)(AX*4), BX
+	MOVQ    centre_base+24(FP), SI
+	LEAQ    (SI)(AX*4), SI
+	MOVQ    shares_base+96(FP), DI
+	MOVQ    shares_len+104(FP), R8
+	SUBQ    $0x00000001, R8
+	CMPQ    DX, R8
+	JG      done4
+
+loop4:
+	MOVQ         DX, R9
+	IMULQ        stride+120(FP), R9
+	VMOVUPS      (SI)(R9*4), Y4
+	VMOVUPS      32(SI)(R9*4), Y5
+	VBROADCASTSS (DI)(DX*4), Y6
+	VMULPS       Y6, Y2, Y7
+	VMULPS       Y6, Y3, Y6
+	VADDPS       Y7, Y0, Y7
+	VADDPS       Y6, Y1, Y6
+	VSUBPS       Y7, Y4, Y4
+	VSUBPS       Y6, Y5, Y5
+	VBROADCASTSS x7fffffff<>+0(SB), Y6
+	VANDPS       Y6, Y4, Y4
+	VANDPS       Y6, Y5, Y5
+	MOVQ         DX, R9
+	IMULQ        stride+120(FP), R9
+	VMOVUPS      Y4, (BX)(R9*4)
+	VMOVUPS      Y5, 32(BX)(R9*4)
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, R8
+	JLE          loop4
+
+done4:
+	ADDQ $0x00000010, AX
+	CMPQ AX, CX
+	JLE  loop3
+
+done3:
+	MOVQ a_len+56(FP), CX
+	SUBQ $0x00000008, CX
+	CMPQ AX, CX
+	JG   done5
+
+loop5:
+	MOVQ    a_base+48(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS (DX), Y0
+	MOVQ    b_base+72(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS (DX), Y1
+	VSUBPS  Y0, Y1, Y1
+	XORQ    DX, DX
+	MOVQ    dst_base+0(FP), BX
+	LEAQ    (BX)(AX*4), BX
+	MOVQ    centre_base+24(FP), SI
+	LEAQ    (SI)(AX*4), SI
+	MOVQ    shares_base+96(FP), DI
+	MOVQ    shares_len+104(FP), R8
+	SUBQ    $0x00000001, R8
+	CMPQ    DX, R8
+	JG      done6
+
+loop6:
+	MOVQ         DX, R9
+	IMULQ        stride+120(FP), R9
+	VMOVUPS      (SI)(R9*4), Y2
+	VBROADCASTSS (DI)(DX*4), Y3
+	VMULPS       Y3, Y1, Y3
+	VADDPS       Y3, Y0, Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS x7fffffff<>+0(SB), Y3
+	VANDPS       Y3, Y2, Y2
+	MOVQ         DX, R9
+	IMULQ        stride+120(FP), R9
+	VMOVUPS      Y2, (BX)(R9*4)
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, R8
+	JLE          loop6
+
+done6:
+	ADDQ $0x00000008, AX
+	CMPQ AX, CX
+	JLE  loop5
+
+done5:
+	MOVQ a_len+56(FP), CX
+	SUBQ $0x00000004, CX
+	CMPQ AX, CX
+	JG   done7
+
+loop7:
+	MOVQ    a_base+48(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS (DX), X0
+	MOVQ    b_base+72(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS (DX), X1
+	VSUBPS  X0, X1, X1
+	XORQ    DX, DX
+	MOVQ    dst_base+0(FP), BX
+	LEAQ    (BX)(AX*4), BX
+	MOVQ    centre_base+24(FP), SI
+	LEAQ    (SI)(AX*4), SI
+	MOVQ    shares_base+96(FP), DI
+	MOVQ    shares_len+104(FP), R8
+	SUBQ    $0x00000001, R8
+	CMPQ    DX, R8
+	JG      done8
+
+loop8:
+	MOVQ         DX, R9
+	IMULQ        stride+120(FP), R9
+	VMOVUPS      (SI)(R9*4), X2
+	VBROADCASTSS (DI)(DX*4), X3
+	VMULPS       X3, X1, X3
+	VADDPS       X3, X0, X3
+	VSUBPS       X3, X2, X2
+	VBROADCASTSS x7fffffff<>+0(SB), X3
+	VANDPS       X3, X2, X2
+	MOVQ         DX, R9
+	IMULQ        stride+120(FP), R9
+	VMOVUPS      X2, (BX)(R9*4)
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, R8
+	JLE          loop8
+
+done8:
+	ADDQ $0x00000004, AX
+	CMPQ AX, CX
+	JLE  loop7
+
+done7:
+	MOVQ a_len+56(FP), CX
+	SUBQ $0x00000001, CX
+	CMPQ AX, CX
+	JG   done9
+
+loop9:
+	MOVQ   a_base+48(FP), DX
+	LEAQ   (DX)(AX*4), DX
+	VMOVSS (DX), X0
+	MOVQ   b_base+72(FP), DX
+	LEAQ   (DX)(AX*4), DX
+	VMOVSS (DX), X1
+	VSUBPS X0, X1, X1
+	XORQ   DX, DX
+	MOVQ   dst_base+0(FP), BX
+	LEAQ   (BX)(AX*4), BX
+	MOVQ   centre_base+24(FP), SI
+	LEAQ   (SI)(AX*4), SI
+	MOVQ   shares_base+96(FP), DI
+	MOVQ   shares_len+104(FP), R8
+	SUBQ   $0x00000001, R8
+	CMPQ   DX, R8
+	JG     done10
+
+loop10:
+	MOVQ         DX, R9
+	IMULQ        stride+120(FP), R9
+	VMOVSS       (SI)(R9*4), X2
+	VBROADCASTSS (DI)(DX*4), X3
+	VMULPS       X3, X1, X3
+	VADDPS       X3, X0, X3
+	VSUBPS       X3, X2, X2
+	VBROADCASTSS x7fffffff<>+0(SB), X3
+	VANDPS       X3, X2, X2
+	MOVQ         DX, R9
+	IMULQ        stride+120(FP), R9
+	VMOVSS       X2, (BX)(R9*4)
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, R8
+	JLE          loop10
+
+done10:
+	ADDQ $0x00000001, AX
+	CMPQ AX, CX
+	JLE  loop9
+
+done9:
+	VZEROUPPER
+	RET
+
+// func contrastAVX512(dst []float32, centre []float32, a []float32, b []float32, shares []float32, stride int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·contrastAVX512(SB), NOSPLIT, $0-128
+	XORQ AX, AX
+	MOVQ a_len+56(FP), CX
+	SUBQ $0x00000030, CX
+	CMPQ AX, CX
+	JG   done1
+
+loop1:
+	MOVQ    a_base+48(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS (DX), Z0
+	VMOVUPS 64(DX), Z1
+	VMOVUPS 128(DX), Z2
+	MOVQ    b_base+72(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS (DX), Z3
+	VMOVUPS 64(DX), Z4
+	VMOVUPS 128(DX), Z5
+	VSUBPS  Z0, Z3, Z3
+	VSUBPS  Z1, Z4, Z4
+	VSUBPS  Z2, Z5, Z5
+	XORQ    DX, DX
+	MOVQ    dst_base+0(FP), BX
+	LEAQ    (BX)(AX*4), BX
+	MOVQ    centre_base+24(FP), SI
+	LEAQ    (SI)(AX*4), SI
+	MOVQ    shares_base+96(FP), DI
+	MOVQ    shares_len+104(FP), R8
+	SUBQ    $0x00000001, R8
+	CMPQ    DX, R8
+	JG      done2
+
+loop2:
+	MOVQ         DX, R9
+	IMULQ        stride+120(FP), R9
+	VMOVUPS      (SI)(R9*4), Z6
+	VMOVUPS      64(SI)(R9*4), Z7
+	VMOVUPS      128(SI)(R9*4), Z8
+	VBROADCASTSS (DI)(DX*4), Z9
+	VMULPS       Z9, Z3, Z10
+	VMULPS       Z9, Z4, Z11
+	VMULPS       Z9, Z5, Z9
+	VADDPS       Z10, Z0, Z10
+	VADDPS       Z11, Z1, Z11
+	VADDPS       Z9, Z2, Z9
+	VSUBPS       Z10, Z6, Z6
+	VSUBPS       Z11, Z7, Z7
+	VSUBPS       Z9, Z8, Z8
+	VBROADCASTSS x7fffffff<>+0(SB), Z9
+	VANDPS       Z9, Z6, Z6
+	VANDPS       Z9, Z7, Z7
+	VANDPS       Z9, Z8, Z8
+	MOVQ         DX, R9
+	IMULQ        stride+120(FP), R9
+	VMOVUPS      Z6, (BX)(R9*4)
+	VMOVUPS      Z7, 64(BX)(R9*4)
+	VMOVUPS      Z8, 128(BX)(R9*4)
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, R8
+	JLE          loop2
+
+done2:
+	ADDQ $0x00000030, AX
+	CMPQ AX, CX
+	JLE  loop1
+
+done1:
+	MOVQ a_len+56(FP), CX
+	SUBQ $0x00000020, CX
+	CMPQ AX, CX
+	JG   done3
+
+loop3:
+	MOVQ    a_base+48(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS (DX), Z0
+	VMOVUPS 64(DX), Z1
+	MOVQ    b_base+72(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS (DX), Z2
+	VMOVUPS 64(DX), Z3
+	VSUBPS  Z0, Z2, Z2
+	VSUBPS  Z1, Z3, Z3
+	XORQ    DX, DX
+	MOVQ    dst_base+0(FP), BX
+	LEAQ    (BX)(AX*4), BX
+	MOVQ    centre_base+24(FP), SI
+	LEAQ    (SI)(AX*4), SI
+	MOVQ    shares_base+96(FP), DI
+	MOVQ    shares_len+104(FP), R8
+	SUBQ    $0x00000001, R8
+	CMPQ    DX, R8
+	JG      done4
+
+loop4:
+	MOVQ         DX, R9
+	IMULQ        stride+120(FP), R9
+	VMOVUPS      (SI)(R9*4), Z4
+	VMOVUPS      64(SI)(R9*4), Z5
+	VBROADCASTSS (DI)(DX*4), Z6
+	VMULPS       Z6, Z2, Z7
+	VMULPS       Z6, Z3, Z6
+	VADDPS       Z7, Z0, Z7
+	VADDPS       Z6, Z1, Z6
+	VSUBPS       Z7, Z4, Z4
+	VSUBPS       Z6, Z5, Z5
+	VBROADCASTSS x7fffffff<>+0(SB), Z6
+	VANDPS       Z6, Z4, Z4
+	VANDPS       Z6, Z5, Z5
+	MOVQ         DX, R9
+	IMULQ        stride+120(FP), R9
+	VMOVUPS      Z4, (BX)(R9*4)
+	VMOVUPS      Z5, 64(BX)(R9*4)
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, R8
+	JLE          loop4
+
+done4:
+	ADDQ $0x00000020, AX
+	CMPQ AX, CX
+	JLE  loop3
+
+done3:
+	MOVQ a_len+56(FP), CX
+	SUBQ $0x00000010, CX
+	CMPQ AX, CX
+	JG   done5
+
+loop5:
+	MOVQ    a_base+48(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS (DX), Z0
+	MOVQ    b_base+72(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS (DX), Z1
+	VSUBPS  Z0, Z1, Z1
+	XORQ    DX, DX
+	MOVQ    dst_base+0(FP), BX
+	LEAQ    (BX)(AX*4), BX
+	MOVQ    centre_base+24(FP), SI
+	LEAQ    (SI)(AX*4), SI
+	MOVQ    shares_base+96(FP), DI
+	MOVQ    shares_len+104(FP), R8
+	SUBQ    $0x00000001, R8
+	CMPQ    DX, R8
+	JG      done6
+
+loop6:
+	MOVQ         DX, R9
+	IMULQ        stride+120(FP), R9
+	VMOVUPS      (SI)(R9*4), Z2
+	VBROADCASTSS (DI)(DX*4), Z3
+	VMULPS       Z3, Z1, Z3
+	VADDPS       Z3, Z0, Z3
+	VSUBPS       Z3, Z2, Z2
+	VBROADCASTSS x7fffffff<>+0(SB), Z3
+	VANDPS       Z3, Z2, Z2
+	MOVQ         DX, R9
+	IMULQ        stride+120(FP), R9
+	VMOVUPS      Z2, (BX)(R9*4)
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, R8
+	JLE          loop6
+
+done6:
+	ADDQ $0x00000010, AX
+	CMPQ AX, CX
+	JLE  loop5
+
+done5:
+	MOVQ a_len+56(FP), CX
+	SUBQ $0x00000008, CX
+	CMPQ AX, CX
+	JG   done7
+
+loop7:
+	MOVQ    a_base+48(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS (DX), Y0
+	MOVQ    b_base+72(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS (DX), Y1
+	VSUBPS  Y0, Y1, Y1
+	XORQ    DX, DX
+	MOVQ    dst_base+0(FP), BX
+	LEAQ    (BX)(AX*4), BX
+	MOVQ    centre_base+24(FP), SI
+	LEAQ    (SI)(AX*4), SI
+	MOVQ    shares_base+96(FP), DI
+	MOVQ    shares_len+104(FP), R8
+	SUBQ    $0x00000001, R8
+	CMPQ    DX, R8
+	JG      done8
+
+loop8:
+	MOVQ         DX, R9
+	IMULQ        stride+120(FP), R9
+	VMOVUPS      (SI)(R9*4), Y2
+	VBROADCASTSS (DI)(DX*4), Y3
+	VMULPS       Y3, Y1, Y3
+	VADDPS       Y3, Y0, Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS x7fffffff<>+0(SB), Y3
+	VANDPS       Y3, Y2, Y2
+	MOVQ         DX, R9
+	IMULQ        stride+120(FP), R9
+	VMOVUPS      Y2, (BX)(R9*4)
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, R8
+	JLE          loop8
+
+done8:
+	ADDQ $0x00000008, AX
+	CMPQ AX, CX
+	JLE  loop7
+
+done7:
+	MOVQ a_len+56(FP), CX
+	SUBQ $0x00000004, CX
+	CMPQ AX, CX
+	JG   done9
+
+loop9:
+	MOVQ    a_base+48(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS (DX), X0
+	MOVQ    b_base+72(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	VMOVUPS (DX), X1
+	VSUBPS  X0, X1, X1
+	XORQ    DX, DX
+	MOVQ    dst_base+0(FP), BX
+	LEAQ    (BX)(AX*4), BX
+	MOVQ    centre_base+24(FP), SI
+	LEAQ    (SI)(AX*4), SI
+	MOVQ    shares_base+96(FP), DI
+	MOVQ    shares_len+104(FP), R8
+	SUBQ    $0x00000001, R8
+	CMPQ    DX, R8
+	JG      done10
+
+loop10:
+	MOVQ         DX, R9
+	IMULQ        stride+120(FP), R9
+	VMOVUPS      (SI)(R9*4), X2
+	VBROADCASTSS (DI)(DX*4), X3
+	VMULPS       X3, X1, X3
+	VADDPS       X3, X0, X3
+	VSUBPS       X3, X2, X2
+	VBROADCASTSS x7fffffff<>+0(SB), X3
+	VANDPS       X3, X2, X2
+	MOVQ         DX, R9
+	IMULQ        stride+120(FP), R9
+	VMOVUPS      X2, (BX)(R9*4)
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, R8
+	JLE          loop10
+
+done10:
+	ADDQ $0x00000004, AX
+	CMPQ AX, CX
+	JLE  loop9
+
+done9:
+	MOVQ a_len+56(FP), CX
+	SUBQ $0x00000001, CX
+	CMPQ AX, CX
+	JG   done11
+
+loop11:
+	MOVQ   a_base+48(FP), DX
+	LEAQ   (DX)(AX*4), DX
+	VMOVSS (DX), X0
+	MOVQ   b_base+72(FP), DX
+	LEAQ   (DX)(AX*4), DX
+	VMOVSS (DX), X1
+	VSUBPS X0, X1, X1
+	XORQ   DX, DX
+	MOVQ   dst_base+0(FP), BX
+	LEAQ   (BX)(AX*4), BX
+	MOVQ   centre_base+24(FP), SI
+	LEAQ   (SI)(AX*4), SI
+	MOVQ   shares_base+96(FP), DI
+	MOVQ   shares_len+104(FP), R8
+	SUBQ   $0x00000001, R8
+	CMPQ   DX, R8
+	JG     done12
+
+loop12:
+	MOVQ         DX, R9
+	IMULQ        stride+120(FP), R9
+	VMOVSS       (SI)(R9*4), X2
+	VBROADCASTSS (DI)(DX*4), X3
+	VMULPS       X3, X1, X3
+	VADDPS       X3, X0, X3
+	VSUBPS       X3, X2, X2
+	VBROADCASTSS x7fffffff<>+0(SB), X3
+	VANDPS       X3, X2, X2
+	MOVQ         DX, R9
+	IMULQ        stride+120(FP), R9
+	VMOVSS       X2, (BX)(R9*4)
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, R8
+	JLE          loop12
+
+done12:
+	ADDQ $0x00000001, AX
+	CMPQ AX, CX
+	JLE  loop11
+
+done11:
+	VZEROUPPER
+	RET
+
+// func competeAVX2(dst []float32, a []float32, gain []float32, near []float32, far []float32, toll float32)
+// Requires: AVX
+TEXT ·competeAVX2(SB), NOSPLIT, $0-124
+	XORQ AX, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ near_base+72(FP), BX
+	MOVQ gain_base+48(FP), SI
+	MOVQ far_base+96(FP), DI
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000020, R8
+	CMPQ AX, R8
+	JG   done1
+
+loop1:
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      32(DX)(AX*4), Y1
+	VMOVUPS      64(DX)(AX*4), Y2
+	VMOVUPS      96(DX)(AX*4), Y3
+	VMOVUPS      (BX)(AX*4), Y4
+	VMOVUPS      32(BX)(AX*4), Y5
+	VMOVUPS      64(BX)(AX*4), Y6
+	VMOVUPS      96(BX)(AX*4), Y7
+	VMOVUPS      (SI)(AX*4), Y8
+	VMOVUPS      32(SI)(AX*4), Y9
+	VMOVUPS      64(SI)(AX*4), Y10
+	VMOVUPS      96(SI)(AX*4), Y11
+	VMULPS       Y8, Y4, Y4
+	VMULPS       Y9, Y5, Y5
+	VMULPS       Y10, Y6, Y6
+	VMULPS       Y11, Y7, Y7
+	VADDPS       Y4, Y0, Y0
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VMOVUPS      (DI)(AX*4), Y4
+	VMOVUPS      32(DI)(AX*4), Y5
+	VMOVUPS      64(DI)(AX*4), Y6
+	VMOVUPS      96(DI)(AX*4), Y7
+	VBROADCASTSS x40100000<>+0(SB), Y8
+	VMULPS       Y8, Y4, Y4
+	VMULPS       Y8, Y5, Y5
+	VMULPS       Y8, Y6, Y6
+	VMULPS       Y8, Y7, Y7
+	VSUBPS       Y4, Y0, Y0
+	VSUBPS       Y5, Y1, Y1
+	VSUBPS       Y6, Y2, Y2
+	VSUBPS       Y7, Y3, Y3
+	VBROADCASTSS toll+120(FP), Y4
+	VSUBPS       Y4, Y0, Y0
+	VSUBPS       Y4, Y1, Y1
+	VSUBPS       Y4, Y2, Y2
+	VSUBPS       Y4, Y3, Y3
+	VBROADCASTSS x00000000<>+0(SB), Y4
+	VMAXPS       Y4, Y0, Y0
+	VMAXPS       Y4, Y1, Y1
+	VMAXPS       Y4, Y2, Y2
+	VMAXPS       Y4, Y3, Y3
+	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      Y1, 32(CX)(AX*4)
+	VMOVUPS      Y2, 64(CX)(AX*4)
+	VMOVUPS      Y3, 96(CX)(AX*4)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, R8
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000010, R8
+	CMPQ AX, R8
+	JG   done2
+
+loop2:
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      32(DX)(AX*4), Y1
+	VMOVUPS      (BX)(AX*4), Y2
+	VMOVUPS      32(BX)(AX*4), Y3
+	VMOVUPS      (SI)(AX*4), Y4
+	VMOVUPS      32(SI)(AX*4), Y5
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y5, Y3, Y3
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y3, Y1, Y1
+	VMOVUPS      (DI)(AX*4), Y2
+	VMOVUPS      32(DI)(AX*4), Y3
+	VBROADCASTSS x40100000<>+0(SB), Y4
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y4, Y3, Y3
+	VSUBPS       Y2, Y0, Y0
+	VSUBPS       Y3, Y1, Y1
+	VBROADCASTSS toll+120(FP), Y2
+	VSUBPS       Y2, Y0, Y0
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS x00000000<>+0(SB), Y2
+	VMAXPS       Y2, Y0, Y0
+	VMAXPS       Y2, Y1, Y1
+	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      Y1, 32(CX)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, R8
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000008, R8
+	CMPQ AX, R8
+	JG   done3
+
+loop3:
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      (BX)(AX*4), Y1
+	VMOVUPS      (SI)(AX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      (DI)(AX*4), Y1
+	VBROADCASTSS x40100000<>+0(SB), Y2
+	VMULPS       Y2, Y1, Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS toll+120(FP), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS x00000000<>+0(SB), Y1
+	VMAXPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, R8
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000004, R8
+	CMPQ AX, R8
+	JG   done4
+
+loop4:
+	VMOVUPS      (DX)(AX*4), X0
+	VMOVUPS      (BX)(AX*4), X1
+	VMOVUPS      (SI)(AX*4), X2
+	VMULPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VMOVUPS      (DI)(AX*4), X1
+	VBROADCASTSS x40100000<>+0(SB), X2
+	VMULPS       X2, X1, X1
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS toll+120(FP), X1
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VMAXPS       X1, X0, X0
+	VMOVUPS      X0, (CX)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, R8
+	JLE          loop4
+
+done4:
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000001, R8
+	CMPQ AX, R8
+	JG   done5
+
+loop5:
+	VMOVSS       (DX)(AX*4), X0
+	VMOVSS       (BX)(AX*4), X1
+	VMOVSS       (SI)(AX*4), X2
+	VMULPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VMOVSS       (DI)(AX*4), X1
+	VBROADCASTSS x40100000<>+0(SB), X2
+	VMULPS       X2, X1, X1
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS toll+120(FP), X1
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VMAXPS       X1, X0, X0
+	VMOVSS       X0, (CX)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, R8
+	JLE          loop5
+
+done5:
+	VZEROUPPER
+	RET
+
+DATA x40100000<>+0(SB)/4, $0x40100000
+GLOBL x40100000<>(SB), RODATA|NOPTR, $4
+
+// func competeAVX512(dst []float32, a []float32, gain []float32, near []float32, far []float32, toll float32)
+// Requires: AVX, AVX512F
+TEXT ·competeAVX512(SB), NOSPLIT, $0-124
+	XORQ AX, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ near_base+72(FP), BX
+	MOVQ gain_base+48(FP), SI
+	MOVQ far_base+96(FP), DI
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000040, R8
+	CMPQ AX, R8
+	JG   done1
+
+loop1:
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      64(DX)(AX*4), Z1
+	VMOVUPS      128(DX)(AX*4), Z2
+	VMOVUPS      192(DX)(AX*4), Z3
+	VMOVUPS      (BX)(AX*4), Z4
+	VMOVUPS      64(BX)(AX*4), Z5
+	VMOVUPS      128(BX)(AX*4), Z6
+	VMOVUPS      192(BX)(AX*4), Z7
+	VMOVUPS      (SI)(AX*4), Z8
+	VMOVUPS      64(SI)(AX*4), Z9
+	VMOVUPS      128(SI)(AX*4), Z10
+	VMOVUPS      192(SI)(AX*4), Z11
+	VMULPS       Z8, Z4, Z4
+	VMULPS       Z9, Z5, Z5
+	VMULPS       Z10, Z6, Z6
+	VMULPS       Z11, Z7, Z7
+	VADDPS       Z4, Z0, Z0
+	VADDPS       Z5, Z1, Z1
+	VADDPS       Z6, Z2, Z2
+	VADDPS       Z7, Z3, Z3
+	VMOVUPS      (DI)(AX*4), Z4
+	VMOVUPS      64(DI)(AX*4), Z5
+	VMOVUPS      128(DI)(AX*4), Z6
+	VMOVUPS      192(DI)(AX*4), Z7
+	VBROADCASTSS x40100000<>+0(SB), Z8
+	VMULPS       Z8, Z4, Z4
+	VMULPS       Z8, Z5, Z5
+	VMULPS       Z8, Z6, Z6
+	VMULPS       Z8, Z7, Z7
+	VSUBPS       Z4, Z0, Z0
+	VSUBPS       Z5, Z1, Z1
+	VSUBPS       Z6, Z2, Z2
+	VSUBPS       Z7, Z3, Z3
+	VBROADCASTSS toll+120(FP), Z4
+	VSUBPS       Z4, Z0, Z0
+	VSUBPS       Z4, Z1, Z1
+	VSUBPS       Z4, Z2, Z2
+	VSUBPS       Z4, Z3, Z3
+	VBROADCASTSS x00000000<>+0(SB), Z4
+	VMAXPS       Z4, Z0, Z0
+	VMAXPS       Z4, Z1, Z1
+	VMAXPS       Z4, Z2, Z2
+	VMAXPS       Z4, Z3, Z3
+	VMOVUPS      Z0, (CX)(AX*4)
+	VMOVUPS      Z1, 64(CX)(AX*4)
+	VMOVUPS      Z2, 128(CX)(AX*4)
+	VMOVUPS      Z3, 192(CX)(AX*4)
+	ADDQ         $0x00000040, AX
+	CMPQ         AX, R8
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000020, R8
+	CMPQ AX, R8
+	JG   done2
+
+loop2:
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      64(DX)(AX*4), Z1
+	VMOVUPS      (BX)(AX*4), Z2
+	VMOVUPS      64(BX)(AX*4), Z3
+	VMOVUPS      (SI)(AX*4), Z4
+	VMOVUPS      64(SI)(AX*4), Z5
+	VMULPS       Z4, Z2, Z2
+	VMULPS       Z5, Z3, Z3
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+	VMOVUPS      (DI)(AX*4), Z2
+	VMOVUPS      64(DI)(AX*4), Z3
+	VBROADCASTSS x40100000<>+0(SB), Z4
+	VMULPS       Z4, Z2, Z2
+	VMULPS       Z4, Z3, Z3
+	VSUBPS       Z2, Z0, Z0
+	VSUBPS       Z3, Z1, Z1
+	VBROADCASTSS toll+120(FP), Z2
+	VSUBPS       Z2, Z0, Z0
+	VSUBPS       Z2, Z1, Z1
+	VBROADCASTSS x00000000<>+0(SB), Z2
+	VMAXPS       Z2, Z0, Z0
+	VMAXPS       Z2, Z1, Z1
+	VMOVUPS      Z0, (CX)(AX*4)
+	VMOVUPS      Z1, 64(CX)(AX*4)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, R8
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000010, R8
+	CMPQ AX, R8
+	JG   done3
+
+loop3:
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      (BX)(AX*4), Z1
+	VMOVUPS      (SI)(AX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      (DI)(AX*4), Z1
+	VBROADCASTSS x40100000<>+0(SB), Z2
+	VMULPS       Z2, Z1, Z1
+	VSUBPS       Z1, Z0, Z0
+	VBROADCASTSS toll+120(FP), Z1
+	VSUBPS       Z1, Z0, Z0
+	VBROADCASTSS x00000000<>+0(SB), Z1
+	VMAXPS       Z1, Z0, Z0
+	VMOVUPS      Z0, (CX)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, R8
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000008, R8
+	CMPQ AX, R8
+	JG   done4
+
+loop4:
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      (BX)(AX*4), Y1
+	VMOVUPS      (SI)(AX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      (DI)(AX*4), Y1
+	VBROADCASTSS x40100000<>+0(SB), Y2
+	VMULPS       Y2, Y1, Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS toll+120(FP), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS x00000000<>+0(SB), Y1
+	VMAXPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, R8
+	JLE          loop4
+
+done4:
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000004, R8
+	CMPQ AX, R8
+	JG   done5
+
+loop5:
+	VMOVUPS      (DX)(AX*4), X0
+	VMOVUPS      (BX)(AX*4), X1
+	VMOVUPS      (SI)(AX*4), X2
+	VMULPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VMOVUPS      (DI)(AX*4), X1
+	VBROADCASTSS x40100000<>+0(SB), X2
+	VMULPS       X2, X1, X1
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS toll+120(FP), X1
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VMAXPS       X1, X0, X0
+	VMOVUPS      X0, (CX)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, R8
+	JLE          loop5
+
+done5:
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000001, R8
+	CMPQ AX, R8
+	JG   done6
+
+loop6:
+	VMOVSS       (DX)(AX*4), X0
+	VMOVSS       (BX)(AX*4), X1
+	VMOVSS       (SI)(AX*4), X2
+	VMULPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VMOVSS       (DI)(AX*4), X1
+	VBROADCASTSS x40100000<>+0(SB), X2
+	VMULPS       X2, X1, X1
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS toll+120(FP), X1
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VMAXPS       X1, X0, X0
+	VMOVSS       X0, (CX)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, R8
+	JLE          loop6
+
+done6:
 	VZEROUPPER
 	RET

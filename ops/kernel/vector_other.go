@@ -58,13 +58,6 @@ func Fill(dst []float32, value float32) { fillGo(dst, value) }
 // Rescale sets dst to (a − lo)/span.
 func Rescale(dst, a []float32, lo, span float32) { rescaleGo(dst, a, lo, span) }
 
-// Contrast sets dst to the distance of centre from the point that lies
-// a share of the way from a to b.
-func Contrast(dst, centre, a, b []float32, share float32) { contrastGo(dst, centre, a, b, share) }
-
-// Compete sets dst to max(0, a + 0.25·near − 2.25·far − toll).
-func Compete(dst, a, near, far []float32, toll float32) { competeGo(dst, a, near, far, toll) }
-
 // AddScaled sets dst to a + weight·b.
 func AddScaled(dst, a, b []float32, weight float32) { addScaledGo(dst, a, b, weight) }
 
@@ -96,20 +89,18 @@ func Weigh(dst, src []float32, offsets []int, weights []float32) { weighGo(dst, 
 // Blur5 is [Weigh] for five symmetric weights.
 func Blur5(dst, src []float32, offsets []int, weights []float32) { blur5Go(dst, src, offsets, weights) }
 
+// Blur7 is [Weigh] for seven symmetric weights.
+func Blur7(dst, src []float32, offsets []int, weights []float32) { blur7Go(dst, src, offsets, weights) }
+
+// Blur11 is [Weigh] for eleven symmetric weights.
+func Blur11(dst, src []float32, offsets []int, weights []float32) {
+	blur11Go(dst, src, offsets, weights)
+}
+
 // Slope5 is [Weigh] for five antisymmetric weights.
 // Differences come first, so that a constant gives exactly 0.
 func Slope5(dst, src []float32, offsets []int, weights []float32) {
 	slope5Go(dst, src, offsets, weights)
-}
-
-// ReduceDown weighs six rows by 1 5 10 10 5 1. [ReduceAcross] divides for both.
-func ReduceDown(dst, src []float32, offsets []int, weights []float32) {
-	reduceDownGo(dst, src, offsets, weights)
-}
-
-// ReduceAcross sets dst[i] to (1 5 10 10 5 1)/1024 · src[2i..2i+5].
-func ReduceAcross(dst, src []float32, offsets []int, weights []float32) {
-	reduceAcrossGo(dst, src, offsets, weights)
 }
 
 // Greatest sets dst to the greatest of the rows of src that start at the given offsets.
@@ -143,4 +134,33 @@ func Extremes(lo, hi, src []float32, rows, stride int) { extremesGo(lo, hi, src,
 // the values less an origin, and the squares of those.
 func Moments(sums, squares, src []float32, rows, stride int, origin float32) {
 	momentsGo(sums, squares, src, rows, stride, origin)
+}
+
+// ReduceDown weighs columns by 1 5 10 10 5 1, and keeps every second row. It reads each row
+// once: a pair of them finishes one row of dst, and leaves the sums of the next two in
+// near and far. Pairs lie a stride apart. [ReduceAcross] divides for both.
+func ReduceDown(dst, even, odd, near, far []float32, pairs, dstStride, stride int) {
+	reduceDownGo(dst, even, odd, near, far, pairs, dstStride, stride)
+}
+
+// ReduceDownTwice makes one row from the four in src. It is [ReduceDown] of two
+// pairs, and then of its two results, which keep their sums in near2 and far2.
+func ReduceDownTwice(dst, src, near, far, near2, far2 []float32, stride int) {
+	reduceDownTwiceGo(dst, src, near, far, near2, far2, stride)
+}
+
+// ReduceAcross sets sample i of each row of dst to (1 5 10 10 5 1)/1024 · samples 2i..2i+5 of src's.
+func ReduceAcross(dst, src []float32, width, rows, dstStride, stride int) {
+	reduceAcrossGo(dst, src, width, rows, dstStride, stride)
+}
+
+// Contrast sets row k of dst to the distance of centre's from the row
+// that lies shares[k] of the way from a to b. Rows are as long as a.
+func Contrast(dst, centre, a, b, shares []float32, stride int) {
+	contrastGo(dst, centre, a, b, shares, stride)
+}
+
+// Compete sets dst to max(0, a + gain·near − 2.25·far − toll).
+func Compete(dst, a, gain, near, far []float32, toll float32) {
+	competeGo(dst, a, gain, near, far, toll)
 }

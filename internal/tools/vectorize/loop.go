@@ -62,7 +62,7 @@ func (s *source) assembly() ([]byte, error) {
 	ctx.ConstraintExpr("!purego")
 	for _, k := range s.kernels {
 		for _, set := range instructionSets() {
-			c := compiler{source: s, Context: ctx, constants: constants, shapes: set.shapes(k.unroll),
+			c := compiler{source: s, Context: ctx, constants: constants, shapes: set.shapes(k.unroll), shape: shape{1, set.lanes},
 				counters: map[string]reg.Register{}, values: map[types.Object]value{}, strides: map[int]bool{}}
 			c.function(k, set)
 		}
@@ -121,11 +121,12 @@ func (c *compiler) loop(loop *ast.RangeStmt) {
 		c.hoist(loop)
 	}
 	if variable(loop) == c.lane {
+		uniform, outside := c.values, c.shape
 		for _, c.shape = range c.shapes {
-			c.loaded = map[operand.Mem]reg.Register{}
+			c.values, c.loaded = c.spread(uniform), map[operand.Mem]reg.Register{}
 			c.repeat(counter, count, c.count*c.lanes, func() { c.block(loop.Body.List) })
 		}
-		clear(c.values)
+		c.values, c.shape = uniform, outside
 	} else {
 		c.repeat(counter, count, 1, c.carrying(loop.Body))
 	}

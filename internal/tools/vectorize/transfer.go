@@ -3,6 +3,7 @@ package main
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -46,6 +47,16 @@ func (c *compiler) broadcast(at operand.Op) value {
 		v[i] = r
 	}
 	return v
+}
+
+// spread brings variables that were set outside the vector loop to its present shape.
+func (c *compiler) spread(uniform map[types.Object]value) map[types.Object]value {
+	values := map[types.Object]value{}
+	for name, v := range uniform {
+		r := v[0].(reg.VecVirtual)
+		values[name] = slices.Repeat(value{map[int]reg.Register{16: r, 8: r.AsY(), 4: r.AsX(), 1: r.AsX()}[c.lanes]}, c.count)
+	}
+	return values
 }
 
 func (c *compiler) load(access *ast.IndexExpr) value {
