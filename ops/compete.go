@@ -58,23 +58,31 @@ func reach(sigma float64) int { return int(math.Ceil(3 * sigma)) }
 // Run changes a by three rounds of a ← max(0, a + 0.25·near(a) − 2.25·far(a) − 0.02·max a),
 // in which near cells excite each other and far ones inhibit.
 func (c *Competition) Run(a Map) {
-	for y := range a.H {
-		copy(c.cells.Row(y), a.Row(y))
-	}
-	lo, hi := a.Range()
-	for round := 1; lo != 0 || hi != 0; round++ {
+	copyRows(c.cells, a)
+	c.rounds(a)
+	copyRows(a, c.cells)
+}
+
+// rounds runs on the cells in place. The first takes its maximum from like, as a negative one would be lost among the gaps.
+func (c *Competition) rounds(like Map) {
+	for range 3 {
+		lo, hi := like.Range()
+		if lo == 0 && hi == 0 {
+			return
+		}
 		c.blurNear()
 		c.gather.apply(c.gathered, c.cells)
 		c.wide.apply(c.done, c.gathered)
 		c.spread.apply(c.far, c.done)
 		kernel.Compete(c.cells.Pix, c.cells.Pix, c.gain.Pix, c.near.Pix, c.far.Pix, float32(0.02*hi))
-		if round == 3 {
-			break
-		}
-		lo, hi = c.cells.Range()
+		like = c.cells
 	}
-	for y := range a.H {
-		copy(a.Row(y), c.cells.Row(y))
+}
+
+// copyRows copies the columns that both maps have.
+func copyRows(dst, src Map) {
+	for y := range dst.H {
+		copy(dst.Row(y), src.Row(y))
 	}
 }
 

@@ -18,6 +18,7 @@ type CentreSurround struct {
 	levels      [TopLevel + 1]Map
 	contrast    []float32 // the rows of one span
 	feature     Map
+	total       []float32 // laid out as the competition's cells are
 	pairs       []pair
 	fade        Map
 	competition *Competition
@@ -70,6 +71,7 @@ func NewCentreSurround(w, h int) *CentreSurround {
 	}
 	cells := c.levels[CellLevel]
 	c.feature, c.fade, c.competition = NewMap(cells.W, cells.H), NewMap(cells.W, cells.H), NewCompetition(cells.W, cells.H)
+	c.total = Aligned(len(c.competition.cells.Pix))
 	Fade(c.fade)
 	return c
 }
@@ -82,19 +84,24 @@ func (c *CentreSurround) Conspicuity(dst, level3 Map, compete bool) {
 	for level := CentreLevel; level < TopLevel; level++ {
 		c.reducer.Apply(c.levels[level+1], c.levels[level], 1, &c.scratch)
 	}
-	clear(dst.Pix)
+	cells := c.competition.cells
+	clear(c.total)
 	for i := range c.pairs {
 		feature := c.difference(&c.pairs[i])
-		stretch(feature, feature, scale)
-		kernel.Mul(feature.Pix, feature.Pix, c.fade.Pix)
-		if compete {
-			c.competition.Run(feature)
+		lo, hi := feature.Range()
+		if isNoise(lo, hi, scale) {
+			continue
 		}
-		kernel.Add(dst.Pix, dst.Pix, feature.Pix)
+		kernel.Fade(cells.Pix, feature.Pix, c.fade.Pix, lo, hi-lo, feature.W, feature.H, cells.W)
+		if compete {
+			c.competition.rounds(cells)
+		}
+		kernel.Add(c.total, c.total, cells.Pix)
 	}
-	if compete {
-		c.competition.Run(dst)
+	if copy(cells.Pix, c.total); compete {
+		c.competition.rounds(cells)
 	}
+	copyRows(dst, cells)
 	Stretch(dst, dst)
 }
 

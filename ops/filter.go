@@ -20,44 +20,43 @@ type pass struct {
 	weights []float32
 }
 
-// Scratch is the working memory of filters. Its zero value is ready for use.
+// Scratch is the working memory of filters and reducers. Its zero value is ready for use.
 type Scratch struct {
 	row            []float32
 	between        [2][]float32
 	rows, adjacent []int
 }
 
-// Window returns room for the offsets of the source rows that [Filter.Row] reads.
-func (s *Scratch) Window(f *Filter) []int {
-	for len(s.adjacent) <= 2*f.Radius {
+// Window returns room for the offsets of the source rows that [Filter.Rows] reads to make so many.
+func (s *Scratch) Window(f *Filter, rows int) []int {
+	for len(s.adjacent) < rows+2*f.Radius {
 		s.rows, s.adjacent = append(s.rows, 0), append(s.adjacent, len(s.adjacent))
 	}
-	return s.rows[:2*f.Radius+1]
+	return s.rows[:rows+2*f.Radius]
 }
 
-// Row makes one row from a window of source rows that are w wide.
-func (f *Filter) Row(dst, src []float32, w int, window []int, s *Scratch) {
+// Rows makes dst from a window of source rows, which are as wide.
+func (f *Filter) Rows(dst Map, src []float32, window []int, s *Scratch) {
+	w, taps := dst.W, 2*f.Radius+1
 	margin := roundUp(f.Radius, 16) // keeps the stores of the first pass aligned
-	if len(s.row) < margin+w+f.Radius {
-		s.row = Aligned(margin + w + f.Radius)
+	s.row = grown(s.row, margin+w+f.Radius)
+	padded, adjacent := s.row[margin-f.Radius:margin+w+f.Radius], s.adjacent[:taps]
+	left, middle, right := padded[:f.Radius], padded[f.Radius:][:w], padded[f.Radius+w:]
+	for y := range dst.H {
+		f.down.kernel(middle, src, window[y:][:taps], f.down.weights)
+		fill(left, middle[0])
+		fill(right, middle[w-1])
+		f.across.kernel(dst.Row(y), padded, adjacent, f.across.weights)
 	}
-	padded := s.row[margin-f.Radius : margin+w+f.Radius]
-	middle := padded[f.Radius:][:w]
-	f.down.kernel(middle, src, window, f.down.weights)
-	fill(padded[:f.Radius], middle[0])
-	fill(padded[f.Radius+w:], middle[w-1])
-	f.across.kernel(dst, padded, s.adjacent[:len(window)], f.across.weights)
 }
 
 // Apply filters all of src into dst.
 func (f *Filter) Apply(dst, src Map, s *Scratch) {
-	window := s.Window(f)
-	for y := range dst.H {
-		for i := range window {
-			window[i] = min(max(y-f.Radius+i, 0), src.H-1) * src.W
-		}
-		f.Row(dst.Row(y), src.Pix, src.W, window, s)
+	window := s.Window(f, src.H)
+	for i := range window {
+		window[i] = min(max(i-f.Radius, 0), src.H-1) * src.W
 	}
+	f.Rows(dst, src.Pix, window, s)
 }
 
 func fill(dst []float32, value float32) {

@@ -9,12 +9,9 @@ import (
 // Stretch maps the range of src onto 0..1. A constant map becomes all zeros,
 // and so does one whose range is mere rounding noise beside its magnitude.
 // dst may be src.
-func Stretch(dst, src Map) { stretch(dst, src, 0) }
-
-// stretch counts scale as one of the map's own magnitudes.
-func stretch(dst, src Map, scale float32) {
+func Stretch(dst, src Map) {
 	lo, hi := src.Range()
-	if isNoise(lo, hi, scale) {
+	if isNoise(lo, hi, 0) {
 		clear(dst.Pix)
 		return
 	}
@@ -31,6 +28,7 @@ func (m Map) IsConstant() bool {
 	return isNoise(lo, hi, 0)
 }
 
+// isNoise counts scale as one of the map's own magnitudes.
 func isNoise(lo, hi, scale float32) bool {
 	span := float64(hi) - float64(lo)
 	return span < 1e-30 || span <= 1e-5*float64(max(-lo, hi, scale))

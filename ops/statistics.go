@@ -34,30 +34,17 @@ func (m Map) Range() (lo, hi float32) {
 }
 
 func rangeOf(values []float32) (lo, hi float32) {
-	var wide [3 * columns]float32
-	var slim [16]float32
-	if n := len(values); n >= columns {
-		kernel.Extremes(wide[:columns], wide[columns:], values, n/columns, columns)
-		copy(wide[2*columns:], values[n-columns:])
-		kernel.Extremes(slim[:8], slim[8:], wide[:], len(wide)/8, 8)
-		values = slim[:]
+	var ends [2 * columns]float32
+	if n := len(values); n > 4*columns {
+		kernel.Extremes(ends[:columns], ends[columns:], values, values[n-columns:], n/columns, columns)
+		values = ends[:]
 	}
-	lo, hi = extremes(values)
-	return lo + 0, hi + 0 // adding 0 turns −0 into 0
-}
-
-// extremes is quicker than min and max, which must look out for NaN.
-func extremes(values []float32) (lo, hi float32) {
-	lo, hi = values[0], values[0]
-	for _, v := range values {
-		if v < lo {
-			lo = v
-		}
-		if v > hi {
-			hi = v
-		}
+	if n := len(values); n > 16 {
+		kernel.Extremes(ends[:4], ends[4:], values, values[n-4:], n/4, 4)
+		values = ends[:8]
 	}
-	return lo, hi
+	kernel.Extremes(ends[:1], ends[1:], values, values, len(values), 1)
+	return ends[0] + 0, ends[1] + 0 // adding 0 turns −0 into 0
 }
 
 // Peak returns the index in Pix of the first greatest value.
@@ -65,7 +52,7 @@ func (m Map) Peak() int {
 	var lo, hi [columns]float32
 	rows, best := len(m.Pix)/columns, 0
 	if rows > 0 {
-		kernel.Extremes(lo[:], hi[:], m.Pix, rows, columns)
+		kernel.Extremes(lo[:], hi[:], m.Pix, m.Pix, rows, columns)
 		_, top := rangeOf(hi[:])
 		best = len(m.Pix)
 		for column, greatest := range hi {

@@ -7,7 +7,7 @@ import (
 
 // maxRings bounds the row buffers that one pass keeps, so that they stay in the cache.
 // What two passes share is made twice.
-const maxRings = 128
+const maxRings = 64
 
 // group sorts outputs into passes, each on one grid.
 func (p *Plan) group(outputs []int) (groups [][]int) {

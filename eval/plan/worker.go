@@ -171,15 +171,11 @@ func (w *worker) release() {
 
 // advance makes a lane's rows up to until.
 func (w *worker) advance(r *ring, until int) {
-	if r.kind == filtering {
-		w.filter(r, r.args[0], until)
-		return
-	}
 	for r.next < until { // in runs that no ring wraps within
 		at := r.slot(r.next)
 		rows := min(until-r.next, r.rows-at)
 		var in [3][]float32
-		for k := 0; k < len(in) && r.args[k] != nil; k++ {
+		for k := 0; k < len(in) && r.args[k] != nil && r.kind != filtering; k++ {
 			from := r.args[k]
 			slot := from.slot(r.next)
 			in[k], rows = from.pix[slot*w.w:], min(rows, from.rows-slot)
@@ -187,6 +183,9 @@ func (w *worker) advance(r *ring, until int) {
 		switch from, to := at*w.w, (at+rows)*w.w; r.kind {
 		case combined:
 			r.row(r.pix[from:to], in[0], in[1], in[2])
+		case filtering:
+			window := w.window(r.args[0], r.filter, r.next, rows)
+			r.filter.Rows(ops.Map{W: w.w, H: rows, Pix: r.pix[from:to]}, r.args[0].pix, window, &w.scratch)
 		case reducing:
 			r.reducer.Push(in[0][:rows*w.w], &w.scratch)
 		case converted:
@@ -198,19 +197,18 @@ func (w *worker) advance(r *ring, until int) {
 	}
 }
 
-func (w *worker) filter(r, from *ring, until int) {
-	window := w.scratch.Window(r.filter)
-	for ; r.next < until; r.next++ {
-		y := r.next - r.filter.Radius
-		slot := from.slot(max(y, 0))
-		for i := range window {
-			window[i] = slot * w.w
-			if y++; y > 0 && y < w.h {
-				if slot++; slot == from.rows {
-					slot = 0
-				}
+// window returns where a ring holds the rows that a filter reads, to make so many from row y on.
+func (w *worker) window(from *ring, f *ops.Filter, y, rows int) []int {
+	window := w.scratch.Window(f, rows)
+	y -= f.Radius
+	slot := from.slot(max(y, 0))
+	for i := range window {
+		window[i] = slot * w.w
+		if y++; y > 0 && y < w.h {
+			if slot++; slot == from.rows {
+				slot = 0
 			}
 		}
-		r.filter.Row(r.pix[r.slot(r.next)*w.w:][:w.w], from.pix, w.w, window, &w.scratch)
 	}
+	return window
 }

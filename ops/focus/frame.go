@@ -21,12 +21,10 @@ func (f Frame) Rows() int { return ops.Reduced(f.H, ops.CellLevel-1) }
 func (f Frame) Radius() float64 { return float64(min(f.W, f.H)) / 12 }
 
 // centre returns the middle of cell j on an axis of n pixels.
-func centre(j, n int) float64 { return min(float64(ops.Cell*j)+(ops.Cell-1)/2.0, float64(n-1)) }
+func centre(j, n int) float64 { return float64(float64(min(2*ops.Cell*j+ops.Cell-1, 2*n-2)) / 2) }
 
-// within reports whether an offset lies in the disk.
-func (f Frame) within(dx, dy float64) bool {
-	return float64(dx*dx)+float64(dy*dy) <= f.Radius()*f.Radius()
-}
+// within reports whether an offset lies in a disk.
+func within(radius, dx, dy float64) bool { return float64(dx*dx)+float64(dy*dy) <= radius*radius }
 
 // around returns the cells, ends excluded, among which lie all whose centres
 // are within the disk's radius of the given pixels.

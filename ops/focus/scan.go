@@ -96,15 +96,19 @@ func (s *Scanner) inhibitProto(winner int) bool {
 	threshold := 0.5 * left[winner]
 	cells, values := append(s.cells[:0], winner), append(s.values[:0], left[winner])
 	left[winner] = 0
+	reach := func(cell int) {
+		if uint(cell) < uint(len(left)) && left[cell] > threshold {
+			cells, values = append(cells, cell), append(values, left[cell])
+			left[cell] = 0
+		}
+	}
 	for next := 0; next < len(cells) && 10*len(cells) <= len(left); next++ {
 		cell := cells[next]
-		x := cell % w
-		for _, n := range [...]int{cell - w, cell + w, cell - min(x, 1), cell + min(w-1-x, 1)} {
-			if uint(n) < uint(len(left)) && left[n] > threshold {
-				cells, values = append(cells, n), append(values, left[n])
-				left[n] = 0
-			}
-		}
+		reach(cell - w)
+		reach(cell + w)
+		x := int(uint32(cell) % uint32(w))
+		reach(cell - min(x, 1))
+		reach(cell + min(w-1-x, 1))
 	}
 	s.cells, s.values = cells, values
 	if 10*len(cells) <= len(left) {
@@ -117,16 +121,16 @@ func (s *Scanner) inhibitProto(winner int) bool {
 }
 
 func (s *Scanner) inhibitDisk(winner int) {
-	w := s.left.W
-	cx, cy := centre(winner%w, s.W), centre(winner/w, s.H)
-	reach := int(s.Radius())/ops.Cell + 1 // the last cell's centre lies nearer than the others
-	s.cells = s.cells[:0]
-	for y := max(winner/w-reach, 0); y <= min(winner/w+reach, s.left.H-1); y++ {
-		for x := max(winner%w-reach, 0); x <= min(winner%w+reach, w-1); x++ {
-			if s.within(centre(x, s.W)-cx, centre(y, s.H)-cy) {
-				s.cells = append(s.cells, y*w+x)
-				s.left.Pix[y*w+x] = 0
+	w, radius, cells := s.left.W, s.Radius(), s.cells[:0]
+	column, row := winner%w, winner/w
+	cx, cy := centre(column, s.W), centre(row, s.H)
+	reach := int(radius)/ops.Cell + 1 // the last cell's centre lies nearer than the others
+	for y := max(row-reach, 0); y <= min(row+reach, s.left.H-1); y++ {
+		for x, dy := max(column-reach, 0), centre(y, s.H)-cy; x <= min(column+reach, w-1); x++ {
+			if within(radius, centre(x, s.W)-cx, dy) {
+				cells, s.left.Pix[y*w+x] = append(cells, y*w+x), 0
 			}
 		}
 	}
+	s.cells = cells
 }

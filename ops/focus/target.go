@@ -30,7 +30,7 @@ func NewTarget(mask ops.Mask, f Frame) *Target {
 				if !t.Near[y*w+x] {
 					cx := centre(x, f.W)
 					nearest := min(max(int(cx), x0), x1-1)
-					t.Near[y*w+x] = f.within(cx-float64(nearest), centre(y, f.H)-float64(row))
+					t.Near[y*w+x] = within(f.Radius(), cx-float64(nearest), centre(y, f.H)-float64(row))
 				}
 			}
 		}

@@ -51,3 +51,33 @@ func hueGo(dst, red, green, blue []float32) {
 		dst[i] = pick(h < 0, h+6, h) / 6
 	}
 }
+
+// blendChromaGo mixes two rows of Cb and Cr, with weight eighths of the near one.
+// Cb goes in the low half of each word of dst, and Cr in the high.
+//
+//vectorize:unroll 2
+func blendChromaGo(dst []uint32, nearCb, nearCr, farCb, farCr []uint8, weight uint32) {
+	rest := 8 - weight
+	for i := range dst {
+		dst[i] = weight*(uint32(nearCb[i])+uint32(nearCr[i])<<16) + rest*(uint32(farCb[i])+uint32(farCr[i])<<16)
+	}
+}
+
+// fromYCbCrGo sets the three channels to whole 8-bit levels, times 257. Chroma is in pairs, in 64ths.
+// The matrix is black, and the factors of luma, of Cr in red, of Cb and Cr in green, and of Cb in blue.
+//
+//vectorize:unroll 1
+func fromYCbCrGo(red, green, blue []uint16, luma []uint8, chroma []uint32, matrix []float32) {
+	for i := range red {
+		y, pair := float32((float32(luma[i])-matrix[0])*matrix[1])+0.5, chroma[i]
+		cb, cr := float32(float32(pair&0xffff)*(1.0/64))-128, float32(float32(pair>>16)*(1.0/64))-128
+		red[i] = wholeLevel(y + float32(cr*matrix[2]))
+		green[i] = wholeLevel(y - float32(cb*matrix[3]) - float32(cr*matrix[4]))
+		blue[i] = wholeLevel(y + float32(cb*matrix[5]))
+	}
+}
+
+func wholeLevel(a float32) uint16 {
+	level := int32(clamp(a, 0, 255))
+	return uint16(level + level<<8)
+}

@@ -12,7 +12,9 @@ import (
 type inputs struct {
 	n      int
 	rows   [6][]float32
+	shares []float32
 	levels []uint16
+	bytes  []uint8
 }
 
 func newInputs(rng *rand.Rand, n int) inputs {
@@ -20,6 +22,7 @@ func newInputs(rng *rand.Rand, n int) inputs {
 	in := inputs{n: n, levels: make([]uint16, 8*n+16)}
 	for i := range in.levels {
 		in.levels[i] = uint16(rng.Uint32())
+		in.bytes, in.shares = append(in.bytes, uint8(rng.Uint32())), append(in.shares, float32(rng.IntN(61))/60)
 	}
 	for r := range in.rows {
 		for range 8*n + 32 {
@@ -36,6 +39,17 @@ func newInputs(rng *rand.Rand, n int) inputs {
 // A call runs one kernel. It may write to all of dst, which holds 4n values.
 type call func(dst []float32, in inputs)
 
+// whole is the call of a kernel that writes whole numbers.
+func whole[T uint16 | uint32](run func(dst []T, in inputs)) call {
+	return func(dst []float32, in inputs) {
+		numbers := make([]T, len(dst))
+		run(numbers, in)
+		for i, n := range numbers {
+			dst[i] = math.Float32frombits(uint32(n))
+		}
+	}
+}
+
 func calls() map[string]call {
 	all := map[string]call{
 		"Fill":      func(dst []float32, in inputs) { Fill(dst[:in.n], 3) },
@@ -45,21 +59,25 @@ func calls() map[string]call {
 		"Compete": func(dst []float32, in inputs) {
 			Compete(dst[:in.n], in.rows[0], in.rows[1], in.rows[2], in.rows[3], 0.3)
 		},
-		"Hue":        func(dst []float32, in inputs) { Hue(dst[:in.n], in.rows[0], in.rows[1], in.rows[2]) },
-		"Intensity":  func(dst []float32, in inputs) { Intensity(dst[:in.n], in.rows[0], in.rows[1], in.rows[2]) },
-		"Cone":       func(dst []float32, in inputs) { Cone(dst[:in.n], in.rows[0], in.rows[1], in.rows[2], in.rows[3]) },
-		"FromLevels": func(dst []float32, in inputs) { FromLevels(dst[:in.n], in.levels) },
-		"RoundLevels": func(dst []float32, in inputs) {
-			levels := make([]uint16, len(dst))
-			RoundLevels(levels[:in.n], in.rows[0])
-			for i, l := range levels {
-				dst[i] = float32(l)
-			}
-		},
+		"Hue":         func(dst []float32, in inputs) { Hue(dst[:in.n], in.rows[0], in.rows[1], in.rows[2]) },
+		"Intensity":   func(dst []float32, in inputs) { Intensity(dst[:in.n], in.rows[0], in.rows[1], in.rows[2]) },
+		"Cone":        func(dst []float32, in inputs) { Cone(dst[:in.n], in.rows[0], in.rows[1], in.rows[2], in.rows[3]) },
+		"FromLevels":  func(dst []float32, in inputs) { FromLevels(dst[:in.n], in.levels) },
+		"RoundLevels": whole(func(dst []uint16, in inputs) { RoundLevels(dst[:in.n], in.rows[0]) }),
+		"StepsBelow":  whole(func(dst []uint16, in inputs) { StepsBelow(dst, in.shares, 20, in.n, 2, in.n+in.n/2) }),
+		"BlendChroma": whole(func(dst []uint32, in inputs) {
+			BlendChroma(dst[:in.n], in.bytes, in.bytes[1:], in.bytes[2:], in.bytes[3:], 6)
+		}),
+		"FromYCbCr": whole(func(dst []uint16, in inputs) {
+			chroma := make([]uint32, in.n)
+			BlendChroma(chroma, in.bytes, in.bytes[1:], in.bytes[2:], in.bytes[3:], 6)
+			FromYCbCr(dst[:in.n], dst[in.n:], dst[2*in.n:], in.bytes, chroma, []float32{16, 1.2, 1.6, 0.4, 0.8, 2})
+		}),
+		"Fade":          func(dst []float32, in inputs) { Fade(dst, in.rows[0], in.rows[1], -2, 7, in.n, 2, in.n+in.n/2) },
 		"Combine":       func(dst []float32, in inputs) { Combine(dst[:in.n], in.rows[0][:5], in.rows[1], in.n+1) },
 		"CombineLevels": func(dst []float32, in inputs) { CombineLevels(dst[:in.n], in.rows[0][:5], in.levels, in.n+1) },
 		"Moments":       func(dst []float32, in inputs) { Moments(dst[:in.n], dst[in.n:], in.rows[0], 5, in.n+1, 0.3) },
-		"Extremes":      func(dst []float32, in inputs) { Extremes(dst[:in.n], dst[in.n:], in.rows[0], 5, in.n+1) },
+		"Extremes":      func(dst []float32, in inputs) { Extremes(dst[:in.n], dst[in.n:], in.rows[0], in.rows[1], 5, in.n+1) },
 		"Contrast": func(dst []float32, in inputs) {
 			Contrast(dst, in.rows[0], in.rows[1][:in.n], in.rows[2], in.rows[3][:3], in.n)
 		},
@@ -132,7 +150,7 @@ func TestShortInputPanics(t *testing.T) {
 			continue
 		}
 		in := newInputs(rand.New(rand.NewPCG(1, 2)), 40)
-		in.levels = in.levels[:10]
+		in.levels, in.bytes, in.shares = in.levels[:10], in.bytes[:10], in.shares[:10]
 		for r := range in.rows {
 			in.rows[r] = in.rows[r][:10]
 		}

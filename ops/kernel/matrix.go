@@ -51,12 +51,12 @@ func combineLevelsGo(dst, weights []float32, src []uint16, stride int) {
 }
 
 // extremesGo sets lo and hi to the least and greatest value in each column of
-// rows of src that lie a stride apart.
+// rows of src that lie a stride apart, and of one more row.
 //
 //vectorize:unroll 4
-func extremesGo(lo, hi, src []float32, rows, stride int) {
+func extremesGo(lo, hi, src, more []float32, rows, stride int) {
 	for i := range lo {
-		least, greatest := src[i], src[i]
+		least, greatest := more[i], more[i]
 		for k := range rows {
 			v := src[k*stride+i]
 			least, greatest = lesser(least, v), greater(greatest, v)

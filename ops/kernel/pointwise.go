@@ -188,3 +188,16 @@ func logisticGo(dst, surprise, z []float32) {
 		surprise[i] = float32(log2(inverse)*math.Ln2) + greater(against-bounded, 0)
 	}
 }
+
+// stepsBelowGo counts how many of 0, 1/steps, 2/steps, … lie below each a in 0..1.
+//
+//vectorize:unroll 2
+func stepsBelowGo(dst []uint16, a []float32, steps float32, width, rows, dstStride int) {
+	for y := range rows {
+		for i := range width {
+			v := a[y*width+i]
+			closest := float32(int32(float32(v*steps) + 0.5))
+			dst[y*dstStride+i] = uint16(closest + pick(v > closest/steps, 1, 0))
+		}
+	}
+}

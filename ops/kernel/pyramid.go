@@ -70,6 +70,17 @@ func contrastGo(dst, centre, a, b, shares []float32, stride int) {
 	}
 }
 
+// fadeGo sets the rows of dst, which lie a stride apart, to weights·(a − lo)/span.
+//
+//vectorize:unroll 4
+func fadeGo(dst, a, weights []float32, lo, span float32, width, rows, dstStride int) {
+	for y := range rows {
+		for i := range width {
+			dst[y*dstStride+i] = (a[y*width+i] - lo) / span * weights[y*width+i]
+		}
+	}
+}
+
 // competeGo sets dst to max(0, a + gain·near − 2.25·far − toll).
 //
 //vectorize:unroll 4

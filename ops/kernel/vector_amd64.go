@@ -454,6 +454,30 @@ func logisticAVX2(dst, surprise, z []float32)
 //go:noescape
 func logisticAVX512(dst, surprise, z []float32)
 
+// StepsBelow counts how many of 0, 1/steps, 2/steps, … lie below each a in 0..1.
+func StepsBelow(dst []uint16, a []float32, steps float32, width, rows, dstStride int) {
+	if y := rows - 1; y >= 0 {
+		if i := width - 1; i >= 0 {
+			_ = a[y*width+i]
+			_ = dst[y*dstStride+i]
+		}
+	}
+	switch widest {
+	case avx2:
+		stepsBelowAVX2(dst, a, steps, width, rows, dstStride)
+	case avx512:
+		stepsBelowAVX512(dst, a, steps, width, rows, dstStride)
+	default:
+		stepsBelowGo(dst, a, steps, width, rows, dstStride)
+	}
+}
+
+//go:noescape
+func stepsBelowAVX2(dst []uint16, a []float32, steps float32, width, rows, dstStride int)
+
+//go:noescape
+func stepsBelowAVX512(dst []uint16, a []float32, steps float32, width, rows, dstStride int)
+
 // FromLevels sets dst to levels/65535.
 func FromLevels(dst []float32, levels []uint16) {
 	if i := len(dst) - 1; i >= 0 {
@@ -568,6 +592,64 @@ func hueAVX2(dst, red, green, blue []float32)
 
 //go:noescape
 func hueAVX512(dst, red, green, blue []float32)
+
+// BlendChroma mixes two rows of Cb and Cr, with weight eighths of the near one.
+// Cb goes in the low half of each word of dst, and Cr in the high.
+func BlendChroma(dst []uint32, nearCb, nearCr, farCb, farCr []uint8, weight uint32) {
+	if i := len(dst) - 1; i >= 0 {
+		_ = dst[i]
+		_ = nearCb[i]
+		_ = nearCr[i]
+		_ = farCb[i]
+		_ = farCr[i]
+	}
+	switch widest {
+	case avx2:
+		blendChromaAVX2(dst, nearCb, nearCr, farCb, farCr, weight)
+	case avx512:
+		blendChromaAVX512(dst, nearCb, nearCr, farCb, farCr, weight)
+	default:
+		blendChromaGo(dst, nearCb, nearCr, farCb, farCr, weight)
+	}
+}
+
+//go:noescape
+func blendChromaAVX2(dst []uint32, nearCb, nearCr, farCb, farCr []uint8, weight uint32)
+
+//go:noescape
+func blendChromaAVX512(dst []uint32, nearCb, nearCr, farCb, farCr []uint8, weight uint32)
+
+// FromYCbCr sets the three channels to whole 8-bit levels, times 257. Chroma is in pairs, in 64ths.
+// The matrix is black, and the factors of luma, of Cr in red, of Cb and Cr in green, and of Cb in blue.
+func FromYCbCr(red, green, blue []uint16, luma []uint8, chroma []uint32, matrix []float32) {
+	if i := len(red) - 1; i >= 0 {
+		_ = luma[i]
+		_ = matrix[0]
+		_ = matrix[1]
+		_ = chroma[i]
+		_ = red[i]
+		_ = matrix[2]
+		_ = green[i]
+		_ = matrix[3]
+		_ = matrix[4]
+		_ = blue[i]
+		_ = matrix[5]
+	}
+	switch widest {
+	case avx2:
+		fromYCbCrAVX2(red, green, blue, luma, chroma, matrix)
+	case avx512:
+		fromYCbCrAVX512(red, green, blue, luma, chroma, matrix)
+	default:
+		fromYCbCrGo(red, green, blue, luma, chroma, matrix)
+	}
+}
+
+//go:noescape
+func fromYCbCrAVX2(red, green, blue []uint16, luma []uint8, chroma []uint32, matrix []float32)
+
+//go:noescape
+func fromYCbCrAVX512(red, green, blue []uint16, luma []uint8, chroma []uint32, matrix []float32)
 
 // Cone sets dst to a colour's place in the HSV cone, as the whole number
 // x + 256y + 65536v, where x, y and v are bytes.
@@ -911,10 +993,10 @@ func combineLevelsAVX2(dst, weights []float32, src []uint16, stride int)
 func combineLevelsAVX512(dst, weights []float32, src []uint16, stride int)
 
 // Extremes sets lo and hi to the least and greatest value in each column of
-// rows of src that lie a stride apart.
-func Extremes(lo, hi, src []float32, rows, stride int) {
+// rows of src that lie a stride apart, and of one more row.
+func Extremes(lo, hi, src, more []float32, rows, stride int) {
 	if i := len(lo) - 1; i >= 0 {
-		_ = src[i]
+		_ = more[i]
 		if k := rows - 1; k >= 0 {
 			_ = src[k*stride+i]
 		}
@@ -923,19 +1005,19 @@ func Extremes(lo, hi, src []float32, rows, stride int) {
 	}
 	switch widest {
 	case avx2:
-		extremesAVX2(lo, hi, src, rows, stride)
+		extremesAVX2(lo, hi, src, more, rows, stride)
 	case avx512:
-		extremesAVX512(lo, hi, src, rows, stride)
+		extremesAVX512(lo, hi, src, more, rows, stride)
 	default:
-		extremesGo(lo, hi, src, rows, stride)
+		extremesGo(lo, hi, src, more, rows, stride)
 	}
 }
 
 //go:noescape
-func extremesAVX2(lo, hi, src []float32, rows, stride int)
+func extremesAVX2(lo, hi, src, more []float32, rows, stride int)
 
 //go:noescape
-func extremesAVX512(lo, hi, src []float32, rows, stride int)
+func extremesAVX512(lo, hi, src, more []float32, rows, stride int)
 
 // Moments sums, in each column of rows of src that lie a stride apart,
 // the values less an origin, and the squares of those.
@@ -1078,6 +1160,31 @@ func contrastAVX2(dst, centre, a, b, shares []float32, stride int)
 
 //go:noescape
 func contrastAVX512(dst, centre, a, b, shares []float32, stride int)
+
+// Fade sets the rows of dst, which lie a stride apart, to weights·(a − lo)/span.
+func Fade(dst, a, weights []float32, lo, span float32, width, rows, dstStride int) {
+	if y := rows - 1; y >= 0 {
+		if i := width - 1; i >= 0 {
+			_ = dst[y*dstStride+i]
+			_ = a[y*width+i]
+			_ = weights[y*width+i]
+		}
+	}
+	switch widest {
+	case avx2:
+		fadeAVX2(dst, a, weights, lo, span, width, rows, dstStride)
+	case avx512:
+		fadeAVX512(dst, a, weights, lo, span, width, rows, dstStride)
+	default:
+		fadeGo(dst, a, weights, lo, span, width, rows, dstStride)
+	}
+}
+
+//go:noescape
+func fadeAVX2(dst, a, weights []float32, lo, span float32, width, rows, dstStride int)
+
+//go:noescape
+func fadeAVX512(dst, a, weights []float32, lo, span float32, width, rows, dstStride int)
 
 // Compete sets dst to max(0, a + gain·near − 2.25·far − toll).
 func Compete(dst, a, gain, near, far []float32, toll float32) {

@@ -6267,6 +6267,335 @@ done5:
 	VZEROUPPER
 	RET
 
+// func stepsBelowAVX2(dst []uint16, a []float32, steps float32, width int, rows int, dstStride int)
+// Requires: AVX, AVX2
+TEXT ·stepsBelowAVX2(SB), NOSPLIT, $0-80
+	XORQ AX, AX
+	MOVQ rows+64(FP), CX
+	SUBQ $0x00000001, CX
+	CMPQ AX, CX
+	JG   done1
+
+loop1:
+	XORQ  DX, DX
+	MOVQ  a_base+24(FP), BX
+	MOVQ  AX, SI
+	IMULQ width+56(FP), SI
+	LEAQ  (BX)(SI*4), BX
+	MOVQ  dst_base+0(FP), SI
+	MOVQ  AX, DI
+	IMULQ dstStride+72(FP), DI
+	LEAQ  (SI)(DI*2), SI
+	MOVQ  width+56(FP), DI
+	SUBQ  $0x00000010, DI
+	CMPQ  DX, DI
+	JG    done2
+
+loop2:
+	VMOVUPS      (BX)(DX*4), Y0
+	VMOVUPS      32(BX)(DX*4), Y1
+	VBROADCASTSS steps+48(FP), Y2
+	VMULPS       Y2, Y0, Y3
+	VMULPS       Y2, Y1, Y2
+	VBROADCASTSS x3f000000<>+0(SB), Y4
+	VADDPS       Y4, Y3, Y3
+	VADDPS       Y4, Y2, Y2
+	VCVTTPS2DQ   Y3, Y3
+	VCVTTPS2DQ   Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VCVTDQ2PS    Y2, Y2
+	VBROADCASTSS steps+48(FP), Y4
+	VDIVPS       Y4, Y3, Y5
+	VDIVPS       Y4, Y2, Y4
+	VCMPPS       $0x1e, Y5, Y0, Y0
+	VCMPPS       $0x1e, Y4, Y1, Y1
+	VBROADCASTSS x3f800000<>+0(SB), Y4
+	VBROADCASTSS x00000000<>+0(SB), Y5
+	VBLENDVPS    Y0, Y4, Y5, Y0
+	VBLENDVPS    Y1, Y4, Y5, Y1
+	VADDPS       Y0, Y3, Y0
+	VADDPS       Y1, Y2, Y1
+	VCVTTPS2DQ   Y0, Y0
+	VCVTTPS2DQ   Y1, Y1
+	VEXTRACTI128 $0x01, Y0, X2
+	VPACKUSDW    X2, X0, X2
+	VMOVDQU      X2, (SI)(DX*2)
+	VEXTRACTI128 $0x01, Y1, X0
+	VPACKUSDW    X0, X1, X0
+	VMOVDQU      X0, 16(SI)(DX*2)
+	ADDQ         $0x00000010, DX
+	CMPQ         DX, DI
+	JLE          loop2
+
+done2:
+	MOVQ width+56(FP), DI
+	SUBQ $0x00000008, DI
+	CMPQ DX, DI
+	JG   done3
+
+loop3:
+	VMOVUPS      (BX)(DX*4), Y0
+	VBROADCASTSS steps+48(FP), Y1
+	VMULPS       Y1, Y0, Y1
+	VBROADCASTSS x3f000000<>+0(SB), Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTTPS2DQ   Y1, Y1
+	VCVTDQ2PS    Y1, Y1
+	VBROADCASTSS steps+48(FP), Y2
+	VDIVPS       Y2, Y1, Y2
+	VCMPPS       $0x1e, Y2, Y0, Y0
+	VBROADCASTSS x3f800000<>+0(SB), Y2
+	VBROADCASTSS x00000000<>+0(SB), Y3
+	VBLENDVPS    Y0, Y2, Y3, Y0
+	VADDPS       Y0, Y1, Y0
+	VCVTTPS2DQ   Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPACKUSDW    X1, X0, X1
+	VMOVDQU      X1, (SI)(DX*2)
+	ADDQ         $0x00000008, DX
+	CMPQ         DX, DI
+	JLE          loop3
+
+done3:
+	MOVQ width+56(FP), DI
+	SUBQ $0x00000004, DI
+	CMPQ DX, DI
+	JG   done4
+
+loop4:
+	VMOVUPS      (BX)(DX*4), X0
+	VBROADCASTSS steps+48(FP), X1
+	VMULPS       X1, X0, X1
+	VBROADCASTSS x3f000000<>+0(SB), X2
+	VADDPS       X2, X1, X1
+	VCVTTPS2DQ   X1, X1
+	VCVTDQ2PS    X1, X1
+	VBROADCASTSS steps+48(FP), X2
+	VDIVPS       X2, X1, X2
+	VCMPPS       $0x1e, X2, X0, X0
+	VBROADCASTSS x3f800000<>+0(SB), X2
+	VBROADCASTSS x00000000<>+0(SB), X3
+	VBLENDVPS    X0, X2, X3, X0
+	VADDPS       X0, X1, X0
+	VCVTTPS2DQ   X0, X0
+	VPACKUSDW    X0, X0, X0
+	VMOVQ        X0, (SI)(DX*2)
+	ADDQ         $0x00000004, DX
+	CMPQ         DX, DI
+	JLE          loop4
+
+done4:
+	MOVQ width+56(FP), DI
+	SUBQ $0x00000001, DI
+	CMPQ DX, DI
+	JG   done5
+
+loop5:
+	VMOVSS       (BX)(DX*4), X0
+	VBROADCASTSS steps+48(FP), X1
+	VMULPS       X1, X0, X1
+	VBROADCASTSS x3f000000<>+0(SB), X2
+	VADDPS       X2, X1, X1
+	VCVTTPS2DQ   X1, X1
+	VCVTDQ2PS    X1, X1
+	VBROADCASTSS steps+48(FP), X2
+	VDIVPS       X2, X1, X2
+	VCMPPS       $0x1e, X2, X0, X0
+	VBROADCASTSS x3f800000<>+0(SB), X2
+	VBROADCASTSS x00000000<>+0(SB), X3
+	VBLENDVPS    X0, X2, X3, X0
+	VADDPS       X0, X1, X0
+	VCVTTPS2DQ   X0, X0
+	VPEXTRW      $0x00, X0, (SI)(DX*2)
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, DI
+	JLE          loop5
+
+done5:
+	ADDQ $0x00000001, AX
+	CMPQ AX, CX
+	JLE  loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func stepsBelowAVX512(dst []uint16, a []float32, steps float32, width int, rows int, dstStride int)
+// Requires: AVX, AVX2, AVX512F
+TEXT ·stepsBelowAVX512(SB), NOSPLIT, $0-80
+	XORQ AX, AX
+	MOVQ rows+64(FP), CX
+	SUBQ $0x00000001, CX
+	CMPQ AX, CX
+	JG   done1
+
+loop1:
+	XORQ  DX, DX
+	MOVQ  a_base+24(FP), BX
+	MOVQ  AX, SI
+	IMULQ width+56(FP), SI
+	LEAQ  (BX)(SI*4), BX
+	MOVQ  dst_base+0(FP), SI
+	MOVQ  AX, DI
+	IMULQ dstStride+72(FP), DI
+	LEAQ  (SI)(DI*2), SI
+	MOVQ  width+56(FP), DI
+	SUBQ  $0x00000020, DI
+	CMPQ  DX, DI
+	JG    done2
+
+loop2:
+	VMOVUPS      (BX)(DX*4), Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VBROADCASTSS steps+48(FP), Z2
+	VMULPS       Z2, Z0, Z3
+	VMULPS       Z2, Z1, Z2
+	VBROADCASTSS x3f000000<>+0(SB), Z7
+	VADDPS       Z7, Z3, Z3
+	VADDPS       Z7, Z2, Z2
+	VCVTTPS2DQ   Z3, Z3
+	VCVTTPS2DQ   Z2, Z2
+	VCVTDQ2PS    Z3, Z3
+	VCVTDQ2PS    Z2, Z2
+	VBROADCASTSS steps+48(FP), Z7
+	VDIVPS       Z7, Z3, Z8
+	VDIVPS       Z7, Z2, Z7
+	VCMPPS       $0x1e, Z8, Z0, K1
+	VCMPPS       $0x1e, Z7, Z1, K2
+	VBROADCASTSS x3f800000<>+0(SB), Z0
+	VBROADCASTSS x00000000<>+0(SB), Z1
+	VBLENDMPS    Z0, Z1, K1, Z4
+	VBLENDMPS    Z0, Z1, K2, Z5
+	VADDPS       Z4, Z3, Z0
+	VADDPS       Z5, Z2, Z1
+	VCVTTPS2DQ   Z0, Z0
+	VCVTTPS2DQ   Z1, Z1
+	VPMOVDW      Z0, (SI)(DX*2)
+	VPMOVDW      Z1, 32(SI)(DX*2)
+	ADDQ         $0x00000020, DX
+	CMPQ         DX, DI
+	JLE          loop2
+
+done2:
+	MOVQ width+56(FP), DI
+	SUBQ $0x00000010, DI
+	CMPQ DX, DI
+	JG   done3
+
+loop3:
+	VMOVUPS      (BX)(DX*4), Z0
+	VBROADCASTSS steps+48(FP), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS x3f000000<>+0(SB), Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTTPS2DQ   Z1, Z1
+	VCVTDQ2PS    Z1, Z1
+	VBROADCASTSS steps+48(FP), Z2
+	VDIVPS       Z2, Z1, Z2
+	VCMPPS       $0x1e, Z2, Z0, K1
+	VBROADCASTSS x3f800000<>+0(SB), Z0
+	VBROADCASTSS x00000000<>+0(SB), Z2
+	VBLENDMPS    Z0, Z2, K1, Z6
+	VADDPS       Z6, Z1, Z0
+	VCVTTPS2DQ   Z0, Z0
+	VPMOVDW      Z0, (SI)(DX*2)
+	ADDQ         $0x00000010, DX
+	CMPQ         DX, DI
+	JLE          loop3
+
+done3:
+	MOVQ width+56(FP), DI
+	SUBQ $0x00000008, DI
+	CMPQ DX, DI
+	JG   done4
+
+loop4:
+	VMOVUPS      (BX)(DX*4), Y0
+	VBROADCASTSS steps+48(FP), Y1
+	VMULPS       Y1, Y0, Y1
+	VBROADCASTSS x3f000000<>+0(SB), Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTTPS2DQ   Y1, Y1
+	VCVTDQ2PS    Y1, Y1
+	VBROADCASTSS steps+48(FP), Y2
+	VDIVPS       Y2, Y1, Y2
+	VCMPPS       $0x1e, Y2, Y0, Y0
+	VBROADCASTSS x3f800000<>+0(SB), Y2
+	VBROADCASTSS x00000000<>+0(SB), Y3
+	VBLENDVPS    Y0, Y2, Y3, Y0
+	VADDPS       Y0, Y1, Y0
+	VCVTTPS2DQ   Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPACKUSDW    X1, X0, X1
+	VMOVDQU      X1, (SI)(DX*2)
+	ADDQ         $0x00000008, DX
+	CMPQ         DX, DI
+	JLE          loop4
+
+done4:
+	MOVQ width+56(FP), DI
+	SUBQ $0x00000004, DI
+	CMPQ DX, DI
+	JG   done5
+
+loop5:
+	VMOVUPS      (BX)(DX*4), X0
+	VBROADCASTSS steps+48(FP), X1
+	VMULPS       X1, X0, X1
+	VBROADCASTSS x3f000000<>+0(SB), X2
+	VADDPS       X2, X1, X1
+	VCVTTPS2DQ   X1, X1
+	VCVTDQ2PS    X1, X1
+	VBROADCASTSS steps+48(FP), X2
+	VDIVPS       X2, X1, X2
+	VCMPPS       $0x1e, X2, X0, X0
+	VBROADCASTSS x3f800000<>+0(SB), X2
+	VBROADCASTSS x00000000<>+0(SB), X3
+	VBLENDVPS    X0, X2, X3, X0
+	VADDPS       X0, X1, X0
+	VCVTTPS2DQ   X0, X0
+	VPACKUSDW    X0, X0, X0
+	VMOVQ        X0, (SI)(DX*2)
+	ADDQ         $0x00000004, DX
+	CMPQ         DX, DI
+	JLE          loop5
+
+done5:
+	MOVQ width+56(FP), DI
+	SUBQ $0x00000001, DI
+	CMPQ DX, DI
+	JG   done6
+
+loop6:
+	VMOVSS       (BX)(DX*4), X0
+	VBROADCASTSS steps+48(FP), X1
+	VMULPS       X1, X0, X1
+	VBROADCASTSS x3f000000<>+0(SB), X2
+	VADDPS       X2, X1, X1
+	VCVTTPS2DQ   X1, X1
+	VCVTDQ2PS    X1, X1
+	VBROADCASTSS steps+48(FP), X2
+	VDIVPS       X2, X1, X2
+	VCMPPS       $0x1e, X2, X0, X0
+	VBROADCASTSS x3f800000<>+0(SB), X2
+	VBROADCASTSS x00000000<>+0(SB), X3
+	VBLENDVPS    X0, X2, X3, X0
+	VADDPS       X0, X1, X0
+	VCVTTPS2DQ   X0, X0
+	VPEXTRW      $0x00, X0, (SI)(DX*2)
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, DI
+	JLE          loop6
+
+done6:
+	ADDQ $0x00000001, AX
+	CMPQ AX, CX
+	JLE  loop1
+
+done1:
+	VZEROUPPER
+	RET
+
 // func fromLevelsAVX2(dst []float32, levels []uint16)
 // Requires: AVX, AVX2
 TEXT ·fromLevelsAVX2(SB), NOSPLIT, $0-48
@@ -7690,6 +8019,828 @@ done4:
 	VZEROUPPER
 	RET
 
+// func blendChromaAVX2(dst []uint32, nearCb []uint8, nearCr []uint8, farCb []uint8, farCr []uint8, weight uint32)
+// Requires: AVX, AVX2
+TEXT ·blendChromaAVX2(SB), NOSPLIT, $0-124
+	VBROADCASTSS x00000008<>+0(SB), Y0
+	VBROADCASTSS weight+120(FP), Y1
+	VPSUBD       Y1, Y0, Y0
+	XORQ         AX, AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         nearCb_base+24(FP), DX
+	MOVQ         nearCr_base+48(FP), BX
+	MOVQ         farCb_base+72(FP), SI
+	MOVQ         farCr_base+96(FP), DI
+	MOVQ         dst_len+8(FP), R8
+	SUBQ         $0x00000010, R8
+	CMPQ         AX, R8
+	JG           done1
+
+loop1:
+	VBROADCASTSS weight+120(FP), Y1
+	VPMOVZXBD    (DX)(AX*1), Y2
+	VPMOVZXBD    8(DX)(AX*1), Y3
+	VPMOVZXBD    (BX)(AX*1), Y4
+	VPMOVZXBD    8(BX)(AX*1), Y5
+	VPSLLD       $0x10, Y4, Y4
+	VPSLLD       $0x10, Y5, Y5
+	VPADDD       Y4, Y2, Y2
+	VPADDD       Y5, Y3, Y3
+	VPMULLD      Y2, Y1, Y2
+	VPMULLD      Y3, Y1, Y1
+	VPMOVZXBD    (SI)(AX*1), Y3
+	VPMOVZXBD    8(SI)(AX*1), Y4
+	VPMOVZXBD    (DI)(AX*1), Y5
+	VPMOVZXBD    8(DI)(AX*1), Y6
+	VPSLLD       $0x10, Y5, Y5
+	VPSLLD       $0x10, Y6, Y6
+	VPADDD       Y5, Y3, Y3
+	VPADDD       Y6, Y4, Y4
+	VPMULLD      Y3, Y0, Y3
+	VPMULLD      Y4, Y0, Y4
+	VPADDD       Y3, Y2, Y2
+	VPADDD       Y4, Y1, Y1
+	VMOVUPS      Y2, (CX)(AX*4)
+	VMOVUPS      Y1, 32(CX)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, R8
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000008, R8
+	CMPQ AX, R8
+	JG   done2
+
+loop2:
+	VBROADCASTSS weight+120(FP), Y1
+	VPMOVZXBD    (DX)(AX*1), Y2
+	VPMOVZXBD    (BX)(AX*1), Y3
+	VPSLLD       $0x10, Y3, Y3
+	VPADDD       Y3, Y2, Y2
+	VPMULLD      Y2, Y1, Y1
+	VPMOVZXBD    (SI)(AX*1), Y2
+	VPMOVZXBD    (DI)(AX*1), Y3
+	VPSLLD       $0x10, Y3, Y3
+	VPADDD       Y3, Y2, Y2
+	VPMULLD      Y2, Y0, Y2
+	VPADDD       Y2, Y1, Y1
+	VMOVUPS      Y1, (CX)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, R8
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000004, R8
+	CMPQ AX, R8
+	JG   done3
+
+loop3:
+	VBROADCASTSS weight+120(FP), X1
+	VPMOVZXBD    (DX)(AX*1), X2
+	VPMOVZXBD    (BX)(AX*1), X3
+	VPSLLD       $0x10, X3, X3
+	VPADDD       X3, X2, X2
+	VPMULLD      X2, X1, X1
+	VPMOVZXBD    (SI)(AX*1), X2
+	VPMOVZXBD    (DI)(AX*1), X3
+	VPSLLD       $0x10, X3, X3
+	VPADDD       X3, X2, X2
+	VPMULLD      X2, X0, X2
+	VPADDD       X2, X1, X1
+	VMOVUPS      X1, (CX)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, R8
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000001, R8
+	CMPQ AX, R8
+	JG   done4
+
+loop4:
+	VBROADCASTSS weight+120(FP), X1
+	MOVBLZX      (DX)(AX*1), R9
+	VMOVD        R9, X2
+	MOVBLZX      (BX)(AX*1), R9
+	VMOVD        R9, X3
+	VPSLLD       $0x10, X3, X3
+	VPADDD       X3, X2, X2
+	VPMULLD      X2, X1, X1
+	MOVBLZX      (SI)(AX*1), R9
+	VMOVD        R9, X2
+	MOVBLZX      (DI)(AX*1), R9
+	VMOVD        R9, X3
+	VPSLLD       $0x10, X3, X3
+	VPADDD       X3, X2, X2
+	VPMULLD      X2, X0, X2
+	VPADDD       X2, X1, X1
+	VMOVSS       X1, (CX)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, R8
+	JLE          loop4
+
+done4:
+	VZEROUPPER
+	RET
+
+DATA x00000008<>+0(SB)/4, $0x00000008
+GLOBL x00000008<>(SB), RODATA|NOPTR, $4
+
+// func blendChromaAVX512(dst []uint32, nearCb []uint8, nearCr []uint8, farCb []uint8, farCr []uint8, weight uint32)
+// Requires: AVX, AVX2, AVX512F
+TEXT ·blendChromaAVX512(SB), NOSPLIT, $0-124
+	VBROADCASTSS x00000008<>+0(SB), Z0
+	VBROADCASTSS weight+120(FP), Z1
+	VPSUBD       Z1, Z0, Z0
+	XORQ         AX, AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         nearCb_base+24(FP), DX
+	MOVQ         nearCr_base+48(FP), BX
+	MOVQ         farCb_base+72(FP), SI
+	MOVQ         farCr_base+96(FP), DI
+	MOVQ         dst_len+8(FP), R8
+	SUBQ         $0x00000020, R8
+	CMPQ         AX, R8
+	JG           done1
+
+loop1:
+	VBROADCASTSS weight+120(FP), Z1
+	VPMOVZXBD    (DX)(AX*1), Z2
+	VPMOVZXBD    16(DX)(AX*1), Z3
+	VPMOVZXBD    (BX)(AX*1), Z4
+	VPMOVZXBD    16(BX)(AX*1), Z5
+	VPSLLD       $0x10, Z4, Z4
+	VPSLLD       $0x10, Z5, Z5
+	VPADDD       Z4, Z2, Z2
+	VPADDD       Z5, Z3, Z3
+	VPMULLD      Z2, Z1, Z2
+	VPMULLD      Z3, Z1, Z1
+	VPMOVZXBD    (SI)(AX*1), Z3
+	VPMOVZXBD    16(SI)(AX*1), Z4
+	VPMOVZXBD    (DI)(AX*1), Z5
+	VPMOVZXBD    16(DI)(AX*1), Z6
+	VPSLLD       $0x10, Z5, Z5
+	VPSLLD       $0x10, Z6, Z6
+	VPADDD       Z5, Z3, Z3
+	VPADDD       Z6, Z4, Z4
+	VPMULLD      Z3, Z0, Z3
+	VPMULLD      Z4, Z0, Z4
+	VPADDD       Z3, Z2, Z2
+	VPADDD       Z4, Z1, Z1
+	VMOVUPS      Z2, (CX)(AX*4)
+	VMOVUPS      Z1, 64(CX)(AX*4)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, R8
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000010, R8
+	CMPQ AX, R8
+	JG   done2
+
+loop2:
+	VBROADCASTSS weight+120(FP), Z1
+	VPMOVZXBD    (DX)(AX*1), Z2
+	VPMOVZXBD    (BX)(AX*1), Z3
+	VPSLLD       $0x10, Z3, Z3
+	VPADDD       Z3, Z2, Z2
+	VPMULLD      Z2, Z1, Z1
+	VPMOVZXBD    (SI)(AX*1), Z2
+	VPMOVZXBD    (DI)(AX*1), Z3
+	VPSLLD       $0x10, Z3, Z3
+	VPADDD       Z3, Z2, Z2
+	VPMULLD      Z2, Z0, Z2
+	VPADDD       Z2, Z1, Z1
+	VMOVUPS      Z1, (CX)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, R8
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000008, R8
+	CMPQ AX, R8
+	JG   done3
+
+loop3:
+	VBROADCASTSS weight+120(FP), Y1
+	VPMOVZXBD    (DX)(AX*1), Y2
+	VPMOVZXBD    (BX)(AX*1), Y3
+	VPSLLD       $0x10, Y3, Y3
+	VPADDD       Y3, Y2, Y2
+	VPMULLD      Y2, Y1, Y1
+	VPMOVZXBD    (SI)(AX*1), Y2
+	VPMOVZXBD    (DI)(AX*1), Y3
+	VPSLLD       $0x10, Y3, Y3
+	VPADDD       Y3, Y2, Y2
+	VPMULLD      Y2, Y0, Y2
+	VPADDD       Y2, Y1, Y1
+	VMOVUPS      Y1, (CX)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, R8
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000004, R8
+	CMPQ AX, R8
+	JG   done4
+
+loop4:
+	VBROADCASTSS weight+120(FP), X1
+	VPMOVZXBD    (DX)(AX*1), X2
+	VPMOVZXBD    (BX)(AX*1), X3
+	VPSLLD       $0x10, X3, X3
+	VPADDD       X3, X2, X2
+	VPMULLD      X2, X1, X1
+	VPMOVZXBD    (SI)(AX*1), X2
+	VPMOVZXBD    (DI)(AX*1), X3
+	VPSLLD       $0x10, X3, X3
+	VPADDD       X3, X2, X2
+	VPMULLD      X2, X0, X2
+	VPADDD       X2, X1, X1
+	VMOVUPS      X1, (CX)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, R8
+	JLE          loop4
+
+done4:
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000001, R8
+	CMPQ AX, R8
+	JG   done5
+
+loop5:
+	VBROADCASTSS weight+120(FP), X1
+	MOVBLZX      (DX)(AX*1), R9
+	VMOVD        R9, X2
+	MOVBLZX      (BX)(AX*1), R9
+	VMOVD        R9, X3
+	VPSLLD       $0x10, X3, X3
+	VPADDD       X3, X2, X2
+	VPMULLD      X2, X1, X1
+	MOVBLZX      (SI)(AX*1), R9
+	VMOVD        R9, X2
+	MOVBLZX      (DI)(AX*1), R9
+	VMOVD        R9, X3
+	VPSLLD       $0x10, X3, X3
+	VPADDD       X3, X2, X2
+	VPMULLD      X2, X0, X2
+	VPADDD       X2, X1, X1
+	VMOVSS       X1, (CX)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, R8
+	JLE          loop5
+
+done5:
+	VZEROUPPER
+	RET
+
+// func fromYCbCrAVX2(red []uint16, green []uint16, blue []uint16, luma []uint8, chroma []uint32, matrix []float32)
+// Requires: AVX, AVX2
+TEXT ·fromYCbCrAVX2(SB), NOSPLIT, $0-144
+	XORQ AX, AX
+	MOVQ luma_base+72(FP), CX
+	MOVQ matrix_base+120(FP), DX
+	MOVQ chroma_base+96(FP), BX
+	MOVQ red_base+0(FP), SI
+	MOVQ green_base+24(FP), DI
+	MOVQ blue_base+48(FP), R8
+	MOVQ red_len+8(FP), R9
+	SUBQ $0x00000008, R9
+	CMPQ AX, R9
+	JG   done1
+
+loop1:
+	VPMOVZXBD    (CX)(AX*1), Y0
+	VCVTDQ2PS    Y0, Y0
+	VBROADCASTSS (DX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS 4(DX), Y1
+	VMULPS       Y1, Y0, Y0
+	VBROADCASTSS x3f000000<>+0(SB), Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      (BX)(AX*4), Y1
+	VBROADCASTSS x0000ffff<>+0(SB), Y2
+	VANDPS       Y2, Y1, Y2
+	VCVTDQ2PS    Y2, Y2
+	VBROADCASTSS x3c800000<>+0(SB), Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS x43000000<>+0(SB), Y3
+	VSUBPS       Y3, Y2, Y2
+	VPSRLD       $0x10, Y1, Y1
+	VCVTDQ2PS    Y1, Y1
+	VBROADCASTSS x3c800000<>+0(SB), Y3
+	VMULPS       Y3, Y1, Y1
+	VBROADCASTSS x43000000<>+0(SB), Y3
+	VSUBPS       Y3, Y1, Y1
+	VBROADCASTSS 8(DX), Y3
+	VMULPS       Y3, Y1, Y3
+	VADDPS       Y3, Y0, Y3
+	VBROADCASTSS x00000000<>+0(SB), Y4
+	VBROADCASTSS x437f0000<>+0(SB), Y5
+	VMAXPS       Y4, Y3, Y3
+	VMINPS       Y5, Y3, Y3
+	VCVTTPS2DQ   Y3, Y3
+	VPSLLD       $0x08, Y3, Y4
+	VPADDD       Y4, Y3, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VPACKUSDW    X4, X3, X4
+	VMOVDQU      X4, (SI)(AX*2)
+	VBROADCASTSS 12(DX), Y3
+	VMULPS       Y3, Y2, Y3
+	VSUBPS       Y3, Y0, Y3
+	VBROADCASTSS 16(DX), Y4
+	VMULPS       Y4, Y1, Y1
+	VSUBPS       Y1, Y3, Y1
+	VBROADCASTSS x00000000<>+0(SB), Y3
+	VBROADCASTSS x437f0000<>+0(SB), Y4
+	VMAXPS       Y3, Y1, Y1
+	VMINPS       Y4, Y1, Y1
+	VCVTTPS2DQ   Y1, Y1
+	VPSLLD       $0x08, Y1, Y3
+	VPADDD       Y3, Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X3
+	VPACKUSDW    X3, X1, X3
+	VMOVDQU      X3, (DI)(AX*2)
+	VBROADCASTSS 20(DX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS x00000000<>+0(SB), Y1
+	VBROADCASTSS x437f0000<>+0(SB), Y2
+	VMAXPS       Y1, Y0, Y0
+	VMINPS       Y2, Y0, Y0
+	VCVTTPS2DQ   Y0, Y0
+	VPSLLD       $0x08, Y0, Y1
+	VPADDD       Y1, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPACKUSDW    X1, X0, X1
+	VMOVDQU      X1, (R8)(AX*2)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, R9
+	JLE          loop1
+
+done1:
+	MOVQ red_len+8(FP), R9
+	SUBQ $0x00000004, R9
+	CMPQ AX, R9
+	JG   done2
+
+loop2:
+	VPMOVZXBD    (CX)(AX*1), X0
+	VCVTDQ2PS    X0, X0
+	VBROADCASTSS (DX), X1
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS 4(DX), X1
+	VMULPS       X1, X0, X0
+	VBROADCASTSS x3f000000<>+0(SB), X1
+	VADDPS       X1, X0, X0
+	VMOVUPS      (BX)(AX*4), X1
+	VBROADCASTSS x0000ffff<>+0(SB), X2
+	VANDPS       X2, X1, X2
+	VCVTDQ2PS    X2, X2
+	VBROADCASTSS x3c800000<>+0(SB), X3
+	VMULPS       X3, X2, X2
+	VBROADCASTSS x43000000<>+0(SB), X3
+	VSUBPS       X3, X2, X2
+	VPSRLD       $0x10, X1, X1
+	VCVTDQ2PS    X1, X1
+	VBROADCASTSS x3c800000<>+0(SB), X3
+	VMULPS       X3, X1, X1
+	VBROADCASTSS x43000000<>+0(SB), X3
+	VSUBPS       X3, X1, X1
+	VBROADCASTSS 8(DX), X3
+	VMULPS       X3, X1, X3
+	VADDPS       X3, X0, X3
+	VBROADCASTSS x00000000<>+0(SB), X4
+	VBROADCASTSS x437f0000<>+0(SB), X5
+	VMAXPS       X4, X3, X3
+	VMINPS       X5, X3, X3
+	VCVTTPS2DQ   X3, X3
+	VPSLLD       $0x08, X3, X4
+	VPADDD       X4, X3, X3
+	VPACKUSDW    X3, X3, X3
+	VMOVQ        X3, (SI)(AX*2)
+	VBROADCASTSS 12(DX), X3
+	VMULPS       X3, X2, X3
+	VSUBPS       X3, X0, X3
+	VBROADCASTSS 16(DX), X4
+	VMULPS       X4, X1, X1
+	VSUBPS       X1, X3, X1
+	VBROADCASTSS x00000000<>+0(SB), X3
+	VBROADCASTSS x437f0000<>+0(SB), X4
+	VMAXPS       X3, X1, X1
+	VMINPS       X4, X1, X1
+	VCVTTPS2DQ   X1, X1
+	VPSLLD       $0x08, X1, X3
+	VPADDD       X3, X1, X1
+	VPACKUSDW    X1, X1, X1
+	VMOVQ        X1, (DI)(AX*2)
+	VBROADCASTSS 20(DX), X1
+	VMULPS       X1, X2, X1
+	VADDPS       X1, X0, X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VBROADCASTSS x437f0000<>+0(SB), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VCVTTPS2DQ   X0, X0
+	VPSLLD       $0x08, X0, X1
+	VPADDD       X1, X0, X0
+	VPACKUSDW    X0, X0, X0
+	VMOVQ        X0, (R8)(AX*2)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, R9
+	JLE          loop2
+
+done2:
+	MOVQ red_len+8(FP), R9
+	SUBQ $0x00000001, R9
+	CMPQ AX, R9
+	JG   done3
+
+loop3:
+	MOVBLZX      (CX)(AX*1), R10
+	VMOVD        R10, X0
+	VCVTDQ2PS    X0, X0
+	VBROADCASTSS (DX), X1
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS 4(DX), X1
+	VMULPS       X1, X0, X0
+	VBROADCASTSS x3f000000<>+0(SB), X1
+	VADDPS       X1, X0, X0
+	VMOVSS       (BX)(AX*4), X1
+	VBROADCASTSS x0000ffff<>+0(SB), X2
+	VANDPS       X2, X1, X2
+	VCVTDQ2PS    X2, X2
+	VBROADCASTSS x3c800000<>+0(SB), X3
+	VMULPS       X3, X2, X2
+	VBROADCASTSS x43000000<>+0(SB), X3
+	VSUBPS       X3, X2, X2
+	VPSRLD       $0x10, X1, X1
+	VCVTDQ2PS    X1, X1
+	VBROADCASTSS x3c800000<>+0(SB), X3
+	VMULPS       X3, X1, X1
+	VBROADCASTSS x43000000<>+0(SB), X3
+	VSUBPS       X3, X1, X1
+	VBROADCASTSS 8(DX), X3
+	VMULPS       X3, X1, X3
+	VADDPS       X3, X0, X3
+	VBROADCASTSS x00000000<>+0(SB), X4
+	VBROADCASTSS x437f0000<>+0(SB), X5
+	VMAXPS       X4, X3, X3
+	VMINPS       X5, X3, X3
+	VCVTTPS2DQ   X3, X3
+	VPSLLD       $0x08, X3, X4
+	VPADDD       X4, X3, X3
+	VPEXTRW      $0x00, X3, (SI)(AX*2)
+	VBROADCASTSS 12(DX), X3
+	VMULPS       X3, X2, X3
+	VSUBPS       X3, X0, X3
+	VBROADCASTSS 16(DX), X4
+	VMULPS       X4, X1, X1
+	VSUBPS       X1, X3, X1
+	VBROADCASTSS x00000000<>+0(SB), X3
+	VBROADCASTSS x437f0000<>+0(SB), X4
+	VMAXPS       X3, X1, X1
+	VMINPS       X4, X1, X1
+	VCVTTPS2DQ   X1, X1
+	VPSLLD       $0x08, X1, X3
+	VPADDD       X3, X1, X1
+	VPEXTRW      $0x00, X1, (DI)(AX*2)
+	VBROADCASTSS 20(DX), X1
+	VMULPS       X1, X2, X1
+	VADDPS       X1, X0, X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VBROADCASTSS x437f0000<>+0(SB), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VCVTTPS2DQ   X0, X0
+	VPSLLD       $0x08, X0, X1
+	VPADDD       X1, X0, X0
+	VPEXTRW      $0x00, X0, (R8)(AX*2)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, R9
+	JLE          loop3
+
+done3:
+	VZEROUPPER
+	RET
+
+DATA x0000ffff<>+0(SB)/4, $0x0000ffff
+GLOBL x0000ffff<>(SB), RODATA|NOPTR, $4
+
+DATA x3c800000<>+0(SB)/4, $0x3c800000
+GLOBL x3c800000<>(SB), RODATA|NOPTR, $4
+
+DATA x43000000<>+0(SB)/4, $0x43000000
+GLOBL x43000000<>(SB), RODATA|NOPTR, $4
+
+DATA x437f0000<>+0(SB)/4, $0x437f0000
+GLOBL x437f0000<>(SB), RODATA|NOPTR, $4
+
+// func fromYCbCrAVX512(red []uint16, green []uint16, blue []uint16, luma []uint8, chroma []uint32, matrix []float32)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F
+TEXT ·fromYCbCrAVX512(SB), NOSPLIT, $0-144
+	XORQ AX, AX
+	MOVQ luma_base+72(FP), CX
+	MOVQ matrix_base+120(FP), DX
+	MOVQ chroma_base+96(FP), BX
+	MOVQ red_base+0(FP), SI
+	MOVQ green_base+24(FP), DI
+	MOVQ blue_base+48(FP), R8
+	MOVQ red_len+8(FP), R9
+	SUBQ $0x00000010, R9
+	CMPQ AX, R9
+	JG   done1
+
+loop1:
+	VPMOVZXBD    (CX)(AX*1), Z0
+	VCVTDQ2PS    Z0, Z0
+	VBROADCASTSS (DX), Z1
+	VSUBPS       Z1, Z0, Z0
+	VBROADCASTSS 4(DX), Z1
+	VMULPS       Z1, Z0, Z0
+	VBROADCASTSS x3f000000<>+0(SB), Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      (BX)(AX*4), Z1
+	VBROADCASTSS x0000ffff<>+0(SB), Z2
+	VANDPS       Z2, Z1, Z2
+	VCVTDQ2PS    Z2, Z2
+	VBROADCASTSS x3c800000<>+0(SB), Z3
+	VMULPS       Z3, Z2, Z2
+	VBROADCASTSS x43000000<>+0(SB), Z3
+	VSUBPS       Z3, Z2, Z2
+	VPSRLD       $0x10, Z1, Z1
+	VCVTDQ2PS    Z1, Z1
+	VBROADCASTSS x3c800000<>+0(SB), Z3
+	VMULPS       Z3, Z1, Z1
+	VBROADCASTSS x43000000<>+0(SB), Z3
+	VSUBPS       Z3, Z1, Z1
+	VBROADCASTSS 8(DX), Z3
+	VMULPS       Z3, Z1, Z3
+	VADDPS       Z3, Z0, Z3
+	VBROADCASTSS x00000000<>+0(SB), Z4
+	VBROADCASTSS x437f0000<>+0(SB), Z5
+	VMAXPS       Z4, Z3, Z3
+	VMINPS       Z5, Z3, Z3
+	VCVTTPS2DQ   Z3, Z3
+	VPSLLD       $0x08, Z3, Z4
+	VPADDD       Z4, Z3, Z3
+	VPMOVDW      Z3, (SI)(AX*2)
+	VBROADCASTSS 12(DX), Z3
+	VMULPS       Z3, Z2, Z3
+	VSUBPS       Z3, Z0, Z3
+	VBROADCASTSS 16(DX), Z4
+	VMULPS       Z4, Z1, Z1
+	VSUBPS       Z1, Z3, Z1
+	VBROADCASTSS x00000000<>+0(SB), Z3
+	VBROADCASTSS x437f0000<>+0(SB), Z4
+	VMAXPS       Z3, Z1, Z1
+	VMINPS       Z4, Z1, Z1
+	VCVTTPS2DQ   Z1, Z1
+	VPSLLD       $0x08, Z1, Z3
+	VPADDD       Z3, Z1, Z1
+	VPMOVDW      Z1, (DI)(AX*2)
+	VBROADCASTSS 20(DX), Z1
+	VMULPS       Z1, Z2, Z1
+	VADDPS       Z1, Z0, Z0
+	VBROADCASTSS x00000000<>+0(SB), Z1
+	VBROADCASTSS x437f0000<>+0(SB), Z2
+	VMAXPS       Z1, Z0, Z0
+	VMINPS       Z2, Z0, Z0
+	VCVTTPS2DQ   Z0, Z0
+	VPSLLD       $0x08, Z0, Z1
+	VPADDD       Z1, Z0, Z0
+	VPMOVDW      Z0, (R8)(AX*2)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, R9
+	JLE          loop1
+
+done1:
+	MOVQ red_len+8(FP), R9
+	SUBQ $0x00000008, R9
+	CMPQ AX, R9
+	JG   done2
+
+loop2:
+	VPMOVZXBD    (CX)(AX*1), Y0
+	VCVTDQ2PS    Y0, Y0
+	VBROADCASTSS (DX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS 4(DX), Y1
+	VMULPS       Y1, Y0, Y0
+	VBROADCASTSS x3f000000<>+0(SB), Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      (BX)(AX*4), Y1
+	VBROADCASTSS x0000ffff<>+0(SB), Y2
+	VANDPS       Y2, Y1, Y2
+	VCVTDQ2PS    Y2, Y2
+	VBROADCASTSS x3c800000<>+0(SB), Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS x43000000<>+0(SB), Y3
+	VSUBPS       Y3, Y2, Y2
+	VPSRLD       $0x10, Y1, Y1
+	VCVTDQ2PS    Y1, Y1
+	VBROADCASTSS x3c800000<>+0(SB), Y3
+	VMULPS       Y3, Y1, Y1
+	VBROADCASTSS x43000000<>+0(SB), Y3
+	VSUBPS       Y3, Y1, Y1
+	VBROADCASTSS 8(DX), Y3
+	VMULPS       Y3, Y1, Y3
+	VADDPS       Y3, Y0, Y3
+	VBROADCASTSS x00000000<>+0(SB), Y4
+	VBROADCASTSS x437f0000<>+0(SB), Y5
+	VMAXPS       Y4, Y3, Y3
+	VMINPS       Y5, Y3, Y3
+	VCVTTPS2DQ   Y3, Y3
+	VPSLLD       $0x08, Y3, Y4
+	VPADDD       Y4, Y3, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VPACKUSDW    X4, X3, X4
+	VMOVDQU      X4, (SI)(AX*2)
+	VBROADCASTSS 12(DX), Y3
+	VMULPS       Y3, Y2, Y3
+	VSUBPS       Y3, Y0, Y3
+	VBROADCASTSS 16(DX), Y4
+	VMULPS       Y4, Y1, Y1
+	VSUBPS       Y1, Y3, Y1
+	VBROADCASTSS x00000000<>+0(SB), Y3
+	VBROADCASTSS x437f0000<>+0(SB), Y4
+	VMAXPS       Y3, Y1, Y1
+	VMINPS       Y4, Y1, Y1
+	VCVTTPS2DQ   Y1, Y1
+	VPSLLD       $0x08, Y1, Y3
+	VPADDD       Y3, Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X3
+	VPACKUSDW    X3, X1, X3
+	VMOVDQU      X3, (DI)(AX*2)
+	VBROADCASTSS 20(DX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS x00000000<>+0(SB), Y1
+	VBROADCASTSS x437f0000<>+0(SB), Y2
+	VMAXPS       Y1, Y0, Y0
+	VMINPS       Y2, Y0, Y0
+	VCVTTPS2DQ   Y0, Y0
+	VPSLLD       $0x08, Y0, Y1
+	VPADDD       Y1, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPACKUSDW    X1, X0, X1
+	VMOVDQU      X1, (R8)(AX*2)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, R9
+	JLE          loop2
+
+done2:
+	MOVQ red_len+8(FP), R9
+	SUBQ $0x00000004, R9
+	CMPQ AX, R9
+	JG   done3
+
+loop3:
+	VPMOVZXBD    (CX)(AX*1), X0
+	VCVTDQ2PS    X0, X0
+	VBROADCASTSS (DX), X1
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS 4(DX), X1
+	VMULPS       X1, X0, X0
+	VBROADCASTSS x3f000000<>+0(SB), X1
+	VADDPS       X1, X0, X0
+	VMOVUPS      (BX)(AX*4), X1
+	VBROADCASTSS x0000ffff<>+0(SB), X2
+	VANDPS       X2, X1, X2
+	VCVTDQ2PS    X2, X2
+	VBROADCASTSS x3c800000<>+0(SB), X3
+	VMULPS       X3, X2, X2
+	VBROADCASTSS x43000000<>+0(SB), X3
+	VSUBPS       X3, X2, X2
+	VPSRLD       $0x10, X1, X1
+	VCVTDQ2PS    X1, X1
+	VBROADCASTSS x3c800000<>+0(SB), X3
+	VMULPS       X3, X1, X1
+	VBROADCASTSS x43000000<>+0(SB), X3
+	VSUBPS       X3, X1, X1
+	VBROADCASTSS 8(DX), X3
+	VMULPS       X3, X1, X3
+	VADDPS       X3, X0, X3
+	VBROADCASTSS x00000000<>+0(SB), X4
+	VBROADCASTSS x437f0000<>+0(SB), X5
+	VMAXPS       X4, X3, X3
+	VMINPS       X5, X3, X3
+	VCVTTPS2DQ   X3, X3
+	VPSLLD       $0x08, X3, X4
+	VPADDD       X4, X3, X3
+	VPACKUSDW    X3, X3, X3
+	VMOVQ        X3, (SI)(AX*2)
+	VBROADCASTSS 12(DX), X3
+	VMULPS       X3, X2, X3
+	VSUBPS       X3, X0, X3
+	VBROADCASTSS 16(DX), X4
+	VMULPS       X4, X1, X1
+	VSUBPS       X1, X3, X1
+	VBROADCASTSS x00000000<>+0(SB), X3
+	VBROADCASTSS x437f0000<>+0(SB), X4
+	VMAXPS       X3, X1, X1
+	VMINPS       X4, X1, X1
+	VCVTTPS2DQ   X1, X1
+	VPSLLD       $0x08, X1, X3
+	VPADDD       X3, X1, X1
+	VPACKUSDW    X1, X1, X1
+	VMOVQ        X1, (DI)(AX*2)
+	VBROADCASTSS 20(DX), X1
+	VMULPS       X1, X2, X1
+	VADDPS       X1, X0, X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VBROADCASTSS x437f0000<>+0(SB), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VCVTTPS2DQ   X0, X0
+	VPSLLD       $0x08, X0, X1
+	VPADDD       X1, X0, X0
+	VPACKUSDW    X0, X0, X0
+	VMOVQ        X0, (R8)(AX*2)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, R9
+	JLE          loop3
+
+done3:
+	MOVQ red_len+8(FP), R9
+	SUBQ $0x00000001, R9
+	CMPQ AX, R9
+	JG   done4
+
+loop4:
+	MOVBLZX      (CX)(AX*1), R10
+	VMOVD        R10, X0
+	VCVTDQ2PS    X0, X0
+	VBROADCASTSS (DX), X1
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS 4(DX), X1
+	VMULPS       X1, X0, X0
+	VBROADCASTSS x3f000000<>+0(SB), X1
+	VADDPS       X1, X0, X0
+	VMOVSS       (BX)(AX*4), X1
+	VBROADCASTSS x0000ffff<>+0(SB), X2
+	VANDPS       X2, X1, X2
+	VCVTDQ2PS    X2, X2
+	VBROADCASTSS x3c800000<>+0(SB), X3
+	VMULPS       X3, X2, X2
+	VBROADCASTSS x43000000<>+0(SB), X3
+	VSUBPS       X3, X2, X2
+	VPSRLD       $0x10, X1, X1
+	VCVTDQ2PS    X1, X1
+	VBROADCASTSS x3c800000<>+0(SB), X3
+	VMULPS       X3, X1, X1
+	VBROADCASTSS x43000000<>+0(SB), X3
+	VSUBPS       X3, X1, X1
+	VBROADCASTSS 8(DX), X3
+	VMULPS       X3, X1, X3
+	VADDPS       X3, X0, X3
+	VBROADCASTSS x00000000<>+0(SB), X4
+	VBROADCASTSS x437f0000<>+0(SB), X5
+	VMAXPS       X4, X3, X3
+	VMINPS       X5, X3, X3
+	VCVTTPS2DQ   X3, X3
+	VPSLLD       $0x08, X3, X4
+	VPADDD       X4, X3, X3
+	VPEXTRW      $0x00, X3, (SI)(AX*2)
+	VBROADCASTSS 12(DX), X3
+	VMULPS       X3, X2, X3
+	VSUBPS       X3, X0, X3
+	VBROADCASTSS 16(DX), X4
+	VMULPS       X4, X1, X1
+	VSUBPS       X1, X3, X1
+	VBROADCASTSS x00000000<>+0(SB), X3
+	VBROADCASTSS x437f0000<>+0(SB), X4
+	VMAXPS       X3, X1, X1
+	VMINPS       X4, X1, X1
+	VCVTTPS2DQ   X1, X1
+	VPSLLD       $0x08, X1, X3
+	VPADDD       X3, X1, X1
+	VPEXTRW      $0x00, X1, (DI)(AX*2)
+	VBROADCASTSS 20(DX), X1
+	VMULPS       X1, X2, X1
+	VADDPS       X1, X0, X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VBROADCASTSS x437f0000<>+0(SB), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VCVTTPS2DQ   X0, X0
+	VPSLLD       $0x08, X0, X1
+	VPADDD       X1, X0, X0
+	VPEXTRW      $0x00, X0, (R8)(AX*2)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, R9
+	JLE          loop4
+
+done4:
+	VZEROUPPER
+	RET
+
 // func coneAVX2(dst []float32, hue []float32, red []float32, green []float32, blue []float32)
 // Requires: AVX, AVX2
 TEXT ·coneAVX2(SB), NOSPLIT, $0-120
@@ -8028,9 +9179,6 @@ GLOBL x39500d01<>(SB), RODATA|NOPTR, $4
 
 DATA x3f00068e<>+0(SB)/4, $0x3f00068e
 GLOBL x3f00068e<>(SB), RODATA|NOPTR, $4
-
-DATA x437f0000<>+0(SB)/4, $0x437f0000
-GLOBL x437f0000<>(SB), RODATA|NOPTR, $4
 
 // func coneAVX512(dst []float32, hue []float32, red []float32, green []float32, blue []float32)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
@@ -13847,9 +14995,9 @@ done11:
 	VZEROUPPER
 	RET
 
-// func extremesAVX2(lo []float32, hi []float32, src []float32, rows int, stride int)
+// func extremesAVX2(lo []float32, hi []float32, src []float32, more []float32, rows int, stride int)
 // Requires: AVX
-TEXT ·extremesAVX2(SB), NOSPLIT, $0-88
+TEXT ·extremesAVX2(SB), NOSPLIT, $0-112
 	XORQ AX, AX
 	MOVQ lo_len+8(FP), CX
 	SUBQ $0x00000020, CX
@@ -13857,13 +15005,13 @@ TEXT ·extremesAVX2(SB), NOSPLIT, $0-88
 	JG   done1
 
 loop1:
-	MOVQ    src_base+48(FP), DX
+	MOVQ    more_base+72(FP), DX
 	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), Y0
 	VMOVUPS 32(DX), Y1
 	VMOVUPS 64(DX), Y2
 	VMOVUPS 96(DX), Y3
-	MOVQ    src_base+48(FP), DX
+	MOVQ    more_base+72(FP), DX
 	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), Y4
 	VMOVUPS 32(DX), Y5
@@ -13880,14 +15028,14 @@ loop1:
 	VMOVAPS Y5, Y5
 	VMOVAPS Y6, Y6
 	VMOVAPS Y7, Y7
-	MOVQ    rows+72(FP), SI
+	MOVQ    rows+96(FP), SI
 	SUBQ    $0x00000001, SI
 	CMPQ    DX, SI
 	JG      done2
 
 loop2:
 	MOVQ    DX, DI
-	IMULQ   stride+80(FP), DI
+	IMULQ   stride+104(FP), DI
 	VMOVUPS (BX)(DI*4), Y8
 	VMOVUPS 32(BX)(DI*4), Y9
 	VMOVUPS 64(BX)(DI*4), Y10
@@ -13936,11 +15084,11 @@ done1:
 	JG   done3
 
 loop3:
-	MOVQ    src_base+48(FP), DX
+	MOVQ    more_base+72(FP), DX
 	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), Y0
 	VMOVUPS 32(DX), Y1
-	MOVQ    src_base+48(FP), DX
+	MOVQ    more_base+72(FP), DX
 	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), Y2
 	VMOVUPS 32(DX), Y3
@@ -13951,14 +15099,14 @@ loop3:
 	VMOVAPS Y1, Y1
 	VMOVAPS Y2, Y2
 	VMOVAPS Y3, Y3
-	MOVQ    rows+72(FP), SI
+	MOVQ    rows+96(FP), SI
 	SUBQ    $0x00000001, SI
 	CMPQ    DX, SI
 	JG      done4
 
 loop4:
 	MOVQ    DX, DI
-	IMULQ   stride+80(FP), DI
+	IMULQ   stride+104(FP), DI
 	VMOVUPS (BX)(DI*4), Y4
 	VMOVUPS 32(BX)(DI*4), Y5
 	VMINPS  Y4, Y0, Y0
@@ -13993,10 +15141,10 @@ done3:
 	JG   done5
 
 loop5:
-	MOVQ    src_base+48(FP), DX
+	MOVQ    more_base+72(FP), DX
 	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), Y0
-	MOVQ    src_base+48(FP), DX
+	MOVQ    more_base+72(FP), DX
 	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), Y1
 	XORQ    DX, DX
@@ -14004,14 +15152,14 @@ loop5:
 	LEAQ    (BX)(AX*4), BX
 	VMOVAPS Y0, Y0
 	VMOVAPS Y1, Y1
-	MOVQ    rows+72(FP), SI
+	MOVQ    rows+96(FP), SI
 	SUBQ    $0x00000001, SI
 	CMPQ    DX, SI
 	JG      done6
 
 loop6:
 	MOVQ    DX, DI
-	IMULQ   stride+80(FP), DI
+	IMULQ   stride+104(FP), DI
 	VMOVUPS (BX)(DI*4), Y2
 	VMINPS  Y2, Y0, Y0
 	VMAXPS  Y2, Y1, Y1
@@ -14039,10 +15187,10 @@ done5:
 	JG   done7
 
 loop7:
-	MOVQ    src_base+48(FP), DX
+	MOVQ    more_base+72(FP), DX
 	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), X0
-	MOVQ    src_base+48(FP), DX
+	MOVQ    more_base+72(FP), DX
 	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), X1
 	XORQ    DX, DX
@@ -14050,14 +15198,14 @@ loop7:
 	LEAQ    (BX)(AX*4), BX
 	VMOVAPS X0, X0
 	VMOVAPS X1, X1
-	MOVQ    rows+72(FP), SI
+	MOVQ    rows+96(FP), SI
 	SUBQ    $0x00000001, SI
 	CMPQ    DX, SI
 	JG      done8
 
 loop8:
 	MOVQ    DX, DI
-	IMULQ   stride+80(FP), DI
+	IMULQ   stride+104(FP), DI
 	VMOVUPS (BX)(DI*4), X2
 	VMINPS  X2, X0, X0
 	VMAXPS  X2, X1, X1
@@ -14085,10 +15233,10 @@ done7:
 	JG   done9
 
 loop9:
-	MOVQ    src_base+48(FP), DX
+	MOVQ    more_base+72(FP), DX
 	LEAQ    (DX)(AX*4), DX
 	VMOVSS  (DX), X0
-	MOVQ    src_base+48(FP), DX
+	MOVQ    more_base+72(FP), DX
 	LEAQ    (DX)(AX*4), DX
 	VMOVSS  (DX), X1
 	XORQ    DX, DX
@@ -14096,14 +15244,14 @@ loop9:
 	LEAQ    (BX)(AX*4), BX
 	VMOVAPS X0, X0
 	VMOVAPS X1, X1
-	MOVQ    rows+72(FP), SI
+	MOVQ    rows+96(FP), SI
 	SUBQ    $0x00000001, SI
 	CMPQ    DX, SI
 	JG      done10
 
 loop10:
 	MOVQ    DX, DI
-	IMULQ   stride+80(FP), DI
+	IMULQ   stride+104(FP), DI
 	VMOVSS  (BX)(DI*4), X2
 	VMINPS  X2, X0, X0
 	VMAXPS  X2, X1, X1
@@ -14128,9 +15276,9 @@ done9:
 	VZEROUPPER
 	RET
 
-// func extremesAVX512(lo []float32, hi []float32, src []float32, rows int, stride int)
+// func extremesAVX512(lo []float32, hi []float32, src []float32, more []float32, rows int, stride int)
 // Requires: AVX, AVX512F
-TEXT ·extremesAVX512(SB), NOSPLIT, $0-88
+TEXT ·extremesAVX512(SB), NOSPLIT, $0-112
 	XORQ AX, AX
 	MOVQ lo_len+8(FP), CX
 	SUBQ $0x00000040, CX
@@ -14138,13 +15286,13 @@ TEXT ·extremesAVX512(SB), NOSPLIT, $0-88
 	JG   done1
 
 loop1:
-	MOVQ    src_base+48(FP), DX
+	MOVQ    more_base+72(FP), DX
 	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), Z0
 	VMOVUPS 64(DX), Z1
 	VMOVUPS 128(DX), Z2
 	VMOVUPS 192(DX), Z3
-	MOVQ    src_base+48(FP), DX
+	MOVQ    more_base+72(FP), DX
 	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), Z4
 	VMOVUPS 64(DX), Z5
@@ -14161,14 +15309,14 @@ loop1:
 	VMOVAPS Z5, Z5
 	VMOVAPS Z6, Z6
 	VMOVAPS Z7, Z7
-	MOVQ    rows+72(FP), SI
+	MOVQ    rows+96(FP), SI
 	SUBQ    $0x00000001, SI
 	CMPQ    DX, SI
 	JG      done2
 
 loop2:
 	MOVQ    DX, DI
-	IMULQ   stride+80(FP), DI
+	IMULQ   stride+104(FP), DI
 	VMOVUPS (BX)(DI*4), Z8
 	VMOVUPS 64(BX)(DI*4), Z9
 	VMOVUPS 128(BX)(DI*4), Z10
@@ -14217,11 +15365,11 @@ done1:
 	JG   done3
 
 loop3:
-	MOVQ    src_base+48(FP), DX
+	MOVQ    more_base+72(FP), DX
 	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), Z0
 	VMOVUPS 64(DX), Z1
-	MOVQ    src_base+48(FP), DX
+	MOVQ    more_base+72(FP), DX
 	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), Z2
 	VMOVUPS 64(DX), Z3
@@ -14232,14 +15380,14 @@ loop3:
 	VMOVAPS Z1, Z1
 	VMOVAPS Z2, Z2
 	VMOVAPS Z3, Z3
-	MOVQ    rows+72(FP), SI
+	MOVQ    rows+96(FP), SI
 	SUBQ    $0x00000001, SI
 	CMPQ    DX, SI
 	JG      done4
 
 loop4:
 	MOVQ    DX, DI
-	IMULQ   stride+80(FP), DI
+	IMULQ   stride+104(FP), DI
 	VMOVUPS (BX)(DI*4), Z4
 	VMOVUPS 64(BX)(DI*4), Z5
 	VMINPS  Z4, Z0, Z0
@@ -14274,10 +15422,10 @@ done3:
 	JG   done5
 
 loop5:
-	MOVQ    src_base+48(FP), DX
+	MOVQ    more_base+72(FP), DX
 	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), Z0
-	MOVQ    src_base+48(FP), DX
+	MOVQ    more_base+72(FP), DX
 	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), Z1
 	XORQ    DX, DX
@@ -14285,14 +15433,14 @@ loop5:
 	LEAQ    (BX)(AX*4), BX
 	VMOVAPS Z0, Z0
 	VMOVAPS Z1, Z1
-	MOVQ    rows+72(FP), SI
+	MOVQ    rows+96(FP), SI
 	SUBQ    $0x00000001, SI
 	CMPQ    DX, SI
 	JG      done6
 
 loop6:
 	MOVQ    DX, DI
-	IMULQ   stride+80(FP), DI
+	IMULQ   stride+104(FP), DI
 	VMOVUPS (BX)(DI*4), Z2
 	VMINPS  Z2, Z0, Z0
 	VMAXPS  Z2, Z1, Z1
@@ -14320,10 +15468,10 @@ done5:
 	JG   done7
 
 loop7:
-	MOVQ    src_base+48(FP), DX
+	MOVQ    more_base+72(FP), DX
 	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), Y0
-	MOVQ    src_base+48(FP), DX
+	MOVQ    more_base+72(FP), DX
 	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), Y1
 	XORQ    DX, DX
@@ -14331,14 +15479,14 @@ loop7:
 	LEAQ    (BX)(AX*4), BX
 	VMOVAPS Y0, Y0
 	VMOVAPS Y1, Y1
-	MOVQ    rows+72(FP), SI
+	MOVQ    rows+96(FP), SI
 	SUBQ    $0x00000001, SI
 	CMPQ    DX, SI
 	JG      done8
 
 loop8:
 	MOVQ    DX, DI
-	IMULQ   stride+80(FP), DI
+	IMULQ   stride+104(FP), DI
 	VMOVUPS (BX)(DI*4), Y2
 	VMINPS  Y2, Y0, Y0
 	VMAXPS  Y2, Y1, Y1
@@ -14366,10 +15514,10 @@ done7:
 	JG   done9
 
 loop9:
-	MOVQ    src_base+48(FP), DX
+	MOVQ    more_base+72(FP), DX
 	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), X0
-	MOVQ    src_base+48(FP), DX
+	MOVQ    more_base+72(FP), DX
 	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), X1
 	XORQ    DX, DX
@@ -14377,14 +15525,14 @@ loop9:
 	LEAQ    (BX)(AX*4), BX
 	VMOVAPS X0, X0
 	VMOVAPS X1, X1
-	MOVQ    rows+72(FP), SI
+	MOVQ    rows+96(FP), SI
 	SUBQ    $0x00000001, SI
 	CMPQ    DX, SI
 	JG      done10
 
 loop10:
 	MOVQ    DX, DI
-	IMULQ   stride+80(FP), DI
+	IMULQ   stride+104(FP), DI
 	VMOVUPS (BX)(DI*4), X2
 	VMINPS  X2, X0, X0
 	VMAXPS  X2, X1, X1
@@ -14412,10 +15560,10 @@ done9:
 	JG   done11
 
 loop11:
-	MOVQ    src_base+48(FP), DX
+	MOVQ    more_base+72(FP), DX
 	LEAQ    (DX)(AX*4), DX
 	VMOVSS  (DX), X0
-	MOVQ    src_base+48(FP), DX
+	MOVQ    more_base+72(FP), DX
 	LEAQ    (DX)(AX*4), DX
 	VMOVSS  (DX), X1
 	XORQ    DX, DX
@@ -14423,14 +15571,14 @@ loop11:
 	LEAQ    (BX)(AX*4), BX
 	VMOVAPS X0, X0
 	VMOVAPS X1, X1
-	MOVQ    rows+72(FP), SI
+	MOVQ    rows+96(FP), SI
 	SUBQ    $0x00000001, SI
 	CMPQ    DX, SI
 	JG      done12
 
 loop12:
 	MOVQ    DX, DI
-	IMULQ   stride+80(FP), DI
+	IMULQ   stride+104(FP), DI
 	VMOVSS  (BX)(DI*4), X2
 	VMINPS  X2, X0, X0
 	VMAXPS  X2, X1, X1
@@ -16761,6 +17909,325 @@ done12:
 	JLE  loop11
 
 done11:
+	VZEROUPPER
+	RET
+
+// func fadeAVX2(dst []float32, a []float32, weights []float32, lo float32, span float32, width int, rows int, dstStride int)
+// Requires: AVX
+TEXT ·fadeAVX2(SB), NOSPLIT, $0-104
+	XORQ AX, AX
+	MOVQ rows+88(FP), CX
+	SUBQ $0x00000001, CX
+	CMPQ AX, CX
+	JG   done1
+
+loop1:
+	XORQ  DX, DX
+	MOVQ  dst_base+0(FP), BX
+	MOVQ  AX, SI
+	IMULQ dstStride+96(FP), SI
+	LEAQ  (BX)(SI*4), BX
+	MOVQ  a_base+24(FP), SI
+	MOVQ  AX, DI
+	IMULQ width+80(FP), DI
+	LEAQ  (SI)(DI*4), SI
+	MOVQ  weights_base+48(FP), DI
+	MOVQ  AX, R8
+	IMULQ width+80(FP), R8
+	LEAQ  (DI)(R8*4), DI
+	MOVQ  width+80(FP), R8
+	SUBQ  $0x00000020, R8
+	CMPQ  DX, R8
+	JG    done2
+
+loop2:
+	VMOVUPS      (SI)(DX*4), Y0
+	VMOVUPS      32(SI)(DX*4), Y1
+	VMOVUPS      64(SI)(DX*4), Y2
+	VMOVUPS      96(SI)(DX*4), Y3
+	VBROADCASTSS lo+72(FP), Y4
+	VSUBPS       Y4, Y0, Y0
+	VSUBPS       Y4, Y1, Y1
+	VSUBPS       Y4, Y2, Y2
+	VSUBPS       Y4, Y3, Y3
+	VBROADCASTSS span+76(FP), Y4
+	VDIVPS       Y4, Y0, Y0
+	VDIVPS       Y4, Y1, Y1
+	VDIVPS       Y4, Y2, Y2
+	VDIVPS       Y4, Y3, Y3
+	VMOVUPS      (DI)(DX*4), Y4
+	VMOVUPS      32(DI)(DX*4), Y5
+	VMOVUPS      64(DI)(DX*4), Y6
+	VMOVUPS      96(DI)(DX*4), Y7
+	VMULPS       Y4, Y0, Y0
+	VMULPS       Y5, Y1, Y1
+	VMULPS       Y6, Y2, Y2
+	VMULPS       Y7, Y3, Y3
+	VMOVUPS      Y0, (BX)(DX*4)
+	VMOVUPS      Y1, 32(BX)(DX*4)
+	VMOVUPS      Y2, 64(BX)(DX*4)
+	VMOVUPS      Y3, 96(BX)(DX*4)
+	ADDQ         $0x00000020, DX
+	CMPQ         DX, R8
+	JLE          loop2
+
+done2:
+	MOVQ width+80(FP), R8
+	SUBQ $0x00000010, R8
+	CMPQ DX, R8
+	JG   done3
+
+loop3:
+	VMOVUPS      (SI)(DX*4), Y0
+	VMOVUPS      32(SI)(DX*4), Y1
+	VBROADCASTSS lo+72(FP), Y2
+	VSUBPS       Y2, Y0, Y0
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS span+76(FP), Y2
+	VDIVPS       Y2, Y0, Y0
+	VDIVPS       Y2, Y1, Y1
+	VMOVUPS      (DI)(DX*4), Y2
+	VMOVUPS      32(DI)(DX*4), Y3
+	VMULPS       Y2, Y0, Y0
+	VMULPS       Y3, Y1, Y1
+	VMOVUPS      Y0, (BX)(DX*4)
+	VMOVUPS      Y1, 32(BX)(DX*4)
+	ADDQ         $0x00000010, DX
+	CMPQ         DX, R8
+	JLE          loop3
+
+done3:
+	MOVQ width+80(FP), R8
+	SUBQ $0x00000008, R8
+	CMPQ DX, R8
+	JG   done4
+
+loop4:
+	VMOVUPS      (SI)(DX*4), Y0
+	VBROADCASTSS lo+72(FP), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS span+76(FP), Y1
+	VDIVPS       Y1, Y0, Y0
+	VMOVUPS      (DI)(DX*4), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (BX)(DX*4)
+	ADDQ         $0x00000008, DX
+	CMPQ         DX, R8
+	JLE          loop4
+
+done4:
+	MOVQ width+80(FP), R8
+	SUBQ $0x00000004, R8
+	CMPQ DX, R8
+	JG   done5
+
+loop5:
+	VMOVUPS      (SI)(DX*4), X0
+	VBROADCASTSS lo+72(FP), X1
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS span+76(FP), X1
+	VDIVPS       X1, X0, X0
+	VMOVUPS      (DI)(DX*4), X1
+	VMULPS       X1, X0, X0
+	VMOVUPS      X0, (BX)(DX*4)
+	ADDQ         $0x00000004, DX
+	CMPQ         DX, R8
+	JLE          loop5
+
+done5:
+	MOVQ width+80(FP), R8
+	SUBQ $0x00000001, R8
+	CMPQ DX, R8
+	JG   done6
+
+loop6:
+	VMOVSS       (SI)(DX*4), X0
+	VBROADCASTSS lo+72(FP), X1
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS span+76(FP), X1
+	VDIVPS       X1, X0, X0
+	VMOVSS       (DI)(DX*4), X1
+	VMULPS       X1, X0, X0
+	VMOVSS       X0, (BX)(DX*4)
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, R8
+	JLE          loop6
+
+done6:
+	ADDQ $0x00000001, AX
+	CMPQ AX, CX
+	JLE  loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func fadeAVX512(dst []float32, a []float32, weights []float32, lo float32, span float32, width int, rows int, dstStride int)
+// Requires: AVX, AVX512F
+TEXT ·fadeAVX512(SB), NOSPLIT, $0-104
+	XORQ AX, AX
+	MOVQ rows+88(FP), CX
+	SUBQ $0x00000001, CX
+	CMPQ AX, CX
+	JG   done1
+
+loop1:
+	XORQ  DX, DX
+	MOVQ  dst_base+0(FP), BX
+	MOVQ  AX, SI
+	IMULQ dstStride+96(FP), SI
+	LEAQ  (BX)(SI*4), BX
+	MOVQ  a_base+24(FP), SI
+	MOVQ  AX, DI
+	IMULQ width+80(FP), DI
+	LEAQ  (SI)(DI*4), SI
+	MOVQ  weights_base+48(FP), DI
+	MOVQ  AX, R8
+	IMULQ width+80(FP), R8
+	LEAQ  (DI)(R8*4), DI
+	MOVQ  width+80(FP), R8
+	SUBQ  $0x00000040, R8
+	CMPQ  DX, R8
+	JG    done2
+
+loop2:
+	VMOVUPS      (SI)(DX*4), Z0
+	VMOVUPS      64(SI)(DX*4), Z1
+	VMOVUPS      128(SI)(DX*4), Z2
+	VMOVUPS      192(SI)(DX*4), Z3
+	VBROADCASTSS lo+72(FP), Z4
+	VSUBPS       Z4, Z0, Z0
+	VSUBPS       Z4, Z1, Z1
+	VSUBPS       Z4, Z2, Z2
+	VSUBPS       Z4, Z3, Z3
+	VBROADCASTSS span+76(FP), Z4
+	VDIVPS       Z4, Z0, Z0
+	VDIVPS       Z4, Z1, Z1
+	VDIVPS       Z4, Z2, Z2
+	VDIVPS       Z4, Z3, Z3
+	VMOVUPS      (DI)(DX*4), Z4
+	VMOVUPS      64(DI)(DX*4), Z5
+	VMOVUPS      128(DI)(DX*4), Z6
+	VMOVUPS      192(DI)(DX*4), Z7
+	VMULPS       Z4, Z0, Z0
+	VMULPS       Z5, Z1, Z1
+	VMULPS       Z6, Z2, Z2
+	VMULPS       Z7, Z3, Z3
+	VMOVUPS      Z0, (BX)(DX*4)
+	VMOVUPS      Z1, 64(BX)(DX*4)
+	VMOVUPS      Z2, 128(BX)(DX*4)
+	VMOVUPS      Z3, 192(BX)(DX*4)
+	ADDQ         $0x00000040, DX
+	CMPQ         DX, R8
+	JLE          loop2
+
+done2:
+	MOVQ width+80(FP), R8
+	SUBQ $0x00000020, R8
+	CMPQ DX, R8
+	JG   done3
+
+loop3:
+	VMOVUPS      (SI)(DX*4), Z0
+	VMOVUPS      64(SI)(DX*4), Z1
+	VBROADCASTSS lo+72(FP), Z2
+	VSUBPS       Z2, Z0, Z0
+	VSUBPS       Z2, Z1, Z1
+	VBROADCASTSS span+76(FP), Z2
+	VDIVPS       Z2, Z0, Z0
+	VDIVPS       Z2, Z1, Z1
+	VMOVUPS      (DI)(DX*4), Z2
+	VMOVUPS      64(DI)(DX*4), Z3
+	VMULPS       Z2, Z0, Z0
+	VMULPS       Z3, Z1, Z1
+	VMOVUPS      Z0, (BX)(DX*4)
+	VMOVUPS      Z1, 64(BX)(DX*4)
+	ADDQ         $0x00000020, DX
+	CMPQ         DX, R8
+	JLE          loop3
+
+done3:
+	MOVQ width+80(FP), R8
+	SUBQ $0x00000010, R8
+	CMPQ DX, R8
+	JG   done4
+
+loop4:
+	VMOVUPS      (SI)(DX*4), Z0
+	VBROADCASTSS lo+72(FP), Z1
+	VSUBPS       Z1, Z0, Z0
+	VBROADCASTSS span+76(FP), Z1
+	VDIVPS       Z1, Z0, Z0
+	VMOVUPS      (DI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      Z0, (BX)(DX*4)
+	ADDQ         $0x00000010, DX
+	CMPQ         DX, R8
+	JLE          loop4
+
+done4:
+	MOVQ width+80(FP), R8
+	SUBQ $0x00000008, R8
+	CMPQ DX, R8
+	JG   done5
+
+loop5:
+	VMOVUPS      (SI)(DX*4), Y0
+	VBROADCASTSS lo+72(FP), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS span+76(FP), Y1
+	VDIVPS       Y1, Y0, Y0
+	VMOVUPS      (DI)(DX*4), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (BX)(DX*4)
+	ADDQ         $0x00000008, DX
+	CMPQ         DX, R8
+	JLE          loop5
+
+done5:
+	MOVQ width+80(FP), R8
+	SUBQ $0x00000004, R8
+	CMPQ DX, R8
+	JG   done6
+
+loop6:
+	VMOVUPS      (SI)(DX*4), X0
+	VBROADCASTSS lo+72(FP), X1
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS span+76(FP), X1
+	VDIVPS       X1, X0, X0
+	VMOVUPS      (DI)(DX*4), X1
+	VMULPS       X1, X0, X0
+	VMOVUPS      X0, (BX)(DX*4)
+	ADDQ         $0x00000004, DX
+	CMPQ         DX, R8
+	JLE          loop6
+
+done6:
+	MOVQ width+80(FP), R8
+	SUBQ $0x00000001, R8
+	CMPQ DX, R8
+	JG   done7
+
+loop7:
+	VMOVSS       (SI)(DX*4), X0
+	VBROADCASTSS lo+72(FP), X1
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS span+76(FP), X1
+	VDIVPS       X1, X0, X0
+	VMOVSS       (DI)(DX*4), X1
+	VMULPS       X1, X0, X0
+	VMOVSS       X0, (BX)(DX*4)
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, R8
+	JLE          loop7
+
+done7:
+	ADDQ $0x00000001, AX
+	CMPQ AX, CX
+	JLE  loop1
+
+done1:
 	VZEROUPPER
 	RET
 

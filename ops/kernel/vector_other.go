@@ -64,6 +64,11 @@ func AddScaled(dst, a, b []float32, weight float32) { addScaledGo(dst, a, b, wei
 // Logistic sets dst to p = 1/(1 + e^−z), and surprise to −ln p.
 func Logistic(dst, surprise, z []float32) { logisticGo(dst, surprise, z) }
 
+// StepsBelow counts how many of 0, 1/steps, 2/steps, … lie below each a in 0..1.
+func StepsBelow(dst []uint16, a []float32, steps float32, width, rows, dstStride int) {
+	stepsBelowGo(dst, a, steps, width, rows, dstStride)
+}
+
 // FromLevels sets dst to levels/65535.
 func FromLevels(dst []float32, levels []uint16) { fromLevelsGo(dst, levels) }
 
@@ -78,6 +83,18 @@ func Intensity(dst, r, g, b []float32) { intensityGo(dst, r, g, b) }
 
 // Hue sets dst to the hexcone hue in 0..1, which is 0 for grey.
 func Hue(dst, red, green, blue []float32) { hueGo(dst, red, green, blue) }
+
+// BlendChroma mixes two rows of Cb and Cr, with weight eighths of the near one.
+// Cb goes in the low half of each word of dst, and Cr in the high.
+func BlendChroma(dst []uint32, nearCb, nearCr, farCb, farCr []uint8, weight uint32) {
+	blendChromaGo(dst, nearCb, nearCr, farCb, farCr, weight)
+}
+
+// FromYCbCr sets the three channels to whole 8-bit levels, times 257. Chroma is in pairs, in 64ths.
+// The matrix is black, and the factors of luma, of Cr in red, of Cb and Cr in green, and of Cb in blue.
+func FromYCbCr(red, green, blue []uint16, luma []uint8, chroma []uint32, matrix []float32) {
+	fromYCbCrGo(red, green, blue, luma, chroma, matrix)
+}
 
 // Cone sets dst to a colour's place in the HSV cone, as the whole number
 // x + 256y + 65536v, where x, y and v are bytes.
@@ -127,8 +144,10 @@ func CombineLevels(dst, weights []float32, src []uint16, stride int) {
 }
 
 // Extremes sets lo and hi to the least and greatest value in each column of
-// rows of src that lie a stride apart.
-func Extremes(lo, hi, src []float32, rows, stride int) { extremesGo(lo, hi, src, rows, stride) }
+// rows of src that lie a stride apart, and of one more row.
+func Extremes(lo, hi, src, more []float32, rows, stride int) {
+	extremesGo(lo, hi, src, more, rows, stride)
+}
 
 // Moments sums, in each column of rows of src that lie a stride apart,
 // the values less an origin, and the squares of those.
@@ -158,6 +177,11 @@ func ReduceAcross(dst, src []float32, width, rows, dstStride, stride int) {
 // that lies shares[k] of the way from a to b. Rows are as long as a.
 func Contrast(dst, centre, a, b, shares []float32, stride int) {
 	contrastGo(dst, centre, a, b, shares, stride)
+}
+
+// Fade sets the rows of dst, which lie a stride apart, to weights·(a − lo)/span.
+func Fade(dst, a, weights []float32, lo, span float32, width, rows, dstStride int) {
+	fadeGo(dst, a, weights, lo, span, width, rows, dstStride)
 }
 
 // Compete sets dst to max(0, a + gain·near − 2.25·far − toll).

@@ -67,7 +67,7 @@ func (c *compiler) load(access *ast.IndexExpr) value {
 	for i, r := range v {
 		from := at.Offset(i * c.lanes * stride * c.size(access))
 		switch {
-		case c.kind(access) != types.Float32:
+		case c.size(access) < 4:
 			c.loadUnsigned(r, from, c.size(access))
 		case c.lanes == 1:
 			c.VMOVSS(from, r)
@@ -143,8 +143,8 @@ func (c *compiler) store(access *ast.IndexExpr, v value) {
 		switch {
 		case c.kind(access) == types.Uint16:
 			c.storeUint16(to, r.(reg.VecVirtual))
-		case c.kind(access) != types.Float32:
-			c.refuse(access, "only float32 and uint16 can be stored")
+		case c.size(access) != 4:
+			c.refuse(access, "only 32-bit values and uint16 can be stored")
 		case c.lanes == 1:
 			c.VMOVSS(r, to)
 		default:
