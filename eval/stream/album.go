@@ -49,9 +49,6 @@ func NewAlbum(photos []Photo, size int, budget int64, once bool) *Album {
 		working: make([]plan.Value, len(photos)), remembered: map[plan.Key]*memory{},
 		atWork: NewBudget(budget / 4),
 	}
-	for i := range a.machines {
-		a.machines[i].Spread = len(photos) < len(a.machines)
-	}
 	if !once {
 		a.imageRoom.Store(budget / 100 * 55)
 		bytes := 1
@@ -186,6 +183,7 @@ func split(roots, slots []*plan.Node, first int) []batch {
 func (a *Album) runPhoto(ctx context.Context, worker, photo int, batches []batch, slots []plan.Value, visit func(int, plan.Value)) error {
 	frame := a.Frame(photo)
 	slots[0].Grid = plan.Grid{Base: image.Pt(frame.W, frame.H), Level: 1}
+	a.machines[worker].Spread = photo >= len(a.photos)/len(a.machines)*len(a.machines) // the last few leave cores idle
 	run := func() (err error) {
 		for i := 0; i < len(batches) && err == nil; i++ {
 			err = a.machines[worker].Run(ctx, batches[i].Plan, slots, func(root int, v plan.Value) { visit(batches[i].first+root, v) })
