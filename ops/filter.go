@@ -12,19 +12,23 @@ import (
 type Filter struct {
 	Radius       int // how many neighbours it reads on each side
 	down, across pass
+	sparse       []int // the only places in its window that it reads, if not all
 }
 
 // A pass makes one row from the rows of src that start at the given offsets.
 type pass struct {
-	kernel  func(dst, src []float32, offsets []int, weights []float32)
+	kernel  rowsKernel
 	weights []float32
 }
+
+type rowsKernel func(dst, src []float32, offsets []int, weights []float32)
 
 // Scratch is the working memory of filters and reducers. Its zero value is ready for use.
 type Scratch struct {
 	row            []float32
 	between        [2][]float32
 	rows, adjacent []int
+	sparse         [5]int
 }
 
 // Window returns room for the offsets of the source rows that [Filter.Rows] reads to make so many.
@@ -43,10 +47,17 @@ func (f *Filter) Rows(dst Map, src []float32, window []int, s *Scratch) {
 	padded, adjacent := s.row[margin-f.Radius:margin+w+f.Radius], s.adjacent[:taps]
 	left, middle, right := padded[:f.Radius], padded[f.Radius:][:w], padded[f.Radius+w:]
 	for y := range dst.H {
-		f.down.kernel(middle, src, window[y:][:taps], f.down.weights)
+		rows, columns := window[y:][:taps], adjacent
+		if f.sparse != nil {
+			for i, tap := range f.sparse {
+				s.sparse[i] = rows[tap]
+			}
+			rows, columns = s.sparse[:], f.sparse
+		}
+		f.down.kernel(middle, src, rows, f.down.weights)
 		fill(left, middle[0])
 		fill(right, middle[w-1])
-		f.across.kernel(dst.Row(y), padded, adjacent, f.across.weights)
+		f.across.kernel(dst.Row(y), padded, columns, f.across.weights)
 	}
 }
 
@@ -65,27 +76,21 @@ func fill(dst []float32, value float32) {
 	}
 }
 
+func centred(radius int, down, across pass) *Filter {
+	return &Filter{Radius: radius, down: down, across: across}
+}
+
 // Blur returns the Gaussian blur of half-width floor(2.5σ), whose taps sum to 1.
 func Blur(sigma float64) *Filter {
 	taps := gaussian(sigma)
-	return &Filter{len(taps) / 2, smooth(taps), smooth(taps)}
+	return centred(len(taps)/2, smooth(taps), smooth(taps))
 }
 
 // SlopeX returns the Gaussian derivative along x, with σ = 1, that gives 1 on a unit ramp.
-func SlopeX() *Filter { return &Filter{2, smooth(gaussian(1)), slope()} }
+func SlopeX() *Filter { return centred(2, smooth(gaussian(1)), slope()) }
 
 // SlopeY is [SlopeX] along y.
-func SlopeY() *Filter { return &Filter{2, slope(), smooth(gaussian(1))} }
-
-// Dilate returns the maximum over a square of side 2·radius + 1.
-func Dilate(radius int) *Filter {
-	return &Filter{radius, pass{kernel: kernel.Greatest}, pass{kernel: kernel.Greatest}}
-}
-
-// Erode returns the minimum over a square of side 2·radius + 1.
-func Erode(radius int) *Filter {
-	return &Filter{radius, pass{kernel: kernel.Least}, pass{kernel: kernel.Least}}
-}
+func SlopeY() *Filter { return centred(2, slope(), smooth(gaussian(1))) }
 
 // A Wave is a Gaussian blur whose taps on each axis are multiplied by a cosine,
 // or by a sine. Sums of four make a Gabor filter.
@@ -98,7 +103,7 @@ type Wave struct {
 // and what it gives on a map of ones.
 func Modulated(sigma float64, x, y Wave) (f *Filter, gain float64) {
 	across, down := x.taps(sigma), y.taps(sigma)
-	return &Filter{len(down) / 2, weigh(down), weigh(across)}, sum(across) * sum(down)
+	return centred(len(down)/2, weigh(down), weigh(across)), sum(across) * sum(down)
 }
 
 func (w Wave) taps(sigma float64) []float64 {

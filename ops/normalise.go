@@ -70,8 +70,7 @@ func Fade(dst Map) {
 // is above 0.1, and no 8-neighbour exceeds it.
 func Promote(dst, src Map) {
 	Stretch(dst, src)
-	around := NewMap(src.W, src.H)
-	Dilate(1).Apply(around, dst, new(Scratch))
+	around := dst.Dilated(1)
 	highest, total, count := dst.Peak(), 0.0, 0.0
 	for i, v := range dst.Pix {
 		if v > 0.1 && v == around.Pix[i] && i != highest {

@@ -66,6 +66,17 @@ func (p plane) reduced() plane {
 	return p.filtered(taps, taps, 2, 2)
 }
 
+// widened takes the extreme of each value and its eight neighbours.
+func (p plane) widened(extreme func(a, b float64) float64) plane {
+	return p.like(func(x, y int) float64 {
+		v := p[y][x]
+		for n := range 9 {
+			v = extreme(v, p.at(x+n%3-1, y+n/3-1))
+		}
+		return v
+	})
+}
+
 func (p plane) interpolated(x, y float64) float64 {
 	x0, y0 := int(math.Floor(x)), int(math.Floor(y))
 	fx, fy := x-float64(x0), y-float64(y0)
@@ -136,11 +147,6 @@ func TestFilters(t *testing.T) {
 		}
 		requireNear(t, "slope x", apply(SlopeX(), m), p.filtered(slopes, g, 2, 1), 1e-6)
 		requireNear(t, "slope y", apply(SlopeY(), m), p.filtered(g, slopes, 2, 1), 1e-6)
-		window := func(x, y int) plane {
-			return makePlane(5, 5, func(u, v int) float64 { return p.at(x+u-2, y+v-2) })
-		}
-		requireNear(t, "dilate", apply(Dilate(2), m), p.like(func(x, y int) float64 { _, hi := window(x, y).extremes(); return hi }), 0)
-		requireNear(t, "erode", apply(Erode(2), m), p.like(func(x, y int) float64 { lo, _ := window(x, y).extremes(); return lo }), 0)
 	}
 }
 
@@ -165,6 +171,22 @@ func TestAReducerTakesRowsInAnyPortions(t *testing.T) {
 				}
 			}
 			requireNear(t, "reduced in portions", banded, planeOf(whole), 0)
+		}
+	}
+}
+
+func TestDilateAndErode(t *testing.T) {
+	for _, size := range append(awkwardSizes(), image.Pt(90, 75)) {
+		m := randomMap(1, size.X, size.Y)
+		greatest, least := planeOf(m), planeOf(m)
+		for radius := range 70 {
+			eroded := m
+			for _, stage := range Erode(radius) {
+				eroded = apply(stage, eroded)
+			}
+			requireNear(t, fmt.Sprint("dilate ", radius), m.Dilated(radius), greatest, 0)
+			requireNear(t, fmt.Sprint("erode ", radius), eroded, least, 0)
+			greatest, least = greatest.widened(math.Max), least.widened(math.Min)
 		}
 	}
 }

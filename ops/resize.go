@@ -12,28 +12,33 @@ type Scale struct{ X, Y float64 }
 
 // byArea averages the inputs that each output covers.
 func byArea(in, out int, scale float64) axis {
-	a := make(axis, out)
+	a, most := make(axis, out), int(min(scale, float64(in)))+2
+	all, exact := make([]float32, 0, out*most), make([]float64, most)
 	for j := range a {
 		lo, hi := float64(float64(j)*scale), min(float64(float64(j+1)*scale), float64(in))
 		first := min(int(lo), in-1)
-		weights := make([]float64, max(int(math.Ceil(hi))-first, 1))
+		weights := exact[:max(int(math.Ceil(hi))-first, 1)]
 		for i := range weights {
 			weights[i] = max(min(hi, float64(first+i+1))-max(lo, float64(first+i)), 1e-30)
 		}
-		a[j] = band{first, narrow(normalised(weights))}
+		for _, w := range normalised(weights) {
+			all = append(all, float32(w))
+		}
+		a[j] = band{first, all[len(all)-len(weights):]}
 	}
 	return a
 }
 
 // linear interpolates between the centres of the inputs, and repeats those at the ends.
 func linear(in, out int, scale float64) axis {
-	a := make(axis, out)
+	a, all := make(axis, out), make([][2]float32, out)
 	for j := range a {
 		at := min(max(float64((float64(j)+0.5)*scale)-0.5, 0), float64(in-1))
-		first, share := math.Modf(at)
-		a[j] = band{int(first), []float32{float32(1 - share), float32(share)}}
-		if share == 0 {
-			a[j].weights = a[j].weights[:1]
+		first := int(at)
+		share := at - float64(first)
+		all[j] = [2]float32{float32(1 - share), float32(share)}
+		if a[j] = (band{first, all[j][:]}); share == 0 {
+			a[j].weights = all[j][:1]
 		}
 	}
 	return a
@@ -75,9 +80,36 @@ func (m Map) Resize(w, h int) Map {
 }
 
 func separable(dst, src Map, xs, ys axis) {
+	if len(ys) > src.H {
+		acrossFirst(dst, src, xs.across(), ys)
+		return
+	}
 	byStrips(src.W, src.H, xs, ys,
 		func(row []float32, b band) { kernel.Combine(row, b.weights, src.Pix[b.first*src.W:], src.W) },
 		func(y int, strip Map) { copy(dst.Pix[y*dst.W:], strip.Pix) })
+}
+
+// acrossFirst is for a map that gains rows, since a pass across costs more a sample than one down.
+func acrossFirst(dst, src Map, columns across, ys axis) {
+	parallel.Rows(dst.W/8, dst.H, func(y0, y1 int) {
+		var wide Map // the source's rows from top on
+		memory, top, adjacent := Aligned(8*dst.W), 0, []int{0, dst.W}
+		for y := y0; y < y1; y++ {
+			b := ys[y]
+			if b.first+len(b.weights) > top+wide.H {
+				top = b.first
+				rows := min(max(8, len(b.weights)), src.H-top)
+				memory = grown(memory, rows*dst.W)
+				wide = Map{dst.W, rows, memory}
+				columns.apply(wide, src.Rows(top, top+rows))
+			}
+			if from := wide.Pix[(b.first-top)*dst.W:]; len(b.weights) == 2 {
+				kernel.Weigh2(dst.Row(y), from, adjacent, b.weights)
+			} else {
+				kernel.Combine(dst.Row(y), b.weights, from, dst.W)
+			}
+		}
+	})
 }
 
 // Resize returns the image at another size, as [Resample] makes it. It is im itself if that is its size.

@@ -125,8 +125,15 @@ func filtered(name string, f *ops.Filter, a *Node, params ...float64) *Node {
 }
 
 func blur(a *Node, sigma float64) *Node { return filtered("blur", ops.Blur(sigma), a, sigma) }
-func dilate(a *Node, r float64) *Node   { return filtered("dilate", ops.Dilate(int(r)), a, r) }
-func erode(a *Node, r float64) *Node    { return filtered("erode", ops.Erode(int(r)), a, r) }
+func dilate(a *Node, r float64) *Node   { return staged("dilate", ops.Dilate(int(r)), a) }
+func erode(a *Node, r float64) *Node    { return staged("erode", ops.Erode(int(r)), a) }
+
+func staged(name string, stages []*ops.Filter, a *Node) *Node {
+	for i, stage := range stages {
+		a = filtered(name, stage, a, float64(i), float64(stage.Radius))
+	}
+	return a
+}
 
 // gabor builds the two filters from four separable ones, by the sums of angles.
 func gabor(c call) *Node {

@@ -8,6 +8,7 @@ type pass struct {
 	lanes   []lane // arguments first
 	outputs []int  // steps
 	longest int    // delay
+	effort  int    // about how many additions of maps it is worth
 }
 
 // A lane is a step's part in a pass.
@@ -94,6 +95,9 @@ func (b *passBuilder) push(l lane) {
 	for _, arg := range l.args {
 		from := &b.lanes[arg]
 		from.lag, from.last = max(from.lag, l.delay-from.delay+l.reach), len(b.lanes)
+	}
+	if l.kind != source {
+		b.effort += 1 + l.reach
 	}
 	b.lanes, b.longest = append(b.lanes, l), max(b.longest, l.delay)
 }

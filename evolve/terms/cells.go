@@ -17,12 +17,11 @@ func (s scene) cells(aim Aim) (photo fit.Photo) {
 		margin, weight = 1, 1/math.Sqrt(float64(len(s.objects)))
 	}
 	w, h := s.frame.Columns(), s.frame.Rows()
-	touched, around := ops.NewMap(w, h), ops.NewMap(w, h)
+	touched := ops.NewMap(w, h)
 	for cell, pixels := range s.target.Pixels {
 		touched.Pix[cell] = float32(min(pixels, 1))
 	}
-	ops.Dilate(margin).Apply(around, touched, new(ops.Scratch))
-	for _, v := range around.Pix {
+	for _, v := range touched.Dilated(margin).Pix {
 		photo.Background = append(photo.Background, 1-v)
 	}
 	for _, mask := range s.objects {

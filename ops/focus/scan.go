@@ -53,7 +53,7 @@ type Scanner struct {
 // NewScanner returns a scanner for the cells of f.
 func NewScanner(f Frame) *Scanner {
 	w, h := f.Columns(), f.Rows()
-	return &Scanner{Frame: f, left: ops.NewMap(w, h), peaks: ops.NewMap(w, h), dilate: ops.Dilate(1)}
+	return &Scanner{Frame: f, left: ops.NewMap(w, h), peaks: ops.NewMap(w, h), dilate: ops.Dilate(1)[0]}
 }
 
 // Path yields fixations in order, inhibiting each, until nothing salient is left.

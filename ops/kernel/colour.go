@@ -1,11 +1,12 @@
 package kernel
 
-// fromLevelsGo sets dst to levels/65535.
+// fromLevelsGo sets dst to levels/65535. Two products round as the division would, and sooner.
 //
 //vectorize:unroll 4
 func fromLevelsGo(dst []float32, levels []uint16) {
 	for i := range dst {
-		dst[i] = float32(levels[i]) / 65535
+		level := float32(levels[i])
+		dst[i] = float32(level*(1.0/65536)) + float32(level*(1.0/65535-1.0/65536))
 	}
 }
 
@@ -39,7 +40,7 @@ func intensityGo(dst, r, g, b []float32) {
 
 // hueGo sets dst to the hexcone hue in 0..1, which is 0 for grey.
 //
-//vectorize:unroll 1
+//vectorize:unroll 2
 func hueGo(dst, red, green, blue []float32) {
 	for i := range dst {
 		r, g, b := red[i], green[i], blue[i]

@@ -18,6 +18,16 @@ func weighGo(dst, src []float32, offsets []int, weights []float32) {
 	}
 }
 
+// weigh2Go is [Weigh] for two weights.
+//
+//vectorize:unroll 4
+func weigh2Go(dst, src []float32, offsets []int, weights []float32) {
+	w0, w1 := weights[0], weights[1]
+	for i := range dst {
+		dst[i] = float32(src[offsets[0]+i]*w0) + float32(src[offsets[1]+i]*w1)
+	}
+}
+
 // blur5Go is [Weigh] for five symmetric weights.
 //
 //vectorize:unroll 4
@@ -93,5 +103,25 @@ func leastGo(dst, src []float32, offsets []int, weights []float32) {
 			least = lesser(least, src[offsets[k]+i])
 		}
 		dst[i] = least
+	}
+}
+
+// greatest5Go is [Greatest] of five rows.
+//
+//vectorize:unroll 4
+func greatest5Go(dst, src []float32, offsets []int, weights []float32) {
+	for i := range dst {
+		four := greater(greater(src[offsets[0]+i], src[offsets[1]+i]), greater(src[offsets[2]+i], src[offsets[3]+i]))
+		dst[i] = greater(four, src[offsets[4]+i])
+	}
+}
+
+// least5Go is [Least] of five rows.
+//
+//vectorize:unroll 4
+func least5Go(dst, src []float32, offsets []int, weights []float32) {
+	for i := range dst {
+		four := lesser(lesser(src[offsets[0]+i], src[offsets[1]+i]), lesser(src[offsets[2]+i], src[offsets[3]+i]))
+		dst[i] = lesser(four, src[offsets[4]+i])
 	}
 }

@@ -107,6 +107,7 @@ func calls() map[string]call {
 	}
 	for name, f := range map[string]func(dst, src []float32, offsets []int, weights []float32){
 		"Weigh": Weigh, "Blur5": Blur5, "Blur7": Blur7, "Blur11": Blur11, "Slope5": Slope5, "Greatest": Greatest, "Least": Least,
+		"Weigh2": Weigh2, "Greatest5": Greatest5, "Least5": Least5,
 	} {
 		all[name] = func(dst []float32, in inputs) {
 			f(dst[:in.n], in.rows[0], []int{3 * in.n, 0, in.n, 2 * in.n, 5 * in.n, 9, 1, 2, 3, 4, 4 * in.n}, in.rows[1][:11])
@@ -176,6 +177,15 @@ func TestExpAndLog2AreAccurate(t *testing.T) {
 		want := math.Log2(float64(x))
 		if Log2(got, []float32{-x}); math.Abs(float64(got[0])-want) > 4e-7*math.Abs(want) {
 			t.Fatalf("log2 %g = %g, want %g", x, got[0], want)
+		}
+	}
+}
+
+func TestFromLevelsRoundsAsADivisionDoes(t *testing.T) {
+	got := make([]float32, 1)
+	for level := range 1 << 16 {
+		if FromLevels(got, []uint16{uint16(level)}); got[0] != float32(level)/65535 {
+			t.Fatalf("level %d gives %g", level, got[0])
 		}
 	}
 }

@@ -142,7 +142,7 @@ func log2Go(dst, a []float32) {
 
 // expGo sets dst to e^a, with a kept within ±27.
 //
-//vectorize:unroll 2
+//vectorize:unroll 3
 func expGo(dst, a []float32) {
 	for i := range dst {
 		dst[i] = exp(clamp(a[i], -27, 27))

@@ -43,7 +43,8 @@ func log2(a float32) float32 {
 	return float32(s*series) + float32(e)
 }
 
-// exp splits a into n·ln 2 + r with |r| ≤ ½·ln 2, and scales the series of e^r by 2^n.
+// exp splits a into n·ln 2 + r with |r| ≤ ½·ln 2, and scales e^r by 2^n. Its polynomial
+// is the one of degree 5 that starts 1 + r and has the least relative error, 1.1e-7.
 func exp(a float32) float32 {
 	const (
 		rounder = 3 << 22     // adding it leaves the nearest integer in the low bits
@@ -53,8 +54,7 @@ func exp(a float32) float32 {
 	n := shifted - rounder
 	r := a - float32(n*ln2Head) - float32(n*(math.Ln2-ln2Head))
 	z := float32(r * r)
-	tail := float32(z*(1.0/720)) + (float32(r*(1.0/120)) + 1.0/24)
-	tail = float32(z*tail) + (float32(r*(1.0/6)) + 0.5)
+	tail := float32(z*(float32(r*0.00831250149)+0.0418903323)) + (float32(r*0.166671154) + 0.499992303)
 	series := float32(z*tail) + r + 1
 	return math.Float32frombits(math.Float32bits(series) + math.Float32bits(shifted)<<23)
 }

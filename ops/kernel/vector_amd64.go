@@ -478,11 +478,11 @@ func stepsBelowAVX2(dst []uint16, a []float32, steps float32, width, rows, dstSt
 //go:noescape
 func stepsBelowAVX512(dst []uint16, a []float32, steps float32, width, rows, dstStride int)
 
-// FromLevels sets dst to levels/65535.
+// FromLevels sets dst to levels/65535. Two products round as the division would, and sooner.
 func FromLevels(dst []float32, levels []uint16) {
 	if i := len(dst) - 1; i >= 0 {
-		_ = dst[i]
 		_ = levels[i]
+		_ = dst[i]
 	}
 	switch widest {
 	case avx2:
@@ -703,6 +703,33 @@ func weighAVX2(dst, src []float32, offsets []int, weights []float32)
 //go:noescape
 func weighAVX512(dst, src []float32, offsets []int, weights []float32)
 
+// Weigh2 is [Weigh] for two weights.
+func Weigh2(dst, src []float32, offsets []int, weights []float32) {
+	_ = weights[0]
+	_ = weights[1]
+	if i := len(dst) - 1; i >= 0 {
+		_ = dst[i]
+		_ = src[offsets[0]+i]
+		_ = offsets[0]
+		_ = src[offsets[1]+i]
+		_ = offsets[1]
+	}
+	switch widest {
+	case avx2:
+		weigh2AVX2(dst, src, offsets, weights)
+	case avx512:
+		weigh2AVX512(dst, src, offsets, weights)
+	default:
+		weigh2Go(dst, src, offsets, weights)
+	}
+}
+
+//go:noescape
+func weigh2AVX2(dst, src []float32, offsets []int, weights []float32)
+
+//go:noescape
+func weigh2AVX512(dst, src []float32, offsets []int, weights []float32)
+
 // Blur5 is [Weigh] for five symmetric weights.
 func Blur5(dst, src []float32, offsets []int, weights []float32) {
 	_ = weights[2]
@@ -906,6 +933,68 @@ func leastAVX2(dst, src []float32, offsets []int, weights []float32)
 
 //go:noescape
 func leastAVX512(dst, src []float32, offsets []int, weights []float32)
+
+// Greatest5 is [Greatest] of five rows.
+func Greatest5(dst, src []float32, offsets []int, weights []float32) {
+	if i := len(dst) - 1; i >= 0 {
+		_ = src[offsets[0]+i]
+		_ = offsets[0]
+		_ = src[offsets[1]+i]
+		_ = offsets[1]
+		_ = src[offsets[2]+i]
+		_ = offsets[2]
+		_ = src[offsets[3]+i]
+		_ = offsets[3]
+		_ = dst[i]
+		_ = src[offsets[4]+i]
+		_ = offsets[4]
+	}
+	switch widest {
+	case avx2:
+		greatest5AVX2(dst, src, offsets, weights)
+	case avx512:
+		greatest5AVX512(dst, src, offsets, weights)
+	default:
+		greatest5Go(dst, src, offsets, weights)
+	}
+}
+
+//go:noescape
+func greatest5AVX2(dst, src []float32, offsets []int, weights []float32)
+
+//go:noescape
+func greatest5AVX512(dst, src []float32, offsets []int, weights []float32)
+
+// Least5 is [Least] of five rows.
+func Least5(dst, src []float32, offsets []int, weights []float32) {
+	if i := len(dst) - 1; i >= 0 {
+		_ = src[offsets[0]+i]
+		_ = offsets[0]
+		_ = src[offsets[1]+i]
+		_ = offsets[1]
+		_ = src[offsets[2]+i]
+		_ = offsets[2]
+		_ = src[offsets[3]+i]
+		_ = offsets[3]
+		_ = dst[i]
+		_ = src[offsets[4]+i]
+		_ = offsets[4]
+	}
+	switch widest {
+	case avx2:
+		least5AVX2(dst, src, offsets, weights)
+	case avx512:
+		least5AVX512(dst, src, offsets, weights)
+	default:
+		least5Go(dst, src, offsets, weights)
+	}
+}
+
+//go:noescape
+func least5AVX2(dst, src []float32, offsets []int, weights []float32)
+
+//go:noescape
+func least5AVX512(dst, src []float32, offsets []int, weights []float32)
 
 // Product sets dst to the matrix product a·b, where a has 4·quads rows of depth
 // values and b has depth rows of width values. Rows lie a stride apart.

@@ -69,7 +69,7 @@ func StepsBelow(dst []uint16, a []float32, steps float32, width, rows, dstStride
 	stepsBelowGo(dst, a, steps, width, rows, dstStride)
 }
 
-// FromLevels sets dst to levels/65535.
+// FromLevels sets dst to levels/65535. Two products round as the division would, and sooner.
 func FromLevels(dst []float32, levels []uint16) { fromLevelsGo(dst, levels) }
 
 // RoundLevels sets dst to the whole numbers nearest to a, within 0..65535.
@@ -103,6 +103,11 @@ func Cone(dst, hue, red, green, blue []float32) { coneGo(dst, hue, red, green, b
 // Weigh sets dst to the weighted sum of the rows of src that start at the given offsets.
 func Weigh(dst, src []float32, offsets []int, weights []float32) { weighGo(dst, src, offsets, weights) }
 
+// Weigh2 is [Weigh] for two weights.
+func Weigh2(dst, src []float32, offsets []int, weights []float32) {
+	weigh2Go(dst, src, offsets, weights)
+}
+
 // Blur5 is [Weigh] for five symmetric weights.
 func Blur5(dst, src []float32, offsets []int, weights []float32) { blur5Go(dst, src, offsets, weights) }
 
@@ -127,6 +132,16 @@ func Greatest(dst, src []float32, offsets []int, weights []float32) {
 
 // Least sets dst to the least of the rows of src that start at the given offsets.
 func Least(dst, src []float32, offsets []int, weights []float32) { leastGo(dst, src, offsets, weights) }
+
+// Greatest5 is [Greatest] of five rows.
+func Greatest5(dst, src []float32, offsets []int, weights []float32) {
+	greatest5Go(dst, src, offsets, weights)
+}
+
+// Least5 is [Least] of five rows.
+func Least5(dst, src []float32, offsets []int, weights []float32) {
+	least5Go(dst, src, offsets, weights)
+}
 
 // Product sets dst to the matrix product a·b, where a has 4·quads rows of depth
 // values and b has depth rows of width values. Rows lie a stride apart.
