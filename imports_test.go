@@ -13,7 +13,7 @@ import (
 
 // layers lists every package after all that it may import.
 const layers = `
-	internal/lists internal/text internal/parallel internal/outfile
+	internal/limit internal/lists internal/text internal/parallel internal/outfile
 	lang lang/notation parser examples
 	evolve
 	ops/portable ops/kernel ops ops/focus ops/stentiford ops/retarget ops/imagefile

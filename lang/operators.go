@@ -3,6 +3,8 @@ package lang
 import (
 	"slices"
 	"sync"
+
+	"dorsal/internal/limit"
 )
 
 // An Operator is a pure function of maps and numbers. Programs are made of operators alone.
@@ -158,13 +160,13 @@ const MaxSide = 1 << 16
 // StentifordOptions returns the options of Stentiford's estimator.
 func StentifordOptions() []Param {
 	return []Param{
-		Option("t", "comparisons for each pixel").Count(1, 1e9).Or(Num(100)),
-		Option("m", "neighbours in a fork").Count(1, 100).Or(Num(3)),
-		Option("eps", "how far a neighbour may lie").Count(1, 500).Or(Num(3)),
-		Option("eta", "a neighbour lies farther than this").Count(0, 499).Or(Num(0)),
-		Option("delta", "colours match if each axis differs by less").Between(0.002, 1).Or(Num(0.08)),
+		Option("t", "comparisons for each pixel").Count(1, limit.Trials).Or(Num(100)),
+		Option("m", "neighbours in a fork").Count(1, limit.Fork).Or(Num(3)),
+		Option("eps", "how far a neighbour may lie").Count(1, limit.Reach).Or(Num(3)),
+		Option("eta", "a neighbour lies farther than this").Count(0, limit.Reach-1).Or(Num(0)),
+		Option("delta", "colours match if each axis differs by less").Between(limit.MinDelta, 1).Or(Num(0.08)),
 		Seed(),
-		Option("grid", "the spacing of a sparse grid to score first").Count(1, 128).Or(Num(1)),
+		Option("grid", "the spacing of a sparse grid to score first").Count(1, limit.Grid).Or(Num(1)),
 		Option("trigger", "the score on that grid above which all pixels around are scored").Between(0, 1).Or(Num(0.95)),
 	}
 }

@@ -3,6 +3,7 @@ package fit
 import (
 	"slices"
 
+	"dorsal/internal/lists"
 	"dorsal/ops"
 	"dorsal/ops/kernel"
 	"dorsal/ops/portable"
@@ -54,17 +55,9 @@ func (m Model) Sum(dst []float32, features [][]float32, first int) {
 	}
 }
 
-func resize[T any](s *[]T, n int) []T {
-	if cap(*s) < n {
-		*s = make([]T, n+n/2)
-	}
-	*s = (*s)[:n]
-	return *s
-}
-
 // weigh returns the loss of one photo, and leaves the cells that count in the fitter.
 func (f *Fitter) weigh(photo *Photo, features [][]float32, m Model, offset float64) (loss float64) {
-	z := resize(&f.z, len(photo.Background))
+	z := lists.Resize(&f.z, len(photo.Background))
 	m.Sum(z, features, photo.First)
 	cells, picked, shift, negligible := f.cells[:0], f.picked[:0], float32(offset), float32(f.Negligible)
 	for c, v := range z {
@@ -81,8 +74,8 @@ func (f *Fitter) weigh(photo *Photo, features [][]float32, m Model, offset float
 	n := len(cells)
 	f.cells, f.picked = cells, picked
 	// right is the probability that the model gives each cell's true class.
-	right, surprise := resize(&f.p, n), resize(&f.surprise, n)
-	slopes, curvatures := resize(&f.slopes, n), resize(&f.curvatures, n)
+	right, surprise := lists.Resize(&f.p, n), lists.Resize(&f.surprise, n)
+	slopes, curvatures := lists.Resize(&f.slopes, n), lists.Resize(&f.curvatures, n)
 	kernel.Logistic(right, surprise, picked)
 	floor := float32(portable.Log(1 + portable.Exp(f.Negligible))) // so that the loss has no step there
 	for k, c := range cells[:background] {
@@ -125,7 +118,7 @@ func lanes(n int) int { return (n + 7) &^ 7 }
 func (f *Fitter) moments(photo *Photo, features [][]float32) (sums []float32, stride int) {
 	n, d := len(f.cells), len(features)+1
 	quads, stride := (d+3)/4, lanes(d+1)
-	rows, columns := resize(&f.rows, 4*quads*n), resize(&f.columns, n*stride)
+	rows, columns := lists.Resize(&f.rows, 4*quads*n), lists.Resize(&f.columns, n*stride)
 	clear(rows[d*n:])
 	clear(columns)
 	for k := range n {
@@ -138,7 +131,7 @@ func (f *Fitter) moments(photo *Photo, features [][]float32) (sums []float32, st
 			columns[k*stride+1+j] = row[k] * curvatures[k]
 		}
 	}
-	sums = resize(&f.product, 4*quads*stride)
+	sums = lists.Resize(&f.product, 4*quads*stride)
 	kernel.Product(sums, rows, columns, stride, n, stride, quads, n, stride)
 	return sums, stride
 }

@@ -1,6 +1,9 @@
 package fit
 
-import "dorsal/ops/kernel"
+import (
+	"dorsal/internal/lists"
+	"dorsal/ops/kernel"
+)
 
 // Candidates are features that might join a model: rows of one value for each cell of a problem.
 type Candidates struct {
@@ -11,7 +14,7 @@ type Candidates struct {
 // Reset makes room for so many candidates.
 func (c *Candidates) Reset(count, cells int) {
 	c.count, c.cells = count, cells
-	resize(&c.values, (count+3)&^3*cells)
+	lists.Resize(&c.values, (count+3)&^3*cells)
 	clear(c.values[count*cells:])
 }
 

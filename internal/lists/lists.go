@@ -1,6 +1,8 @@
 // Package lists holds what the standard slices package lacks.
 package lists
 
+import "slices"
+
 // Map returns f of each element, in order. The result is never nil, so JSON writes an empty one as [].
 func Map[A, B any](from []A, f func(A) B) []B {
 	to := make([]B, len(from))
@@ -8,4 +10,10 @@ func Map[A, B any](from []A, f func(A) B) []B {
 		to[i] = f(a)
 	}
 	return to
+}
+
+// Resize gives *s a length of n and arbitrary contents, keeping its memory if that is enough, and returns it.
+func Resize[T any](s *[]T, n int) []T {
+	*s = slices.Grow((*s)[:0], n)[:n]
+	return *s
 }

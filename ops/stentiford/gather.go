@@ -1,6 +1,10 @@
 package stentiford
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"dorsal/internal/lists"
+)
 
 // A tine is one of the m offsets of each lane's fork, with the colour that the lane's pixel has there.
 type tine struct {
@@ -22,7 +26,7 @@ type gather struct {
 
 func (r gather) records(*batch) []byte { return nil }
 func (r gather) newRunner() runner     { return &r }
-func (r *gather) reserve(groups int)   { r.tines = resize(r.tines, groups*r.m) }
+func (r *gather) reserve(groups int)   { lists.Resize(&r.tines, groups*r.m) }
 func (r *gather) load(*group)          {}
 
 func (r *gather) start(g *group, fork []offset) { r.give(g, r.members(1<<lanes-1), fork) }

@@ -3,18 +3,9 @@ package stentiford
 import (
 	"cmp"
 	"fmt"
-)
 
-// The greatest values that Options may hold.
-const (
-	MaxT    = 1_000_000_000
-	MaxM    = 100
-	MaxEps  = 500
-	MaxGrid = blockSide
+	"dorsal/internal/limit"
 )
-
-// minDelta is the least round figure at which a colour matches itself.
-const minDelta = 0.002
 
 // Options are the estimator's parameters.
 type Options struct {
@@ -36,12 +27,12 @@ type Options struct {
 // Check reports the first option that makes no sense.
 func (o Options) Check() error {
 	return cmp.Or(
-		within("t", o.T, 1, MaxT),
-		within("m", o.M, 1, MaxM),
-		within("eps", o.Eps, 1, MaxEps),
+		within("t", o.T, 1, limit.Trials),
+		within("m", o.M, 1, limit.Fork),
+		within("eps", o.Eps, 1, limit.Reach),
 		o.checkEta(),
-		within("delta", o.Delta, minDelta, 1),
-		within("grid", o.Grid, 1, MaxGrid),
+		within("delta", o.Delta, limit.MinDelta, 1),
+		within("grid", o.Grid, 1, limit.Grid),
 		within("trigger", o.Trigger, 0, 1),
 	)
 }

@@ -5,6 +5,8 @@ package stentiford
 import (
 	"crypto/subtle"
 	"encoding/binary"
+
+	"dorsal/internal/lists"
 )
 
 // What follows is the layout that internal/tools/stentifordgen writes its kernels for.
@@ -98,7 +100,7 @@ func (r shuffle) newRunner() runner {
 	return &r
 }
 
-func (r *shuffle) reserve(groups int) { r.tines = resize(r.tines, groups*r.M) }
+func (r *shuffle) reserve(groups int) { lists.Resize(&r.tines, groups*r.M) }
 
 func (r *shuffle) load(g *group) {
 	transposeAVX2(&r.cells[0], &g.patch.pix[0], g.patch.stride, &g.corners, r.side())

@@ -1,5 +1,7 @@
 package stentiford
 
+import "dorsal/internal/lists"
+
 // A sorter brings pixels of like colour together. Their order changes the speed, and never a score.
 type sorter struct {
 	starts [1 << 14]uint16 // of each key's run
@@ -12,7 +14,7 @@ func key(c colour) uint16 { return uint16(c>>10&0x3f00 | c>>8&0xf0 | c>>4&0xf) }
 
 // byColour returns the points in the order of their keys. The result lasts until the next call.
 func (s *sorter) byColour(points []point, colours window) []point {
-	keys, sorted := resize(s.keys, len(points)), resize(s.sorted, len(points))
+	keys, sorted := lists.Resize(&s.keys, len(points)), lists.Resize(&s.sorted, len(points))
 	s.keys, s.sorted = keys, sorted
 	clear(s.starts[:])
 	for i, p := range points {

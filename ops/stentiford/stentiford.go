@@ -18,6 +18,7 @@ import (
 	"fmt"
 	"image"
 
+	"dorsal/internal/limit"
 	"dorsal/internal/parallel"
 	"dorsal/ops"
 	"dorsal/ops/kernel"
@@ -69,7 +70,8 @@ func check(subject Colours, normals []Colours, o Options) error {
 }
 
 // blockSide bounds the pixels that are sorted together. More would sort little better, and leave the cache.
-const blockSide = 128
+// A block must hold a whole square of the grid.
+const blockSide = limit.Grid
 
 // cut divides an image into enough blocks to keep every core busy, without splitting a square of the grid.
 func cut(w, h, grid int) (blocks []image.Rectangle) {

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"dorsal/internal/limit"
 	"dorsal/ops"
 	"dorsal/ops/kernel"
 )
@@ -18,7 +19,7 @@ import (
 // paths returns the paths that this CPU can run, plain Go first.
 func paths() []string {
 	all := []string{"plain Go", "AVX2", "AVX-512"}
-	return all[:slices.Index(all, kernel.Path())+1]
+	return all[:max(slices.Index(all, kernel.Path()), 0)+1]
 }
 
 // scene returns patches of a few colours, black and white among them, under noise about as strong as the default delta.
@@ -189,8 +190,8 @@ func TestEveryPathScoresEachPixelAsIfAlone(t *testing.T) {
 		{scene(6, 20, 17), nil, with(func(o *Options) { o.T, o.Eps = batchSize+70, 8 })},
 		{scene(7, 9, 8), nil, with(func(o *Options) { o.T = (keptBatches+1)*batchSize + 5 })},
 		{scene(8, 30, 30), nil, with(func(o *Options) { o.T = 1 })},
-		{scene(9, 30, 20), nil, with(func(o *Options) { o.M, o.Delta = MaxM, 0.3 })},
-		{scene(9, 30, 20), nil, with(func(o *Options) { o.M, o.Delta = MaxM, 0.7 })},
+		{scene(9, 30, 20), nil, with(func(o *Options) { o.M, o.Delta = limit.Fork, 0.3 })},
+		{scene(9, 30, 20), nil, with(func(o *Options) { o.M, o.Delta = limit.Fork, 0.7 })},
 		{scene(10, 270, 265), nil, with(func(o *Options) { o.T, o.M, o.Eps, o.Eta = 5, 1, 130, 100 })},
 	}
 	for eps := 1; eps <= 9; eps++ {
@@ -243,7 +244,7 @@ func TestCountersHoldEveryMatch(t *testing.T) {
 func TestGridScoresOnlyTheTriggeredSquares(t *testing.T) {
 	subject := scene(1, 150, 141)
 	full := mustEstimate(t, subject, nil, typical(), kernel.Path())
-	for _, grid := range []int{2, 5, 8, 50, MaxGrid} {
+	for _, grid := range []int{2, 5, 8, 50, limit.Grid} {
 		o := with(func(o *Options) { o.Grid, o.Trigger = grid, 0.9 })
 		middle := func(i, n int) int { return (i/grid*grid + min(i/grid*grid+grid, n)) / 2 }
 		for i, got := range mustEstimate(t, subject, nil, o, kernel.Path()).Pix {
@@ -261,7 +262,7 @@ func TestGridScoresOnlyTheTriggeredSquares(t *testing.T) {
 func TestCancellingStopsARunWithinABlock(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	_, err := Estimate(&countdown{Context: ctx, left: 50, cancel: cancel}, scene(1, 20, 20), nil, with(func(o *Options) { o.T = MaxT }))
+	_, err := Estimate(&countdown{Context: ctx, left: 50, cancel: cancel}, scene(1, 20, 20), nil, with(func(o *Options) { o.T = limit.Trials }))
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
@@ -284,7 +285,7 @@ func (c *countdown) Err() error {
 func TestRefusals(t *testing.T) {
 	for want, o := range map[string]Options{
 		"t is 0, but must be from 1 to 1000000000": with(func(o *Options) { o.T = 0 }),
-		"m is 101": with(func(o *Options) { o.M = MaxM + 1 }),
+		"m is 101": with(func(o *Options) { o.M = limit.Fork + 1 }),
 		"m is 0":   with(func(o *Options) { o.M = 0 }),
 		"eps is 0": with(func(o *Options) { o.Eps = 0 }),
 		"eta is 3, but must be at least 0 and less than eps, which is 3": with(func(o *Options) { o.Eta = 3 }),

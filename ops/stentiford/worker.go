@@ -5,6 +5,7 @@ import (
 	"image"
 	"slices"
 
+	"dorsal/internal/lists"
 	"dorsal/ops"
 )
 
@@ -93,7 +94,7 @@ func (w *worker) add(r image.Rectangle) {
 func (w *worker) copyPatch() {
 	r, s := w.block.Inset(-w.Eps), w.subject
 	r.Max.X += overread
-	w.patch = window{resize(w.patch.pix, r.Dx()*r.Dy()), r.Dx()}
+	w.patch = window{lists.Resize(&w.patch.pix, r.Dx()*r.Dy()), r.Dx()}
 	x0, x1 := max(r.Min.X, 0), min(r.Max.X, s.W)
 	for y := range r.Dy() {
 		src := s.pix[min(max(r.Min.Y+y, 0), s.H-1)*s.W:][x0:x1]
@@ -118,7 +119,7 @@ func (w *worker) score(ctx context.Context) error {
 	for len(points) < groups*lanes {
 		points = append(points, points[len(points)-1])
 	}
-	w.matches = resize(w.matches, groups)
+	lists.Resize(&w.matches, groups)
 	clear(w.matches)
 	w.runner.reserve(groups)
 	for i := range w.trials.batches() {
@@ -176,9 +177,3 @@ func (w *worker) write(points []point) {
 }
 
 // resize returns s with length n and any contents.
-func resize[T any](s []T, n int) []T {
-	if n > cap(s) {
-		return make([]T, n)
-	}
-	return s[:n]
-}
