@@ -125,7 +125,7 @@ func (s *Session) prepareRun(args eval.Args) (run recipe.Run, err error) {
 		run.Checkpoint = path(args, "checkpoint")
 	}
 	if limit := eval.AsLiteral(args.Value("time")); limit != nil {
-		if run.Limit, err = parseDuration(limit.Text); args.Value("generations") == nil {
+		if run.Limit, err = ParseTime(limit.Text); args.Value("generations") == nil {
 			run.Recipe.Generations = recipe.MaxGenerations
 		}
 	}
@@ -144,7 +144,8 @@ func (s *Session) prepareRun(args eval.Args) (run recipe.Run, err error) {
 	return run, outfile.Check(frontFile(path(args, "front"), 1))
 }
 
-func parseDuration(written string) (time.Duration, error) {
+// ParseTime reads the time option of a run. A bare number is seconds.
+func ParseTime(written string) (time.Duration, error) {
 	if _, err := strconv.ParseFloat(written, 64); err == nil {
 		written += "s"
 	}
