@@ -103,20 +103,22 @@ func (m Map) meanOf(origin float32, squared bool) float64 {
 	return sum(sums) / float64(len(m.Pix))
 }
 
+// Order returns a whole number that sorts as v does.
+func Order(v float32) int32 {
+	bits := int32(math.Float32bits(v + 0)) // adding 0 turns −0 into 0
+	return bits ^ bits>>31&math.MaxInt32
+}
+
 // Quantile returns the least value that at least the given share of m does not exceed.
 func (m Map) Quantile(share float64) float32 {
-	// Floats sort as these keys do, so the answer is found a byte at a time.
-	key := func(v float32) uint32 {
-		bits := math.Float32bits(v)
-		return bits ^ (uint32(int32(bits)>>31) | 1<<31)
-	}
+	// The answer is found a byte of its order at a time.
 	rank := max(int(math.Ceil(share*float64(len(m.Pix))))-1, 0)
 	var prefix uint64
 	var found [256]float32
 	for shift := 24; shift >= 0; shift -= 8 {
 		var counts [256]int
 		for _, v := range m.Pix {
-			if k := uint64(key(v)) >> shift; k>>8 == prefix {
+			if k := uint64(uint32(Order(v))^1<<31) >> shift; k>>8 == prefix {
 				counts[byte(k)]++
 				found[byte(k)] = v
 			}

@@ -2,6 +2,8 @@ package metric
 
 import (
 	"image"
+	"math"
+	"math/bits"
 	"slices"
 
 	"gonum.org/v1/gonum/integrate"
@@ -41,15 +43,25 @@ type count struct{ at, above int }
 
 // tally counts values against rising thresholds.
 func tally(values, thresholds []float32) []count {
-	counts := make([]count, len(thresholds))
+	// The search is by arithmetic on whole numbers, since no branch in it could be foreseen.
+	keys := slices.Repeat([]int64{math.MaxInt32}, 1<<bits.Len(uint(len(thresholds))))
+	keys[0] = math.MinInt32
+	for i, threshold := range thresholds {
+		keys[1+i] = int64(ops.Order(threshold))
+	}
+	counts := make([]count, len(keys))
 	for _, v := range values {
-		if i, found := slices.BinarySearch(thresholds, v); found {
+		key, i := int64(ops.Order(v)), 0
+		for step := len(keys) / 2; step > 0; step /= 2 {
+			i += step &^ int((key-keys[i+step])>>63)
+		}
+		if keys[i] == key {
 			counts[i].at++
-		} else if i > 0 {
-			counts[i-1].above++
+		} else {
+			counts[i].above++
 		}
 	}
-	return counts
+	return counts[1:]
 }
 
 // NSS returns the normalised scanpath saliency: by how many standard deviations
