@@ -4,6 +4,10 @@ package kernel
 
 import "golang.org/x/sys/cpu"
 
+const avx2, avx512 path = 1, 2
+
+func (p path) name() string { return [...]string{"plain Go", "AVX2", "AVX-512"}[p] }
+
 // widest follows the CPU and GODEBUG: cpu.avx512f=off or cpu.avx2=off narrows it.
 var widest = detect()
 

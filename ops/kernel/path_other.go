@@ -1,5 +1,7 @@
-//go:build !amd64 || purego
+//go:build !(amd64 || arm64) || purego
 
 package kernel
+
+func (path) name() string { return "plain Go" }
 
 var widest = plain

@@ -1,20 +1,21 @@
-// Package asm holds the last step of both generators.
+// Package asm holds the last steps of both generators.
 package asm
 
 import (
 	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/pass"
 	"github.com/mmcloughlin/avo/printer"
 )
 
-// Compile allocates registers for the functions built in ctx, and returns them as Go assembly.
-func Compile(ctx *build.Context) ([]byte, error) {
+// Compile allocates registers for the functions built in ctx.
+func Compile(ctx *build.Context) (*ir.File, error) {
 	file, err := ctx.Result()
 	if err != nil {
 		return nil, err
 	}
-	if err := pass.Compile.Execute(file); err != nil {
-		return nil, err
-	}
-	return printer.NewGoAsm(printer.Config{}).Print(file)
+	return file, pass.Compile.Execute(file)
 }
+
+// Print returns compiled functions as Go assembly.
+func Print(file *ir.File) ([]byte, error) { return printer.NewGoAsm(printer.Config{}).Print(file) }

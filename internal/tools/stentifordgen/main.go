@@ -48,7 +48,11 @@ func assembly() ([]byte, error) {
 		e.shuffle()
 		e.match()
 	}
-	code, err := asm.Compile(ctx)
+	file, err := asm.Compile(ctx)
+	if err != nil {
+		return nil, err
+	}
+	code, err := asm.Print(file)
 	if err != nil {
 		return nil, err
 	}

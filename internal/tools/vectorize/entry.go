@@ -11,7 +11,7 @@ import (
 
 // plainEntries returns the exported functions for builds with no assembly.
 func (s *source) plainEntries() ([]byte, error) {
-	code := fmt.Sprintf("%s//go:build !amd64 || purego\n\npackage %s\n", header, s.pkg)
+	code := fmt.Sprintf("%s//go:build !(amd64 || arm64) || purego\n\npackage %s\n", header, s.pkg)
 	for _, k := range s.kernels {
 		code += fmt.Sprintf("\n%s { %s }\n", k.entry(), k.call("Go"))
 	}
@@ -19,12 +19,12 @@ func (s *source) plainEntries() ([]byte, error) {
 }
 
 // vectorEntries returns the exported functions that choose a path, and the assembly's declarations.
-func (s *source) vectorEntries() ([]byte, error) {
+func (s *source) vectorEntries(arch architecture) ([]byte, error) {
 	code := fmt.Sprintf("%s//go:build !purego\n\npackage %s\n", header, s.pkg)
 	for _, k := range s.kernels {
 		code += fmt.Sprintf("\n%s {\n%sswitch widest {\n", k.entry(), s.boundsChecks(k.Body))
 		var declarations string
-		for _, set := range instructionSets() {
+		for _, set := range arch.sets {
 			code += fmt.Sprintf("case %s:\n%s\n", strings.ToLower(set.name), k.call(set.name))
 			declarations += fmt.Sprintf("\n//go:noescape\nfunc %s%s%s\n", k.name, set.name, k.signature())
 		}

@@ -74,6 +74,9 @@ func (c *compiler) eval(e ast.Expr) value {
 	return nil
 }
 
+// The predicates of VCMPPS.
+const equalTo, lessThan, greaterThan = 0x00, 0x11, 0x1e
+
 func (c *compiler) floatOperation(e *ast.BinaryExpr) value {
 	if e.Op == token.ADD || e.Op == token.SUB {
 		c.refuseFusing(e.X)
@@ -83,7 +86,10 @@ func (c *compiler) floatOperation(e *ast.BinaryExpr) value {
 	if op, ok := map[token.Token]instruction{token.ADD: c.VADDPS, token.SUB: c.VSUBPS, token.MUL: c.VMULPS, token.QUO: c.VDIVPS}[e.Op]; ok {
 		return c.apply(op, x, y)
 	}
-	predicate := map[token.Token]uint8{token.EQL: 0x00, token.NEQ: 0x04, token.LSS: 0x11, token.LEQ: 0x12, token.GEQ: 0x1d, token.GTR: 0x1e}[e.Op]
+	predicate, ok := map[token.Token]uint8{token.EQL: equalTo, token.LSS: lessThan, token.GTR: greaterThan}[e.Op]
+	if !ok {
+		c.refuse(e, "compare with ==, < or >")
+	}
 	condition := c.fresh()
 	if c.lanes == 16 {
 		for i := range condition {

@@ -1,41 +1,16 @@
 package main
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
-	"regexp"
-	"slices"
 
 	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
-
-	"dorsal/internal/tools/asm"
 )
-
-type instructionSet struct {
-	name  string
-	lanes int
-}
-
-func instructionSets() []instructionSet { return []instructionSet{{"AVX2", 8}, {"AVX512", 16}} }
-
-// A shape says how many elements one turn of the vector loop takes: count registers of lanes each.
-type shape struct{ count, lanes int }
-
-// shapes returns ever narrower loops, which together finish a row of any length.
-func (set instructionSet) shapes(unroll int) []shape {
-	shapes := []shape{{unroll, set.lanes}, {min(unroll, 2), set.lanes}}
-	for lanes := set.lanes; lanes >= 4; lanes /= 2 {
-		shapes = append(shapes, shape{1, lanes})
-	}
-	return append(slices.Compact(shapes), shape{1, 1})
-}
 
 // A compiler emits one function.
 type compiler struct {
@@ -54,31 +29,6 @@ type compiler struct {
 	loaded    map[operand.Mem]reg.Register
 	homes     map[types.Object]value // of the variables that a loop carries from turn to turn
 	strides   map[int]bool           // that the vector loop loads with
-}
-
-// assembly returns every kernel for every instruction set.
-func (s *source) assembly() ([]byte, error) {
-	ctx, constants := build.NewContext(), map[string]operand.Mem{}
-	ctx.ConstraintExpr("!purego")
-	for _, k := range s.kernels {
-		for _, set := range instructionSets() {
-			c := compiler{source: s, Context: ctx, constants: constants, shapes: set.shapes(k.unroll), shape: shape{1, set.lanes},
-				counters: map[string]reg.Register{}, values: map[types.Object]value{}, strides: map[int]bool{}}
-			c.function(k, set)
-		}
-	}
-	code, err := asm.Compile(ctx)
-	if err != nil {
-		return nil, err
-	}
-	beyondAVX2 := regexp.MustCompile(`\b[XY](1[6-9]|[23]\d)\b`)
-	for function := range bytes.SplitSeq(code, []byte("TEXT ·")) {
-		if name, _, _ := bytes.Cut(function, []byte("(")); beyondAVX2.Match(function) {
-			err = errors.Join(err, fmt.Errorf("%s needs more than 16 registers: unroll it less", name))
-		}
-	}
-	_, body, _ := bytes.Cut(code, []byte("\n\n"))
-	return append([]byte(header), body...), err
 }
 
 func (c *compiler) function(k kernel, set instructionSet) {

@@ -1,16 +1,16 @@
-// Vectorize turns plain Go loops into AVX2 and AVX-512 assembly.
+// Vectorize turns plain Go loops into AVX2, AVX-512 and NEON assembly.
 //
 //	vectorize DIR FILE...
 //
 // It reads the files of the package in DIR. For each function nameGo with a
-// "//vectorize:unroll N" line it writes nameAVX2, nameAVX512, and Name, which
-// checks the bounds and picks one of the three.
+// "//vectorize:unroll N" line it writes nameAVX2, nameAVX512, nameNEON, and
+// Name, which checks the bounds and picks one of the four.
 //
 // A function is a nest of "for i := range" loops. The one whose variable indexes
 // what is stored runs in vector lanes, N vectors at a time. Bodies hold assignments,
 // arithmetic on 32-bit values, and calls of helpers that hold the same and a return.
 // An index is a sum of products of loop variables, integer parameters and elements
-// of []int parameters.
+// of []int parameters. What is assigned outside the vector loop stays in a register.
 package main
 
 import (
@@ -37,11 +37,12 @@ func run(dir string, names []string) error {
 	if err != nil {
 		return err
 	}
-	for name, generate := range map[string]func() ([]byte, error){
-		"vector_amd64.s":  src.assembly,
-		"vector_amd64.go": src.vectorEntries,
-		"vector_other.go": src.plainEntries,
-	} {
+	files := map[string]func() ([]byte, error){"vector_other.go": src.plainEntries}
+	for _, arch := range architectures() {
+		files["vector_"+arch.name+".s"] = func() ([]byte, error) { return src.assembly(arch) }
+		files["vector_"+arch.name+".go"] = func() ([]byte, error) { return src.vectorEntries(arch) }
+	}
+	for name, generate := range files {
 		code, err := generate()
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)

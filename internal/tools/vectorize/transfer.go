@@ -97,12 +97,15 @@ func (c *compiler) loadUnsigned(r reg.Register, from operand.Mem, size int) {
 	c.VMOVD(word, r)
 }
 
+// The choices of VSHUFPS.
+const evenLanes, oddLanes = 0b10_00_10_00, 0b11_01_11_01
+
 // loadAlternate takes every second float. It shuffles only within 128-bit
 // groups, which is cheaper, and leaves it to the store to restore the order.
 func (c *compiler) loadAlternate(r reg.Register, from operand.Mem) {
-	choice := operand.U8(0b10_00_10_00)
+	choice := operand.U8(evenLanes)
 	if from.Disp%8 != 0 {
-		from, choice = from.Offset(-4), 0b11_01_11_01
+		from, choice = from.Offset(-4), oddLanes
 	}
 	c.VSHUFPS(choice, c.loadOnce(from.Offset(4*c.lanes)), c.loadOnce(from), r)
 }
