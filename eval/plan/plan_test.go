@@ -88,7 +88,7 @@ func TestAGraphGivesTheBitsOfItsStepsOneByOne(t *testing.T) {
 	}
 	grammar.Terminals = slices.DeleteFunc(grammar.Terminals, func(n *lang.Node) bool { return n.Kind == lang.ListNode })
 	exprs := parse(t, `(+ I_r 0.5 (G2 (G2 I_r))) (- I_m (mean I_m)) (highest (D_y I_h)) (level (G1 (reduce I_g)) 1)
-		(* (reduce (D_x I_r)) (G1 (reduce I_r))) (reduce I_r) (level I_r 9) (D_x (conspicuity (D_x I_r))) (saliency (resize I_b 9 40)) I_r I_r`)
+		(* (reduce (D_x I_r)) (G1 (reduce I_r))) (reduce I_r) (level I_r 9) (D_x (conspicuity (D_x I_r))) (conspicuity (half (half I_g))) (dilate I_b 11) (saliency (resize I_b 9 40)) I_r I_r`)
 	for slot := range 40 {
 		rng := evolve.Stream(1, 0, slot)
 		tree := grammar.Grow(rng, 2+slot%4, slot%2 == 0)
