@@ -102,12 +102,17 @@ func (s *Search) merit(verdicts []verdict, floor float64) float64 {
 // plattScale fits the chance that a peak is right to its height, by logistic regression.
 // A prior draws it towards taking the height as the log-odds, so that a few photos give a sane curve.
 func plattScale(verdicts []verdict) (gain, bias float64) {
-	const gainPrior, biasPrior = 4, 0.25
+	const (
+		gainPrior, biasPrior = 4, 0.25
+		leastGain            = 0.05
+		certain              = 12 // a formula that divides can peak in the thousands, and one such slip must not flatten the curve
+	)
 	gain = 1
 	for range 25 {
 		gg, gb, bb := float64(gainPrior), 0.0, float64(biasPrior)
 		slopeG, slopeB := float64(gainPrior*(gain-1)), float64(biasPrior*bias)
 		for _, v := range verdicts {
+			v.height = min(v.height, certain)
 			p := 1 / (1 + portable.Exp(-float64(gain*v.height)-bias))
 			curvature := float64(p * (1 - p))
 			if v.right {
@@ -118,8 +123,11 @@ func plattScale(verdicts []verdict) (gain, bias float64) {
 		}
 		determinant := float64(gg*bb) - float64(gb*gb)
 		stepG, stepB := (float64(bb*slopeG)-float64(gb*slopeB))/determinant, (float64(gg*slopeB)-float64(gb*slopeG))/determinant
+		if gain == leastGain && stepG > 0 {
+			stepG, stepB = 0, slopeB/bb // the joint step would move the bias to suit a gain that is never taken
+		}
 		damping := max(1, 4*math.Abs(stepG), math.Abs(stepB))
-		gain, bias = max(gain-stepG/damping, 0.05), bias-stepB/damping
+		gain, bias = max(gain-stepG/damping, leastGain), bias-stepB/damping
 		if damping == 1 && math.Abs(stepG)+math.Abs(stepB) < 1e-3 {
 			break
 		}
