@@ -15,7 +15,7 @@ type Image struct {
 // NewImage returns a black image.
 func NewImage(w, h int) *Image {
 	n := w * h
-	pix := make([]uint16, 3*n)
+	pix := inLargePages(make([]uint16, 3*n))
 	return &Image{w, h, pix[:n:n], pix[n : 2*n : 2*n], pix[2*n:]}
 }
 

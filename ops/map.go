@@ -35,7 +35,7 @@ func (m Map) Clone() Map { return Map{m.W, m.H, append([]float32(nil), m.Pix...)
 
 // Aligned returns n zeros that start on a cache line, where vector loads are fastest.
 func Aligned(n int) []float32 {
-	return make([]float32, n, max(n, 128)) // Go so aligns every block of 512 bytes or more
+	return inLargePages(make([]float32, n, max(n, 128))) // Go so aligns every block of 512 bytes or more
 }
 
 // grown returns a buffer of at least n values, which is the one given if that will do.

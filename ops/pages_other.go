@@ -1,0 +1,5 @@
+//go:build !linux
+
+package ops
+
+func inLargePages[T float32 | uint16](pix []T) []T { return pix }
