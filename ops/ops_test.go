@@ -234,6 +234,18 @@ func TestResize(t *testing.T) {
 	}
 }
 
+func TestAnImageIsResizedAsItsPlanesAre(t *testing.T) {
+	im, red := NewImage(37, 23), randomMap(2, 37, 23)
+	for i, v := range red.Pix {
+		im.R[i] = uint16(65535 * v)
+		red.Pix[i] = float32(im.R[i])
+	}
+	for _, to := range []image.Point{{80, 51}, {10, 7}, {9, 60}, {90, 5}} {
+		got := im.Resize(to.X, to.Y)
+		requireNear(t, "red", red.Resize(to.X, to.Y), makePlane(to.X, to.Y, func(x, y int) float64 { return float64(got.R[y*to.X+x]) }), 0.51)
+	}
+}
+
 func TestAFlatImageStaysFlat(t *testing.T) {
 	im := NewImage(814, 61)
 	for _, plane := range im.Planes() {

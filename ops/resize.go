@@ -144,30 +144,3 @@ func byStrips(w, h int, xs, ys axis, mixRows func(row []float32, b band), store 
 		}
 	})
 }
-
-// Resize returns the mask at another size, by nearest pixel. Each target pixel
-// also marks the pixel that its centre falls in, so that shrinking loses no thin target.
-func (m Mask) Resize(w, h int) Mask {
-	// centre is the pixel, of to, in which the centre of pixel i, of from, falls.
-	centre := func(i, from, to int) int { return (2*i + 1) * to / (2 * from) }
-	// sampling is the first pixel, of to, whose centre falls in pixel i or later.
-	sampling := func(i, from, to int) int { return (2*i*to + from - 1) / (2 * from) }
-	marks := make([]byte, w*h)
-	mark := func(y, x0, x1 int) {
-		for x := x0; x < x1; x++ {
-			marks[y*w+x] = 1
-		}
-	}
-	for _, run := range m.Runs {
-		row, x0, x1 := int(run.Y), int(run.X0), int(run.X1)
-		mark(centre(row, m.H, h), centre(x0, m.W, w), centre(x1-1, m.W, w)+1)
-		for y := sampling(row, m.H, h); y < sampling(row+1, m.H, h); y++ {
-			mark(y, sampling(x0, m.W, w), sampling(x1, m.W, w))
-		}
-	}
-	out := Mask{W: w, H: h}
-	for y := range h {
-		out.AppendRow(y, marks[y*w:][:w])
-	}
-	return out
-}

@@ -139,7 +139,7 @@ func (w *worker) allocate(j job, strip int) {
 		case l.output || l.kind == source && !isNumber:
 			r.pix = v.Pix
 		case isNumber:
-			r.rows = min(j.h, strip)
+			r.rows = min(j.h, max(1, stripSize/4/j.w)) // few, to leave the cache to the maps
 			r.pix = w.borrow(r.rows * j.w)
 			kernel.Fill(r.pix, sample(v.Number))
 		default:
