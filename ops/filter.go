@@ -124,13 +124,15 @@ func gaussian(sigma float64) []float64 {
 }
 
 // bell returns a Gaussian at the whole numbers from lo up to hi, scaled to sum to 1.
-func bell(lo, hi int, sigma float64) []float64 {
+func bell(lo, hi int, sigma float64) []float64 { return normalised(unscaledBell(lo, hi, sigma)) }
+
+func unscaledBell(lo, hi int, sigma float64) []float64 {
 	taps := make([]float64, hi-lo)
 	for i := range taps {
 		z := float64(lo+i) / sigma
 		taps[i] = portable.Exp(-z * z / 2)
 	}
-	return normalised(taps)
+	return taps
 }
 
 func normalised(taps []float64) []float64 {

@@ -3,8 +3,6 @@ package ops
 import (
 	"math"
 	"slices"
-
-	"dorsal/ops/portable"
 )
 
 // bounded returns the Gaussian blur of n samples, whose taps inside them are scaled to sum to 1.
@@ -23,11 +21,7 @@ func bounded(n int, sigma float64) axis {
 // if σ is wide. Its outputs are a few smooth sums of all the samples, between copies of those at the
 // ends: a blur that stops short of the far end is the whole Gaussian, less its taps on them.
 func factored(n int, sigma float64) (gather, spread axis) {
-	taps := make([]float64, n)
-	for d := range taps {
-		z := float64(d) / sigma
-		taps[d] = portable.Exp(-z * z / 2)
-	}
+	taps := unscaledBell(0, n, sigma)
 	shapes, radius := smoothShapes(taps), reach(sigma)
 	ends := max(n-1-radius, 0)
 	for i := range ends {

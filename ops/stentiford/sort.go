@@ -15,7 +15,6 @@ func key(c colour) uint16 { return uint16(c>>10&0x3f00 | c>>8&0xf0 | c>>4&0xf) }
 // byColour returns the points in the order of their keys. The result lasts until the next call.
 func (s *sorter) byColour(points []point, colours window) []point {
 	keys, sorted := lists.Resize(&s.keys, len(points)), lists.Resize(&s.sorted, len(points))
-	s.keys, s.sorted = keys, sorted
 	clear(s.starts[:])
 	for i, p := range points {
 		k := key(colours.pix[int(p.y)*colours.stride+int(p.x)])

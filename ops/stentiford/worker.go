@@ -175,5 +175,3 @@ func (w *worker) write(points []point) {
 		}
 	}
 }
-
-// resize returns s with length n and any contents.

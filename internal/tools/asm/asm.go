@@ -2,6 +2,8 @@
 package asm
 
 import (
+	"bytes"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/pass"
@@ -17,5 +19,9 @@ func Compile(ctx *build.Context) (*ir.File, error) {
 	return file, pass.Compile.Execute(file)
 }
 
-// Print returns compiled functions as Go assembly.
-func Print(file *ir.File) ([]byte, error) { return printer.NewGoAsm(printer.Config{}).Print(file) }
+// Print returns compiled functions as Go assembly, without avo's own header.
+func Print(file *ir.File) ([]byte, error) {
+	code, err := printer.NewGoAsm(printer.Config{}).Print(file)
+	_, body, _ := bytes.Cut(code, []byte("\n\n"))
+	return body, err
+}

@@ -7,7 +7,6 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"log"
 	"os"
@@ -59,6 +58,5 @@ func assembly() ([]byte, error) {
 	if beyond := regexp.MustCompile(`\bY(1[6-9]|[23]\d)\b`).Find(code); beyond != nil {
 		return nil, fmt.Errorf("a kernel needs %s, which AVX2 lacks", beyond)
 	}
-	_, body, _ := bytes.Cut(code, []byte("\n\n"))
-	return append([]byte(header), body...), nil
+	return append([]byte(header), code...), nil
 }

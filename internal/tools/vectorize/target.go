@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"go/types"
@@ -30,7 +29,7 @@ type instructionSet struct {
 
 func architectures() []architecture {
 	return []architecture{
-		{"amd64", []instructionSet{{"AVX2", 8}, {"AVX512", 16}}, printX86},
+		{"amd64", []instructionSet{{"AVX2", 8}, {"AVX512", 16}}, asm.Print},
 		{"arm64", []instructionSet{{"NEON", 4}}, printNEON},
 	}
 }
@@ -75,10 +74,4 @@ func (s *source) assembly(arch architecture) ([]byte, error) {
 	}
 	code, err := arch.print(file)
 	return append([]byte(header), code...), err
-}
-
-func printX86(file *ir.File) ([]byte, error) {
-	code, err := asm.Print(file)
-	_, body, _ := bytes.Cut(code, []byte("\n\n"))
-	return body, err
 }
