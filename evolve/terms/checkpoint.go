@@ -6,6 +6,7 @@ import (
 
 	"dorsal/evolve"
 	"dorsal/evolve/fit"
+	"dorsal/internal/lists"
 )
 
 // Saved is a search's state as a checkpoint holds it.
@@ -55,9 +56,6 @@ func treesOf(terms []term) (trees []evolve.Tree) {
 	return trees
 }
 
-func termsOf(trees []evolve.Tree) (terms []term) {
-	for _, t := range trees {
-		terms = append(terms, newTerm(t.Node))
-	}
-	return terms
+func termsOf(trees []evolve.Tree) []term {
+	return lists.Map(trees, func(t evolve.Tree) term { return newTerm(t.Node) })
 }

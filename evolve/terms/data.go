@@ -11,6 +11,7 @@ import (
 	"dorsal/eval/stream"
 	"dorsal/evolve"
 	"dorsal/evolve/fit"
+	"dorsal/internal/lists"
 	"dorsal/internal/parallel"
 	"dorsal/lang"
 	"dorsal/ops"
@@ -122,10 +123,7 @@ func (d *data) folds(k int) []int {
 
 // evaluate computes terms on some versions of the items, or on all.
 func (d *data) evaluate(ctx context.Context, terms []term, versions []int, visit func(scene, term int, cells []float32)) error {
-	exprs := make([]*lang.Node, len(terms))
-	for i, t := range terms {
-		exprs[i] = t.Node
-	}
+	exprs := lists.Map(terms, func(t term) *lang.Node { return t.Node })
 	roots, err := plan.NewLowerer().LowerAll(d.context, exprs)
 	for k := 0; k < len(d.albums) && err == nil; k++ {
 		if versions == nil || slices.Contains(versions, k) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"dorsal/evolve/fit"
+	"dorsal/internal/lists"
 )
 
 // A formula is some terms and their weights.
@@ -12,18 +13,12 @@ type formula struct {
 	fit.Fit
 }
 
-func (f formula) terms() (terms []term) {
-	for _, feature := range f.features {
-		terms = append(terms, feature.term)
-	}
-	return terms
+func (f formula) terms() []term {
+	return lists.Map(f.features, func(own *feature) term { return own.term })
 }
 
-func (f formula) columns() (columns [][]float32) {
-	for _, feature := range f.features {
-		columns = append(columns, feature.values)
-	}
-	return columns
+func (f formula) columns() [][]float32 {
+	return lists.Map(f.features, func(own *feature) []float32 { return own.values })
 }
 
 func (f formula) has(t term) bool {
