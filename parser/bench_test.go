@@ -28,3 +28,13 @@ func BenchmarkCheck(b *testing.B) {
 		b.Fatal(err)
 	}
 }
+
+func BenchmarkFormat(b *testing.B) {
+	file, err := parser.Parse("bench", manyPrograms)
+	if err != nil {
+		b.Fatal(err)
+	}
+	for b.Loop() {
+		lang.Format(file)
+	}
+}
