@@ -37,6 +37,23 @@ func (g *group) Wait() {
 	}
 }
 
+// together calls work for each worker below n, the first on the calling goroutine.
+func together(n int, work func(worker int)) {
+	if n <= 1 {
+		work(0)
+		return
+	}
+	var others group
+	for worker := 1; worker < n; worker++ {
+		others.Go(func() { work(worker) })
+	}
+	// The scheduler keeps the newest goroutine for this core, and another
+	// sleeps some 60 µs before it takes it. So let the newest be one with nothing to do.
+	go func() {}()
+	work(0)
+	others.Wait()
+}
+
 // Abandoning returns what work does, or returns as soon as the context ends and leaves the work to finish
 // unheeded. It is for work that cannot be stopped, such as a library's decoder, and that changes nothing.
 func Abandoning[T any](ctx context.Context, work func() (T, error)) (T, error) {
@@ -67,7 +84,7 @@ func For(ctx context.Context, n int, job func(worker, i int) error) error {
 		first   = n
 		failure error
 	)
-	work := func(worker int) {
+	together(min(n, Workers()), func(worker int) {
 		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
 			err := context.Cause(ctx)
 			if err == nil {
@@ -82,13 +99,7 @@ func For(ctx context.Context, n int, job func(worker, i int) error) error {
 				mu.Unlock()
 			}
 		}
-	}
-	var others group
-	for worker := 1; worker < min(n, Workers()); worker++ {
-		others.Go(func() { work(worker) })
-	}
-	work(0)
-	others.Wait()
+	})
 	return failure
 }
 
@@ -126,10 +137,5 @@ func Bands(w, h int) int { return max(1, min(Workers(), w*h/minBand, h)) }
 // Rows cuts the rows of a w × h picture into [Bands] and calls job for each, the end excluded.
 func Rows(w, h int, job func(y0, y1 int)) {
 	n := Bands(w, h)
-	var others group
-	for i := 1; i < n; i++ {
-		others.Go(func() { job(h*i/n, h*(i+1)/n) })
-	}
-	job(0, h/n)
-	others.Wait()
+	together(n, func(i int) { job(h*i/n, h*(i+1)/n) })
 }
