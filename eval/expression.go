@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 
 	"dorsal/eval/plan"
@@ -14,19 +15,21 @@ type locals = *lang.Locals[Value]
 func (in *Interpreter) value(ctx context.Context, n *lang.Node, p *lang.Param, env locals) (Value, error) {
 	v, err := in.eval(ctx, n, p, env)
 	if m, ok := v.(Map); ok && err == nil {
-		return compute(ctx, m.node)
+		return in.compute(ctx, m.node)
 	}
 	return v, err
 }
 
-func compute(ctx context.Context, node *plan.Node) (Value, error) {
+func (in *Interpreter) compute(ctx context.Context, node *plan.Node) (Value, error) {
 	v, known := node.Known()
 	if !known {
-		values, err := parallel.Abandoning(ctx, func() ([]plan.Value, error) { return plan.Evaluate(ctx, node) })
-		if err != nil {
+		machine := cmp.Or(in.machine, &plan.Machine{Spread: true})
+		in.machine = nil // if the work is abandoned, it keeps the machine
+		var err error
+		if v, err = parallel.Abandoning(ctx, func() (plan.Value, error) { return machine.Evaluate(ctx, node) }); err != nil {
 			return nil, err
 		}
-		v, node = values[0], plan.Input(values[0])
+		in.machine, node = machine, plan.Input(v)
 	}
 	if node.IsNumber() {
 		return Number(v.Number), nil
@@ -147,7 +150,7 @@ func (in *Interpreter) callOperator(ctx context.Context, n *lang.Node, env local
 	case err != nil:
 		return nil, err
 	case node.IsNumber():
-		return compute(ctx, node)
+		return in.compute(ctx, node)
 	}
 	return Map{node}, nil
 }

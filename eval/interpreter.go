@@ -21,7 +21,8 @@ type Interpreter struct {
 	builtins map[string]Builtin
 	values   map[string]Value // of the names that a def or a recipe computed
 	current  Image
-	photo    *plan.Node // the current image, once an expression has used it
+	photo    *plan.Node    // the current image, once an expression has used it
+	machine  *plan.Machine // with the buffers of the last expression
 }
 
 // New returns an interpreter with the given built-ins. Its image is one of the sample's.

@@ -57,7 +57,7 @@ func TestScripts(t *testing.T) {
 			if c.writes == "" {
 				return
 			}
-			if m, err := imagefile.ReadMap(c.writes); err != nil || image.Pt(m.W, m.H) != c.size {
+			if m, err := imagefile.ReadMap(c.writes); err != nil || m.Size() != c.size {
 				t.Errorf("%s is %d × %d, with %v; want %v", c.writes, m.W, m.H, err, c.size)
 			}
 		})

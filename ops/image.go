@@ -19,6 +19,9 @@ func NewImage(w, h int) *Image {
 	return &Image{w, h, pix[:n:n], pix[n : 2*n : 2*n], pix[2*n:]}
 }
 
+// Size returns the width and the height.
+func (im *Image) Size() image.Point { return image.Pt(im.W, im.H) }
+
 // Planes returns the red, green and blue planes.
 func (im *Image) Planes() [3][]uint16 { return [3][]uint16{im.R, im.G, im.B} }
 

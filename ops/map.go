@@ -6,6 +6,8 @@
 // float32(a*b) + c, which forbids the compiler a fused multiply-add.
 package ops
 
+import "image"
+
 // MaxPixels is the size of the largest image or map.
 const MaxPixels = 200_000_000
 
@@ -20,6 +22,9 @@ type Map struct {
 func NewMap(w, h int) Map {
 	return Map{w, h, Aligned(w * h)}
 }
+
+// Size returns the width and the height.
+func (m Map) Size() image.Point { return image.Pt(m.W, m.H) }
 
 // At returns the value in column x of row y.
 func (m Map) At(x, y int) float32 { return m.Pix[y*m.W+x] }

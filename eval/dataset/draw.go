@@ -130,13 +130,13 @@ func densityReader(path string, turn imagefile.Orientation, size image.Point) fu
 		switch {
 		case err != nil:
 			return m, err
-		case turn.Size(image.Pt(m.W, m.H)) != size:
+		case turn.Size(m.Size()) != size:
 			return ops.Map{}, fmt.Errorf("%s: its size has changed since it was first read", path)
 		case turn == imagefile.Upright:
 			return m, nil
 		}
 		upright := ops.NewMap(size.X, size.Y)
-		imagefile.Turn(turn, upright.Pix, m.Pix, 0, image.Pt(m.W, m.H))
+		imagefile.Turn(turn, upright.Pix, m.Pix, 0, m.Size())
 		return upright, nil
 	}
 }

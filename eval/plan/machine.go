@@ -24,33 +24,19 @@ type Machine struct {
 	args         []Value
 	reducer      ops.Reducer
 	scratch      ops.Scratch
-	surrounds    map[image.Point]*ops.CentreSurround
-	competitions map[image.Point]*ops.Competition
+	surrounds    shelf[image.Point, ops.CentreSurround]
+	competitions shelf[image.Point, ops.Competition]
+	resamplers   shelf[resampling, ops.Resampler]
 }
 
-// A pool holds spare buffers by their length.
-type pool map[int][][]float32
-
-func (p pool) get(n int) []float32 {
-	spare := p[n]
-	if len(spare) == 0 {
-		return ops.Aligned(n)
-	}
-	p[n] = spare[:len(spare)-1]
-	return spare[len(spare)-1]
-}
-
-func (p pool) put(pix []float32) { p[len(pix)] = append(p[len(pix)], pix) }
-
-// newMap returns a map whose values are arbitrary.
-func (m *Machine) newMap(g Grid) Value {
-	w, h := g.Size()
-	return Value{Map: ops.Map{W: w, H: h, Pix: m.planes.get(w * h)}, Grid: g, pooled: true}
-}
-
-// Evaluate computes nodes that have no slots, on every core. The values are the caller's.
-func Evaluate(ctx context.Context, roots ...*Node) ([]Value, error) {
-	return (&Machine{Spread: true}).Collect(ctx, Compile(roots, nil), nil)
+// Evaluate computes a node that has no slots. The value is the caller's.
+func (m *Machine) Evaluate(ctx context.Context, root *Node) (result Value, err error) {
+	defer m.trim()
+	err = m.run(ctx, Compile([]*Node{root}, nil), nil, func(_ int, v *Value) {
+		v.pooled = false
+		result = *v
+	})
+	return result, err
 }
 
 // Collect is [Machine.Run] that hands over the value of each root.

@@ -47,10 +47,10 @@ type Value struct {
 }
 
 // MapValue returns a map that lies on a grid of its own size.
-func MapValue(m ops.Map) Value { return Value{Map: m, Grid: Grid{image.Pt(m.W, m.H), 1}} }
+func MapValue(m ops.Map) Value { return Value{Map: m, Grid: Grid{m.Size(), 1}} }
 
 // ImageValue returns an image as a value.
-func ImageValue(im *ops.Image) Value { return Value{Image: im, Grid: Grid{image.Pt(im.W, im.H), 1}} }
+func ImageValue(im *ops.Image) Value { return Value{Image: im, Grid: Grid{im.Size(), 1}} }
 
 // A Key is a digest of what a node computes: equal keys mean equal results.
 type Key [16]byte

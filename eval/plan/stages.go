@@ -3,7 +3,6 @@ package plan
 import (
 	"context"
 	"fmt"
-	"image"
 
 	"dorsal/ops"
 	"dorsal/ops/focus"
@@ -39,7 +38,7 @@ func atLevel(a *Node, level int) *Node {
 	scale := 1 / float64(int(1)<<(a.level-level))
 	n := whole("enlarge", []float64{scale}, func(_ context.Context, m *Machine, args []Value) (Value, error) {
 		out := m.newMap(Grid{args[0].Grid.Base, level})
-		ops.Resample(out.Map, args[0].Map, ops.Scale{X: scale, Y: scale})
+		m.resample(out.Map, args[0].Map, ops.Scale{X: scale, Y: scale})
 		return out, nil
 	}, a)
 	n.level = level
@@ -56,30 +55,18 @@ func centreSurround(a *Node, compete bool) *Node {
 	}
 	n := whole(name, nil, func(_ context.Context, m *Machine, args []Value) (Value, error) {
 		level3, out := args[0], m.newMap(Grid{args[0].Grid.Base, ops.CellLevel})
-		cached(&m.surrounds, level3.Map, ops.NewCentreSurround).Conspicuity(out.Map, level3.Map, compete)
+		m.surrounds.get(level3.Size(), sized(ops.NewCentreSurround)).Conspicuity(out.Map, level3.Map, compete)
 		return out, nil
 	}, atLevel(a, ops.CentreLevel))
 	n.level = ops.CellLevel
 	return n
 }
 
-// cached returns what the machine keeps for maps of a size, making it on first use.
-func cached[T any](store *map[image.Point]*T, like ops.Map, create func(w, h int) *T) *T {
-	size := image.Pt(like.W, like.H)
-	if *store == nil {
-		*store = map[image.Point]*T{}
-	}
-	if (*store)[size] == nil {
-		(*store)[size] = create(like.W, like.H)
-	}
-	return (*store)[size]
-}
-
 func compete(c call) *Node {
 	return dense("compete", whole("compete", nil, func(_ context.Context, m *Machine, args []Value) (Value, error) {
 		out := m.newMap(args[0].Grid)
 		copy(out.Pix, args[0].Pix)
-		cached(&m.competitions, out.Map, ops.NewCompetition).Run(out.Map)
+		m.competitions.get(out.Size(), sized(ops.NewCompetition)).Run(out.Map)
 		return out, nil
 	}, c.operands[0]))
 }

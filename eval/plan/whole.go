@@ -78,7 +78,7 @@ func resize(c call) *Node {
 			return Value{}, fmt.Errorf("%d × %d is over the limit of %d megapixels", w, h, ops.MaxPixels/1_000_000)
 		}
 		out := m.newMap(Grid{image.Pt(w, h), 1})
-		ops.Resample(out.Map, src.Map, ops.Scale{X: float64(src.W) / float64(w), Y: float64(src.H) / float64(h)})
+		m.resample(out.Map, src.Map, ops.Stretching(src.Size(), out.Size()))
 		return out, nil
 	}, c.operands[0])
 	n.level, n.base = 1, n.key

@@ -132,11 +132,7 @@ func readGrey(ctx context.Context, file string) (plan.Value, error) {
 			return plan.Value{}, fmt.Errorf("%s is in colour: save the map itself, in grey or as .npy", file)
 		}
 	}
-	values, err := plan.Evaluate(ctx, plan.Band("I_int", plan.Input(plan.ImageValue(im))))
-	if err != nil {
-		return plan.Value{}, err
-	}
-	return values[0], nil
+	return (&plan.Machine{Spread: true}).Evaluate(ctx, plan.Band("I_int", plan.Input(plan.ImageValue(im))))
 }
 
 // sameShape allows for the rounding of a small copy's sides.

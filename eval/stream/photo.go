@@ -25,7 +25,7 @@ func PhotoOf(name string, im *ops.Image) Photo { return Photo{Name: name}.Holdin
 
 // Holding returns the photo with its image at hand.
 func (p Photo) Holding(im *ops.Image) Photo {
-	p.Size, p.Load = image.Pt(im.W, im.H), func() (*ops.Image, error) { return im, nil }
+	p.Size, p.Load = im.Size(), func() (*ops.Image, error) { return im, nil }
 	return p
 }
 
