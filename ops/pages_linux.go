@@ -9,7 +9,7 @@ import (
 
 // inLargePages asks for fresh pixels to be backed by large pages, if they are many.
 // Faulting in small ones takes several times as long as most operators.
-func inLargePages[T float32 | uint16](pix []T) []T {
+func inLargePages[T float32 | uint16 | uint32](pix []T) []T {
 	const enough = 8 << 20
 	if size := len(pix) * int(unsafe.Sizeof(pix[0])); size >= enough {
 		first := unsafe.Pointer(&pix[0])

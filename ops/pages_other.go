@@ -2,4 +2,4 @@
 
 package ops
 
-func inLargePages[T float32 | uint16](pix []T) []T { return pix }
+func inLargePages[T float32 | uint16 | uint32](pix []T) []T { return pix }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"image"
-	"image/jpeg"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,6 +17,7 @@ import (
 	"dorsal/internal/outfile"
 	"dorsal/internal/text"
 	"dorsal/lang"
+	"dorsal/ops/imagefile"
 	"dorsal/ops/retarget"
 )
 
@@ -115,7 +115,7 @@ func (s *Session) compress(ctx context.Context, args eval.Args) (eval.Value, err
 	}
 	var encoded bytes.Buffer
 	softened := retarget.Soften(look.Image(), look.Map(), args.Number("keep"), args.Number("blur"))
-	if err = jpeg.Encode(&encoded, draw.Photo(softened), &jpeg.Options{Quality: args.Int("quality")}); err == nil {
+	if err = imagefile.EncodeJPEG(&encoded, softened, args.Int("quality")); err == nil {
 		err = os.MkdirAll(filepath.Dir(file), 0o777)
 	}
 	if err != nil {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"image"
-	"image/jpeg"
 	"os"
 	"path/filepath"
 	"slices"
@@ -82,7 +81,7 @@ func (il illustrator) file(ctx context.Context, run *study.Run, name string, pho
 		return nil, err
 	}
 	var file bytes.Buffer
-	if err := jpeg.Encode(&file, picture, &jpeg.Options{Quality: 90}); err != nil || il.folder == "" {
+	if err := imagefile.EncodeJPEG(&file, picture, 90); err != nil || il.folder == "" {
 		return file.Bytes(), err
 	}
 	return file.Bytes(), study.WriteFile(path, file.Bytes())

@@ -16,15 +16,15 @@ type Box struct {
 // Labelled returns a thumbnail of photo, fitted to [TileBox], with its target
 // tinted and outlined and its boxes named. A target too small to notice is ringed.
 func Labelled(photo *ops.Image, target ops.Mask, boxes []Box) *image.RGBA {
-	size := Fit(photo.Bounds().Size(), TileBox())
-	out, marked := scalePhoto(photo, size), touched(target, size)
+	size := Fit(photo.Size(), TileBox())
+	out, marked := Scale(photo, size), touched(target, size)
 	highlight(out, marked)
 	if found := specks(marked); len(found) <= mostRings {
 		for _, speck := range found {
 			outlined(out, circle(speck, 11), 1.5, magenta)
 		}
 	}
-	zoom, face := ratio(size, photo.Bounds().Size()), newTypeface(bold(), 10)
+	zoom, face := ratio(size, photo.Size()), newTypeface(bold(), 10)
 	for _, b := range boxes {
 		stroke(out, border([]image.Rectangle{b.Rect}, zoom), 1.2, amber)
 	}

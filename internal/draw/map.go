@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"encoding/binary"
 	"image"
 	"slices"
 
@@ -8,21 +9,9 @@ import (
 	"dorsal/ops"
 )
 
-// Photo returns photo at 8 bits.
-func Photo(photo *ops.Image) *image.RGBA {
-	out := image.NewRGBA(photo.Bounds())
-	narrow := func(v uint16) uint8 { return uint8((uint32(v) + 128) / 257) }
-	parallel.Rows(photo.W, photo.H, func(y0, y1 int) {
-		for i := y0 * photo.W; i < y1*photo.W; i++ {
-			*pixel(out.Pix, i) = [4]uint8{narrow(photo.R[i]), narrow(photo.G[i]), narrow(photo.B[i]), 0xff}
-		}
-	})
-	return out
-}
-
-// PhotoIn is Photo within a box.
+// PhotoIn returns photo at 8 bits, within a box.
 func PhotoIn(photo *ops.Image, box image.Point) *image.RGBA {
-	return scalePhoto(photo, shrunk(photo.W, photo.H, box))
+	return Scale(photo, shrunk(photo.W, photo.H, box))
 }
 
 func pixel(pix []uint8, i int) *[4]uint8 { return (*[4]uint8)(pix[4*i:]) }
@@ -36,11 +25,12 @@ func Map(m ops.Map) *image.RGBA {
 		lo, hi, colours = -reach, reach, diverging()
 	}
 	levels := newRamp(lo, hi)
-	out := image.NewRGBA(image.Rect(0, 0, m.W, m.H))
+	out, words := ops.NewRGBA(m.Size())
 	parallel.Rows(m.W, m.H, func(y0, y1 int) {
-		pix := out.Pix[y0*out.Stride:]
-		for i, v := range m.Rows(y0, y1).Pix {
-			*pixel(pix, i) = colours[levels.level(v)]
+		values := m.Rows(y0, y1).Pix
+		words := words[y0*m.W:][:len(values)]
+		for i, v := range values {
+			words[i] = binary.NativeEndian.Uint32(colours[levels.level(v)][:])
 		}
 	})
 	return out
@@ -48,7 +38,8 @@ func Map(m ops.Map) *image.RGBA {
 
 // MapIn is Map within a box. The colours span what is left of the range after averaging.
 func MapIn(m ops.Map, box image.Point) *image.RGBA {
-	return Map(scaleMap(m, shrunk(m.W, m.H, box)))
+	size := shrunk(m.W, m.H, box)
+	return Map(m.Resize(size.X, size.Y))
 }
 
 // Grey stretches m's range to 0..255. A constant map is black.
@@ -88,7 +79,7 @@ func HeatIn(photo *ops.Image, m ops.Map, threshold float32, box image.Point) *im
 	})
 	if hi > threshold && hi > lo {
 		i := slices.Index(m.Pix, hi)
-		at := point{float64(i%m.W) + 0.5, float64(i/m.W) + 0.5}.scaled(ratio(size, image.Pt(m.W, m.H)))
+		at := point{float64(i%m.W) + 0.5, float64(i/m.W) + 0.5}.scaled(ratio(size, m.Size()))
 		pen := penWidth(size)
 		outlined(out, circle(at, 1.5+5*pen), 1.3*pen, magenta)
 	}

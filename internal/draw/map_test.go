@@ -1,13 +1,16 @@
 package draw
 
 import (
+	"fmt"
 	"image"
 	"image/color"
 	"math"
 	"slices"
 	"testing"
 
+	"dorsal/eval/dataset/sample"
 	"dorsal/ops"
+	"dorsal/ops/kernel"
 )
 
 func row(values ...float32) ops.Map { return ops.Map{W: len(values), H: 1, Pix: values} }
@@ -126,7 +129,7 @@ func TestAnyShapeOfPicture(t *testing.T) {
 		m.Pix[0] = 1
 		mask := ops.Mask{W: size.X, H: size.Y, Runs: []ops.Run{{X1: 1}}}
 		path := []Fixation{{}, {}, {X: float64(size.X - 1), Y: float64(size.Y - 1), Region: []image.Rectangle{{Max: size.Mul(2)}}}}
-		for _, picture := range []*image.RGBA{Photo(photo), Map(m), HeatIn(photo, m, 0, size), HeatIn(photo, row(0, 1), 0, size), Overlay(photo, path)} {
+		for _, picture := range []*image.RGBA{photo.RGBA(), Map(m), HeatIn(photo, m, 0, size), HeatIn(photo, row(0, 1), 0, size), Overlay(photo, path)} {
 			if picture.Rect.Size() != size || !picture.Opaque() {
 				t.Errorf("%v gave %v, opaque: %v", size, picture.Rect, picture.Opaque())
 			}
@@ -143,10 +146,17 @@ func TestAnyShapeOfPicture(t *testing.T) {
 	}
 }
 
-func BenchmarkLarge(b *testing.B) {
-	photo, m, box := greyPhoto(6000, 4000), flatMap(6000, 4000, 0), image.Pt(800, 480)
-	m.Pix[0] = 1
-	path := []Fixation{{X: 100, Y: 100}, {X: 5900, Y: 3900}, {X: 100, Y: 3000}}
+func BenchmarkPictures(b *testing.B) {
+	for _, size := range []image.Point{{64, 64}, {640, 480}, {6000, 4000}} {
+		b.Run(fmt.Sprint(size.X, "x", size.Y), func(b *testing.B) { benchmarkPictures(b, sample.Scene(1).Paint().Resize(size.X, size.Y)) })
+	}
+}
+
+func benchmarkPictures(b *testing.B, photo *ops.Image) {
+	m, box := ops.NewMap(photo.W, photo.H), image.Pt(800, 480)
+	kernel.FromLevels(m.Pix, photo.G)
+	w, h := float64(photo.W), float64(photo.H)
+	path := []Fixation{{X: w / 60, Y: h / 40}, {X: 0.98 * w, Y: 0.98 * h}, {X: w / 60, Y: 0.75 * h}}
 	for name, picture := range map[string]func(){
 		"Map":       func() { Map(m) },
 		"MapIn":     func() { MapIn(m, box) },

@@ -19,13 +19,13 @@ type Fixation struct {
 // Overlay draws a scan path on photo: numbered markers joined in order, and
 // the outline of each region. The first fixation is amber, the others cyan.
 func Overlay(photo *ops.Image, fixations []Fixation) *image.RGBA {
-	return OverlayIn(photo, fixations, photo.Bounds().Size())
+	return OverlayIn(photo, fixations, photo.Size())
 }
 
 // OverlayIn is Overlay within a box.
 func OverlayIn(photo *ops.Image, fixations []Fixation, box image.Point) *image.RGBA {
 	out := PhotoIn(photo, box)
-	zoom, pen := ratio(out.Rect.Size(), photo.Bounds().Size()), penWidth(out.Rect.Size())
+	zoom, pen := ratio(out.Rect.Size(), photo.Size()), penWidth(out.Rect.Size())
 	stops := make([]point, len(fixations))
 	for i, f := range slices.Backward(fixations) {
 		stops[i] = point{f.X + 0.5, f.Y + 0.5}.scaled(zoom)

@@ -46,7 +46,7 @@ func TestADetectionIsNotCovered(t *testing.T) {
 	photo := greyPhoto(640, 480)
 	picture := Overlay(photo, []Fixation{{350, 250, []image.Rectangle{box}, true}, {500, 400, []image.Rectangle{box.Add(image.Pt(150, 150))}, true}})
 	for _, at := range []image.Point{{350, 250}, {375, 275}} { // its middle, and the way to the next
-		if got, want := picture.RGBAAt(at.X, at.Y), Photo(photo).RGBAAt(at.X, at.Y); got != want {
+		if got, want := picture.RGBAAt(at.X, at.Y), photo.RGBA().RGBAAt(at.X, at.Y); got != want {
 			t.Errorf("pixel %v is %v, want the photo's %v", at, got, want)
 		}
 	}

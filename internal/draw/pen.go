@@ -117,7 +117,7 @@ func paste(dst *image.RGBA, r image.Rectangle, picture image.Image) {
 	}
 	scaled := Scale(picture, Fit(picture.Bounds().Size(), r.Size()))
 	corner := r.Min.Add(r.Size().Sub(scaled.Rect.Size()).Div(2))
-	draw.Draw(dst, scaled.Rect.Add(corner), scaled, image.Point{}, draw.Over)
+	draw.Draw(dst, scaled.Rect.Add(corner), scaled, image.Point{}, draw.Src)
 }
 
 func middle(r image.Rectangle) point { return pointAt(r.Min.Add(r.Max)).times(0.5) }

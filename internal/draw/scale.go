@@ -8,10 +8,9 @@ package draw
 
 import (
 	"image"
-	"image/draw"
 
-	"dorsal/internal/parallel"
 	"dorsal/ops"
+	"dorsal/ops/imagefile"
 )
 
 // Fit returns the largest size of the same shape as size that fits in box, and at least 1 × 1.
@@ -32,106 +31,12 @@ func shrunk(w, h int, box image.Point) image.Point {
 // Scale returns picture at the given size: averaged where it shrinks, in sharp
 // blocks where it grows. The result may be picture itself.
 func Scale(picture image.Image, size image.Point) *image.RGBA {
-	if photo, ok := picture.(*ops.Image); ok {
-		return scalePhoto(photo, size)
+	if ready, ok := picture.(*image.RGBA); ok && ready.Rect == (image.Rectangle{Max: size}) && ready.Stride == 4*size.X {
+		return ready
 	}
-	from := asRGBA(picture)
-	if from.Rect.Size() == size {
-		return from
+	photo := imagefile.FromImage(picture)
+	if from := photo.Size(); from != size {
+		photo = ops.NewAverager(from, size, ops.Stretching(from, size)).Image(photo)
 	}
-	out := image.NewRGBA(image.Rectangle{Max: size})
-	resample(from.Pix, from.Rect.Size(), size, 4, func(y int, row []float32) {
-		pix := out.Pix[y*out.Stride:][:len(row)]
-		for i, v := range row {
-			pix[i] = uint8(v + 0.5)
-		}
-	})
-	return out
-}
-
-// asRGBA returns picture with its corner at the origin, and no gaps between its rows.
-func asRGBA(picture image.Image) *image.RGBA {
-	bounds := picture.Bounds()
-	if p, ok := picture.(*image.RGBA); ok && bounds.Min == (image.Point{}) && p.Stride == 4*bounds.Dx() {
-		return p
-	}
-	out := image.NewRGBA(image.Rectangle{Max: bounds.Size()})
-	draw.Draw(out, out.Rect, picture, bounds.Min, draw.Src)
-	return out
-}
-
-func scalePhoto(photo *ops.Image, size image.Point) *image.RGBA {
-	if size == photo.Bounds().Size() {
-		return Photo(photo)
-	}
-	out := image.NewRGBA(image.Rectangle{Max: size})
-	for channel, plane := range photo.Planes() {
-		resample(plane, photo.Bounds().Size(), size, 1, func(y int, row []float32) {
-			pix := out.Pix[y*out.Stride:]
-			for x, v := range row {
-				pix[4*x+channel], pix[4*x+3] = uint8(v/257+0.5), 0xff
-			}
-		})
-	}
-	return out
-}
-
-func scaleMap(m ops.Map, size image.Point) ops.Map {
-	if size == image.Pt(m.W, m.H) {
-		return m
-	}
-	out := ops.NewMap(size.X, size.Y)
-	resample(m.Pix, image.Pt(m.W, m.H), size, 1, func(y int, row []float32) { copy(out.Row(y), row) })
-	return out
-}
-
-// resample gives each new pixel the mean of the area that it covers. It hands
-// the new rows to emit, from several goroutines.
-func resample[T uint8 | uint16 | float32](pix []T, from, to image.Point, channels int, emit func(y int, row []float32)) {
-	columns, rows := footprints(from.X, to.X), footprints(from.Y, to.Y)
-	stride := from.X * channels
-	parallel.Rows(max(from.X*from.Y/to.Y, to.X), to.Y, func(y0, y1 int) {
-		tall, row := make([]float32, stride), make([]float32, to.X*channels)
-		for y := y0; y < y1; y++ {
-			clear(tall)
-			for i, weight := range rows[y].weights {
-				for x, v := range pix[(rows[y].first+i)*stride:][:len(tall)] {
-					tall[x] += weight * float32(v)
-				}
-			}
-			for x, column := range columns {
-				for c := range channels {
-					row[x*channels+c] = column.mean(tall[c:], channels)
-				}
-			}
-			emit(y, row)
-		}
-	})
-}
-
-// A footprint is the old samples that a new one covers, and their shares of it.
-type footprint struct {
-	first   int
-	weights []float32
-}
-
-func footprints(from, to int) []footprint {
-	all := make([]footprint, to)
-	for i := range all {
-		// In these units an old sample is `to` long, and a new one `from`.
-		start, end := i*from, (i+1)*from
-		all[i].first = start / to
-		for at := start / to * to; at < end; at += to {
-			overlap := min(at+to, end) - max(at, start)
-			all[i].weights = append(all[i].weights, float32(overlap)/float32(from))
-		}
-	}
-	return all
-}
-
-func (f footprint) mean(samples []float32, stride int) (sum float32) {
-	for i, weight := range f.weights {
-		sum += weight * samples[(f.first+i)*stride]
-	}
-	return sum
+	return photo.RGBA()
 }

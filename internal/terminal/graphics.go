@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"image"
 	"image/color"
-	"image/jpeg"
 	"image/png"
 	"slices"
 
@@ -15,6 +14,7 @@ import (
 	itermfile "github.com/charmbracelet/x/ansi/iterm2"
 
 	"dorsal/internal/draw"
+	"dorsal/ops/imagefile"
 )
 
 const (
@@ -53,7 +53,7 @@ func writeITerm2(out *bytes.Buffer, picture image.Image, area window) error {
 	}
 	for quality := 92; err == nil && quality > 0 && (file.Len() == 0 || file.Len() > iterm2Bytes); quality -= 22 {
 		file.Reset()
-		err = jpeg.Encode(&file, pixels, &jpeg.Options{Quality: quality})
+		err = imagefile.EncodeJPEG(&file, pixels, quality)
 	}
 	if err != nil {
 		return err

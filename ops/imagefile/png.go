@@ -19,7 +19,7 @@ import (
 // EncodePNG writes a picture as a PNG, for speed rather than size.
 func EncodePNG(w io.Writer, picture image.Image) error {
 	if im, ok := picture.(*ops.Image); ok {
-		picture = toRGBA(im)
+		picture = im.RGBA()
 	}
 	size := picture.Bounds().Size()
 	switch p := picture.(type) {

@@ -1,8 +1,12 @@
 package imagefile
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"image"
+	"image/jpeg"
+	"io"
 	"math"
 	"path/filepath"
 	"reflect"
@@ -36,6 +40,30 @@ func TestJPEGIsWrittenOverWhite(t *testing.T) {
 	}
 	if m, err := ReadMap(path); err != nil || m.At(3, 3) != 1 {
 		t.Errorf("got %v, %v", m, err)
+	}
+}
+
+func TestJPEGInBandsHasThePixelsOfAWholeOne(t *testing.T) {
+	for _, size := range []image.Point{{1, 1}, {3, 9000}, {5000, 33}, {333, 1001}, {256, 256}} {
+		box := image.Rectangle{Max: size}.Add(image.Pt(3, 5))
+		grey, colour := image.NewGray(box), noisyYCbCr(box, image.YCbCrSubsampleRatio444)
+		noise(grey.Pix)
+		for _, picture := range []image.Image{grey, FromImage(colour).RGBA()} {
+			var banded, whole bytes.Buffer
+			if err := errors.Join(EncodeJPEG(&banded, picture, 80), jpeg.Encode(&whole, picture, &jpeg.Options{Quality: 80})); err != nil {
+				t.Fatal(err)
+			}
+			got, err := Read(save(t, "banded.jpg", banded.String()))
+			if want, _ := Read(save(t, "whole.jpg", whole.String())); err != nil || !reflect.DeepEqual(got, want) {
+				t.Errorf("%T of %v differs (%v)", picture, size, err)
+			}
+		}
+	}
+}
+
+func TestJPEGRefusesWhatItCannotHold(t *testing.T) {
+	if err := EncodeJPEG(io.Discard, image.NewGray(image.Rect(0, 0, 1, 1<<16)), 80); err == nil || !strings.Contains(err.Error(), "1 × 65536") {
+		t.Errorf("got %v", err)
 	}
 }
 

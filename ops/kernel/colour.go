@@ -19,6 +19,21 @@ func roundLevelsGo(dst []uint16, a []float32) {
 	}
 }
 
+// packLevelsGo rounds three channels to 8 bits, and sets dst to the sum of each times its place, and of alpha.
+//
+//vectorize:unroll 2
+func packLevelsGo(dst []uint32, red, green, blue []uint16, places []uint32, alpha uint32) {
+	for i := range dst {
+		dst[i] = eightBits(red[i])*places[0] + eightBits(green[i])*places[1] + eightBits(blue[i])*places[2] + alpha
+	}
+}
+
+// eightBits is level/257, rounded.
+func eightBits(level uint16) uint32 {
+	raised := uint32(level) + 128
+	return (raised - raised>>8) >> 8
+}
+
 // inkGo sets dst to (v − c)/v: the share of the brightest channel v that channel c lacks.
 //
 //vectorize:unroll 4

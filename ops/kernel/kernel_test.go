@@ -68,6 +68,9 @@ func calls() map[string]call {
 		"BlendChroma": whole(func(dst []uint32, in inputs) {
 			BlendChroma(dst[:in.n], in.bytes, in.bytes[1:], in.bytes[2:], in.bytes[3:], 6)
 		}),
+		"PackLevels": whole(func(dst []uint32, in inputs) {
+			PackLevels(dst[:in.n], in.levels, in.levels[1:], in.levels[2:], []uint32{1, 1 << 8, 1 << 16}, 255<<24)
+		}),
 		"FromYCbCr": whole(func(dst []uint16, in inputs) {
 			chroma := make([]uint32, in.n)
 			BlendChroma(chroma, in.bytes, in.bytes[1:], in.bytes[2:], in.bytes[3:], 6)

@@ -7308,6 +7308,443 @@ done6:
 	VZEROUPPER
 	RET
 
+// func packLevelsAVX2(dst []uint32, red []uint16, green []uint16, blue []uint16, places []uint32, alpha uint32)
+// Requires: AVX, AVX2
+TEXT ·packLevelsAVX2(SB), NOSPLIT, $0-124
+	XORQ AX, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ red_base+24(FP), DX
+	MOVQ places_base+96(FP), BX
+	MOVQ green_base+48(FP), SI
+	MOVQ blue_base+72(FP), DI
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000010, R8
+	CMPQ AX, R8
+	JG   done1
+
+loop1:
+	VPMOVZXWD    (DX)(AX*2), Y0
+	VPMOVZXWD    16(DX)(AX*2), Y1
+	VBROADCASTSS x00000080<>+0(SB), Y2
+	VPADDD       Y2, Y0, Y0
+	VPADDD       Y2, Y1, Y1
+	VPSRLD       $0x08, Y0, Y2
+	VPSRLD       $0x08, Y1, Y3
+	VPSUBD       Y2, Y0, Y0
+	VPSUBD       Y3, Y1, Y1
+	VPSRLD       $0x08, Y0, Y0
+	VPSRLD       $0x08, Y1, Y1
+	VBROADCASTSS (BX), Y2
+	VPMULLD      Y2, Y0, Y0
+	VPMULLD      Y2, Y1, Y1
+	VPMOVZXWD    (SI)(AX*2), Y2
+	VPMOVZXWD    16(SI)(AX*2), Y3
+	VBROADCASTSS x00000080<>+0(SB), Y4
+	VPADDD       Y4, Y2, Y2
+	VPADDD       Y4, Y3, Y3
+	VPSRLD       $0x08, Y2, Y4
+	VPSRLD       $0x08, Y3, Y5
+	VPSUBD       Y4, Y2, Y2
+	VPSUBD       Y5, Y3, Y3
+	VPSRLD       $0x08, Y2, Y2
+	VPSRLD       $0x08, Y3, Y3
+	VBROADCASTSS 4(BX), Y4
+	VPMULLD      Y4, Y2, Y2
+	VPMULLD      Y4, Y3, Y3
+	VPADDD       Y2, Y0, Y0
+	VPADDD       Y3, Y1, Y1
+	VPMOVZXWD    (DI)(AX*2), Y2
+	VPMOVZXWD    16(DI)(AX*2), Y3
+	VBROADCASTSS x00000080<>+0(SB), Y4
+	VPADDD       Y4, Y2, Y2
+	VPADDD       Y4, Y3, Y3
+	VPSRLD       $0x08, Y2, Y4
+	VPSRLD       $0x08, Y3, Y5
+	VPSUBD       Y4, Y2, Y2
+	VPSUBD       Y5, Y3, Y3
+	VPSRLD       $0x08, Y2, Y2
+	VPSRLD       $0x08, Y3, Y3
+	VBROADCASTSS 8(BX), Y4
+	VPMULLD      Y4, Y2, Y2
+	VPMULLD      Y4, Y3, Y3
+	VPADDD       Y2, Y0, Y0
+	VPADDD       Y3, Y1, Y1
+	VBROADCASTSS alpha+120(FP), Y2
+	VPADDD       Y2, Y0, Y0
+	VPADDD       Y2, Y1, Y1
+	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      Y1, 32(CX)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, R8
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000008, R8
+	CMPQ AX, R8
+	JG   done2
+
+loop2:
+	VPMOVZXWD    (DX)(AX*2), Y0
+	VBROADCASTSS x00000080<>+0(SB), Y1
+	VPADDD       Y1, Y0, Y0
+	VPSRLD       $0x08, Y0, Y1
+	VPSUBD       Y1, Y0, Y0
+	VPSRLD       $0x08, Y0, Y0
+	VBROADCASTSS (BX), Y1
+	VPMULLD      Y1, Y0, Y0
+	VPMOVZXWD    (SI)(AX*2), Y1
+	VBROADCASTSS x00000080<>+0(SB), Y2
+	VPADDD       Y2, Y1, Y1
+	VPSRLD       $0x08, Y1, Y2
+	VPSUBD       Y2, Y1, Y1
+	VPSRLD       $0x08, Y1, Y1
+	VBROADCASTSS 4(BX), Y2
+	VPMULLD      Y2, Y1, Y1
+	VPADDD       Y1, Y0, Y0
+	VPMOVZXWD    (DI)(AX*2), Y1
+	VBROADCASTSS x00000080<>+0(SB), Y2
+	VPADDD       Y2, Y1, Y1
+	VPSRLD       $0x08, Y1, Y2
+	VPSUBD       Y2, Y1, Y1
+	VPSRLD       $0x08, Y1, Y1
+	VBROADCASTSS 8(BX), Y2
+	VPMULLD      Y2, Y1, Y1
+	VPADDD       Y1, Y0, Y0
+	VBROADCASTSS alpha+120(FP), Y1
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, R8
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000004, R8
+	CMPQ AX, R8
+	JG   done3
+
+loop3:
+	VPMOVZXWD    (DX)(AX*2), X0
+	VBROADCASTSS x00000080<>+0(SB), X1
+	VPADDD       X1, X0, X0
+	VPSRLD       $0x08, X0, X1
+	VPSUBD       X1, X0, X0
+	VPSRLD       $0x08, X0, X0
+	VBROADCASTSS (BX), X1
+	VPMULLD      X1, X0, X0
+	VPMOVZXWD    (SI)(AX*2), X1
+	VBROADCASTSS x00000080<>+0(SB), X2
+	VPADDD       X2, X1, X1
+	VPSRLD       $0x08, X1, X2
+	VPSUBD       X2, X1, X1
+	VPSRLD       $0x08, X1, X1
+	VBROADCASTSS 4(BX), X2
+	VPMULLD      X2, X1, X1
+	VPADDD       X1, X0, X0
+	VPMOVZXWD    (DI)(AX*2), X1
+	VBROADCASTSS x00000080<>+0(SB), X2
+	VPADDD       X2, X1, X1
+	VPSRLD       $0x08, X1, X2
+	VPSUBD       X2, X1, X1
+	VPSRLD       $0x08, X1, X1
+	VBROADCASTSS 8(BX), X2
+	VPMULLD      X2, X1, X1
+	VPADDD       X1, X0, X0
+	VBROADCASTSS alpha+120(FP), X1
+	VPADDD       X1, X0, X0
+	VMOVUPS      X0, (CX)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, R8
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000001, R8
+	CMPQ AX, R8
+	JG   done4
+
+loop4:
+	MOVWLZX      (DX)(AX*2), R9
+	VMOVD        R9, X0
+	VBROADCASTSS x00000080<>+0(SB), X1
+	VPADDD       X1, X0, X0
+	VPSRLD       $0x08, X0, X1
+	VPSUBD       X1, X0, X0
+	VPSRLD       $0x08, X0, X0
+	VBROADCASTSS (BX), X1
+	VPMULLD      X1, X0, X0
+	MOVWLZX      (SI)(AX*2), R9
+	VMOVD        R9, X1
+	VBROADCASTSS x00000080<>+0(SB), X2
+	VPADDD       X2, X1, X1
+	VPSRLD       $0x08, X1, X2
+	VPSUBD       X2, X1, X1
+	VPSRLD       $0x08, X1, X1
+	VBROADCASTSS 4(BX), X2
+	VPMULLD      X2, X1, X1
+	VPADDD       X1, X0, X0
+	MOVWLZX      (DI)(AX*2), R9
+	VMOVD        R9, X1
+	VBROADCASTSS x00000080<>+0(SB), X2
+	VPADDD       X2, X1, X1
+	VPSRLD       $0x08, X1, X2
+	VPSUBD       X2, X1, X1
+	VPSRLD       $0x08, X1, X1
+	VBROADCASTSS 8(BX), X2
+	VPMULLD      X2, X1, X1
+	VPADDD       X1, X0, X0
+	VBROADCASTSS alpha+120(FP), X1
+	VPADDD       X1, X0, X0
+	VMOVSS       X0, (CX)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, R8
+	JLE          loop4
+
+done4:
+	VZEROUPPER
+	RET
+
+DATA x00000080<>+0(SB)/4, $0x00000080
+GLOBL x00000080<>(SB), RODATA|NOPTR, $4
+
+// func packLevelsAVX512(dst []uint32, red []uint16, green []uint16, blue []uint16, places []uint32, alpha uint32)
+// Requires: AVX, AVX2, AVX512F
+TEXT ·packLevelsAVX512(SB), NOSPLIT, $0-124
+	XORQ AX, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ red_base+24(FP), DX
+	MOVQ places_base+96(FP), BX
+	MOVQ green_base+48(FP), SI
+	MOVQ blue_base+72(FP), DI
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000020, R8
+	CMPQ AX, R8
+	JG   done1
+
+loop1:
+	VPMOVZXWD    (DX)(AX*2), Z0
+	VPMOVZXWD    32(DX)(AX*2), Z1
+	VBROADCASTSS x00000080<>+0(SB), Z2
+	VPADDD       Z2, Z0, Z0
+	VPADDD       Z2, Z1, Z1
+	VPSRLD       $0x08, Z0, Z2
+	VPSRLD       $0x08, Z1, Z3
+	VPSUBD       Z2, Z0, Z0
+	VPSUBD       Z3, Z1, Z1
+	VPSRLD       $0x08, Z0, Z0
+	VPSRLD       $0x08, Z1, Z1
+	VBROADCASTSS (BX), Z2
+	VPMULLD      Z2, Z0, Z0
+	VPMULLD      Z2, Z1, Z1
+	VPMOVZXWD    (SI)(AX*2), Z2
+	VPMOVZXWD    32(SI)(AX*2), Z3
+	VBROADCASTSS x00000080<>+0(SB), Z4
+	VPADDD       Z4, Z2, Z2
+	VPADDD       Z4, Z3, Z3
+	VPSRLD       $0x08, Z2, Z4
+	VPSRLD       $0x08, Z3, Z5
+	VPSUBD       Z4, Z2, Z2
+	VPSUBD       Z5, Z3, Z3
+	VPSRLD       $0x08, Z2, Z2
+	VPSRLD       $0x08, Z3, Z3
+	VBROADCASTSS 4(BX), Z4
+	VPMULLD      Z4, Z2, Z2
+	VPMULLD      Z4, Z3, Z3
+	VPADDD       Z2, Z0, Z0
+	VPADDD       Z3, Z1, Z1
+	VPMOVZXWD    (DI)(AX*2), Z2
+	VPMOVZXWD    32(DI)(AX*2), Z3
+	VBROADCASTSS x00000080<>+0(SB), Z4
+	VPADDD       Z4, Z2, Z2
+	VPADDD       Z4, Z3, Z3
+	VPSRLD       $0x08, Z2, Z4
+	VPSRLD       $0x08, Z3, Z5
+	VPSUBD       Z4, Z2, Z2
+	VPSUBD       Z5, Z3, Z3
+	VPSRLD       $0x08, Z2, Z2
+	VPSRLD       $0x08, Z3, Z3
+	VBROADCASTSS 8(BX), Z4
+	VPMULLD      Z4, Z2, Z2
+	VPMULLD      Z4, Z3, Z3
+	VPADDD       Z2, Z0, Z0
+	VPADDD       Z3, Z1, Z1
+	VBROADCASTSS alpha+120(FP), Z2
+	VPADDD       Z2, Z0, Z0
+	VPADDD       Z2, Z1, Z1
+	VMOVUPS      Z0, (CX)(AX*4)
+	VMOVUPS      Z1, 64(CX)(AX*4)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, R8
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000010, R8
+	CMPQ AX, R8
+	JG   done2
+
+loop2:
+	VPMOVZXWD    (DX)(AX*2), Z0
+	VBROADCASTSS x00000080<>+0(SB), Z1
+	VPADDD       Z1, Z0, Z0
+	VPSRLD       $0x08, Z0, Z1
+	VPSUBD       Z1, Z0, Z0
+	VPSRLD       $0x08, Z0, Z0
+	VBROADCASTSS (BX), Z1
+	VPMULLD      Z1, Z0, Z0
+	VPMOVZXWD    (SI)(AX*2), Z1
+	VBROADCASTSS x00000080<>+0(SB), Z2
+	VPADDD       Z2, Z1, Z1
+	VPSRLD       $0x08, Z1, Z2
+	VPSUBD       Z2, Z1, Z1
+	VPSRLD       $0x08, Z1, Z1
+	VBROADCASTSS 4(BX), Z2
+	VPMULLD      Z2, Z1, Z1
+	VPADDD       Z1, Z0, Z0
+	VPMOVZXWD    (DI)(AX*2), Z1
+	VBROADCASTSS x00000080<>+0(SB), Z2
+	VPADDD       Z2, Z1, Z1
+	VPSRLD       $0x08, Z1, Z2
+	VPSUBD       Z2, Z1, Z1
+	VPSRLD       $0x08, Z1, Z1
+	VBROADCASTSS 8(BX), Z2
+	VPMULLD      Z2, Z1, Z1
+	VPADDD       Z1, Z0, Z0
+	VBROADCASTSS alpha+120(FP), Z1
+	VPADDD       Z1, Z0, Z0
+	VMOVUPS      Z0, (CX)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, R8
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000008, R8
+	CMPQ AX, R8
+	JG   done3
+
+loop3:
+	VPMOVZXWD    (DX)(AX*2), Y0
+	VBROADCASTSS x00000080<>+0(SB), Y1
+	VPADDD       Y1, Y0, Y0
+	VPSRLD       $0x08, Y0, Y1
+	VPSUBD       Y1, Y0, Y0
+	VPSRLD       $0x08, Y0, Y0
+	VBROADCASTSS (BX), Y1
+	VPMULLD      Y1, Y0, Y0
+	VPMOVZXWD    (SI)(AX*2), Y1
+	VBROADCASTSS x00000080<>+0(SB), Y2
+	VPADDD       Y2, Y1, Y1
+	VPSRLD       $0x08, Y1, Y2
+	VPSUBD       Y2, Y1, Y1
+	VPSRLD       $0x08, Y1, Y1
+	VBROADCASTSS 4(BX), Y2
+	VPMULLD      Y2, Y1, Y1
+	VPADDD       Y1, Y0, Y0
+	VPMOVZXWD    (DI)(AX*2), Y1
+	VBROADCASTSS x00000080<>+0(SB), Y2
+	VPADDD       Y2, Y1, Y1
+	VPSRLD       $0x08, Y1, Y2
+	VPSUBD       Y2, Y1, Y1
+	VPSRLD       $0x08, Y1, Y1
+	VBROADCASTSS 8(BX), Y2
+	VPMULLD      Y2, Y1, Y1
+	VPADDD       Y1, Y0, Y0
+	VBROADCASTSS alpha+120(FP), Y1
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, R8
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000004, R8
+	CMPQ AX, R8
+	JG   done4
+
+loop4:
+	VPMOVZXWD    (DX)(AX*2), X0
+	VBROADCASTSS x00000080<>+0(SB), X1
+	VPADDD       X1, X0, X0
+	VPSRLD       $0x08, X0, X1
+	VPSUBD       X1, X0, X0
+	VPSRLD       $0x08, X0, X0
+	VBROADCASTSS (BX), X1
+	VPMULLD      X1, X0, X0
+	VPMOVZXWD    (SI)(AX*2), X1
+	VBROADCASTSS x00000080<>+0(SB), X2
+	VPADDD       X2, X1, X1
+	VPSRLD       $0x08, X1, X2
+	VPSUBD       X2, X1, X1
+	VPSRLD       $0x08, X1, X1
+	VBROADCASTSS 4(BX), X2
+	VPMULLD      X2, X1, X1
+	VPADDD       X1, X0, X0
+	VPMOVZXWD    (DI)(AX*2), X1
+	VBROADCASTSS x00000080<>+0(SB), X2
+	VPADDD       X2, X1, X1
+	VPSRLD       $0x08, X1, X2
+	VPSUBD       X2, X1, X1
+	VPSRLD       $0x08, X1, X1
+	VBROADCASTSS 8(BX), X2
+	VPMULLD      X2, X1, X1
+	VPADDD       X1, X0, X0
+	VBROADCASTSS alpha+120(FP), X1
+	VPADDD       X1, X0, X0
+	VMOVUPS      X0, (CX)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, R8
+	JLE          loop4
+
+done4:
+	MOVQ dst_len+8(FP), R8
+	SUBQ $0x00000001, R8
+	CMPQ AX, R8
+	JG   done5
+
+loop5:
+	MOVWLZX      (DX)(AX*2), R9
+	VMOVD        R9, X0
+	VBROADCASTSS x00000080<>+0(SB), X1
+	VPADDD       X1, X0, X0
+	VPSRLD       $0x08, X0, X1
+	VPSUBD       X1, X0, X0
+	VPSRLD       $0x08, X0, X0
+	VBROADCASTSS (BX), X1
+	VPMULLD      X1, X0, X0
+	MOVWLZX      (SI)(AX*2), R9
+	VMOVD        R9, X1
+	VBROADCASTSS x00000080<>+0(SB), X2
+	VPADDD       X2, X1, X1
+	VPSRLD       $0x08, X1, X2
+	VPSUBD       X2, X1, X1
+	VPSRLD       $0x08, X1, X1
+	VBROADCASTSS 4(BX), X2
+	VPMULLD      X2, X1, X1
+	VPADDD       X1, X0, X0
+	MOVWLZX      (DI)(AX*2), R9
+	VMOVD        R9, X1
+	VBROADCASTSS x00000080<>+0(SB), X2
+	VPADDD       X2, X1, X1
+	VPSRLD       $0x08, X1, X2
+	VPSUBD       X2, X1, X1
+	VPSRLD       $0x08, X1, X1
+	VBROADCASTSS 8(BX), X2
+	VPMULLD      X2, X1, X1
+	VPADDD       X1, X0, X0
+	VBROADCASTSS alpha+120(FP), X1
+	VPADDD       X1, X0, X0
+	VMOVSS       X0, (CX)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, R8
+	JLE          loop5
+
+done5:
+	VZEROUPPER
+	RET
+
 // func inkAVX2(dst []float32, v []float32, c []float32)
 // Requires: AVX
 TEXT ·inkAVX2(SB), NOSPLIT, $0-72

@@ -407,6 +407,28 @@ func RoundLevels(dst []uint16, a []float32) {
 //go:noescape
 func roundLevelsNEON(dst []uint16, a []float32)
 
+// PackLevels rounds three channels to 8 bits, and sets dst to the sum of each times its place, and of alpha.
+func PackLevels(dst []uint32, red, green, blue []uint16, places []uint32, alpha uint32) {
+	if i := len(dst) - 1; i >= 0 {
+		_ = dst[i]
+		_ = red[i]
+		_ = places[0]
+		_ = green[i]
+		_ = places[1]
+		_ = blue[i]
+		_ = places[2]
+	}
+	switch widest {
+	case neon:
+		packLevelsNEON(dst, red, green, blue, places, alpha)
+	default:
+		packLevelsGo(dst, red, green, blue, places, alpha)
+	}
+}
+
+//go:noescape
+func packLevelsNEON(dst []uint32, red, green, blue []uint16, places []uint32, alpha uint32)
+
 // Ink sets dst to (v − c)/v: the share of the brightest channel v that channel c lacks.
 func Ink(dst, v, c []float32) {
 	if i := len(dst) - 1; i >= 0 {

@@ -75,6 +75,11 @@ func FromLevels(dst []float32, levels []uint16) { fromLevelsGo(dst, levels) }
 // RoundLevels sets dst to the whole numbers nearest to a, within 0..65535.
 func RoundLevels(dst []uint16, a []float32) { roundLevelsGo(dst, a) }
 
+// PackLevels rounds three channels to 8 bits, and sets dst to the sum of each times its place, and of alpha.
+func PackLevels(dst []uint32, red, green, blue []uint16, places []uint32, alpha uint32) {
+	packLevelsGo(dst, red, green, blue, places, alpha)
+}
+
 // Ink sets dst to (v − c)/v: the share of the brightest channel v that channel c lacks.
 func Ink(dst, v, c []float32) { inkGo(dst, v, c) }
 
