@@ -3,6 +3,7 @@ package ops
 import (
 	"fmt"
 	"image"
+	"image/color"
 	"math"
 	"math/cmplx"
 	"math/rand/v2"
@@ -322,9 +323,25 @@ func TestStatisticsOfALargeMap(t *testing.T) {
 	if lo, hi := m.Range(); lo != -3 || hi != 5 || math.Abs(m.Mean()-mean) > 1e-7 || math.Abs(m.Deviation()-math.Sqrt(squares)) > 1e-7 {
 		t.Errorf("range %g to %g; mean %g, want %g; deviation %g, want %g", lo, hi, m.Mean(), mean, m.Deviation(), math.Sqrt(squares))
 	}
+	if got, want := m.Quantile(0.5), slices.Sorted(slices.Values(m.Pix))[len(m.Pix)/2]; got != want {
+		t.Errorf("median %g, want %g", got, want)
+	}
 	want := planeOf(m).stretched()
 	Stretch(m, m)
 	requireNear(t, "stretched", m, want, 1e-7)
+}
+
+func TestRGBARoundsEveryLevel(t *testing.T) {
+	im := NewImage(256, 256)
+	for i := range im.R {
+		im.R[i], im.G[i], im.B[i] = uint16(i), uint16(65535-i), uint16(7*i)
+	}
+	picture, rounded := im.RGBA(), func(level uint16) uint8 { return uint8(math.Round(float64(level) / 257)) }
+	for i := range im.R {
+		if got, want := picture.RGBAAt(i%256, i/256), (color.RGBA{rounded(im.R[i]), rounded(im.G[i]), rounded(im.B[i]), 255}); got != want {
+			t.Fatalf("pixel %d is %v, want %v", i, got, want)
+		}
+	}
 }
 
 func TestNormalisations(t *testing.T) {

@@ -139,3 +139,10 @@ func Rows(w, h int, job func(y0, y1 int)) {
 	n := Bands(w, h)
 	together(n, func(i int) { job(h*i/n, h*(i+1)/n) })
 }
+
+// Gather is [Rows] that returns the result of each band, from the top down.
+func Gather[T any](w, h int, job func(y0, y1 int) T) []T {
+	results := make([]T, Bands(w, h))
+	together(len(results), func(i int) { results[i] = job(h*i/len(results), h*(i+1)/len(results)) })
+	return results
+}

@@ -14,10 +14,13 @@ func CC(saliency, density ops.Map) float64 {
 	if deviationS == 0 || deviationD == 0 {
 		return 0
 	}
-	var sum float64
-	for i, v := range saliency.Pix {
-		sum += (float64(v) - centreS) * (float64(density.Pix[i]) - centreD)
-	}
+	sum := sumRows(saliency, func(y int) (sum float64) {
+		truth := density.Row(y)
+		for x, v := range saliency.Row(y) {
+			sum += (float64(v) - centreS) * (float64(truth[x]) - centreD)
+		}
+		return sum
+	})
 	return sum / float64(len(saliency.Pix)-1) / deviationS / deviationD
 }
 
@@ -26,11 +29,13 @@ func CC(saliency, density ops.Map) float64 {
 func SIM(saliency, density ops.Map) float64 {
 	checkSize(saliency, density.W, density.H)
 	p, q := distribution(saliency, true), distribution(density, true)
-	var sum float64
-	for i, v := range saliency.Pix {
-		sum += min(p.of(v), q.of(density.Pix[i]))
-	}
-	return sum
+	return sumRows(saliency, func(y int) (sum float64) {
+		truth := density.Row(y)
+		for x, v := range saliency.Row(y) {
+			sum += min(p.of(v), q.of(truth[x]))
+		}
+		return sum
+	})
 }
 
 // KL returns the Kullback–Leibler divergence of saliency from density in nats,
@@ -40,12 +45,15 @@ func KL(saliency, density ops.Map) float64 {
 	const epsilon = 0x1p-52 // the benchmark's guard against zeros
 	checkSize(saliency, density.W, density.H)
 	p, q := distribution(saliency, false), distribution(density, false)
-	var sum float64
-	for i, v := range density.Pix {
-		if truth := q.of(v); truth > 0 {
-			sum += truth * math.Log(epsilon+truth/(p.of(saliency.Pix[i])+epsilon))
+	sum := sumRows(density, func(y int) (sum float64) {
+		guess := saliency.Row(y)
+		for x, v := range density.Row(y) {
+			if truth := q.of(v); truth > 0 {
+				sum += truth * math.Log(epsilon+truth/(p.of(guess[x])+epsilon))
+			}
 		}
-	}
+		return sum
+	})
 	return max(sum, 0)
 }
 
@@ -55,12 +63,9 @@ func distribution(m ops.Map, startAtZero bool) scale {
 	if lo == hi {
 		return scale{to: 1 / float64(len(m.Pix))}
 	}
-	var from, sum float64
+	var from float64
 	if startAtZero || lo < 0 {
 		from = float64(lo)
 	}
-	for _, v := range m.Pix {
-		sum += float64(v) - from
-	}
-	return scale{from: from, gain: 1 / sum}
+	return scale{from: from, gain: 1 / total(m, from)}
 }

@@ -2,8 +2,6 @@ package metric
 
 import (
 	"image"
-	"math"
-	"math/bits"
 	"slices"
 
 	"gonum.org/v1/gonum/integrate"
@@ -23,10 +21,10 @@ func AUCJudd(saliency ops.Map, fixations []image.Point) float64 {
 		return 0.5
 	}
 	slices.Sort(values)
-	thresholds := slices.Compact(slices.Clone(values))
-	all, hits := tally(saliency.Pix, thresholds), tally(values, thresholds)
+	thresholds := newLadder(slices.Compact(slices.Clone(values)), len(saliency.Pix))
+	all, hits := thresholds.tallyMap(saliency), thresholds.tally(values)
 	falseRate, trueRate, passed := []float64{0}, []float64{0}, 0
-	for i := range slices.Backward(thresholds) {
+	for i := range slices.Backward(hits) {
 		passed += all[i].above
 		tied := all[i].at - hits[i].at
 		for j := 1; j <= hits[i].at; j++ {
@@ -38,32 +36,6 @@ func AUCJudd(saliency ops.Map, fixations []image.Point) float64 {
 	return integrate.Trapezoidal(append(falseRate, 1), append(trueRate, 1))
 }
 
-// A count is how many values equal a threshold, and how many lie between it and the next.
-type count struct{ at, above int }
-
-// tally counts values against rising thresholds.
-func tally(values, thresholds []float32) []count {
-	// The search is by arithmetic on whole numbers, since no branch in it could be foreseen.
-	keys := slices.Repeat([]int64{math.MaxInt32}, 1<<bits.Len(uint(len(thresholds))))
-	keys[0] = math.MinInt32
-	for i, threshold := range thresholds {
-		keys[1+i] = int64(ops.Order(threshold))
-	}
-	counts := make([]count, len(keys))
-	for _, v := range values {
-		key, i := int64(ops.Order(v)), 0
-		for step := len(keys) / 2; step > 0; step /= 2 {
-			i += step &^ int((key-keys[i+step])>>63)
-		}
-		if keys[i] == key {
-			counts[i].at++
-		} else {
-			counts[i].above++
-		}
-	}
-	return counts[1:]
-}
-
 // NSS returns the normalised scanpath saliency: by how many standard deviations
 // the fixated pixels exceed the mean. It is 0 for a constant map or no fixations.
 func NSS(saliency ops.Map, fixations []image.Point) float64 {
@@ -72,7 +44,7 @@ func NSS(saliency ops.Map, fixations []image.Point) float64 {
 	if len(values) == 0 || deviation == 0 {
 		return 0
 	}
-	return (mean(ops.Map{W: len(values), H: 1, Pix: values}) - centre) / deviation
+	return (inOrder(values)/float64(len(values)) - centre) / deviation
 }
 
 // fixated returns the values at the fixations. As in the benchmark's fixation

@@ -56,10 +56,7 @@ func (h *histogram) add(values []float32, stretch scale) {
 func MAE(saliency ops.Map, target ops.Mask) float64 {
 	checkSize(saliency, target.W, target.H)
 	stretch := stretched(saliency)
-	var sum float64
-	for _, v := range saliency.Pix {
-		sum += stretch.of(v)
-	}
+	sum := total(saliency, stretch.from)*stretch.gain + stretch.to*float64(len(saliency.Pix))
 	// On the target the error is 1 − v, where v has been counted.
 	for _, r := range target.Runs {
 		for _, v := range saliency.Row(int(r.Y))[r.X0:r.X1] {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"math"
 
+	"dorsal/internal/parallel"
 	"dorsal/ops"
 )
 
@@ -20,25 +21,49 @@ func checkSize(saliency ops.Map, w, h int) {
 
 // The sums below are written out because gonum's would need a float64 copy of each map.
 
-func mean(m ops.Map) float64 {
-	var sum float64
-	for _, v := range m.Pix {
+// sumRows adds up what each row of m gives, on every core, and in one order however many those are.
+func sumRows(m ops.Map, of func(y int) float64) float64 {
+	sums := make([]float64, m.H)
+	parallel.Rows(m.W, m.H, func(y0, y1 int) {
+		for y := y0; y < y1; y++ {
+			sums[y] = of(y)
+		}
+	})
+	return inOrder(sums)
+}
+
+func inOrder[T float32 | float64](values []T) (sum float64) {
+	for _, v := range values {
 		sum += float64(v)
 	}
-	return sum / float64(len(m.Pix))
+	return sum
+}
+
+// total returns the sum of m's values less an origin.
+func total(m ops.Map, origin float64) float64 {
+	return sumRows(m, func(y int) (sum float64) {
+		for _, v := range m.Row(y) {
+			sum += float64(v) - origin
+		}
+		return sum
+	})
 }
 
 // moments returns the mean and the sample standard deviation, which is exactly 0 for a constant map.
 func moments(m ops.Map) (centre, deviation float64) {
-	if lo, hi := m.Range(); lo == hi {
-		return float64(lo), 0
-	}
-	centre = mean(m)
-	var squares float64
-	for _, v := range m.Pix {
-		squares += (float64(v) - centre) * (float64(v) - centre)
-	}
-	return centre, math.Sqrt(squares / float64(len(m.Pix)-1))
+	// Measured from one of the values, the squares cancel too little to need a pass of their own.
+	origin, n, squares := float64(m.Pix[0]), float64(len(m.Pix)), make([]float64, m.H)
+	offset := sumRows(m, func(y int) float64 {
+		var sum, square float64
+		for _, v := range m.Row(y) {
+			d := float64(v) - origin
+			sum, square = sum+d, square+d*d
+		}
+		squares[y] = square
+		return sum
+	}) / n
+	spread := inOrder(squares) - n*offset*offset
+	return origin + offset, math.Sqrt(max(spread, 0) / max(n-1, 1))
 }
 
 // A scale is a linear change of a map's values.

@@ -1,10 +1,14 @@
 package metric
 
 import (
+	"fmt"
 	"image"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
+
+	"gonum.org/v1/gonum/stat"
 
 	"dorsal/ops"
 )
@@ -103,6 +107,40 @@ func TestAUCTreatsTiesAsNoiseWould(t *testing.T) {
 	}
 }
 
+func TestLadderCountsAsAPlainSearchDoes(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, spread := range []float64{0, 1, 8} { // from three values to forty orders of magnitude
+		m := mapOf(500, 300, func(int, int) float32 {
+			return float32(float64(random.IntN(3)-1) * math.Exp(spread*random.NormFloat64()))
+		})
+		for _, n := range []int{1, 2, 300} {
+			thresholds := slices.Compact(slices.Sorted(slices.Values(m.Pix[:n])))
+			want := make([]count, len(thresholds))
+			for _, v := range m.Pix {
+				if i, found := slices.BinarySearch(thresholds, v); found {
+					want[i].at++
+				} else if i > 0 {
+					want[i-1].above++
+				}
+			}
+			if got := newLadder(thresholds, len(m.Pix)).tallyMap(m); !slices.Equal(got, want) {
+				t.Errorf("spread %g, %d thresholds: got %v, want %v", spread, n, got, want)
+			}
+		}
+	}
+}
+
+func TestMomentsSurviveAnOutlierInTheCorner(t *testing.T) {
+	m := mapOf(1000, 1000, func(x, _ int) float32 { return float32(x % 2) })
+	m.Pix[0] = 1e9
+	wide := make([]float64, len(m.Pix))
+	for i, v := range m.Pix {
+		wide[i] = float64(v)
+	}
+	centre, deviation := moments(m)
+	check(t, []score{{"mean", centre / stat.Mean(wide, nil), 1}, {"deviation", deviation / stat.StdDev(wide, nil), 1}})
+}
+
 func TestEachByteHasItsOwnThreshold(t *testing.T) {
 	ramp := mapOf(256, 1, func(x, _ int) float32 { return float32(x) / 255 })
 	for level := range 256 {
@@ -119,7 +157,12 @@ func TestCurvesShareOneThreshold(t *testing.T) {
 }
 
 func BenchmarkMetrics(b *testing.B) {
-	const w, h = 2000, 1500
+	for _, size := range []image.Point{{64, 64}, {640, 480}, {6000, 4000}} {
+		b.Run(fmt.Sprint(size.X, "x", size.Y), func(b *testing.B) { benchmarkMetrics(b, size.X, size.Y) })
+	}
+}
+
+func benchmarkMetrics(b *testing.B, w, h int) {
 	random := rand.New(rand.NewPCG(1, 2))
 	noise := func(int, int) float32 { return random.Float32() }
 	m, density, target := mapOf(w, h, noise), mapOf(w, h, noise), from(w/2, w, h)
