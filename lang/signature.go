@@ -32,6 +32,7 @@ type Param struct {
 	Default  *Node // a literal
 	Words    []string
 	Bounds   *Bounds
+	Vet      func(written string) error // if set, finds what is wrong with a number or a string
 	Help     string
 }
 
@@ -80,6 +81,12 @@ func (p Param) OneOf(words ...string) Param {
 	return p
 }
 
+// Vetted returns p taking only the numbers and strings that pass.
+func (p Param) Vetted(vet func(written string) error) Param {
+	p.Vet = vet
+	return p
+}
+
 // MaxSeed is the greatest whole number that a number holds exactly.
 const MaxSeed = 1<<53 - 1
 
@@ -125,13 +132,15 @@ func (b Bounds) String() string {
 	return fmt.Sprintf("%s from %s to %s", kind, Num(b.Min), Num(b.Max))
 }
 
-// Admit returns an error if a literal is out of the parameter's bounds, or not one of its words.
+// Admit returns an error if a literal is out of the parameter's bounds, not one of its words, or fails its vetting.
 func (p *Param) Admit(literal *Node) error {
 	b, v := p.Bounds, literal.Number
 	switch {
 	case literal.Kind == NumberNode && b != nil && !(v >= b.Min && v <= b.Max && (!b.Whole || v == math.Trunc(v))),
 		literal.Kind == StringNode && !slices.Contains(p.Words, literal.Text) && !slices.ContainsFunc(p.Types, StringType.Fits):
 		return fmt.Errorf("%s must be %s, not %s", p.Label(), p.Wanted(), literal)
+	case p.Vet != nil && literal.IsLiteral():
+		return p.Vet(literal.Text)
 	}
 	return nil
 }

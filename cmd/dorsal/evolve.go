@@ -39,11 +39,6 @@ func (a *app) evolveCommand() *cobra.Command {
 		if output != "" && outfile.Identity(output) == outfile.Identity(args.Text("checkpoint")) {
 			return usageError{errors.New("the output and the checkpoint must be two files")}
 		}
-		if limit := eval.AsLiteral(args.Value("time")); limit != nil {
-			if _, err := builtin.ParseTime(limit.Text); err != nil {
-				return usageError{err}
-			}
-		}
 		e, err := a.evolve(ctx, args)
 		if err != nil {
 			return err

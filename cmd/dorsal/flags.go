@@ -77,7 +77,9 @@ func (o *option) Set(written string) error {
 	if kind, _, v := parser.Classify(written); kind == lang.NumberNode && o.Bounds != nil {
 		literal = lang.Num(v)
 	}
-	if !o.isNamed() && o.Admit(literal) != nil {
+	if err := o.Admit(literal); err != nil && o.Vet != nil {
+		return err
+	} else if err != nil && !o.isNamed() {
 		return fmt.Errorf("it must be %s", o.Wanted())
 	}
 	if !slices.ContainsFunc(o.Types, func(t lang.Type) bool { _, isList := t.Element(); return isList }) {

@@ -27,7 +27,7 @@ const maxAspect = 1000
 func (s *Session) applications() []eval.Builtin {
 	framing := []lang.Param{
 		sourceParam(), imageParam(),
-		lang.Option("aspect", `width over height, as a number or like "16:9"`, lang.StringType).Between(1.0/maxAspect, maxAspect).Or(lang.Num(1)),
+		lang.Option("aspect", `width over height, as a number or like "16:9"`, lang.StringType).Between(1.0/maxAspect, maxAspect).Or(lang.Num(1)).Vetted(parses(parseAspect)),
 		lang.Option("scale", "the crop's sides over those of the largest that fits").Between(0.001, 1).Or(lang.Num(1)),
 	}
 	return slices.Concat([]eval.Builtin{

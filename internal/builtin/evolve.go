@@ -28,7 +28,7 @@ func RunOptions() []lang.Param {
 		HoldoutOption(),
 		recipeOption("recipe", "the settings to begin with"),
 		lang.Seed(),
-		lang.Option("time", `how long to run, such as "90s" or "5m", in place of the recipe's count of generations`, lang.StringType, lang.NumberType),
+		lang.Option("time", `how long to run, such as "90s" or "5m", in place of the recipe's count of generations`, lang.StringType, lang.NumberType).Vetted(parses(parseTime)),
 		lang.Option("checkpoint", "a file to resume from, and to keep up to date", lang.StringType),
 		lang.Option("front", "a folder for the best script of each size (terms only)", lang.StringType),
 		lang.Option("report", "an HTML file for the report of a study, of this one run", lang.StringType),
@@ -125,7 +125,7 @@ func (s *Session) prepareRun(args eval.Args) (run recipe.Run, err error) {
 		run.Checkpoint = path(args, "checkpoint")
 	}
 	if limit := eval.AsLiteral(args.Value("time")); limit != nil {
-		if run.Limit, err = ParseTime(limit.Text); args.Value("generations") == nil {
+		if run.Limit, err = parseTime(limit.Text); args.Value("generations") == nil {
 			run.Recipe.Generations = recipe.MaxGenerations
 		}
 	}
@@ -144,8 +144,8 @@ func (s *Session) prepareRun(args eval.Args) (run recipe.Run, err error) {
 	return run, outfile.Check(frontFile(path(args, "front"), 1))
 }
 
-// ParseTime reads the time option of a run. A bare number is seconds.
-func ParseTime(written string) (time.Duration, error) {
+// parseTime reads the time option of a run. A bare number is seconds.
+func parseTime(written string) (time.Duration, error) {
 	if _, err := strconv.ParseFloat(written, 64); err == nil {
 		written += "s"
 	}

@@ -70,6 +70,14 @@ func define(name string, result lang.Type, run action, summary, example string, 
 	return eval.Builtin{Signature: lang.Signature{Name: name, Params: params, Result: result, Summary: summary, Example: example}, Run: run}
 }
 
+// parses makes of a parser the vetting of a parameter.
+func parses[T any](parse func(string) (T, error)) func(string) error {
+	return func(written string) error {
+		_, err := parse(written)
+		return err
+	}
+}
+
 // Note writes a line to Err. What it quotes from the data stays text.
 func (s *Session) Note(format string, args ...any) {
 	fmt.Fprintln(s.Err, text.Line(fmt.Sprintf(format, args...)))

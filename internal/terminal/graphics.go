@@ -110,11 +110,10 @@ func compact(pixels *image.RGBA) image.Image {
 	return out
 }
 
-// encodePNG compresses only large pictures: for the others it takes longer than sending them.
+// encodePNG leaves a small picture with a palette uncompressed, since compressing takes longer than sending it.
 func encodePNG(file *bytes.Buffer, picture image.Image) error {
-	encoder := png.Encoder{CompressionLevel: png.NoCompression}
-	if size := picture.Bounds().Size(); size.X*size.Y > 700_000 {
-		encoder.CompressionLevel = png.BestSpeed
+	if indexed, ok := picture.(*image.Paletted); ok && len(indexed.Pix) <= 700_000 {
+		return (&png.Encoder{CompressionLevel: png.NoCompression}).Encode(file, picture)
 	}
-	return encoder.Encode(file, picture)
+	return imagefile.EncodePNG(file, picture)
 }

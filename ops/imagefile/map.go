@@ -130,8 +130,12 @@ func WriteNPY(path string, m ops.Map) error {
 	header := fmt.Sprintf("{'descr': '<f4', 'fortran_order': False, 'shape': (%d, %d), }", m.H, m.W)
 	return outfile.Write(path, func(w io.Writer) error {
 		_, err := fmt.Fprintf(w, "%s%-117s\n", preamble, header)
+		row := make([]byte, 4*m.W) // binary.Write would allocate one each time, and make a call for each value
 		for y := 0; y < m.H && err == nil; y++ {
-			err = binary.Write(w, binary.LittleEndian, m.Row(y))
+			for x, v := range m.Row(y) {
+				binary.LittleEndian.PutUint32(row[4*x:], math.Float32bits(v))
+			}
+			_, err = w.Write(row)
 		}
 		return err
 	})
