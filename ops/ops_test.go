@@ -422,3 +422,20 @@ func BenchmarkConspicuity(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkWorkingSize brings photos to 640 on their longer side.
+func BenchmarkWorkingSize(b *testing.B) {
+	for _, size := range [][2]int{{64, 64}, {400, 300}, {814, 618}, {6000, 4000}} {
+		b.Run(fmt.Sprint(size[0], "x", size[1]), func(b *testing.B) {
+			im := NewImage(size[0], size[1])
+			for _, plane := range im.Planes() {
+				for i := range plane {
+					plane[i] = uint16(i)
+				}
+			}
+			for b.Loop() {
+				im.Resize(Fit(im.W, im.H, 640))
+			}
+		})
+	}
+}

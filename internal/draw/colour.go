@@ -22,14 +22,19 @@ const (
 
 // RGBA implements [color.Color].
 func (c colour) RGBA() (r, g, b, a uint32) {
-	return color.RGBA{uint8(c >> 16), uint8(c >> 8), uint8(c), 0xff}.RGBA()
+	p := c.bytes()
+	return color.RGBA{p[0], p[1], p[2], p[3]}.RGBA()
 }
+
+func (c colour) bytes() [4]uint8 { return [4]uint8{uint8(c >> 16), uint8(c >> 8), uint8(c), 0xff} }
 
 // blend lays c over the pixel at the start of pix, with an opacity from 0 to 1.
 func (c colour) blend(pix []uint8, opacity float64) {
-	for i, v := range [3]uint8{uint8(c >> 16), uint8(c >> 8), uint8(c)} {
-		pix[i] = uint8(float64(pix[i]) + opacity*(float64(v)-float64(pix[i])) + 0.5)
+	mix := func(under, over uint8) uint8 {
+		return uint8(float64(under) + opacity*float64(int(over)-int(under)) + 0.5)
 	}
+	p, over := pixel(pix, 0), c.bytes()
+	p[0], p[1], p[2] = mix(p[0], over[0]), mix(p[1], over[1]), mix(p[2], over[2])
 }
 
 // A palette holds opaque pixels for the levels of a colour scale.
@@ -53,8 +58,7 @@ func through(stops ...colour) *palette {
 	for level := range p {
 		at := float64(level*(len(stops)-1)) / 255
 		below := min(int(at), len(stops)-2)
-		p[level][3] = 0xff
-		stops[below].blend(p[level][:], 1)
+		p[level] = stops[below].bytes()
 		stops[below+1].blend(p[level][:], at-float64(below))
 	}
 	return &p

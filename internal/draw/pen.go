@@ -76,14 +76,21 @@ func dot(dst *image.RGBA, centre point, radius float64, c colour) {
 func (s segment) draw(dst *image.RGBA, reach float64, c colour) {
 	along := s.to.minus(s.from)
 	perLength := 1 / max(along.dot(along), 1e-9)
+	solid, opaque := max(reach-1, 0)*max(reach-1, 0), c.bytes()
 	top, bottom := min(s.from.y, s.to.y)-reach, max(s.from.y, s.to.y)+reach
 	for y := max(0, int(top)); y < min(dst.Rect.Max.Y, int(bottom)+1); y++ {
 		left, right := s.between(float64(y)-reach, float64(y)+1+reach)
-		for x := max(0, int(left-reach)); x < min(dst.Rect.Max.X, int(right+reach)+1); x++ {
+		for x, end := max(0, int(left-reach)), min(dst.Rect.Max.X, int(right+reach)+1); x < end; x++ {
 			p := point{float64(x) + 0.5, float64(y) + 0.5}.minus(s.from)
-			nearest := along.times(min(max(p.dot(along)*perLength, 0), 1))
-			if cover := reach - p.minus(nearest).length(); cover > 0 {
-				c.blend(dst.Pix[dst.PixOffset(x, y):], min(cover, 1))
+			if share := p.dot(along) * perLength; share >= 1 {
+				p = p.minus(along)
+			} else if share > 0 {
+				p = p.minus(along.times(share))
+			}
+			if squared := p.dot(p); squared < solid {
+				*pixel(dst.Pix[y*dst.Stride:], x) = opaque
+			} else if squared < reach*reach {
+				c.blend(dst.Pix[dst.PixOffset(x, y):], reach-math.Sqrt(squared))
 			}
 		}
 	}

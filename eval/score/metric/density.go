@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"dorsal/ops"
+	"dorsal/ops/kernel"
 )
 
 // CC returns Pearson's correlation, or 0 if either map is constant.
@@ -46,13 +47,22 @@ func KL(saliency, density ops.Map) float64 {
 	checkSize(saliency, density.W, density.H)
 	p, q := distribution(saliency, false), distribution(density, false)
 	sum := sumRows(density, func(y int) (sum float64) {
-		guess := saliency.Row(y)
-		for x, v := range density.Row(y) {
-			if truth := q.of(v); truth > 0 {
-				sum += truth * math.Log(epsilon+truth/(p.of(guess[x])+epsilon))
+		var ratios, logs [256]float32
+		for x := 0; x < density.W; x += len(ratios) {
+			truths, guesses := density.Row(y)[x:min(x+len(ratios), density.W)], saliency.Row(y)[x:]
+			for i, v := range truths {
+				ratios[i] = float32(epsilon + q.of(v)/(p.of(guesses[i])+epsilon))
+			}
+			kernel.Log2(logs[:len(truths)], ratios[:])
+			for i, v := range truths {
+				if truth := q.of(v); ratios[i] >= kernel.Tiny {
+					sum += truth * float64(logs[i])
+				} else if truth > 0 { // too small for the kernel
+					sum += truth * math.Log2(float64(ratios[i]))
+				}
 			}
 		}
-		return sum
+		return sum * math.Ln2
 	})
 	return max(sum, 0)
 }

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/integrate"
 
+	"dorsal/internal/lists"
 	"dorsal/ops"
 )
 
@@ -50,13 +51,12 @@ func NSS(saliency ops.Map, fixations []image.Point) float64 {
 // fixated returns the values at the fixations. As in the benchmark's fixation
 // maps, a pixel counts once however often it was fixated, and points outside do not count.
 func fixated(saliency ops.Map, fixations []image.Point) []float32 {
-	var values []float32
-	seen := make(map[image.Point]bool, len(fixations))
+	places := make([]int, 0, len(fixations))
 	for _, p := range fixations {
-		if p.In(image.Rect(0, 0, saliency.W, saliency.H)) && !seen[p] {
-			seen[p] = true
-			values = append(values, saliency.At(p.X, p.Y))
+		if p.In(image.Rectangle{Max: saliency.Size()}) {
+			places = append(places, p.Y*saliency.W+p.X)
 		}
 	}
-	return values
+	slices.Sort(places)
+	return lists.Map(slices.Compact(places), func(i int) float32 { return saliency.Pix[i] })
 }

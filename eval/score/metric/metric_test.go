@@ -130,6 +130,19 @@ func TestLadderCountsAsAPlainSearchDoes(t *testing.T) {
 	}
 }
 
+func TestKLAgreesWithItsFormula(t *testing.T) {
+	spot := func(at int) ops.Map { // its tails run down to 0
+		return mapOf(700, 200, func(x, y int) float32 { return float32(math.Exp(-float64((x-at)*(x-at)+y*y) / 2000)) })
+	}
+	saliency, density := spot(300), spot(400)
+	totalS, totalD, want := inOrder(saliency.Pix), inOrder(density.Pix), 0.0
+	for i, v := range density.Pix {
+		p, q := float64(saliency.Pix[i])/totalS, float64(v)/totalD
+		want += q * math.Log(0x1p-52+q/(p+0x1p-52))
+	}
+	check(t, []score{{"KL", KL(saliency, density), want}})
+}
+
 func TestMomentsSurviveAnOutlierInTheCorner(t *testing.T) {
 	m := mapOf(1000, 1000, func(x, _ int) float32 { return float32(x % 2) })
 	m.Pix[0] = 1e9
