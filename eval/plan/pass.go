@@ -97,7 +97,7 @@ func (b *passBuilder) push(l lane) {
 		from.lag, from.last = max(from.lag, l.delay-from.delay+l.reach), len(b.lanes)
 	}
 	if l.kind != source {
-		b.effort += 1 + l.reach
+		b.effort += 1 + l.reach + b.plan.steps[l.step].steps
 	}
 	b.lanes, b.longest = append(b.lanes, l), max(b.longest, l.delay)
 }
