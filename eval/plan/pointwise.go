@@ -82,13 +82,21 @@ func mul(a, b *Node) *Node     { return commuting("*", kernel.Mul, a, b) }
 func div(a, b *Node) *Node     { return binaryOp("/", kernel.Div, a, b) }
 func lesser(a, b *Node) *Node  { return binaryOp("min", kernel.Min, a, b) }
 func greater(a, b *Node) *Node { return binaryOp("max", kernel.Max, a, b) }
-func above(a, b *Node) *Node   { return binaryOp(">", kernel.Above, a, b) }
 func atMost(a, b *Node) *Node  { return complement(above(a, b)) }
 func absAdd(a, b *Node) *Node  { return unsigned(commuting("|+|", kernel.AbsAdd, a, b)) }
 func absSub(a, b *Node) *Node  { return unsigned(commuting("|-|", kernel.AbsSub, a, b)) }
 func complement(a *Node) *Node { return unary("complement", kernel.Complement, a) }
 func square(a *Node) *Node     { return unsigned(unary("sq", kernel.Square, signless(a))) }
 func sqrt(a *Node) *Node       { return unsigned(unary("sqrt", kernel.Sqrt, signless(a))) }
+
+func above(a, b *Node) *Node {
+	if a.IsNumber() || !b.IsNumber() || b.known == nil {
+		return binaryOp(">", kernel.Above, a, b)
+	}
+	n, limit := derive("threshold", []float64{b.known.Number}, a), sample(b.known.Number)
+	n.row = func(dst, a, _, _ []float32) { kernel.Threshold(dst, a, limit) }
+	return n
+}
 
 func abs(a *Node) *Node {
 	if a.nonNegative {

@@ -55,6 +55,7 @@ func calls() map[string]call {
 		"Fill":      func(dst []float32, in inputs) { Fill(dst[:in.n], 3) },
 		"AddScaled": func(dst []float32, in inputs) { AddScaled(dst[:in.n], in.rows[0], in.rows[1], 0.3) },
 		"Logistic":  func(dst []float32, in inputs) { Logistic(dst[:in.n], dst[in.n:], in.rows[0]) },
+		"Threshold": func(dst []float32, in inputs) { Threshold(dst[:in.n], in.rows[0], 0.5) },
 		"Rescale":   func(dst []float32, in inputs) { Rescale(dst[:in.n], in.rows[0], -2, 7) },
 		"Compete": func(dst []float32, in inputs) {
 			Compete(dst[:in.n], in.rows[0], in.rows[1], in.rows[2], in.rows[3], 0.3)

@@ -84,6 +84,15 @@ func aboveGo(dst, a, b []float32) {
 	}
 }
 
+// thresholdGo is [Above] for one b.
+//
+//vectorize:unroll 4
+func thresholdGo(dst, a []float32, b float32) {
+	for i := range dst {
+		dst[i] = pick(a[i] > b, 1, 0)
+	}
+}
+
 // absGo sets dst to |a|.
 //
 //vectorize:unroll 4

@@ -211,6 +211,28 @@ func aboveAVX2(dst, a, b []float32)
 //go:noescape
 func aboveAVX512(dst, a, b []float32)
 
+// Threshold is [Above] for one b.
+func Threshold(dst, a []float32, b float32) {
+	if i := len(dst) - 1; i >= 0 {
+		_ = dst[i]
+		_ = a[i]
+	}
+	switch widest {
+	case avx2:
+		thresholdAVX2(dst, a, b)
+	case avx512:
+		thresholdAVX512(dst, a, b)
+	default:
+		thresholdGo(dst, a, b)
+	}
+}
+
+//go:noescape
+func thresholdAVX2(dst, a []float32, b float32)
+
+//go:noescape
+func thresholdAVX512(dst, a []float32, b float32)
+
 // Abs sets dst to |a|.
 func Abs(dst, a []float32) {
 	if i := len(dst) - 1; i >= 0 {

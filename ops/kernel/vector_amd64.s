@@ -2466,6 +2466,254 @@ done6:
 	VZEROUPPER
 	RET
 
+// func thresholdAVX2(dst []float32, a []float32, b float32)
+// Requires: AVX
+TEXT ·thresholdAVX2(SB), NOSPLIT, $0-52
+	XORQ AX, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000020, BX
+	CMPQ AX, BX
+	JG   done1
+
+loop1:
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      32(DX)(AX*4), Y1
+	VMOVUPS      64(DX)(AX*4), Y2
+	VMOVUPS      96(DX)(AX*4), Y3
+	VBROADCASTSS b+48(FP), Y4
+	VCMPPS       $0x1e, Y4, Y0, Y0
+	VCMPPS       $0x1e, Y4, Y1, Y1
+	VCMPPS       $0x1e, Y4, Y2, Y2
+	VCMPPS       $0x1e, Y4, Y3, Y3
+	VBROADCASTSS x3f800000<>+0(SB), Y4
+	VBROADCASTSS x00000000<>+0(SB), Y5
+	VBLENDVPS    Y0, Y4, Y5, Y0
+	VBLENDVPS    Y1, Y4, Y5, Y1
+	VBLENDVPS    Y2, Y4, Y5, Y2
+	VBLENDVPS    Y3, Y4, Y5, Y3
+	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      Y1, 32(CX)(AX*4)
+	VMOVUPS      Y2, 64(CX)(AX*4)
+	VMOVUPS      Y3, 96(CX)(AX*4)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, BX
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000010, BX
+	CMPQ AX, BX
+	JG   done2
+
+loop2:
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      32(DX)(AX*4), Y1
+	VBROADCASTSS b+48(FP), Y2
+	VCMPPS       $0x1e, Y2, Y0, Y0
+	VCMPPS       $0x1e, Y2, Y1, Y1
+	VBROADCASTSS x3f800000<>+0(SB), Y2
+	VBROADCASTSS x00000000<>+0(SB), Y3
+	VBLENDVPS    Y0, Y2, Y3, Y0
+	VBLENDVPS    Y1, Y2, Y3, Y1
+	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      Y1, 32(CX)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, BX
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000008, BX
+	CMPQ AX, BX
+	JG   done3
+
+loop3:
+	VMOVUPS      (DX)(AX*4), Y0
+	VBROADCASTSS b+48(FP), Y1
+	VCMPPS       $0x1e, Y1, Y0, Y0
+	VBROADCASTSS x3f800000<>+0(SB), Y1
+	VBROADCASTSS x00000000<>+0(SB), Y2
+	VBLENDVPS    Y0, Y1, Y2, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, BX
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000004, BX
+	CMPQ AX, BX
+	JG   done4
+
+loop4:
+	VMOVUPS      (DX)(AX*4), X0
+	VBROADCASTSS b+48(FP), X1
+	VCMPPS       $0x1e, X1, X0, X0
+	VBROADCASTSS x3f800000<>+0(SB), X1
+	VBROADCASTSS x00000000<>+0(SB), X2
+	VBLENDVPS    X0, X1, X2, X0
+	VMOVUPS      X0, (CX)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, BX
+	JLE          loop4
+
+done4:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000001, BX
+	CMPQ AX, BX
+	JG   done5
+
+loop5:
+	VMOVSS       (DX)(AX*4), X0
+	VBROADCASTSS b+48(FP), X1
+	VCMPPS       $0x1e, X1, X0, X0
+	VBROADCASTSS x3f800000<>+0(SB), X1
+	VBROADCASTSS x00000000<>+0(SB), X2
+	VBLENDVPS    X0, X1, X2, X0
+	VMOVSS       X0, (CX)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, BX
+	JLE          loop5
+
+done5:
+	VZEROUPPER
+	RET
+
+// func thresholdAVX512(dst []float32, a []float32, b float32)
+// Requires: AVX, AVX512F
+TEXT ·thresholdAVX512(SB), NOSPLIT, $0-52
+	XORQ AX, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000040, BX
+	CMPQ AX, BX
+	JG   done1
+
+loop1:
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      64(DX)(AX*4), Z1
+	VMOVUPS      128(DX)(AX*4), Z2
+	VMOVUPS      192(DX)(AX*4), Z3
+	VBROADCASTSS b+48(FP), Z4
+	VCMPPS       $0x1e, Z4, Z0, K1
+	VCMPPS       $0x1e, Z4, Z1, K2
+	VCMPPS       $0x1e, Z4, Z2, K3
+	VCMPPS       $0x1e, Z4, Z3, K4
+	VBROADCASTSS x3f800000<>+0(SB), Z0
+	VBROADCASTSS x00000000<>+0(SB), Z1
+	VBLENDMPS    Z0, Z1, K1, Z5
+	VBLENDMPS    Z0, Z1, K2, Z6
+	VBLENDMPS    Z0, Z1, K3, Z7
+	VBLENDMPS    Z0, Z1, K4, Z8
+	VMOVUPS      Z5, (CX)(AX*4)
+	VMOVUPS      Z6, 64(CX)(AX*4)
+	VMOVUPS      Z7, 128(CX)(AX*4)
+	VMOVUPS      Z8, 192(CX)(AX*4)
+	ADDQ         $0x00000040, AX
+	CMPQ         AX, BX
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000020, BX
+	CMPQ AX, BX
+	JG   done2
+
+loop2:
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      64(DX)(AX*4), Z1
+	VBROADCASTSS b+48(FP), Z2
+	VCMPPS       $0x1e, Z2, Z0, K1
+	VCMPPS       $0x1e, Z2, Z1, K2
+	VBROADCASTSS x3f800000<>+0(SB), Z0
+	VBROADCASTSS x00000000<>+0(SB), Z1
+	VBLENDMPS    Z0, Z1, K1, Z9
+	VBLENDMPS    Z0, Z1, K2, Z10
+	VMOVUPS      Z9, (CX)(AX*4)
+	VMOVUPS      Z10, 64(CX)(AX*4)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, BX
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000010, BX
+	CMPQ AX, BX
+	JG   done3
+
+loop3:
+	VMOVUPS      (DX)(AX*4), Z0
+	VBROADCASTSS b+48(FP), Z1
+	VCMPPS       $0x1e, Z1, Z0, K1
+	VBROADCASTSS x3f800000<>+0(SB), Z0
+	VBROADCASTSS x00000000<>+0(SB), Z1
+	VBLENDMPS    Z0, Z1, K1, Z11
+	VMOVUPS      Z11, (CX)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, BX
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000008, BX
+	CMPQ AX, BX
+	JG   done4
+
+loop4:
+	VMOVUPS      (DX)(AX*4), Y0
+	VBROADCASTSS b+48(FP), Y1
+	VCMPPS       $0x1e, Y1, Y0, Y0
+	VBROADCASTSS x3f800000<>+0(SB), Y1
+	VBROADCASTSS x00000000<>+0(SB), Y2
+	VBLENDVPS    Y0, Y1, Y2, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, BX
+	JLE          loop4
+
+done4:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000004, BX
+	CMPQ AX, BX
+	JG   done5
+
+loop5:
+	VMOVUPS      (DX)(AX*4), X0
+	VBROADCASTSS b+48(FP), X1
+	VCMPPS       $0x1e, X1, X0, X0
+	VBROADCASTSS x3f800000<>+0(SB), X1
+	VBROADCASTSS x00000000<>+0(SB), X2
+	VBLENDVPS    X0, X1, X2, X0
+	VMOVUPS      X0, (CX)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, BX
+	JLE          loop5
+
+done5:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000001, BX
+	CMPQ AX, BX
+	JG   done6
+
+loop6:
+	VMOVSS       (DX)(AX*4), X0
+	VBROADCASTSS b+48(FP), X1
+	VCMPPS       $0x1e, X1, X0, X0
+	VBROADCASTSS x3f800000<>+0(SB), X1
+	VBROADCASTSS x00000000<>+0(SB), X2
+	VBLENDVPS    X0, X1, X2, X0
+	VMOVSS       X0, (CX)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, BX
+	JLE          loop6
+
+done6:
+	VZEROUPPER
+	RET
+
 // func absAVX2(dst []float32, a []float32)
 // Requires: AVX
 TEXT ·absAVX2(SB), NOSPLIT, $0-48

@@ -166,6 +166,23 @@ func Above(dst, a, b []float32) {
 //go:noescape
 func aboveNEON(dst, a, b []float32)
 
+// Threshold is [Above] for one b.
+func Threshold(dst, a []float32, b float32) {
+	if i := len(dst) - 1; i >= 0 {
+		_ = dst[i]
+		_ = a[i]
+	}
+	switch widest {
+	case neon:
+		thresholdNEON(dst, a, b)
+	default:
+		thresholdGo(dst, a, b)
+	}
+}
+
+//go:noescape
+func thresholdNEON(dst, a []float32, b float32)
+
 // Abs sets dst to |a|.
 func Abs(dst, a []float32) {
 	if i := len(dst) - 1; i >= 0 {

@@ -31,6 +31,9 @@ func Max(dst, a, b []float32) { maxGo(dst, a, b) }
 // Above sets dst to 1 where a > b, and to 0 elsewhere.
 func Above(dst, a, b []float32) { aboveGo(dst, a, b) }
 
+// Threshold is [Above] for one b.
+func Threshold(dst, a []float32, b float32) { thresholdGo(dst, a, b) }
+
 // Abs sets dst to |a|.
 func Abs(dst, a []float32) { absGo(dst, a) }
 
