@@ -29,6 +29,8 @@ func colourAt(picture *image.RGBA, x, y int) colour {
 	return colour(c.R)<<16 | colour(c.G)<<8 | colour(c.B)
 }
 
+func (p point) length() float64 { return math.Sqrt(p.dot(p)) }
+
 // extent returns the box around the pixels of one colour.
 func extent(picture *image.RGBA, c colour) (box image.Rectangle) {
 	for y := range picture.Rect.Dy() {

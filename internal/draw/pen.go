@@ -15,7 +15,6 @@ func (p point) minus(q point) point   { return point{p.x - q.x, p.y - q.y} }
 func (p point) times(k float64) point { return point{p.x * k, p.y * k} }
 func (p point) scaled(k point) point  { return point{p.x * k.x, p.y * k.y} }
 func (p point) dot(q point) float64   { return p.x*q.x + p.y*q.y }
-func (p point) length() float64       { return math.Sqrt(p.dot(p)) }
 func (p point) rounded() image.Point  { return image.Pt(round(p.x), round(p.y)) }
 
 // ratio returns what scales a picture of one size to another.
