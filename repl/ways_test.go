@@ -42,6 +42,12 @@ func BenchmarkWays(b *testing.B) {
 			timeWays(b, program, setJobs())
 		})
 	}
+	b.Run("30runs", func(b *testing.B) {
+		if out, err := exec.Command(program, strings.Fields("experiment sample --holdout 0.5 --recipe paper --runs 30 --generations 2 -o study")...).CombinedOutput(); err != nil {
+			b.Fatalf("%v\n%s", err, out)
+		}
+		timeWays(b, program, []job{{"report", "report,study", `(report "study")`, nil}})
+	})
 	b.Run("10000programs", func(b *testing.B) {
 		var script strings.Builder
 		for i := range 10_000 {
