@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"cmp"
 	"context"
 
 	"dorsal/eval/plan"
@@ -23,7 +22,10 @@ func (in *Interpreter) value(ctx context.Context, n *lang.Node, p *lang.Param, e
 func (in *Interpreter) compute(ctx context.Context, node *plan.Node) (Value, error) {
 	v, known := node.Known()
 	if !known {
-		machine := cmp.Or(in.machine, &plan.Machine{Spread: true})
+		machine := in.machine
+		if machine == nil {
+			machine = &plan.Machine{Spread: true}
+		}
 		in.machine = nil // if the work is abandoned, it keeps the machine
 		var err error
 		if v, err = parallel.Abandoning(ctx, func() (plan.Value, error) { return machine.Evaluate(ctx, node) }); err != nil {

@@ -3,6 +3,7 @@ package ops
 import (
 	"math"
 
+	"dorsal/internal/lists"
 	"dorsal/ops/kernel"
 	"dorsal/ops/portable"
 )
@@ -103,7 +104,7 @@ type Wave struct {
 // and what it gives on a map of ones.
 func Modulated(sigma float64, x, y Wave) (f *Filter, gain float64) {
 	across, down := x.taps(sigma), y.taps(sigma)
-	return centred(len(down)/2, weigh(down), weigh(across)), sum(across) * sum(down)
+	return centred(len(down)/2, weigh(down), weigh(across)), lists.Sum(across) * lists.Sum(down)
 }
 
 func (w Wave) taps(sigma float64) []float64 {
@@ -136,18 +137,11 @@ func unscaledBell(lo, hi int, sigma float64) []float64 {
 }
 
 func normalised(taps []float64) []float64 {
-	total := sum(taps)
+	total := lists.Sum(taps)
 	for i := range taps {
 		taps[i] /= total
 	}
 	return taps
-}
-
-func sum[T float32 | float64](values []T) (total float64) {
-	for _, v := range values {
-		total += float64(v)
-	}
-	return total
 }
 
 func narrow(values []float64) []float32 {

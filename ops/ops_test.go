@@ -9,6 +9,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"dorsal/internal/lists"
 )
 
 // The tests hold the fast code to plain statements of its formulas, in float64.
@@ -316,7 +318,7 @@ func TestStatistics(t *testing.T) {
 func TestStatisticsOfALargeMap(t *testing.T) {
 	m := randomMap(6, 1201, 1003)
 	m.Pix[700_001], m.Pix[len(m.Pix)-1] = -3, 5
-	mean, squares := sum(m.Pix)/float64(len(m.Pix)), 0.0
+	mean, squares := lists.Sum(m.Pix)/float64(len(m.Pix)), 0.0
 	for _, v := range m.Pix {
 		squares += (float64(v) - mean) * (float64(v) - mean) / float64(len(m.Pix))
 	}

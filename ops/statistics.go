@@ -3,6 +3,7 @@ package ops
 import (
 	"math"
 
+	"dorsal/internal/lists"
 	"dorsal/internal/parallel"
 	"dorsal/ops/kernel"
 )
@@ -96,11 +97,11 @@ func (m Map) meanOf(origin float32, squared bool) float64 {
 			firsts[i] += v - origin
 			seconds[i] += float32((v - origin) * (v - origin))
 		}
-		if sums[from/piece] = sum(firsts[:]); squared {
-			sums[from/piece] = sum(seconds[:])
+		if sums[from/piece] = lists.Sum(firsts[:]); squared {
+			sums[from/piece] = lists.Sum(seconds[:])
 		}
 	})
-	return sum(sums) / float64(len(m.Pix))
+	return lists.Sum(sums) / float64(len(m.Pix))
 }
 
 // order returns a whole number that sorts as v does.

@@ -3,6 +3,8 @@ package ops
 import (
 	"math"
 	"slices"
+
+	"dorsal/internal/lists"
 )
 
 // bounded returns the Gaussian blur of n samples, whose taps inside them are scaled to sum to 1.
@@ -45,7 +47,7 @@ func factored(n int, sigma float64) (gather, spread axis) {
 		for d := n - 1 - j; d > radius; d-- {
 			weights = append(weights, -taps[d])
 		}
-		inside := sum(taps[:min(j, radius)+1]) + sum(taps[1:min(n-1-j, radius)+1])
+		inside := lists.Sum(taps[:min(j, radius)+1]) + lists.Sum(taps[1:min(n-1-j, radius)+1])
 		for i := range weights {
 			weights[i] /= inside
 		}

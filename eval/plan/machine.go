@@ -30,13 +30,13 @@ type Machine struct {
 }
 
 // Evaluate computes a node that has no slots. The value is the caller's.
-func (m *Machine) Evaluate(ctx context.Context, root *Node) (result Value, err error) {
+func (m *Machine) Evaluate(ctx context.Context, root *Node) (Value, error) {
 	defer m.trim()
-	err = m.run(ctx, Compile([]*Node{root}, nil), nil, func(_ int, v *Value) {
-		v.pooled = false
-		result = *v
-	})
-	return result, err
+	values, err := m.Collect(ctx, Compile([]*Node{root}, nil), nil)
+	if err != nil {
+		return Value{}, err
+	}
+	return values[0], nil
 }
 
 // Collect is [Machine.Run] that hands over the value of each root.

@@ -17,3 +17,11 @@ func Resize[T any](s *[]T, n int) []T {
 	*s = slices.Grow((*s)[:0], n)[:n]
 	return *s
 }
+
+// Sum adds values from first to last, so that it has the same bits on every CPU, as gonum's has not.
+func Sum[T float32 | float64](values []T) (total float64) {
+	for _, v := range values {
+		total += float64(v)
+	}
+	return total
+}

@@ -136,13 +136,16 @@ func Bands(w, h int) int { return max(1, min(Workers(), w*h/minBand, h)) }
 
 // Rows cuts the rows of a w × h picture into [Bands] and calls job for each, the end excluded.
 func Rows(w, h int, job func(y0, y1 int)) {
-	n := Bands(w, h)
-	together(n, func(i int) { job(h*i/n, h*(i+1)/n) })
+	inBands(Bands(w, h), h, func(_, y0, y1 int) { job(y0, y1) })
 }
 
 // Gather is [Rows] that returns the result of each band, from the top down.
 func Gather[T any](w, h int, job func(y0, y1 int) T) []T {
 	results := make([]T, Bands(w, h))
-	together(len(results), func(i int) { results[i] = job(h*i/len(results), h*(i+1)/len(results)) })
+	inBands(len(results), h, func(band, y0, y1 int) { results[band] = job(y0, y1) })
 	return results
+}
+
+func inBands(n, h int, job func(band, y0, y1 int)) {
+	together(n, func(i int) { job(i, h*i/n, h*(i+1)/n) })
 }

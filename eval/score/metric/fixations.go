@@ -45,7 +45,7 @@ func NSS(saliency ops.Map, fixations []image.Point) float64 {
 	if len(values) == 0 || deviation == 0 {
 		return 0
 	}
-	return (inOrder(values)/float64(len(values)) - centre) / deviation
+	return (lists.Sum(values)/float64(len(values)) - centre) / deviation
 }
 
 // fixated returns the values at the fixations. As in the benchmark's fixation

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"math"
 
+	"dorsal/internal/lists"
 	"dorsal/internal/parallel"
 	"dorsal/ops"
 )
@@ -29,14 +30,7 @@ func sumRows(m ops.Map, of func(y int) float64) float64 {
 			sums[y] = of(y)
 		}
 	})
-	return inOrder(sums)
-}
-
-func inOrder[T float32 | float64](values []T) (sum float64) {
-	for _, v := range values {
-		sum += float64(v)
-	}
-	return sum
+	return lists.Sum(sums)
 }
 
 // total returns the sum of m's values less an origin.
@@ -62,7 +56,7 @@ func moments(m ops.Map) (centre, deviation float64) {
 		squares[y] = square
 		return sum
 	}) / n
-	spread := inOrder(squares) - n*offset*offset
+	spread := lists.Sum(squares) - n*offset*offset
 	return origin + offset, math.Sqrt(max(spread, 0) / max(n-1, 1))
 }
 

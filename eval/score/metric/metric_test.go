@@ -10,6 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"dorsal/internal/lists"
 	"dorsal/ops"
 )
 
@@ -135,7 +136,7 @@ func TestKLAgreesWithItsFormula(t *testing.T) {
 		return mapOf(700, 200, func(x, y int) float32 { return float32(math.Exp(-float64((x-at)*(x-at)+y*y) / 2000)) })
 	}
 	saliency, density := spot(300), spot(400)
-	totalS, totalD, want := inOrder(saliency.Pix), inOrder(density.Pix), 0.0
+	totalS, totalD, want := lists.Sum(saliency.Pix), lists.Sum(density.Pix), 0.0
 	for i, v := range density.Pix {
 		p, q := float64(saliency.Pix[i])/totalS, float64(v)/totalD
 		want += q * math.Log(0x1p-52+q/(p+0x1p-52))

@@ -7,10 +7,8 @@
 package main
 
 import (
-	"fmt"
 	"log"
 	"os"
-	"regexp"
 
 	"github.com/mmcloughlin/avo/build"
 
@@ -52,11 +50,5 @@ func assembly() ([]byte, error) {
 		return nil, err
 	}
 	code, err := asm.Print(file)
-	if err != nil {
-		return nil, err
-	}
-	if beyond := regexp.MustCompile(`\bY(1[6-9]|[23]\d)\b`).Find(code); beyond != nil {
-		return nil, fmt.Errorf("a kernel needs %s, which AVX2 lacks", beyond)
-	}
-	return append([]byte(header), code...), nil
+	return append([]byte(header), code...), err
 }

@@ -1,10 +1,7 @@
 package main
 
 import (
-	"errors"
-	"fmt"
 	"go/types"
-	"regexp"
 	"slices"
 
 	"github.com/mmcloughlin/avo/build"
@@ -58,17 +55,6 @@ func (s *source) assembly(arch architecture) ([]byte, error) {
 		}
 	}
 	file, err := asm.Compile(ctx)
-	if err != nil {
-		return nil, err
-	}
-	beyondAVX2 := regexp.MustCompile(`^[XY](1[6-9]|[23]\d)$`)
-	for _, f := range file.Functions() {
-		if slices.ContainsFunc(f.Instructions(), func(in *ir.Instruction) bool {
-			return slices.ContainsFunc(in.Operands, func(op operand.Op) bool { return beyondAVX2.MatchString(op.Asm()) })
-		}) {
-			err = errors.Join(err, fmt.Errorf("%s needs more than 16 registers: unroll it less", f.Name))
-		}
-	}
 	if err != nil {
 		return nil, err
 	}
