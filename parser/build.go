@@ -3,6 +3,7 @@ package parser
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -26,9 +27,9 @@ func (b *builder) next() (t Token, breaks int) {
 }
 
 // items returns the nodes of a list or a script, and the comments after the last.
-func (b *builder) items(syntax []itemSyntax, topLevel bool) (nodes []*lang.Node, comments []string) {
-	nodes = make([]*lang.Node, 0, len(syntax))
-	for i, item := range syntax {
+func (b *builder) items(syntax sequence, topLevel bool) (nodes []*lang.Node, comments []string) {
+	nodes = make([]*lang.Node, 0, len(syntax.Lists)+2)
+	for i := 0; len(b.tokens) > 0 && b.tokens[0].Kind != Close; i++ {
 		t, breaks := b.next()
 		if breaks > 1 && i > 0 && (topLevel || len(nodes) > 1) {
 			comments = append(comments, "")
@@ -42,13 +43,17 @@ func (b *builder) items(syntax []itemSyntax, topLevel bool) (nodes []*lang.Node,
 			}
 			continue
 		}
-		n := b.node(t, item)
+		var inside sequence
+		if t.Kind == Open {
+			inside, syntax.Lists = syntax.Lists[0], syntax.Lists[1:]
+		}
+		n := b.node(t, inside)
 		if comments != nil {
 			notes(n).Above, comments = comments, nil
 		}
 		nodes = append(nodes, n)
 	}
-	return nodes, comments
+	return slices.Clip(nodes), comments
 }
 
 func notes(n *lang.Node) *lang.Comments {
@@ -58,7 +63,7 @@ func notes(n *lang.Node) *lang.Comments {
 	return n.Comments
 }
 
-func (b *builder) node(t Token, syntax itemSyntax) *lang.Node {
+func (b *builder) node(t Token, inside sequence) *lang.Node {
 	n := &lang.Node{Span: lang.Span{Source: b.src, Start: t.Start, End: t.End}}
 	switch written := b.src.Text[t.Start:t.End]; t.Kind {
 	case String:
@@ -68,7 +73,7 @@ func (b *builder) node(t Token, syntax itemSyntax) *lang.Node {
 			b.err = lang.Errorf(n.Span, "this number is too large")
 		}
 	default:
-		items, closing := b.items(syntax.Items, false)
+		items, closing := b.items(inside, false)
 		last, _ := b.next()
 		if n.Kind, n.Items, n.Span.End = lang.ListNode, items, last.End; closing != nil {
 			notes(n).Closing = closing

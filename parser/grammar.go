@@ -13,24 +13,20 @@ import (
 	"dorsal/internal/parallel"
 )
 
-type scriptSyntax struct {
-	Items []itemSyntax `parser:"@@*"`
+// A sequence is a script, or what stands between two brackets. Capturing its leaves would double the grammar's time.
+type sequence struct {
+	Lists []sequence `parser:"Leaves? (Open @@ Close Leaves?)*"`
 }
 
-type itemSyntax struct {
-	Leaf  bool         `parser:"  @Leaf"`
-	Items []itemSyntax `parser:"| Open @@* Close"`
-}
-
-var grammar = sync.OnceValue(func() *participle.Parser[scriptSyntax] {
-	return participle.MustBuild[scriptSyntax](participle.Lexer(tokenStream{}), participle.UseLookahead(0))
+var grammar = sync.OnceValue(func() *participle.Parser[sequence] {
+	return participle.MustBuild[sequence](participle.Lexer(tokenStream{}), participle.UseLookahead(0))
 })
 
 // parseTokens returns the nesting of balanced tokens. The builder walks it and them together.
 // The grammar is slow and hungry, so a long script is given to it in pieces, on every core.
-func parseTokens(tokens []Token) ([]itemSyntax, error) {
+func parseTokens(tokens []Token) (sequence, error) {
 	pieces := cutBetweenForms(tokens)
-	parsed := make([][]itemSyntax, len(pieces))
+	parsed := make([][]sequence, len(pieces))
 	err := parallel.For(context.Background(), len(pieces), func(_, i int) error {
 		peeker, err := lexer.Upgrade(&tokenStream{pieces[i]})
 		if err != nil {
@@ -38,11 +34,11 @@ func parseTokens(tokens []Token) ([]itemSyntax, error) {
 		}
 		script, err := grammar().ParseFromLexer(peeker)
 		if err == nil {
-			parsed[i] = script.Items
+			parsed[i] = script.Lists
 		}
 		return err
 	})
-	return slices.Concat(parsed...), err
+	return sequence{slices.Concat(parsed...)}, err
 }
 
 func cutBetweenForms(tokens []Token) (pieces [][]Token) {
@@ -63,11 +59,11 @@ func cutBetweenForms(tokens []Token) (pieces [][]Token) {
 }
 
 // A tokenStream feeds the tokens of [Scan] to the grammar, which sees
-// atoms, strings and comments alike as leaves.
+// a run of atoms, strings and comments as one token.
 type tokenStream struct{ rest []Token }
 
 func (tokenStream) Symbols() map[string]lexer.TokenType {
-	return map[string]lexer.TokenType{"EOF": lexer.EOF, "Open": lexer.TokenType(Open), "Close": lexer.TokenType(Close), "Leaf": lexer.TokenType(Atom)}
+	return map[string]lexer.TokenType{"EOF": lexer.EOF, "Open": lexer.TokenType(Open), "Close": lexer.TokenType(Close), "Leaves": lexer.TokenType(Atom)}
 }
 
 func (tokenStream) Lex(string, io.Reader) (lexer.Lexer, error) { return nil, errors.ErrUnsupported }
@@ -78,5 +74,8 @@ func (s *tokenStream) Next() (lexer.Token, error) {
 	}
 	kind := min(s.rest[0].Kind, Atom)
 	s.rest = s.rest[1:]
+	for kind == Atom && len(s.rest) > 0 && s.rest[0].Kind >= Atom {
+		s.rest = s.rest[1:]
+	}
 	return lexer.Token{Type: lexer.TokenType(kind)}, nil
 }
