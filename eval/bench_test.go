@@ -19,26 +19,31 @@ func benchmarkSizes(b *testing.B, run func(b *testing.B, im *ops.Image)) {
 }
 
 func benchmarkScript(b *testing.B, in *eval.Interpreter, script string) func() {
-	file, err := parser.Parse("benchmark", script)
-	if err != nil {
-		b.Fatal(err)
-	}
 	return func() {
-		if err := in.Run(b.Context(), file, func(eval.Value) error { return nil }); err != nil {
+		file, err := parser.Parse("benchmark", script)
+		if err == nil {
+			err = in.Run(b.Context(), file, func(eval.Value) error { return nil })
+		}
+		if err != nil {
 			b.Fatal(err)
 		}
 	}
 }
 
-// BenchmarkLine times an expression as the REPL runs it: checked, planned, and into a new map.
+// BenchmarkLine times an expression as the REPL runs it: parsed, checked, planned and computed.
 func BenchmarkLine(b *testing.B) {
 	benchmarkSizes(b, func(b *testing.B, im *ops.Image) {
 		in := eval.New()
+		in.Lends = true
 		if err := in.Use(eval.Image{Photo: stream.PhotoOf("scene", im)}); err != nil {
 			b.Fatal(err)
 		}
 		benchmarkScript(b, in, "(def a I_r) (def b I_g)")()
-		for _, expr := range []string{"(+ a b)", "(G1 a)", "(mean (G1 (+ a b)))", "(stentiford)"} {
+		for _, expr := range []string{
+			"I_m", "I_h", "(+ a b)", "(/ a b)", "(sqrt a)", "(log2 a)", "(exp a)", "(> a 0.5)", "(G1 a)", "(G2 a)", "(blur a 8)", "(D_x a)", "(D_xy a)",
+			"(gabor a)", "(dilate a)", "(dilate a 15)", "(reduce a)", "(resize a 400)", "(EQ a)", "(stretch a)", "(mean a)", "(sd a)", "(highest a)",
+			"(quantile a)", "(conspicuity a)", "(stentiford)",
+		} {
 			b.Run(expr, func(b *testing.B) {
 				for run := benchmarkScript(b, in, expr); b.Loop(); {
 					run()

@@ -42,7 +42,7 @@ func (in *Interpreter) loop(ctx context.Context, n *lang.Node, env locals) (Valu
 	for _, item := range v.(List) {
 		result, err := in.body(ctx, n.Items[2:], env.With(name, item))
 		if m, ok := result.(Map); ok {
-			result, err = in.compute(ctx, m.node)
+			result, err = in.workshop.compute(ctx, m.node)
 		}
 		if err != nil {
 			return nil, err

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"dorsal/eval/plan"
-	"dorsal/internal/parallel"
 	"dorsal/lang"
 )
 
@@ -14,29 +13,9 @@ type locals = *lang.Locals[Value]
 func (in *Interpreter) value(ctx context.Context, n *lang.Node, p *lang.Param, env locals) (Value, error) {
 	v, err := in.eval(ctx, n, p, env)
 	if m, ok := v.(Map); ok && err == nil {
-		return in.compute(ctx, m.node)
+		return in.workshop.compute(ctx, m.node)
 	}
 	return v, err
-}
-
-func (in *Interpreter) compute(ctx context.Context, node *plan.Node) (Value, error) {
-	v, known := node.Known()
-	if !known {
-		machine := in.machine
-		if machine == nil {
-			machine = &plan.Machine{Spread: true}
-		}
-		in.machine = nil // if the work is abandoned, it keeps the machine
-		var err error
-		if v, err = parallel.Abandoning(ctx, func() (plan.Value, error) { return machine.Evaluate(ctx, node) }); err != nil {
-			return nil, err
-		}
-		in.machine, node = machine, plan.Input(v)
-	}
-	if node.IsNumber() {
-		return Number(v.Number), nil
-	}
-	return Map{node}, nil
 }
 
 // eval leaves a map as a graph, so that nested operators stream together.
@@ -152,7 +131,7 @@ func (in *Interpreter) callOperator(ctx context.Context, n *lang.Node, env local
 	case err != nil:
 		return nil, err
 	case node.IsNumber():
-		return in.compute(ctx, node)
+		return in.workshop.compute(ctx, node)
 	}
 	return Map{node}, nil
 }

@@ -17,12 +17,15 @@ import (
 // An Interpreter holds the names and the present image of one session. It is not safe for concurrent use.
 type Interpreter struct {
 	Scope *lang.Scope
+	// Lends makes statements quicker: a map that one gives is then valid
+	// only until the next begins, or for as long as a name is bound to it.
+	Lends bool
 
 	builtins map[string]Builtin
 	values   map[string]Value // of the names that a def or a recipe computed
 	current  Image
-	photo    *plan.Node    // the current image, once an expression has used it
-	machine  *plan.Machine // with the buffers of the last expression
+	photo    *plan.Node // the current image, once an expression has used it
+	workshop workshop
 }
 
 // New returns an interpreter with the given built-ins. Its image is one of the sample's.
@@ -54,6 +57,12 @@ func (in *Interpreter) Builtin(name string) Builtin { return in.builtins[name] }
 // Define binds a name to a value that no script computed.
 func (in *Interpreter) Define(name string, v Value) {
 	in.Scope.Define(&lang.Definition{Name: name, Type: v.Type()})
+	in.bind(name, v)
+}
+
+func (in *Interpreter) bind(name string, v Value) {
+	in.workshop.count(v, +1)
+	in.workshop.count(in.values[name], -1)
 	in.values[name] = v
 }
 
@@ -113,7 +122,7 @@ func (in *Interpreter) Import(ctx context.Context, path string) (defined []*lang
 // The statements of one check must run in their order, and stop at the first error.
 func (in *Interpreter) Execute(ctx context.Context, s lang.Statement) (v Value, err error) {
 	if s.Expr != nil {
-		if v, err = in.value(ctx, s.Expr, nil, nil); err != nil {
+		if v, err = in.statement(ctx, s.Expr); err != nil {
 			return nil, err
 		}
 	}
@@ -122,10 +131,22 @@ func (in *Interpreter) Execute(ctx context.Context, s lang.Statement) (v Value, 
 	}
 	for _, d := range s.Binds {
 		if in.Scope.Define(d); d.Sets == nil {
-			in.values[d.Name] = v
+			in.bind(d.Name, v)
 		}
 	}
 	return v, nil
+}
+
+func (in *Interpreter) statement(ctx context.Context, expr *lang.Node) (Value, error) {
+	if !in.Lends {
+		return in.value(ctx, expr, nil, nil)
+	}
+	in.workshop.takeBack()
+	v, err := in.eval(ctx, expr, nil, nil)
+	if m, ok := v.(Map); ok && err == nil {
+		return in.workshop.lend(ctx, m.node)
+	}
+	return v, err
 }
 
 // ValueOf returns what a definition in the interpreter's scope stands for. It is nil for a defn.

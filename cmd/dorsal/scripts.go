@@ -66,6 +66,7 @@ func (a *app) eval(ctx context.Context, expr string, images []string, output str
 		return a.RunScript(ctx, file)
 	}
 	var last eval.Value
+	a.Lends = false
 	if err := a.Run(ctx, file, func(v eval.Value) error { last = v; return nil }); err != nil {
 		return err
 	}

@@ -33,6 +33,13 @@ func (m *Machine) newMap(g Grid) Value {
 	return Value{Map: ops.Map{W: w, H: h, Pix: m.planes.get(w * h)}, Grid: g, pooled: true}
 }
 
+// Reuse takes back a result of [Machine.Evaluate] that nothing will read again.
+func (m *Machine) Reuse(v Value) {
+	if v.handedOver && m.planes != nil {
+		m.planes.put(v.Pix)
+	}
+}
+
 // A shelf holds what takes long to set up. Its zero value is ready for use.
 type shelf[K comparable, V any] map[K]*V
 

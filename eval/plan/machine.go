@@ -42,7 +42,7 @@ func (m *Machine) Evaluate(ctx context.Context, root *Node) (Value, error) {
 // Collect is [Machine.Run] that hands over the value of each root.
 func (m *Machine) Collect(ctx context.Context, p *Plan, slots []Value) (results []Value, err error) {
 	err = m.run(ctx, p, slots, func(root int, v *Value) {
-		v.pooled = false
+		v.pooled, v.handedOver = false, v.pooled
 		results = append(results, make([]Value, max(0, root+1-len(results)))...)
 		results[root] = *v
 	})

@@ -43,7 +43,8 @@ type Value struct {
 	Extra  func(name string) (ops.Map, error) // gives an image's extra bands, at its size
 	Number float64
 
-	pooled bool // its pixels go back to the machine after their last use
+	pooled     bool // its pixels go back to the machine after their last use
+	handedOver bool // they would have, had it not been a result
 }
 
 // MapValue returns a map that lies on a grid of its own size.
@@ -74,6 +75,7 @@ type Node struct {
 	abs         *Node // a, if the node is |a|
 	half        *Node // a, if the node is a/2
 	nonNegative bool
+	stalls      bool
 }
 
 // A rowKernel is pointwise. Of its inputs, it reads as many as its node has arguments.
@@ -87,6 +89,11 @@ func (n *Node) Key() Key { return n.key }
 
 // IsNumber reports whether n gives a number.
 func (n *Node) IsNumber() bool { return n.level == 0 }
+
+// MayStall reports whether computing n may keep a user waiting on one operator, which heeds no context while it runs.
+func (n *Node) MayStall() bool { return n.stalls }
+
+func isLarge(w, h float64) bool { return w*h > 1<<20 }
 
 // Level returns that of the pyramid on which n's map lies.
 func (n *Node) Level() int { return n.level }
@@ -113,6 +120,7 @@ func derive(name string, params []float64, args ...*Node) *Node {
 		digest = binary.LittleEndian.AppendUint64(digest, math.Float64bits(p))
 	}
 	for _, arg := range args {
+		n.stalls = n.stalls || arg.stalls
 		if digest = append(digest, arg.key[:]...); n.level == 0 {
 			n.level, n.base = arg.level, arg.base
 		}
@@ -132,9 +140,10 @@ func Number(v float64) *Node {
 // Input returns a node for a map or an image at hand.
 func Input(v Value) *Node {
 	v.pooled = false
-	n := &Node{known: &v, level: v.Grid.Level}
+	w, h := float64(v.Grid.Base.X), float64(v.Grid.Base.Y)
+	n := &Node{known: &v, level: v.Grid.Level, stalls: isLarge(w, h)}
 	rand.Read(n.key[:])
-	n.base = derive("size", []float64{float64(v.Grid.Base.X), float64(v.Grid.Base.Y)}).key
+	n.base = derive("size", []float64{w, h}).key
 	return n
 }
 

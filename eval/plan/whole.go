@@ -40,6 +40,7 @@ func stretch(a *Node) *Node { return sameGrid("stretch", ops.Stretch, a) }
 // dense refuses the maps that are too large for n.
 func dense(name string, n *Node) *Node {
 	run := n.whole
+	n.stalls = true
 	n.whole = func(ctx context.Context, m *Machine, args []Value) (Value, error) {
 		if max(args[0].W, args[0].H) > maxDense {
 			return Value{}, fmt.Errorf("%s takes a map of at most %d a side, and this is %s: shrink it with level or resize", name, maxDense, args[0].Grid)
@@ -82,6 +83,7 @@ func resize(c call) *Node {
 		return out, nil
 	}, c.operands[0])
 	n.level, n.base = 1, n.key
+	n.stalls = n.stalls || isLarge(c.settings[0], c.settings[len(c.settings)-1])
 	return n
 }
 

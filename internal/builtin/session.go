@@ -38,6 +38,7 @@ type Session struct {
 // NewSession returns a session that writes results to out, and notes to err.
 func NewSession(out, err io.Writer) *Session {
 	s := &Session{Interpreter: eval.New(), Out: out, Err: err, Resources: score.Resources{Memory: stream.DefaultMemory, Bands: stream.Bands{}}}
+	s.Lends = true
 	s.Add(s.Table()...)
 	return s
 }
