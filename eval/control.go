@@ -8,9 +8,6 @@ import (
 	"dorsal/ops/imagefile"
 )
 
-// maxListBytes bounds what one loop collects.
-const maxListBytes = 2 << 30
-
 func (in *Interpreter) body(ctx context.Context, forms []*lang.Node, env locals) (last Value, err error) {
 	for i := 0; i < len(forms) && err == nil; i++ {
 		last, err = in.eval(ctx, forms[i], nil, env)
@@ -38,8 +35,8 @@ func (in *Interpreter) loop(ctx context.Context, n *lang.Node, env locals) (Valu
 	if err != nil {
 		return nil, lang.At(over, err)
 	}
-	results, room := List{}, int64(maxListBytes)
-	for _, item := range v.(List) {
+	results, keep := List{}, keeper{room: maxListBytes}
+	for item := range in.reader.visit(v.(List)) {
 		result, err := in.body(ctx, n.Items[2:], env.With(name, item))
 		if m, ok := result.(Map); ok {
 			result, err = in.workshop.compute(ctx, m.node)
@@ -50,28 +47,12 @@ func (in *Interpreter) loop(ctx context.Context, n *lang.Node, env locals) (Valu
 		if result == nil {
 			continue
 		}
-		if results, room = append(results, result), roomAfter(result, room); room < 0 {
+		if results = append(results, keep.value(result, fileOf(item))); keep.room < 0 {
 			return nil, lang.Errorf(n.Span, "this loop's results are larger than the limit of %d GB", maxListBytes>>30).
 				Hinted("end its body with save or print, and it keeps none")
 		}
 	}
 	return results, nil
-}
-
-// roomAfter takes a value's size from so many bytes. It stops counting when they run out.
-func roomAfter(v Value, room int64) int64 {
-	const valueBytes = 32
-	switch room -= valueBytes; v := v.(type) {
-	case Map:
-		room -= 4 * int64(len(v.Value().Pix))
-	case String:
-		room -= int64(len(v))
-	case List:
-		for i := 0; i < len(v) && room >= 0; i++ {
-			room = roomAfter(v[i], room)
-		}
-	}
-	return room
 }
 
 // Files returns the paths of the images in a folder, in name order.

@@ -26,6 +26,7 @@ type Interpreter struct {
 	current  Image
 	photo    *plan.Node // the current image, once an expression has used it
 	workshop workshop
+	reader   reader
 }
 
 // New returns an interpreter with the given built-ins. Its image is one of the sample's.

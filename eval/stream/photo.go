@@ -18,14 +18,31 @@ type Photo struct {
 	Load func() (*ops.Image, error)
 	// Band reads one of its extra bands, which covers it at any size. It may be nil.
 	Band func(name string) (ops.Map, error)
+	// Bytes is the size of an image that has no other source than memory.
+	Bytes int64
+
+	source func() (*ops.Image, error) // reads again the image that is at hand; nil if nothing can
 }
 
 // PhotoOf returns the photo of an image at hand.
 func PhotoOf(name string, im *ops.Image) Photo { return Photo{Name: name}.Holding(im) }
 
-// Holding returns the photo with its image at hand.
+// Holding returns the photo with its image at hand, at its own size or resized.
 func (p Photo) Holding(im *ops.Image) Photo {
+	if im.Size() == p.Size && p.Bytes == 0 {
+		p.source = p.Released().Load
+	} else {
+		p.source, p.Bytes = nil, 6*int64(im.W)*int64(im.H)
+	}
 	p.Size, p.Load = im.Size(), func() (*ops.Image, error) { return im, nil }
+	return p
+}
+
+// Released undoes [Photo.Holding], if the image can be read again.
+func (p Photo) Released() Photo {
+	if p.source != nil {
+		p.Load, p.source = p.source, nil
+	}
 	return p
 }
 

@@ -101,7 +101,8 @@ func compileSource(v eval.Value) (*stream.Stream, error) {
 
 // A Path is the scan path over one image.
 type Path struct {
-	Look
+	Photo     stream.Photo
+	Blank     string // as in a [Look]
 	Fixations []stream.Fixation
 	all       bool // they are detections, in no order of looking
 }
@@ -109,7 +110,7 @@ type Path struct {
 // Path follows the look as the arguments of [AttendOptions] say.
 func (l Look) Path(args eval.Args) (*Path, error) {
 	kind, err := focus.ParseKind(args.Text("focus"))
-	return &Path{Look: l, Fixations: l.Fixations(args.Int("n"), kind)}, err
+	return &Path{Photo: l.Photo, Blank: l.Blank, Fixations: l.Fixations(args.Int("n"), kind)}, err
 }
 
 // Detections returns every target, as the argument of [ThresholdOption] says.
@@ -119,10 +120,18 @@ func (l Look) Detections(args eval.Args) (*Path, error) {
 		threshold = new(args.Number("threshold"))
 	}
 	found, err := l.Targets(threshold)
-	return &Path{Look: l, Fixations: found, all: true}, err
+	return &Path{Photo: l.Photo, Blank: l.Blank, Fixations: found, all: true}, err
 }
 
 func (*Path) Type() lang.Type { return lang.PathType }
+
+// Without implements [eval.Bulky].
+func (p Path) Without(file string) (eval.Value, int64) {
+	if p.Photo.Name == file {
+		p.Photo = p.Photo.Released()
+	}
+	return &p, 0
+}
 
 func (p *Path) String() string {
 	noun := "fixation"
@@ -162,12 +171,12 @@ func (p *Path) MarshalJSON() ([]byte, error) {
 	}{p.Photo.Name, path, p.Blank})
 }
 
-func (p *Path) overlay(box image.Point) image.Image {
+func (p *Path) overlay(im *ops.Image, box image.Point) image.Image {
 	marks := make([]draw.Fixation, len(p.Fixations))
 	for i, f := range p.Fixations {
 		marks[i] = draw.Fixation{X: f.X, Y: f.Y, Region: f.Region, Apart: p.all}
 	}
-	return draw.OverlayIn(p.Image(), marks, box)
+	return draw.OverlayIn(im, marks, box)
 }
 
 func (s *Session) attend(ctx context.Context, args eval.Args) (eval.Value, error) {

@@ -50,12 +50,13 @@ func Explain(ctx context.Context, p *lang.Program, look Look) (Picture, error) {
 		return Picture{}, err
 	}
 	saliency := &draw.Panel{Title: "saliency map", Note: rangeOf(look.Saliency), Picture: draw.MapIn(look.Saliency, box), Inputs: []*draw.Panel{body}}
-	first := &Path{Look: look, Fixations: look.Fixations(1, focus.Proto)}
-	diagram := draw.Diagram(&draw.Panel{Title: "proto-object", Note: p.Name, Picture: first.overlay(box), Inputs: []*draw.Panel{saliency}})
+	first := &Path{Fixations: look.Fixations(1, focus.Proto)}
+	diagram := draw.Diagram(&draw.Panel{Title: "proto-object", Note: p.Name, Picture: first.overlay(look.Image(), box), Inputs: []*draw.Panel{saliency}})
 	return Picture{
 		Caption: text.Line(fmt.Sprintf("%s on %s, in %d steps", p.Name, look.Photo.Name, len(e.panels)+2)),
 		Draw:    func(image.Point) image.Image { return diagram },
 		Large:   true,
+		Bytes:   4 * int64(diagram.Bounds().Dx()*diagram.Bounds().Dy()),
 	}, nil
 }
 

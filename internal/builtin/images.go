@@ -39,7 +39,12 @@ func (s *Session) OpenImage(path string) (eval.Image, error) {
 	if err == nil {
 		s.ledger.read(path)
 	}
-	return eval.Image{Photo: s.Bands.Attach(stream.Photo{Name: path, Size: header.Size(), Load: func() (*ops.Image, error) { return imagefile.Read(path) }})}, err
+	return eval.Image{Photo: s.Bands.Attach(stream.Photo{Name: path, Size: header.Size(), Load: s.loader(path)})}, err
+}
+
+func (s *Session) loader(path string) func() (*ops.Image, error) {
+	room := s.Memory / 4
+	return func() (*ops.Image, error) { return s.ReadImage(path, room) }
 }
 
 // imageArg returns the image that [imageParam] stands for.
@@ -91,7 +96,13 @@ func sampleImage(_ context.Context, args eval.Args) (eval.Value, error) {
 func (s *Session) imagesOf(_ context.Context, args eval.Args) (eval.Value, error) {
 	if data, ok := eval.Get[eval.Dataset](args, "from"); ok {
 		s.ledger.read(data.Files...)
-		return listOf(score.Photos(data.Items, s.Bands), func(p stream.Photo) eval.Value { return eval.Image{Photo: p} }), nil
+		photos := score.Photos(data.Items, s.Bands)
+		for i, item := range data.Items {
+			if item.Path != "" {
+				photos[i].Load = s.loader(item.Path)
+			}
+		}
+		return listOf(photos, func(p stream.Photo) eval.Value { return eval.Image{Photo: p} }), nil
 	}
 	list, err := eval.Files(path(args, "from"))
 	for i := 0; i < len(list) && err == nil; i++ {

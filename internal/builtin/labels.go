@@ -29,7 +29,7 @@ type labelled struct {
 
 // Add takes in one image, whether or not anything was found in it.
 func (l *Labels) Add(p *Path) {
-	l.photos = append(l.photos, labelled{filepath.ToSlash(p.Photo.Name), p.Size.X, p.Size.Y, p.Fixations})
+	l.photos = append(l.photos, labelled{filepath.ToSlash(p.Photo.Name), p.Photo.Size.X, p.Photo.Size.Y, p.Fixations})
 }
 
 // certainty is the confidence, or for a program with none the saliency.

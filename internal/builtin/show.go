@@ -19,10 +19,14 @@ type Picture struct {
 	Caption string
 	// Draw returns the picture, shrunk to the box if it is not drawn better at its own size.
 	Draw  func(box image.Point) image.Image
-	Large bool // it holds text, and so needs the whole window
+	Large bool  // it holds text, and so needs the whole window
+	Bytes int64 // about how many Draw holds
 }
 
 func (Picture) Type() lang.Type { return lang.PictureType }
+
+// Without implements [eval.Bulky].
+func (p Picture) Without(string) (eval.Value, int64) { return p, p.Bytes }
 
 // fullSize is a box that shrinks nothing.
 func fullSize() image.Point { return image.Pt(ops.MaxPixels, ops.MaxPixels) }
@@ -58,7 +62,8 @@ func pictureOf(v eval.Value) (Picture, error) {
 	case Picture:
 		return v, nil
 	case *Path:
-		return Picture{Draw: v.overlay}, nil
+		im, err := v.Photo.Load()
+		return Picture{Draw: func(box image.Point) image.Image { return v.overlay(im, box) }}, err
 	case eval.Map:
 		return Picture{Draw: func(box image.Point) image.Image { return draw.MapIn(v.Value().Map, box) }}, nil
 	case eval.Image:

@@ -1,0 +1,82 @@
+package eval_test
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"strings"
+	"testing"
+
+	"dorsal/eval"
+	"dorsal/internal/builtin"
+	"dorsal/ops"
+	"dorsal/ops/imagefile"
+	"dorsal/parser"
+)
+
+// amongPhotos moves to a folder that holds photos/1.png and so on, each with its number as its red in 255ths.
+func amongPhotos(t *testing.T, count, side int) {
+	t.Chdir(t.TempDir())
+	if err := os.Mkdir("photos", 0o777); err != nil {
+		t.Fatal(err)
+	}
+	for n := 1; n <= count; n++ {
+		im := ops.NewImage(side, side)
+		im.R[0] = uint16(257 * n)
+		if err := imagefile.Write(fmt.Sprintf("photos/%d.png", n), im); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func TestALoopReadsEachPhotoAsItIsThen(t *testing.T) {
+	const red = "(* 255 (highest I_r))"
+	for script, want := range map[string]string{
+		`(for (f "photos") (use f) RED)`:                                                      "(list 1 2 3 4 5)",
+		`(for (im (images "photos")) (use im) (use im) RED)`:                                  "(list 1 2 3 4 5)",
+		`(for (f "photos") (use "photos/2.png") RED)`:                                         "(list 2 2 2 2 2)",
+		`(for (f (list "photos/4.png" "none" "photos/3.png")) (use "photos/4.png") RED)`:      "(list 4 4 4)",
+		`(for (f (list "photos/1.png" "photos/3.png")) (for (g (list "a" "b")) (use f) RED))`: "(list (list 1 1) (list 3 3))",
+		`(save (image "photos/1.png") "x.png")
+		 (for (f (list "photos/2.png" "x.png")) (use f) (let ((r RED)) (save (image "photos/5.png") "x.png") r))`: "(list 2 5)",
+	} {
+		for _, memory := range []int64{1, 1 << 30} {
+			amongPhotos(t, 5, 4)
+			var printed strings.Builder
+			s := builtin.NewSession(&printed, io.Discard)
+			s.Memory = memory
+			file, err := parser.Parse("test", strings.ReplaceAll(script, "RED", red))
+			if err == nil {
+				err = s.RunScript(t.Context(), file)
+			}
+			if got := fmt.Sprint(printed.String(), err); !strings.Contains(got, want) {
+				t.Errorf("%s\ngives %s, want %s", script, got, want)
+			}
+		}
+	}
+}
+
+func TestALoopsResultsHoldNoPhotos(t *testing.T) {
+	const photos, side = 8, 600
+	amongPhotos(t, photos, side)
+	in := onRamp(t, true)
+	heap := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.GC() // the second empties the pools
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	before := heap()
+	paths := lastOf(t, in, `(for (f "photos") (use f) (list (attend ADS_C14 f) (attend itti-max)))`).(eval.List)
+	if grown, photo := heap()-before, int64(6*side*side); grown > 3*photo {
+		t.Errorf("%d scan paths hold %d bytes, and a photo has %d", 2*photos, grown, photo)
+	}
+	in.Define("third", paths[2].(eval.List)[0])
+	lastOf(t, in, `(save third "kept.png") (save (attend ADS_C14 "photos/3.png") "fresh.png")`)
+	kept, _ := os.ReadFile("kept.png")
+	if fresh, err := os.ReadFile("fresh.png"); err != nil || string(kept) != string(fresh) {
+		t.Errorf("a kept path is drawn differently; error: %v", err)
+	}
+}
