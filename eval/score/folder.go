@@ -64,7 +64,7 @@ func (f *Folder) Score(ctx context.Context, withMetrics bool) (Verdict, error) {
 	outcomes := make([]Outcome, len(f.files))
 	var sum total
 	var reshaped []string
-	err := f.scorer.eachItem(ctx, func(i int) (func(), error) {
+	err := f.scorer.eachItem(ctx, f.scorer.Items, func(i int) (func(), error) {
 		item := f.scorer.Items[i]
 		a, err := attentionIn(ctx, f.files[i], f.photos[i])
 		if err != nil {

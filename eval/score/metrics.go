@@ -46,33 +46,47 @@ func HasFixations(set *dataset.Set) bool {
 	return slices.ContainsFunc(set.Items, func(item dataset.Item) bool { return len(item.Points) > 0 || item.HasDensity() })
 }
 
-// MetricsOf returns the metrics of each program on a set.
-func MetricsOf(ctx context.Context, set *dataset.Set, resources Resources, programs ...*lang.Program) ([]Metrics, error) {
+// WithMetrics is [Programs] that also returns each program's metrics. It reads each photo once.
+func WithMetrics(ctx context.Context, set *dataset.Set, resources Resources, programs ...*lang.Program) ([]Scores, []Metrics, error) {
 	s, err := NewScorer(set, resources)
-	streams := make([]*stream.Stream, len(programs))
-	for k := 0; k < len(programs) && err == nil; k++ {
-		streams[k], err = stream.Compile(programs[k])
-	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	photos, totals := Photos(s.Items, s.Bands), make([]total, len(programs))
-	err = s.eachItem(ctx, func(i int) (func(), error) {
-		parts, err := measureStreams(ctx, streams, photos[i], s.Items[i])
+	items := s.itemsOf(albumShape{withEmpty: slices.ContainsFunc(programs, func(p *lang.Program) bool { return p.Calibration != nil })})
+	entrants := make([]entrant, len(programs))
+	for k, p := range programs {
+		if entrants[k].Stream, err = stream.Compile(p); err != nil {
+			return nil, nil, err
+		}
+		entrants[k].sheet = s.newSheet(ask(p, All), items)
+	}
+	photos := Photos(items, s.Bands)
+	err = s.eachItem(ctx, items, func(i int) (func(), error) {
+		parts, err := measureEntrants(ctx, entrants, i, photos[i], items[i])
 		return func() {
 			for k := range parts {
-				totals[k].add(&parts[k])
+				entrants[k].total.add(&parts[k])
 			}
 		}, err
 	})
-	metrics := make([]Metrics, len(programs))
-	for k := range metrics {
-		metrics[k] = totals[k].means()
+	if err != nil {
+		return nil, nil, err
 	}
-	return metrics, err
+	scores, metrics := make([]Scores, len(programs)), make([]Metrics, len(programs))
+	for k := range entrants {
+		scores[k], metrics[k] = entrants[k].sheet.scores(programs[k].Name), entrants[k].total.means()
+	}
+	return scores, metrics, nil
 }
 
-func measureStreams(ctx context.Context, streams []*stream.Stream, photo stream.Photo, item dataset.Item) ([]total, error) {
+type entrant struct {
+	*stream.Stream
+	sheet *sheet
+	total total
+}
+
+// measureEntrants marks photo i on each entrant's sheet, and returns their metrics on it.
+func measureEntrants(ctx context.Context, entrants []entrant, i int, photo stream.Photo, item dataset.Item) ([]total, error) {
 	im, err := photo.Load()
 	if err != nil {
 		return nil, err
@@ -81,25 +95,28 @@ func measureStreams(ctx context.Context, streams []*stream.Stream, photo stream.
 	if err != nil {
 		return nil, err
 	}
-	parts := make([]total, len(streams))
-	for k, program := range streams {
-		attention, err := program.Attend(ctx, photo.Holding(im))
+	var judge Judge
+	parts := make([]total, len(entrants))
+	for k := range entrants {
+		a, err := entrants[k].Attend(ctx, photo.Holding(im))
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", photo.Name, err)
 		}
-		parts[k] = truth.measure(attention.Map())
+		if entrants[k].sheet.mark(&judge, i, a.Unstretched(), a.Frame, targetOf(item, a.Frame)); item.HasTarget() {
+			parts[k] = truth.measure(a.Map())
+		}
 	}
 	return parts, nil
 }
 
 // eachItem does work that needs whole maps of each item's size, within the memory budget. What the
 // work returns is run in the order of the items, so that sums do not depend on the workers.
-func (s *Scorer) eachItem(ctx context.Context, work func(i int) (keep func(), err error)) error {
+func (s *Scorer) eachItem(ctx context.Context, items []dataset.Item, work func(i int) (keep func(), err error)) error {
 	const copies = 4 // the photo, its density, and a map before and after it is resized
 	budget := stream.NewBudget(s.Memory / 2)
-	return parallel.InOrder(ctx, len(s.Items), func(i int) func() error {
+	return parallel.InOrder(ctx, len(items), func(i int) func() error {
 		var keep func()
-		mask := s.Items[i].Mask
+		mask := items[i].Mask
 		err := budget.Within(ctx, copies*stream.DecodingBytes(image.Pt(mask.W, mask.H)), func() (err error) {
 			keep, err = work(i)
 			return err

@@ -1,11 +1,13 @@
 package score
 
 import (
+	"encoding/json"
 	"image"
 	"math"
 	"path/filepath"
 	"reflect"
 	"slices"
+	"sync/atomic"
 	"testing"
 
 	"dorsal/eval/dataset"
@@ -13,6 +15,7 @@ import (
 	"dorsal/eval/score/metric"
 	"dorsal/eval/stream"
 	"dorsal/examples"
+	"dorsal/lang"
 	"dorsal/ops"
 	"dorsal/ops/imagefile"
 )
@@ -58,11 +61,7 @@ func TestAProgramsCellsScoreAsItDoes(t *testing.T) {
 	}
 	items[1].Points = []image.Point{{100, 100}, {320, 240}}
 	set, resources, program := dataset.New("scenes", "generated", items), Resources{Memory: 1 << 20}, examples.Library{}.Find("itti-max").Program
-	scores, err := Programs(t.Context(), set, resources, program)
-	if err != nil {
-		t.Fatal(err)
-	}
-	metrics, err := MetricsOf(t.Context(), set, resources, program)
+	scores, metrics, err := WithMetrics(t.Context(), set, resources, program)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -72,6 +71,34 @@ func TestAProgramsCellsScoreAsItDoes(t *testing.T) {
 	got := judgeFolder(t, writeMaps(t, "itti-max", set, func(a *stream.Attention) ops.Map { return a.Saliency }), set)
 	if !slices.Equal(got.Scores.Outcomes, scores[0].Outcomes) || !reflect.DeepEqual(got.Metrics, metrics[0]) || got.Warning != "" {
 		t.Errorf("the folder gives %+v, and the program %+v and %+v", got, scores[0], metrics[0])
+	}
+}
+
+func TestMetricsChangeNoScoreAndReadEachPhotoOnce(t *testing.T) {
+	var items []dataset.Item
+	var reads atomic.Int64
+	for i, name := range []string{"a", "empty", "c"} {
+		scene := sample.Scene(uint64(i))
+		if name == "empty" {
+			scene.Mask.Runs = nil
+		}
+		items = append(items, dataset.Generated(name, scene.Mask, func() *ops.Image { reads.Add(1); return scene.Paint() }))
+	}
+	plain := examples.Library{}.Find("ADS_C14").Program
+	calibrated := *examples.Library{}.Find("itti-max").Program
+	calibrated.Size, calibrated.Calibration = 320, &lang.Calibration{Gain: 4, Bias: -1, Threshold: 0.3, Spacing: 1, Valley: 0.1, Extent: 0.2}
+	set, resources := dataset.New("scenes", "generated", items), Resources{Memory: 1 << 20}
+	got, _, err := WithMetrics(t.Context(), set, resources, plain, &calibrated)
+	if err != nil || reads.Load() != 3 {
+		t.Fatalf("%d reads, and the error %v", reads.Load(), err)
+	}
+	want, err := Programs(t.Context(), set, resources, plain, &calibrated)
+	if err != nil || want[1].FalseAlarms == nil {
+		t.Fatalf("got %+v and %v", want, err)
+	}
+	gotJSON, _ := json.Marshal(got)
+	if wantJSON, err := json.Marshal(want); err != nil || string(gotJSON) != string(wantJSON) {
+		t.Errorf("got %s, want %s; error: %v", gotJSON, wantJSON, err)
 	}
 }
 

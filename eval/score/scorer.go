@@ -49,6 +49,16 @@ type question struct {
 	measures    Measures
 }
 
+func ask(p *lang.Program, wanted Measures) question {
+	q := question{size: p.Size, measures: wanted}
+	if p.Calibration != nil && wanted&Detections != 0 {
+		q.calibration = *p.Calibration
+	}
+	return q
+}
+
+func (q question) isCalibrated() bool { return q.calibration != lang.Calibration{} }
+
 // maxKnown bounds the scores remembered, so that memory stays flat over a long run.
 const maxKnown = 1 << 14
 
@@ -101,10 +111,8 @@ func (s *Scorer) Score(ctx context.Context, wanted Measures, programs ...*lang.P
 			return nil, err
 		}
 		root := plan.Cells(body, photo)
-		q := question{program: root.Key(), size: p.Size, measures: wanted}
-		if p.Calibration != nil && wanted&Detections != 0 {
-			q.calibration = *p.Calibration
-		}
+		q := ask(p, wanted)
+		q.program = root.Key()
 		if _, known := s.known[q]; !known && roots[q] == nil {
 			roots[q], open[p.Size] = root, append(open[p.Size], q)
 		}
@@ -134,7 +142,7 @@ func (s *Scorer) WholeAlbum(size int) (*stream.Album, []dataset.Item) {
 
 func (s *Scorer) albumOf(shape albumShape) *stream.Album {
 	if s.album == nil || s.shape != shape {
-		s.shape, s.targets = shape, make([]*focus.Target, len(s.Items))
+		s.shape, s.targets = shape, make([]*focus.Target, len(s.Set.Items))
 		s.album = stream.NewAlbum(Photos(s.itemsOf(shape), s.Bands), shape.size, s.Memory, s.once)
 	}
 	return s.album
@@ -149,37 +157,24 @@ func (s *Scorer) itemsOf(shape albumShape) []dataset.Item {
 
 // answer scores programs of one size.
 func (s *Scorer) answer(ctx context.Context, questions []question, roots map[question]*plan.Node) error {
-	calibrated := func(q question) bool { return q.calibration != lang.Calibration{} }
-	shape := albumShape{questions[0].size, len(s.empty) > 0 && slices.ContainsFunc(questions, calibrated)}
+	shape := albumShape{questions[0].size, len(s.empty) > 0 && slices.ContainsFunc(questions, question.isCalibrated)}
 	if s.album != nil && s.shape.size == shape.size && s.shape.withEmpty {
 		shape = s.shape // the album at hand has all that is needed
 	}
 	album, items, judges := s.albumOf(shape), s.itemsOf(shape), make([]Judge, parallel.Workers())
-	nodes, outcomes, findings := make([]*plan.Node, len(questions)), make([][]Outcome, len(questions)), make([][]Finding, len(questions))
+	nodes, sheets := make([]*plan.Node, len(questions)), make([]*sheet, len(questions))
 	for k, q := range questions {
-		if nodes[k], outcomes[k] = roots[q], make([]Outcome, len(s.Items)); calibrated(q) {
-			findings[k] = make([]Finding, len(items))
-		}
+		nodes[k], sheets[k] = roots[q], s.newSheet(q, items)
 	}
 	err := album.Run(ctx, nodes, func(worker, photo, k int, cells plan.Value) {
 		frame := album.Frame(photo)
-		if findings[k] != nil {
-			findings[k][photo] = Find(cells.Map, frame, &items[photo], &questions[k].calibration)
-		}
-		if photo >= len(s.Items) {
-			return
-		}
 		if s.targets[photo] == nil {
-			s.targets[photo] = focus.NewTarget(items[photo].Mask, frame)
+			s.targets[photo] = targetOf(items[photo], frame)
 		}
-		outcomes[k][photo] = judges[worker].Outcome(cells.Map, frame, s.targets[photo], questions[k].measures)
+		sheets[k].mark(&judges[worker], photo, cells.Map, frame, s.targets[photo])
 	})
 	for k := 0; k < len(questions) && err == nil; k++ {
-		scores := Summarise("", outcomes[k])
-		if scores.Detection = SummariseFindings(findings[k]); questions[k].measures != All {
-			scores.Outcomes = nil
-		}
-		s.known[questions[k]] = scores
+		s.known[questions[k]] = sheets[k].scores("")
 	}
 	return err
 }

@@ -79,6 +79,9 @@ func (a *Attention) Cells() plan.Value {
 	return plan.Value{Map: a.Saliency, Grid: plan.Grid{Base: image.Pt(a.Frame.W, a.Frame.H), Level: ops.CellLevel}}
 }
 
+// Unstretched returns the program's own values on the cells, which its calibration is for.
+func (a *Attention) Unstretched() ops.Map { return a.unstretched }
+
 // Map returns the saliency at the image's own size, in 0..1. A model's keeps the detail that is finer than the cells.
 func (a *Attention) Map() ops.Map {
 	src, out := a.Raw.Clone(), ops.NewMap(a.Size.X, a.Size.Y)

@@ -46,11 +46,21 @@ func (s *Session) scores() []eval.Builtin {
 
 // Score scores programs on a dataset, without the field's metrics.
 func (s *Session) Score(ctx context.Context, set *dataset.Set, programs ...*lang.Program) (*Table, error) {
-	scores, err := score.Programs(ctx, set, s.Resources, programs...)
+	return s.scorePrograms(ctx, set, programs, false)
+}
+
+func (s *Session) scorePrograms(ctx context.Context, set *dataset.Set, programs []*lang.Program, withMetrics bool) (_ *Table, err error) {
+	var scores []score.Scores
+	metrics := make([]score.Metrics, len(programs))
+	if withMetrics && len(programs) > 0 {
+		scores, metrics, err = score.WithMetrics(ctx, set, s.Resources, programs...)
+	} else {
+		scores, err = score.Programs(ctx, set, s.Resources, programs...)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return &Table{len(set.Items), set.WithTarget(), scores, make([]score.Metrics, len(scores)), set}, s.explainBlanks(ctx, set, programs, scores)
+	return &Table{len(set.Items), set.WithTarget(), scores, metrics, set}, s.explainBlanks(ctx, set, programs, scores)
 }
 
 // explainBlanks says which programs were blind to some photos because a band is constant in them.
@@ -106,10 +116,7 @@ func (s *Session) tabulate(ctx context.Context, set *dataset.Set, first []*lang.
 	}
 	programs := slices.Concat(first, programsArg(args, "program"))
 	withMetrics := args.Text("metrics") == "yes" || args.Text("metrics") == "" && score.HasFixations(set)
-	table, err := s.Score(ctx, set, programs...)
-	if err == nil && withMetrics && len(programs) > 0 {
-		table.metrics, err = score.MetricsOf(ctx, set, s.Resources, programs...)
-	}
+	table, err := s.scorePrograms(ctx, set, programs, withMetrics)
 	if err != nil {
 		return nil, err
 	}
