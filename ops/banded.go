@@ -54,16 +54,20 @@ const acrossBlock = 16
 func (a axis) across() across { return a.blocks(acrossBlock, true) }
 
 func (blocks across) apply(dst, src Map) {
-	for _, b := range blocks {
-		quads := func(y, count int) {
-			kernel.Product(dst.Pix[y*dst.W+b.out:], src.Pix[y*src.W+b.in:], b.weights, dst.W, src.W, acrossBlock, count, b.depth, b.count)
+	if src.H < 4 {
+		for y := range src.H {
+			for _, b := range blocks {
+				kernel.Combine(dst.Row(y)[b.out:][:b.count], src.Row(y)[b.in:][:b.depth], b.weights, acrossBlock)
+			}
 		}
-		for y := 0; src.H < 4 && y < src.H; y++ {
-			kernel.Combine(dst.Row(y)[b.out:][:b.count], src.Row(y)[b.in:][:b.depth], b.weights, acrossBlock)
-		}
-		if quads(0, src.H/4); src.H > 4 && src.H%4 != 0 {
-			quads(src.H-4, 1)
-		}
+		return
+	}
+	for i := range blocks {
+		b := &blocks[i]
+		kernel.Product(dst.Pix[b.out:], src.Pix[b.in:], b.weights, dst.W, src.W, acrossBlock, src.H/4, b.depth, b.count)
+	}
+	if src.H%4 != 0 {
+		blocks.apply(dst.Rows(src.H-4, src.H), src.Rows(src.H-4, src.H))
 	}
 }
 

@@ -435,8 +435,9 @@ func BenchmarkWorkingSize(b *testing.B) {
 					plane[i] = uint16(i)
 				}
 			}
-			for b.Loop() {
-				im.Resize(Fit(im.W, im.H, 640))
+			var resizer Resizer
+			for w, h := Fit(im.W, im.H, 640); b.Loop(); {
+				resizer.Resize(im, w, h)
 			}
 		})
 	}

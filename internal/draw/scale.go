@@ -9,7 +9,6 @@ package draw
 import (
 	"image"
 
-	"dorsal/ops"
 	"dorsal/ops/imagefile"
 )
 
@@ -35,8 +34,8 @@ func Scale(picture image.Image, size image.Point) *image.RGBA {
 		return ready
 	}
 	photo := imagefile.FromImage(picture)
-	if from := photo.Size(); from != size {
-		photo = ops.NewAverager(from, size, ops.Stretching(from, size)).Image(photo)
+	if photo.Size() != size {
+		photo = photo.Average(size.X, size.Y)
 	}
 	return photo.RGBA()
 }

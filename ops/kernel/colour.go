@@ -19,6 +19,15 @@ func roundLevelsGo(dst []uint16, a []float32) {
 	}
 }
 
+// blendToLevelsGo is [RoundLevels] of a weighted mean of two rows of levels.
+//
+//vectorize:unroll 4
+func blendToLevelsGo(dst []uint16, a, b []float32, shareA, shareB float32) {
+	for i := range dst {
+		dst[i] = uint16(float32(a[i]*shareA) + float32(b[i]*shareB) + 0.5)
+	}
+}
+
 // packLevelsGo rounds three channels to 8 bits, and sets dst to the sum of each times its place, and of alpha.
 //
 //vectorize:unroll 2

@@ -65,7 +65,12 @@ func calls() map[string]call {
 		"Cone":        func(dst []float32, in inputs) { Cone(dst[:in.n], in.rows[0], in.rows[1], in.rows[2], in.rows[3]) },
 		"FromLevels":  func(dst []float32, in inputs) { FromLevels(dst[:in.n], in.levels) },
 		"RoundLevels": whole(func(dst []uint16, in inputs) { RoundLevels(dst[:in.n], in.rows[0]) }),
-		"StepsBelow":  whole(func(dst []uint16, in inputs) { StepsBelow(dst, in.shares, 20, in.n, 2, in.n+in.n/2) }),
+		"BlendToLevels": whole(func(dst []uint16, in inputs) {
+			levels := make([]float32, in.n+1)
+			CombineLevels(levels, []float32{1}, in.levels, 0)
+			BlendToLevels(dst[:in.n], levels, levels[1:], 0.3, 0.7)
+		}),
+		"StepsBelow": whole(func(dst []uint16, in inputs) { StepsBelow(dst, in.shares, 20, in.n, 2, in.n+in.n/2) }),
 		"BlendChroma": whole(func(dst []uint32, in inputs) {
 			BlendChroma(dst[:in.n], in.bytes, in.bytes[1:], in.bytes[2:], in.bytes[3:], 6)
 		}),

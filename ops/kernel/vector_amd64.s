@@ -7556,6 +7556,350 @@ done6:
 	VZEROUPPER
 	RET
 
+// func blendToLevelsAVX2(dst []uint16, a []float32, b []float32, shareA float32, shareB float32)
+// Requires: AVX, AVX2
+TEXT ·blendToLevelsAVX2(SB), NOSPLIT, $0-80
+	XORQ AX, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000020, SI
+	CMPQ AX, SI
+	JG   done1
+
+loop1:
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      32(DX)(AX*4), Y1
+	VMOVUPS      64(DX)(AX*4), Y2
+	VMOVUPS      96(DX)(AX*4), Y3
+	VBROADCASTSS shareA+72(FP), Y4
+	VMULPS       Y4, Y0, Y0
+	VMULPS       Y4, Y1, Y1
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y4, Y3, Y3
+	VMOVUPS      (BX)(AX*4), Y4
+	VMOVUPS      32(BX)(AX*4), Y5
+	VMOVUPS      64(BX)(AX*4), Y6
+	VMOVUPS      96(BX)(AX*4), Y7
+	VBROADCASTSS shareB+76(FP), Y8
+	VMULPS       Y8, Y4, Y4
+	VMULPS       Y8, Y5, Y5
+	VMULPS       Y8, Y6, Y6
+	VMULPS       Y8, Y7, Y7
+	VADDPS       Y4, Y0, Y0
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VBROADCASTSS x3f000000<>+0(SB), Y4
+	VADDPS       Y4, Y0, Y0
+	VADDPS       Y4, Y1, Y1
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y4, Y3, Y3
+	VCVTTPS2DQ   Y0, Y0
+	VCVTTPS2DQ   Y1, Y1
+	VCVTTPS2DQ   Y2, Y2
+	VCVTTPS2DQ   Y3, Y3
+	VEXTRACTI128 $0x01, Y0, X4
+	VPACKUSDW    X4, X0, X4
+	VMOVDQU      X4, (CX)(AX*2)
+	VEXTRACTI128 $0x01, Y1, X0
+	VPACKUSDW    X0, X1, X0
+	VMOVDQU      X0, 16(CX)(AX*2)
+	VEXTRACTI128 $0x01, Y2, X0
+	VPACKUSDW    X0, X2, X0
+	VMOVDQU      X0, 32(CX)(AX*2)
+	VEXTRACTI128 $0x01, Y3, X0
+	VPACKUSDW    X0, X3, X0
+	VMOVDQU      X0, 48(CX)(AX*2)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, SI
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000010, SI
+	CMPQ AX, SI
+	JG   done2
+
+loop2:
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      32(DX)(AX*4), Y1
+	VBROADCASTSS shareA+72(FP), Y2
+	VMULPS       Y2, Y0, Y0
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      (BX)(AX*4), Y2
+	VMOVUPS      32(BX)(AX*4), Y3
+	VBROADCASTSS shareB+76(FP), Y4
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y4, Y3, Y3
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y3, Y1, Y1
+	VBROADCASTSS x3f000000<>+0(SB), Y2
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y2, Y1, Y1
+	VCVTTPS2DQ   Y0, Y0
+	VCVTTPS2DQ   Y1, Y1
+	VEXTRACTI128 $0x01, Y0, X2
+	VPACKUSDW    X2, X0, X2
+	VMOVDQU      X2, (CX)(AX*2)
+	VEXTRACTI128 $0x01, Y1, X0
+	VPACKUSDW    X0, X1, X0
+	VMOVDQU      X0, 16(CX)(AX*2)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, SI
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000008, SI
+	CMPQ AX, SI
+	JG   done3
+
+loop3:
+	VMOVUPS      (DX)(AX*4), Y0
+	VBROADCASTSS shareA+72(FP), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      (BX)(AX*4), Y1
+	VBROADCASTSS shareB+76(FP), Y2
+	VMULPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS x3f000000<>+0(SB), Y1
+	VADDPS       Y1, Y0, Y0
+	VCVTTPS2DQ   Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPACKUSDW    X1, X0, X1
+	VMOVDQU      X1, (CX)(AX*2)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, SI
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000004, SI
+	CMPQ AX, SI
+	JG   done4
+
+loop4:
+	VMOVUPS      (DX)(AX*4), X0
+	VBROADCASTSS shareA+72(FP), X1
+	VMULPS       X1, X0, X0
+	VMOVUPS      (BX)(AX*4), X1
+	VBROADCASTSS shareB+76(FP), X2
+	VMULPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VBROADCASTSS x3f000000<>+0(SB), X1
+	VADDPS       X1, X0, X0
+	VCVTTPS2DQ   X0, X0
+	VPACKUSDW    X0, X0, X0
+	VMOVQ        X0, (CX)(AX*2)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, SI
+	JLE          loop4
+
+done4:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000001, SI
+	CMPQ AX, SI
+	JG   done5
+
+loop5:
+	VMOVSS       (DX)(AX*4), X0
+	VBROADCASTSS shareA+72(FP), X1
+	VMULPS       X1, X0, X0
+	VMOVSS       (BX)(AX*4), X1
+	VBROADCASTSS shareB+76(FP), X2
+	VMULPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VBROADCASTSS x3f000000<>+0(SB), X1
+	VADDPS       X1, X0, X0
+	VCVTTPS2DQ   X0, X0
+	VPEXTRW      $0x00, X0, (CX)(AX*2)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, SI
+	JLE          loop5
+
+done5:
+	VZEROUPPER
+	RET
+
+// func blendToLevelsAVX512(dst []uint16, a []float32, b []float32, shareA float32, shareB float32)
+// Requires: AVX, AVX2, AVX512F
+TEXT ·blendToLevelsAVX512(SB), NOSPLIT, $0-80
+	XORQ AX, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000040, SI
+	CMPQ AX, SI
+	JG   done1
+
+loop1:
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      64(DX)(AX*4), Z1
+	VMOVUPS      128(DX)(AX*4), Z2
+	VMOVUPS      192(DX)(AX*4), Z3
+	VBROADCASTSS shareA+72(FP), Z4
+	VMULPS       Z4, Z0, Z0
+	VMULPS       Z4, Z1, Z1
+	VMULPS       Z4, Z2, Z2
+	VMULPS       Z4, Z3, Z3
+	VMOVUPS      (BX)(AX*4), Z4
+	VMOVUPS      64(BX)(AX*4), Z5
+	VMOVUPS      128(BX)(AX*4), Z6
+	VMOVUPS      192(BX)(AX*4), Z7
+	VBROADCASTSS shareB+76(FP), Z8
+	VMULPS       Z8, Z4, Z4
+	VMULPS       Z8, Z5, Z5
+	VMULPS       Z8, Z6, Z6
+	VMULPS       Z8, Z7, Z7
+	VADDPS       Z4, Z0, Z0
+	VADDPS       Z5, Z1, Z1
+	VADDPS       Z6, Z2, Z2
+	VADDPS       Z7, Z3, Z3
+	VBROADCASTSS x3f000000<>+0(SB), Z4
+	VADDPS       Z4, Z0, Z0
+	VADDPS       Z4, Z1, Z1
+	VADDPS       Z4, Z2, Z2
+	VADDPS       Z4, Z3, Z3
+	VCVTTPS2DQ   Z0, Z0
+	VCVTTPS2DQ   Z1, Z1
+	VCVTTPS2DQ   Z2, Z2
+	VCVTTPS2DQ   Z3, Z3
+	VPMOVDW      Z0, (CX)(AX*2)
+	VPMOVDW      Z1, 32(CX)(AX*2)
+	VPMOVDW      Z2, 64(CX)(AX*2)
+	VPMOVDW      Z3, 96(CX)(AX*2)
+	ADDQ         $0x00000040, AX
+	CMPQ         AX, SI
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000020, SI
+	CMPQ AX, SI
+	JG   done2
+
+loop2:
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      64(DX)(AX*4), Z1
+	VBROADCASTSS shareA+72(FP), Z2
+	VMULPS       Z2, Z0, Z0
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      (BX)(AX*4), Z2
+	VMOVUPS      64(BX)(AX*4), Z3
+	VBROADCASTSS shareB+76(FP), Z4
+	VMULPS       Z4, Z2, Z2
+	VMULPS       Z4, Z3, Z3
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+	VBROADCASTSS x3f000000<>+0(SB), Z2
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z2, Z1, Z1
+	VCVTTPS2DQ   Z0, Z0
+	VCVTTPS2DQ   Z1, Z1
+	VPMOVDW      Z0, (CX)(AX*2)
+	VPMOVDW      Z1, 32(CX)(AX*2)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, SI
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000010, SI
+	CMPQ AX, SI
+	JG   done3
+
+loop3:
+	VMOVUPS      (DX)(AX*4), Z0
+	VBROADCASTSS shareA+72(FP), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      (BX)(AX*4), Z1
+	VBROADCASTSS shareB+76(FP), Z2
+	VMULPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VBROADCASTSS x3f000000<>+0(SB), Z1
+	VADDPS       Z1, Z0, Z0
+	VCVTTPS2DQ   Z0, Z0
+	VPMOVDW      Z0, (CX)(AX*2)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, SI
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000008, SI
+	CMPQ AX, SI
+	JG   done4
+
+loop4:
+	VMOVUPS      (DX)(AX*4), Y0
+	VBROADCASTSS shareA+72(FP), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      (BX)(AX*4), Y1
+	VBROADCASTSS shareB+76(FP), Y2
+	VMULPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS x3f000000<>+0(SB), Y1
+	VADDPS       Y1, Y0, Y0
+	VCVTTPS2DQ   Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPACKUSDW    X1, X0, X1
+	VMOVDQU      X1, (CX)(AX*2)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, SI
+	JLE          loop4
+
+done4:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000004, SI
+	CMPQ AX, SI
+	JG   done5
+
+loop5:
+	VMOVUPS      (DX)(AX*4), X0
+	VBROADCASTSS shareA+72(FP), X1
+	VMULPS       X1, X0, X0
+	VMOVUPS      (BX)(AX*4), X1
+	VBROADCASTSS shareB+76(FP), X2
+	VMULPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VBROADCASTSS x3f000000<>+0(SB), X1
+	VADDPS       X1, X0, X0
+	VCVTTPS2DQ   X0, X0
+	VPACKUSDW    X0, X0, X0
+	VMOVQ        X0, (CX)(AX*2)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, SI
+	JLE          loop5
+
+done5:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000001, SI
+	CMPQ AX, SI
+	JG   done6
+
+loop6:
+	VMOVSS       (DX)(AX*4), X0
+	VBROADCASTSS shareA+72(FP), X1
+	VMULPS       X1, X0, X0
+	VMOVSS       (BX)(AX*4), X1
+	VBROADCASTSS shareB+76(FP), X2
+	VMULPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VBROADCASTSS x3f000000<>+0(SB), X1
+	VADDPS       X1, X0, X0
+	VCVTTPS2DQ   X0, X0
+	VPEXTRW      $0x00, X0, (CX)(AX*2)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, SI
+	JLE          loop6
+
+done6:
+	VZEROUPPER
+	RET
+
 // func packLevelsAVX2(dst []uint32, red []uint16, green []uint16, blue []uint16, places []uint32, alpha uint32)
 // Requires: AVX, AVX2
 TEXT ·packLevelsAVX2(SB), NOSPLIT, $0-124
@@ -11080,7 +11424,6 @@ done11:
 TEXT ·weigh2AVX2(SB), NOSPLIT, $0-96
 	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS (AX), Y0
-	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 4(AX), Y1
 	XORQ         AX, AX
 	MOVQ         dst_base+0(FP), CX
@@ -11090,10 +11433,10 @@ TEXT ·weigh2AVX2(SB), NOSPLIT, $0-96
 	LEAQ         (DX)(SI*4), DX
 	MOVQ         src_base+24(FP), SI
 	MOVQ         8(BX), BX
-	LEAQ         (SI)(BX*4), SI
-	MOVQ         dst_len+8(FP), BX
-	SUBQ         $0x00000020, BX
-	CMPQ         AX, BX
+	LEAQ         (SI)(BX*4), BX
+	MOVQ         dst_len+8(FP), SI
+	SUBQ         $0x00000020, SI
+	CMPQ         AX, SI
 	JG           done1
 
 loop1:
@@ -11105,10 +11448,10 @@ loop1:
 	VMULPS  Y0, Y3, Y3
 	VMULPS  Y0, Y4, Y4
 	VMULPS  Y0, Y5, Y5
-	VMOVUPS (SI)(AX*4), Y6
-	VMOVUPS 32(SI)(AX*4), Y7
-	VMOVUPS 64(SI)(AX*4), Y8
-	VMOVUPS 96(SI)(AX*4), Y9
+	VMOVUPS (BX)(AX*4), Y6
+	VMOVUPS 32(BX)(AX*4), Y7
+	VMOVUPS 64(BX)(AX*4), Y8
+	VMOVUPS 96(BX)(AX*4), Y9
 	VMULPS  Y1, Y6, Y6
 	VMULPS  Y1, Y7, Y7
 	VMULPS  Y1, Y8, Y8
@@ -11122,13 +11465,13 @@ loop1:
 	VMOVUPS Y4, 64(CX)(AX*4)
 	VMOVUPS Y5, 96(CX)(AX*4)
 	ADDQ    $0x00000020, AX
-	CMPQ    AX, BX
+	CMPQ    AX, SI
 	JLE     loop1
 
 done1:
-	MOVQ dst_len+8(FP), BX
-	SUBQ $0x00000010, BX
-	CMPQ AX, BX
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000010, SI
+	CMPQ AX, SI
 	JG   done2
 
 loop2:
@@ -11136,8 +11479,8 @@ loop2:
 	VMOVUPS 32(DX)(AX*4), Y3
 	VMULPS  Y0, Y2, Y2
 	VMULPS  Y0, Y3, Y3
-	VMOVUPS (SI)(AX*4), Y4
-	VMOVUPS 32(SI)(AX*4), Y5
+	VMOVUPS (BX)(AX*4), Y4
+	VMOVUPS 32(BX)(AX*4), Y5
 	VMULPS  Y1, Y4, Y4
 	VMULPS  Y1, Y5, Y5
 	VADDPS  Y4, Y2, Y2
@@ -11145,58 +11488,58 @@ loop2:
 	VMOVUPS Y2, (CX)(AX*4)
 	VMOVUPS Y3, 32(CX)(AX*4)
 	ADDQ    $0x00000010, AX
-	CMPQ    AX, BX
+	CMPQ    AX, SI
 	JLE     loop2
 
 done2:
-	MOVQ dst_len+8(FP), BX
-	SUBQ $0x00000008, BX
-	CMPQ AX, BX
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000008, SI
+	CMPQ AX, SI
 	JG   done3
 
 loop3:
 	VMOVUPS (DX)(AX*4), Y2
 	VMULPS  Y0, Y2, Y2
-	VMOVUPS (SI)(AX*4), Y3
+	VMOVUPS (BX)(AX*4), Y3
 	VMULPS  Y1, Y3, Y3
 	VADDPS  Y3, Y2, Y2
 	VMOVUPS Y2, (CX)(AX*4)
 	ADDQ    $0x00000008, AX
-	CMPQ    AX, BX
+	CMPQ    AX, SI
 	JLE     loop3
 
 done3:
-	MOVQ dst_len+8(FP), BX
-	SUBQ $0x00000004, BX
-	CMPQ AX, BX
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000004, SI
+	CMPQ AX, SI
 	JG   done4
 
 loop4:
 	VMOVUPS (DX)(AX*4), X2
 	VMULPS  X0, X2, X2
-	VMOVUPS (SI)(AX*4), X3
+	VMOVUPS (BX)(AX*4), X3
 	VMULPS  X1, X3, X3
 	VADDPS  X3, X2, X2
 	VMOVUPS X2, (CX)(AX*4)
 	ADDQ    $0x00000004, AX
-	CMPQ    AX, BX
+	CMPQ    AX, SI
 	JLE     loop4
 
 done4:
-	MOVQ dst_len+8(FP), BX
-	SUBQ $0x00000001, BX
-	CMPQ AX, BX
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000001, SI
+	CMPQ AX, SI
 	JG   done5
 
 loop5:
 	VMOVSS (DX)(AX*4), X2
 	VMULPS X0, X2, X2
-	VMOVSS (SI)(AX*4), X3
+	VMOVSS (BX)(AX*4), X3
 	VMULPS X1, X3, X3
 	VADDPS X3, X2, X2
 	VMOVSS X2, (CX)(AX*4)
 	ADDQ   $0x00000001, AX
-	CMPQ   AX, BX
+	CMPQ   AX, SI
 	JLE    loop5
 
 done5:
@@ -11208,7 +11551,6 @@ done5:
 TEXT ·weigh2AVX512(SB), NOSPLIT, $0-96
 	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS (AX), Z0
-	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 4(AX), Z1
 	XORQ         AX, AX
 	MOVQ         dst_base+0(FP), CX
@@ -11218,10 +11560,10 @@ TEXT ·weigh2AVX512(SB), NOSPLIT, $0-96
 	LEAQ         (DX)(SI*4), DX
 	MOVQ         src_base+24(FP), SI
 	MOVQ         8(BX), BX
-	LEAQ         (SI)(BX*4), SI
-	MOVQ         dst_len+8(FP), BX
-	SUBQ         $0x00000040, BX
-	CMPQ         AX, BX
+	LEAQ         (SI)(BX*4), BX
+	MOVQ         dst_len+8(FP), SI
+	SUBQ         $0x00000040, SI
+	CMPQ         AX, SI
 	JG           done1
 
 loop1:
@@ -11233,10 +11575,10 @@ loop1:
 	VMULPS  Z0, Z3, Z3
 	VMULPS  Z0, Z4, Z4
 	VMULPS  Z0, Z5, Z5
-	VMOVUPS (SI)(AX*4), Z6
-	VMOVUPS 64(SI)(AX*4), Z7
-	VMOVUPS 128(SI)(AX*4), Z8
-	VMOVUPS 192(SI)(AX*4), Z9
+	VMOVUPS (BX)(AX*4), Z6
+	VMOVUPS 64(BX)(AX*4), Z7
+	VMOVUPS 128(BX)(AX*4), Z8
+	VMOVUPS 192(BX)(AX*4), Z9
 	VMULPS  Z1, Z6, Z6
 	VMULPS  Z1, Z7, Z7
 	VMULPS  Z1, Z8, Z8
@@ -11250,13 +11592,13 @@ loop1:
 	VMOVUPS Z4, 128(CX)(AX*4)
 	VMOVUPS Z5, 192(CX)(AX*4)
 	ADDQ    $0x00000040, AX
-	CMPQ    AX, BX
+	CMPQ    AX, SI
 	JLE     loop1
 
 done1:
-	MOVQ dst_len+8(FP), BX
-	SUBQ $0x00000020, BX
-	CMPQ AX, BX
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000020, SI
+	CMPQ AX, SI
 	JG   done2
 
 loop2:
@@ -11264,8 +11606,8 @@ loop2:
 	VMOVUPS 64(DX)(AX*4), Z3
 	VMULPS  Z0, Z2, Z2
 	VMULPS  Z0, Z3, Z3
-	VMOVUPS (SI)(AX*4), Z4
-	VMOVUPS 64(SI)(AX*4), Z5
+	VMOVUPS (BX)(AX*4), Z4
+	VMOVUPS 64(BX)(AX*4), Z5
 	VMULPS  Z1, Z4, Z4
 	VMULPS  Z1, Z5, Z5
 	VADDPS  Z4, Z2, Z2
@@ -11273,75 +11615,75 @@ loop2:
 	VMOVUPS Z2, (CX)(AX*4)
 	VMOVUPS Z3, 64(CX)(AX*4)
 	ADDQ    $0x00000020, AX
-	CMPQ    AX, BX
+	CMPQ    AX, SI
 	JLE     loop2
 
 done2:
-	MOVQ dst_len+8(FP), BX
-	SUBQ $0x00000010, BX
-	CMPQ AX, BX
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000010, SI
+	CMPQ AX, SI
 	JG   done3
 
 loop3:
 	VMOVUPS (DX)(AX*4), Z2
 	VMULPS  Z0, Z2, Z2
-	VMOVUPS (SI)(AX*4), Z3
+	VMOVUPS (BX)(AX*4), Z3
 	VMULPS  Z1, Z3, Z3
 	VADDPS  Z3, Z2, Z2
 	VMOVUPS Z2, (CX)(AX*4)
 	ADDQ    $0x00000010, AX
-	CMPQ    AX, BX
+	CMPQ    AX, SI
 	JLE     loop3
 
 done3:
-	MOVQ dst_len+8(FP), BX
-	SUBQ $0x00000008, BX
-	CMPQ AX, BX
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000008, SI
+	CMPQ AX, SI
 	JG   done4
 
 loop4:
 	VMOVUPS (DX)(AX*4), Y2
 	VMULPS  Y0, Y2, Y2
-	VMOVUPS (SI)(AX*4), Y3
+	VMOVUPS (BX)(AX*4), Y3
 	VMULPS  Y1, Y3, Y3
 	VADDPS  Y3, Y2, Y2
 	VMOVUPS Y2, (CX)(AX*4)
 	ADDQ    $0x00000008, AX
-	CMPQ    AX, BX
+	CMPQ    AX, SI
 	JLE     loop4
 
 done4:
-	MOVQ dst_len+8(FP), BX
-	SUBQ $0x00000004, BX
-	CMPQ AX, BX
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000004, SI
+	CMPQ AX, SI
 	JG   done5
 
 loop5:
 	VMOVUPS (DX)(AX*4), X2
 	VMULPS  X0, X2, X2
-	VMOVUPS (SI)(AX*4), X3
+	VMOVUPS (BX)(AX*4), X3
 	VMULPS  X1, X3, X3
 	VADDPS  X3, X2, X2
 	VMOVUPS X2, (CX)(AX*4)
 	ADDQ    $0x00000004, AX
-	CMPQ    AX, BX
+	CMPQ    AX, SI
 	JLE     loop5
 
 done5:
-	MOVQ dst_len+8(FP), BX
-	SUBQ $0x00000001, BX
-	CMPQ AX, BX
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000001, SI
+	CMPQ AX, SI
 	JG   done6
 
 loop6:
 	VMOVSS (DX)(AX*4), X2
 	VMULPS X0, X2, X2
-	VMOVSS (SI)(AX*4), X3
+	VMOVSS (BX)(AX*4), X3
 	VMULPS X1, X3, X3
 	VADDPS X3, X2, X2
 	VMOVSS X2, (CX)(AX*4)
 	ADDQ   $0x00000001, AX
-	CMPQ   AX, BX
+	CMPQ   AX, SI
 	JLE    loop6
 
 done6:
@@ -11353,9 +11695,7 @@ done6:
 TEXT ·blur5AVX2(SB), NOSPLIT, $0-96
 	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 8(AX), Y0
-	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 12(AX), Y1
-	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 16(AX), Y2
 	XORQ         AX, AX
 	MOVQ         src_base+24(FP), CX
@@ -11374,10 +11714,10 @@ TEXT ·blur5AVX2(SB), NOSPLIT, $0-96
 	MOVQ         dst_base+0(FP), R8
 	MOVQ         src_base+24(FP), R9
 	MOVQ         16(DX), DX
-	LEAQ         (R9)(DX*4), R9
-	MOVQ         dst_len+8(FP), DX
-	SUBQ         $0x00000020, DX
-	CMPQ         AX, DX
+	LEAQ         (R9)(DX*4), DX
+	MOVQ         dst_len+8(FP), R9
+	SUBQ         $0x00000020, R9
+	CMPQ         AX, R9
 	JG           done1
 
 loop1:
@@ -11417,10 +11757,10 @@ loop1:
 	VADDPS  Y8, Y4, Y4
 	VADDPS  Y9, Y5, Y5
 	VADDPS  Y10, Y6, Y6
-	VMOVUPS (R9)(AX*4), Y7
-	VMOVUPS 32(R9)(AX*4), Y8
-	VMOVUPS 64(R9)(AX*4), Y9
-	VMOVUPS 96(R9)(AX*4), Y10
+	VMOVUPS (DX)(AX*4), Y7
+	VMOVUPS 32(DX)(AX*4), Y8
+	VMOVUPS 64(DX)(AX*4), Y9
+	VMOVUPS 96(DX)(AX*4), Y10
 	VMULPS  Y0, Y7, Y7
 	VMULPS  Y0, Y8, Y8
 	VMULPS  Y0, Y9, Y9
@@ -11434,13 +11774,13 @@ loop1:
 	VMOVUPS Y5, 64(R8)(AX*4)
 	VMOVUPS Y6, 96(R8)(AX*4)
 	ADDQ    $0x00000020, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R9
 	JLE     loop1
 
 done1:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000010, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000010, R9
+	CMPQ AX, R9
 	JG   done2
 
 loop2:
@@ -11462,8 +11802,8 @@ loop2:
 	VMULPS  Y1, Y6, Y6
 	VADDPS  Y5, Y3, Y3
 	VADDPS  Y6, Y4, Y4
-	VMOVUPS (R9)(AX*4), Y5
-	VMOVUPS 32(R9)(AX*4), Y6
+	VMOVUPS (DX)(AX*4), Y5
+	VMOVUPS 32(DX)(AX*4), Y6
 	VMULPS  Y0, Y5, Y5
 	VMULPS  Y0, Y6, Y6
 	VADDPS  Y5, Y3, Y3
@@ -11471,13 +11811,13 @@ loop2:
 	VMOVUPS Y3, (R8)(AX*4)
 	VMOVUPS Y4, 32(R8)(AX*4)
 	ADDQ    $0x00000010, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R9
 	JLE     loop2
 
 done2:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000008, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000008, R9
+	CMPQ AX, R9
 	JG   done3
 
 loop3:
@@ -11490,18 +11830,18 @@ loop3:
 	VADDPS  Y5, Y4, Y4
 	VMULPS  Y1, Y4, Y4
 	VADDPS  Y4, Y3, Y3
-	VMOVUPS (R9)(AX*4), Y4
+	VMOVUPS (DX)(AX*4), Y4
 	VMULPS  Y0, Y4, Y4
 	VADDPS  Y4, Y3, Y3
 	VMOVUPS Y3, (R8)(AX*4)
 	ADDQ    $0x00000008, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R9
 	JLE     loop3
 
 done3:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000004, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000004, R9
+	CMPQ AX, R9
 	JG   done4
 
 loop4:
@@ -11514,18 +11854,18 @@ loop4:
 	VADDPS  X5, X4, X4
 	VMULPS  X1, X4, X4
 	VADDPS  X4, X3, X3
-	VMOVUPS (R9)(AX*4), X4
+	VMOVUPS (DX)(AX*4), X4
 	VMULPS  X0, X4, X4
 	VADDPS  X4, X3, X3
 	VMOVUPS X3, (R8)(AX*4)
 	ADDQ    $0x00000004, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R9
 	JLE     loop4
 
 done4:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000001, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000001, R9
+	CMPQ AX, R9
 	JG   done5
 
 loop5:
@@ -11538,12 +11878,12 @@ loop5:
 	VADDPS X5, X4, X4
 	VMULPS X1, X4, X4
 	VADDPS X4, X3, X3
-	VMOVSS (R9)(AX*4), X4
+	VMOVSS (DX)(AX*4), X4
 	VMULPS X0, X4, X4
 	VADDPS X4, X3, X3
 	VMOVSS X3, (R8)(AX*4)
 	ADDQ   $0x00000001, AX
-	CMPQ   AX, DX
+	CMPQ   AX, R9
 	JLE    loop5
 
 done5:
@@ -11555,9 +11895,7 @@ done5:
 TEXT ·blur5AVX512(SB), NOSPLIT, $0-96
 	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 8(AX), Z0
-	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 12(AX), Z1
-	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 16(AX), Z2
 	XORQ         AX, AX
 	MOVQ         src_base+24(FP), CX
@@ -11576,10 +11914,10 @@ TEXT ·blur5AVX512(SB), NOSPLIT, $0-96
 	MOVQ         dst_base+0(FP), R8
 	MOVQ         src_base+24(FP), R9
 	MOVQ         16(DX), DX
-	LEAQ         (R9)(DX*4), R9
-	MOVQ         dst_len+8(FP), DX
-	SUBQ         $0x00000040, DX
-	CMPQ         AX, DX
+	LEAQ         (R9)(DX*4), DX
+	MOVQ         dst_len+8(FP), R9
+	SUBQ         $0x00000040, R9
+	CMPQ         AX, R9
 	JG           done1
 
 loop1:
@@ -11619,10 +11957,10 @@ loop1:
 	VADDPS  Z8, Z4, Z4
 	VADDPS  Z9, Z5, Z5
 	VADDPS  Z10, Z6, Z6
-	VMOVUPS (R9)(AX*4), Z7
-	VMOVUPS 64(R9)(AX*4), Z8
-	VMOVUPS 128(R9)(AX*4), Z9
-	VMOVUPS 192(R9)(AX*4), Z10
+	VMOVUPS (DX)(AX*4), Z7
+	VMOVUPS 64(DX)(AX*4), Z8
+	VMOVUPS 128(DX)(AX*4), Z9
+	VMOVUPS 192(DX)(AX*4), Z10
 	VMULPS  Z0, Z7, Z7
 	VMULPS  Z0, Z8, Z8
 	VMULPS  Z0, Z9, Z9
@@ -11636,13 +11974,13 @@ loop1:
 	VMOVUPS Z5, 128(R8)(AX*4)
 	VMOVUPS Z6, 192(R8)(AX*4)
 	ADDQ    $0x00000040, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R9
 	JLE     loop1
 
 done1:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000020, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000020, R9
+	CMPQ AX, R9
 	JG   done2
 
 loop2:
@@ -11664,8 +12002,8 @@ loop2:
 	VMULPS  Z1, Z6, Z6
 	VADDPS  Z5, Z3, Z3
 	VADDPS  Z6, Z4, Z4
-	VMOVUPS (R9)(AX*4), Z5
-	VMOVUPS 64(R9)(AX*4), Z6
+	VMOVUPS (DX)(AX*4), Z5
+	VMOVUPS 64(DX)(AX*4), Z6
 	VMULPS  Z0, Z5, Z5
 	VMULPS  Z0, Z6, Z6
 	VADDPS  Z5, Z3, Z3
@@ -11673,13 +12011,13 @@ loop2:
 	VMOVUPS Z3, (R8)(AX*4)
 	VMOVUPS Z4, 64(R8)(AX*4)
 	ADDQ    $0x00000020, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R9
 	JLE     loop2
 
 done2:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000010, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000010, R9
+	CMPQ AX, R9
 	JG   done3
 
 loop3:
@@ -11692,18 +12030,18 @@ loop3:
 	VADDPS  Z5, Z4, Z4
 	VMULPS  Z1, Z4, Z4
 	VADDPS  Z4, Z3, Z3
-	VMOVUPS (R9)(AX*4), Z4
+	VMOVUPS (DX)(AX*4), Z4
 	VMULPS  Z0, Z4, Z4
 	VADDPS  Z4, Z3, Z3
 	VMOVUPS Z3, (R8)(AX*4)
 	ADDQ    $0x00000010, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R9
 	JLE     loop3
 
 done3:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000008, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000008, R9
+	CMPQ AX, R9
 	JG   done4
 
 loop4:
@@ -11716,18 +12054,18 @@ loop4:
 	VADDPS  Y5, Y4, Y4
 	VMULPS  Y1, Y4, Y4
 	VADDPS  Y4, Y3, Y3
-	VMOVUPS (R9)(AX*4), Y4
+	VMOVUPS (DX)(AX*4), Y4
 	VMULPS  Y0, Y4, Y4
 	VADDPS  Y4, Y3, Y3
 	VMOVUPS Y3, (R8)(AX*4)
 	ADDQ    $0x00000008, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R9
 	JLE     loop4
 
 done4:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000004, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000004, R9
+	CMPQ AX, R9
 	JG   done5
 
 loop5:
@@ -11740,18 +12078,18 @@ loop5:
 	VADDPS  X5, X4, X4
 	VMULPS  X1, X4, X4
 	VADDPS  X4, X3, X3
-	VMOVUPS (R9)(AX*4), X4
+	VMOVUPS (DX)(AX*4), X4
 	VMULPS  X0, X4, X4
 	VADDPS  X4, X3, X3
 	VMOVUPS X3, (R8)(AX*4)
 	ADDQ    $0x00000004, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R9
 	JLE     loop5
 
 done5:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000001, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000001, R9
+	CMPQ AX, R9
 	JG   done6
 
 loop6:
@@ -11764,12 +12102,12 @@ loop6:
 	VADDPS X5, X4, X4
 	VMULPS X1, X4, X4
 	VADDPS X4, X3, X3
-	VMOVSS (R9)(AX*4), X4
+	VMOVSS (DX)(AX*4), X4
 	VMULPS X0, X4, X4
 	VADDPS X4, X3, X3
 	VMOVSS X3, (R8)(AX*4)
 	ADDQ   $0x00000001, AX
-	CMPQ   AX, DX
+	CMPQ   AX, R9
 	JLE    loop6
 
 done6:
@@ -11781,11 +12119,8 @@ done6:
 TEXT ·blur7AVX2(SB), NOSPLIT, $0-96
 	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 12(AX), Y0
-	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 16(AX), Y1
-	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 20(AX), Y2
-	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 24(AX), Y3
 	XORQ         AX, AX
 	MOVQ         src_base+24(FP), CX
@@ -11810,10 +12145,10 @@ TEXT ·blur7AVX2(SB), NOSPLIT, $0-96
 	MOVQ         dst_base+0(FP), R10
 	MOVQ         src_base+24(FP), R11
 	MOVQ         24(DX), DX
-	LEAQ         (R11)(DX*4), R11
-	MOVQ         dst_len+8(FP), DX
-	SUBQ         $0x00000018, DX
-	CMPQ         AX, DX
+	LEAQ         (R11)(DX*4), DX
+	MOVQ         dst_len+8(FP), R11
+	SUBQ         $0x00000018, R11
+	CMPQ         AX, R11
 	JG           done1
 
 loop1:
@@ -11859,9 +12194,9 @@ loop1:
 	VADDPS  Y7, Y4, Y4
 	VADDPS  Y8, Y5, Y5
 	VADDPS  Y9, Y6, Y6
-	VMOVUPS (R11)(AX*4), Y7
-	VMOVUPS 32(R11)(AX*4), Y8
-	VMOVUPS 64(R11)(AX*4), Y9
+	VMOVUPS (DX)(AX*4), Y7
+	VMOVUPS 32(DX)(AX*4), Y8
+	VMOVUPS 64(DX)(AX*4), Y9
 	VMULPS  Y0, Y7, Y7
 	VMULPS  Y0, Y8, Y8
 	VMULPS  Y0, Y9, Y9
@@ -11872,13 +12207,13 @@ loop1:
 	VMOVUPS Y5, 32(R10)(AX*4)
 	VMOVUPS Y6, 64(R10)(AX*4)
 	ADDQ    $0x00000018, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R11
 	JLE     loop1
 
 done1:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000010, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R11
+	SUBQ $0x00000010, R11
+	CMPQ AX, R11
 	JG   done2
 
 loop2:
@@ -11910,8 +12245,8 @@ loop2:
 	VMULPS  Y1, Y7, Y7
 	VADDPS  Y6, Y4, Y4
 	VADDPS  Y7, Y5, Y5
-	VMOVUPS (R11)(AX*4), Y6
-	VMOVUPS 32(R11)(AX*4), Y7
+	VMOVUPS (DX)(AX*4), Y6
+	VMOVUPS 32(DX)(AX*4), Y7
 	VMULPS  Y0, Y6, Y6
 	VMULPS  Y0, Y7, Y7
 	VADDPS  Y6, Y4, Y4
@@ -11919,13 +12254,13 @@ loop2:
 	VMOVUPS Y4, (R10)(AX*4)
 	VMOVUPS Y5, 32(R10)(AX*4)
 	ADDQ    $0x00000010, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R11
 	JLE     loop2
 
 done2:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000008, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R11
+	SUBQ $0x00000008, R11
+	CMPQ AX, R11
 	JG   done3
 
 loop3:
@@ -11943,18 +12278,18 @@ loop3:
 	VADDPS  Y6, Y5, Y5
 	VMULPS  Y1, Y5, Y5
 	VADDPS  Y5, Y4, Y4
-	VMOVUPS (R11)(AX*4), Y5
+	VMOVUPS (DX)(AX*4), Y5
 	VMULPS  Y0, Y5, Y5
 	VADDPS  Y5, Y4, Y4
 	VMOVUPS Y4, (R10)(AX*4)
 	ADDQ    $0x00000008, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R11
 	JLE     loop3
 
 done3:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000004, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R11
+	SUBQ $0x00000004, R11
+	CMPQ AX, R11
 	JG   done4
 
 loop4:
@@ -11972,18 +12307,18 @@ loop4:
 	VADDPS  X6, X5, X5
 	VMULPS  X1, X5, X5
 	VADDPS  X5, X4, X4
-	VMOVUPS (R11)(AX*4), X5
+	VMOVUPS (DX)(AX*4), X5
 	VMULPS  X0, X5, X5
 	VADDPS  X5, X4, X4
 	VMOVUPS X4, (R10)(AX*4)
 	ADDQ    $0x00000004, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R11
 	JLE     loop4
 
 done4:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000001, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R11
+	SUBQ $0x00000001, R11
+	CMPQ AX, R11
 	JG   done5
 
 loop5:
@@ -12001,12 +12336,12 @@ loop5:
 	VADDPS X6, X5, X5
 	VMULPS X1, X5, X5
 	VADDPS X5, X4, X4
-	VMOVSS (R11)(AX*4), X5
+	VMOVSS (DX)(AX*4), X5
 	VMULPS X0, X5, X5
 	VADDPS X5, X4, X4
 	VMOVSS X4, (R10)(AX*4)
 	ADDQ   $0x00000001, AX
-	CMPQ   AX, DX
+	CMPQ   AX, R11
 	JLE    loop5
 
 done5:
@@ -12018,11 +12353,8 @@ done5:
 TEXT ·blur7AVX512(SB), NOSPLIT, $0-96
 	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 12(AX), Z0
-	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 16(AX), Z1
-	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 20(AX), Z2
-	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 24(AX), Z3
 	XORQ         AX, AX
 	MOVQ         src_base+24(FP), CX
@@ -12047,10 +12379,10 @@ TEXT ·blur7AVX512(SB), NOSPLIT, $0-96
 	MOVQ         dst_base+0(FP), R10
 	MOVQ         src_base+24(FP), R11
 	MOVQ         24(DX), DX
-	LEAQ         (R11)(DX*4), R11
-	MOVQ         dst_len+8(FP), DX
-	SUBQ         $0x00000030, DX
-	CMPQ         AX, DX
+	LEAQ         (R11)(DX*4), DX
+	MOVQ         dst_len+8(FP), R11
+	SUBQ         $0x00000030, R11
+	CMPQ         AX, R11
 	JG           done1
 
 loop1:
@@ -12096,9 +12428,9 @@ loop1:
 	VADDPS  Z7, Z4, Z4
 	VADDPS  Z8, Z5, Z5
 	VADDPS  Z9, Z6, Z6
-	VMOVUPS (R11)(AX*4), Z7
-	VMOVUPS 64(R11)(AX*4), Z8
-	VMOVUPS 128(R11)(AX*4), Z9
+	VMOVUPS (DX)(AX*4), Z7
+	VMOVUPS 64(DX)(AX*4), Z8
+	VMOVUPS 128(DX)(AX*4), Z9
 	VMULPS  Z0, Z7, Z7
 	VMULPS  Z0, Z8, Z8
 	VMULPS  Z0, Z9, Z9
@@ -12109,13 +12441,13 @@ loop1:
 	VMOVUPS Z5, 64(R10)(AX*4)
 	VMOVUPS Z6, 128(R10)(AX*4)
 	ADDQ    $0x00000030, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R11
 	JLE     loop1
 
 done1:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000020, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R11
+	SUBQ $0x00000020, R11
+	CMPQ AX, R11
 	JG   done2
 
 loop2:
@@ -12147,8 +12479,8 @@ loop2:
 	VMULPS  Z1, Z7, Z7
 	VADDPS  Z6, Z4, Z4
 	VADDPS  Z7, Z5, Z5
-	VMOVUPS (R11)(AX*4), Z6
-	VMOVUPS 64(R11)(AX*4), Z7
+	VMOVUPS (DX)(AX*4), Z6
+	VMOVUPS 64(DX)(AX*4), Z7
 	VMULPS  Z0, Z6, Z6
 	VMULPS  Z0, Z7, Z7
 	VADDPS  Z6, Z4, Z4
@@ -12156,13 +12488,13 @@ loop2:
 	VMOVUPS Z4, (R10)(AX*4)
 	VMOVUPS Z5, 64(R10)(AX*4)
 	ADDQ    $0x00000020, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R11
 	JLE     loop2
 
 done2:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000010, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R11
+	SUBQ $0x00000010, R11
+	CMPQ AX, R11
 	JG   done3
 
 loop3:
@@ -12180,18 +12512,18 @@ loop3:
 	VADDPS  Z6, Z5, Z5
 	VMULPS  Z1, Z5, Z5
 	VADDPS  Z5, Z4, Z4
-	VMOVUPS (R11)(AX*4), Z5
+	VMOVUPS (DX)(AX*4), Z5
 	VMULPS  Z0, Z5, Z5
 	VADDPS  Z5, Z4, Z4
 	VMOVUPS Z4, (R10)(AX*4)
 	ADDQ    $0x00000010, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R11
 	JLE     loop3
 
 done3:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000008, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R11
+	SUBQ $0x00000008, R11
+	CMPQ AX, R11
 	JG   done4
 
 loop4:
@@ -12209,18 +12541,18 @@ loop4:
 	VADDPS  Y6, Y5, Y5
 	VMULPS  Y1, Y5, Y5
 	VADDPS  Y5, Y4, Y4
-	VMOVUPS (R11)(AX*4), Y5
+	VMOVUPS (DX)(AX*4), Y5
 	VMULPS  Y0, Y5, Y5
 	VADDPS  Y5, Y4, Y4
 	VMOVUPS Y4, (R10)(AX*4)
 	ADDQ    $0x00000008, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R11
 	JLE     loop4
 
 done4:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000004, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R11
+	SUBQ $0x00000004, R11
+	CMPQ AX, R11
 	JG   done5
 
 loop5:
@@ -12238,18 +12570,18 @@ loop5:
 	VADDPS  X6, X5, X5
 	VMULPS  X1, X5, X5
 	VADDPS  X5, X4, X4
-	VMOVUPS (R11)(AX*4), X5
+	VMOVUPS (DX)(AX*4), X5
 	VMULPS  X0, X5, X5
 	VADDPS  X5, X4, X4
 	VMOVUPS X4, (R10)(AX*4)
 	ADDQ    $0x00000004, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R11
 	JLE     loop5
 
 done5:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000001, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R11
+	SUBQ $0x00000001, R11
+	CMPQ AX, R11
 	JG   done6
 
 loop6:
@@ -12267,12 +12599,12 @@ loop6:
 	VADDPS X6, X5, X5
 	VMULPS X1, X5, X5
 	VADDPS X5, X4, X4
-	VMOVSS (R11)(AX*4), X5
+	VMOVSS (DX)(AX*4), X5
 	VMULPS X0, X5, X5
 	VADDPS X5, X4, X4
 	VMOVSS X4, (R10)(AX*4)
 	ADDQ   $0x00000001, AX
-	CMPQ   AX, DX
+	CMPQ   AX, R11
 	JLE    loop6
 
 done6:
@@ -12284,15 +12616,10 @@ done6:
 TEXT ·blur11AVX2(SB), NOSPLIT, $0-96
 	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 20(AX), Y0
-	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 24(AX), Y1
-	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 28(AX), Y2
-	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 32(AX), Y3
-	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 36(AX), Y4
-	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 40(AX), Y5
 	XORQ         AX, AX
 	MOVQ         src_base+24(FP), CX
@@ -12329,10 +12656,10 @@ TEXT ·blur11AVX2(SB), NOSPLIT, $0-96
 	MOVQ         dst_base+0(FP), R14
 	MOVQ         src_base+24(FP), R15
 	MOVQ         40(DX), DX
-	LEAQ         (R15)(DX*4), R15
-	MOVQ         dst_len+8(FP), DX
-	SUBQ         $0x00000018, DX
-	CMPQ         AX, DX
+	LEAQ         (R15)(DX*4), DX
+	MOVQ         dst_len+8(FP), R15
+	SUBQ         $0x00000018, R15
+	CMPQ         AX, R15
 	JG           done1
 
 loop1:
@@ -12408,9 +12735,9 @@ loop1:
 	VADDPS  Y9, Y6, Y6
 	VADDPS  Y10, Y7, Y7
 	VADDPS  Y11, Y8, Y8
-	VMOVUPS (R15)(AX*4), Y9
-	VMOVUPS 32(R15)(AX*4), Y10
-	VMOVUPS 64(R15)(AX*4), Y11
+	VMOVUPS (DX)(AX*4), Y9
+	VMOVUPS 32(DX)(AX*4), Y10
+	VMOVUPS 64(DX)(AX*4), Y11
 	VMULPS  Y0, Y9, Y9
 	VMULPS  Y0, Y10, Y10
 	VMULPS  Y0, Y11, Y11
@@ -12421,13 +12748,13 @@ loop1:
 	VMOVUPS Y7, 32(R14)(AX*4)
 	VMOVUPS Y8, 64(R14)(AX*4)
 	ADDQ    $0x00000018, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R15
 	JLE     loop1
 
 done1:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000010, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R15
+	SUBQ $0x00000010, R15
+	CMPQ AX, R15
 	JG   done2
 
 loop2:
@@ -12479,8 +12806,8 @@ loop2:
 	VMULPS  Y1, Y9, Y9
 	VADDPS  Y8, Y6, Y6
 	VADDPS  Y9, Y7, Y7
-	VMOVUPS (R15)(AX*4), Y8
-	VMOVUPS 32(R15)(AX*4), Y9
+	VMOVUPS (DX)(AX*4), Y8
+	VMOVUPS 32(DX)(AX*4), Y9
 	VMULPS  Y0, Y8, Y8
 	VMULPS  Y0, Y9, Y9
 	VADDPS  Y8, Y6, Y6
@@ -12488,13 +12815,13 @@ loop2:
 	VMOVUPS Y6, (R14)(AX*4)
 	VMOVUPS Y7, 32(R14)(AX*4)
 	ADDQ    $0x00000010, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R15
 	JLE     loop2
 
 done2:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000008, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R15
+	SUBQ $0x00000008, R15
+	CMPQ AX, R15
 	JG   done3
 
 loop3:
@@ -12522,18 +12849,18 @@ loop3:
 	VADDPS  Y8, Y7, Y7
 	VMULPS  Y1, Y7, Y7
 	VADDPS  Y7, Y6, Y6
-	VMOVUPS (R15)(AX*4), Y7
+	VMOVUPS (DX)(AX*4), Y7
 	VMULPS  Y0, Y7, Y7
 	VADDPS  Y7, Y6, Y6
 	VMOVUPS Y6, (R14)(AX*4)
 	ADDQ    $0x00000008, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R15
 	JLE     loop3
 
 done3:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000004, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R15
+	SUBQ $0x00000004, R15
+	CMPQ AX, R15
 	JG   done4
 
 loop4:
@@ -12561,18 +12888,18 @@ loop4:
 	VADDPS  X8, X7, X7
 	VMULPS  X1, X7, X7
 	VADDPS  X7, X6, X6
-	VMOVUPS (R15)(AX*4), X7
+	VMOVUPS (DX)(AX*4), X7
 	VMULPS  X0, X7, X7
 	VADDPS  X7, X6, X6
 	VMOVUPS X6, (R14)(AX*4)
 	ADDQ    $0x00000004, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R15
 	JLE     loop4
 
 done4:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000001, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R15
+	SUBQ $0x00000001, R15
+	CMPQ AX, R15
 	JG   done5
 
 loop5:
@@ -12600,12 +12927,12 @@ loop5:
 	VADDPS X8, X7, X7
 	VMULPS X1, X7, X7
 	VADDPS X7, X6, X6
-	VMOVSS (R15)(AX*4), X7
+	VMOVSS (DX)(AX*4), X7
 	VMULPS X0, X7, X7
 	VADDPS X7, X6, X6
 	VMOVSS X6, (R14)(AX*4)
 	ADDQ   $0x00000001, AX
-	CMPQ   AX, DX
+	CMPQ   AX, R15
 	JLE    loop5
 
 done5:
@@ -12617,15 +12944,10 @@ done5:
 TEXT ·blur11AVX512(SB), NOSPLIT, $0-96
 	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 20(AX), Z0
-	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 24(AX), Z1
-	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 28(AX), Z2
-	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 32(AX), Z3
-	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 36(AX), Z4
-	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 40(AX), Z5
 	XORQ         AX, AX
 	MOVQ         src_base+24(FP), CX
@@ -12662,10 +12984,10 @@ TEXT ·blur11AVX512(SB), NOSPLIT, $0-96
 	MOVQ         dst_base+0(FP), R14
 	MOVQ         src_base+24(FP), R15
 	MOVQ         40(DX), DX
-	LEAQ         (R15)(DX*4), R15
-	MOVQ         dst_len+8(FP), DX
-	SUBQ         $0x00000030, DX
-	CMPQ         AX, DX
+	LEAQ         (R15)(DX*4), DX
+	MOVQ         dst_len+8(FP), R15
+	SUBQ         $0x00000030, R15
+	CMPQ         AX, R15
 	JG           done1
 
 loop1:
@@ -12741,9 +13063,9 @@ loop1:
 	VADDPS  Z9, Z6, Z6
 	VADDPS  Z10, Z7, Z7
 	VADDPS  Z11, Z8, Z8
-	VMOVUPS (R15)(AX*4), Z9
-	VMOVUPS 64(R15)(AX*4), Z10
-	VMOVUPS 128(R15)(AX*4), Z11
+	VMOVUPS (DX)(AX*4), Z9
+	VMOVUPS 64(DX)(AX*4), Z10
+	VMOVUPS 128(DX)(AX*4), Z11
 	VMULPS  Z0, Z9, Z9
 	VMULPS  Z0, Z10, Z10
 	VMULPS  Z0, Z11, Z11
@@ -12754,13 +13076,13 @@ loop1:
 	VMOVUPS Z7, 64(R14)(AX*4)
 	VMOVUPS Z8, 128(R14)(AX*4)
 	ADDQ    $0x00000030, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R15
 	JLE     loop1
 
 done1:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000020, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R15
+	SUBQ $0x00000020, R15
+	CMPQ AX, R15
 	JG   done2
 
 loop2:
@@ -12812,8 +13134,8 @@ loop2:
 	VMULPS  Z1, Z9, Z9
 	VADDPS  Z8, Z6, Z6
 	VADDPS  Z9, Z7, Z7
-	VMOVUPS (R15)(AX*4), Z8
-	VMOVUPS 64(R15)(AX*4), Z9
+	VMOVUPS (DX)(AX*4), Z8
+	VMOVUPS 64(DX)(AX*4), Z9
 	VMULPS  Z0, Z8, Z8
 	VMULPS  Z0, Z9, Z9
 	VADDPS  Z8, Z6, Z6
@@ -12821,13 +13143,13 @@ loop2:
 	VMOVUPS Z6, (R14)(AX*4)
 	VMOVUPS Z7, 64(R14)(AX*4)
 	ADDQ    $0x00000020, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R15
 	JLE     loop2
 
 done2:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000010, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R15
+	SUBQ $0x00000010, R15
+	CMPQ AX, R15
 	JG   done3
 
 loop3:
@@ -12855,18 +13177,18 @@ loop3:
 	VADDPS  Z8, Z7, Z7
 	VMULPS  Z1, Z7, Z7
 	VADDPS  Z7, Z6, Z6
-	VMOVUPS (R15)(AX*4), Z7
+	VMOVUPS (DX)(AX*4), Z7
 	VMULPS  Z0, Z7, Z7
 	VADDPS  Z7, Z6, Z6
 	VMOVUPS Z6, (R14)(AX*4)
 	ADDQ    $0x00000010, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R15
 	JLE     loop3
 
 done3:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000008, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R15
+	SUBQ $0x00000008, R15
+	CMPQ AX, R15
 	JG   done4
 
 loop4:
@@ -12894,18 +13216,18 @@ loop4:
 	VADDPS  Y8, Y7, Y7
 	VMULPS  Y1, Y7, Y7
 	VADDPS  Y7, Y6, Y6
-	VMOVUPS (R15)(AX*4), Y7
+	VMOVUPS (DX)(AX*4), Y7
 	VMULPS  Y0, Y7, Y7
 	VADDPS  Y7, Y6, Y6
 	VMOVUPS Y6, (R14)(AX*4)
 	ADDQ    $0x00000008, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R15
 	JLE     loop4
 
 done4:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000004, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R15
+	SUBQ $0x00000004, R15
+	CMPQ AX, R15
 	JG   done5
 
 loop5:
@@ -12933,18 +13255,18 @@ loop5:
 	VADDPS  X8, X7, X7
 	VMULPS  X1, X7, X7
 	VADDPS  X7, X6, X6
-	VMOVUPS (R15)(AX*4), X7
+	VMOVUPS (DX)(AX*4), X7
 	VMULPS  X0, X7, X7
 	VADDPS  X7, X6, X6
 	VMOVUPS X6, (R14)(AX*4)
 	ADDQ    $0x00000004, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R15
 	JLE     loop5
 
 done5:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000001, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R15
+	SUBQ $0x00000001, R15
+	CMPQ AX, R15
 	JG   done6
 
 loop6:
@@ -12972,12 +13294,12 @@ loop6:
 	VADDPS X8, X7, X7
 	VMULPS X1, X7, X7
 	VADDPS X7, X6, X6
-	VMOVSS (R15)(AX*4), X7
+	VMOVSS (DX)(AX*4), X7
 	VMULPS X0, X7, X7
 	VADDPS X7, X6, X6
 	VMOVSS X6, (R14)(AX*4)
 	ADDQ   $0x00000001, AX
-	CMPQ   AX, DX
+	CMPQ   AX, R15
 	JLE    loop6
 
 done6:
@@ -12989,7 +13311,6 @@ done6:
 TEXT ·slope5AVX2(SB), NOSPLIT, $0-96
 	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 12(AX), Y0
-	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 16(AX), Y1
 	XORQ         AX, AX
 	MOVQ         src_base+24(FP), CX
@@ -13004,8 +13325,8 @@ TEXT ·slope5AVX2(SB), NOSPLIT, $0-96
 	LEAQ         (SI)(DI*4), SI
 	MOVQ         src_base+24(FP), DI
 	MOVQ         (DX), DX
-	LEAQ         (DI)(DX*4), DI
-	MOVQ         dst_base+0(FP), DX
+	LEAQ         (DI)(DX*4), DX
+	MOVQ         dst_base+0(FP), DI
 	MOVQ         dst_len+8(FP), R8
 	SUBQ         $0x00000020, R8
 	CMPQ         AX, R8
@@ -13028,10 +13349,10 @@ loop1:
 	VMOVUPS 32(SI)(AX*4), Y7
 	VMOVUPS 64(SI)(AX*4), Y8
 	VMOVUPS 96(SI)(AX*4), Y9
-	VMOVUPS (DI)(AX*4), Y10
-	VMOVUPS 32(DI)(AX*4), Y11
-	VMOVUPS 64(DI)(AX*4), Y12
-	VMOVUPS 96(DI)(AX*4), Y13
+	VMOVUPS (DX)(AX*4), Y10
+	VMOVUPS 32(DX)(AX*4), Y11
+	VMOVUPS 64(DX)(AX*4), Y12
+	VMOVUPS 96(DX)(AX*4), Y13
 	VSUBPS  Y10, Y6, Y6
 	VSUBPS  Y11, Y7, Y7
 	VSUBPS  Y12, Y8, Y8
@@ -13048,10 +13369,10 @@ loop1:
 	VADDPS  Y7, Y3, Y3
 	VADDPS  Y8, Y4, Y4
 	VADDPS  Y9, Y5, Y5
-	VMOVUPS Y2, (DX)(AX*4)
-	VMOVUPS Y3, 32(DX)(AX*4)
-	VMOVUPS Y4, 64(DX)(AX*4)
-	VMOVUPS Y5, 96(DX)(AX*4)
+	VMOVUPS Y2, (DI)(AX*4)
+	VMOVUPS Y3, 32(DI)(AX*4)
+	VMOVUPS Y4, 64(DI)(AX*4)
+	VMOVUPS Y5, 96(DI)(AX*4)
 	ADDQ    $0x00000020, AX
 	CMPQ    AX, R8
 	JLE     loop1
@@ -13071,8 +13392,8 @@ loop2:
 	VSUBPS  Y5, Y3, Y3
 	VMOVUPS (SI)(AX*4), Y4
 	VMOVUPS 32(SI)(AX*4), Y5
-	VMOVUPS (DI)(AX*4), Y6
-	VMOVUPS 32(DI)(AX*4), Y7
+	VMOVUPS (DX)(AX*4), Y6
+	VMOVUPS 32(DX)(AX*4), Y7
 	VSUBPS  Y6, Y4, Y4
 	VSUBPS  Y7, Y5, Y5
 	VMULPS  Y0, Y2, Y2
@@ -13081,8 +13402,8 @@ loop2:
 	VMULPS  Y1, Y5, Y5
 	VADDPS  Y4, Y2, Y2
 	VADDPS  Y5, Y3, Y3
-	VMOVUPS Y2, (DX)(AX*4)
-	VMOVUPS Y3, 32(DX)(AX*4)
+	VMOVUPS Y2, (DI)(AX*4)
+	VMOVUPS Y3, 32(DI)(AX*4)
 	ADDQ    $0x00000010, AX
 	CMPQ    AX, R8
 	JLE     loop2
@@ -13098,12 +13419,12 @@ loop3:
 	VMOVUPS (BX)(AX*4), Y3
 	VSUBPS  Y3, Y2, Y2
 	VMOVUPS (SI)(AX*4), Y3
-	VMOVUPS (DI)(AX*4), Y4
+	VMOVUPS (DX)(AX*4), Y4
 	VSUBPS  Y4, Y3, Y3
 	VMULPS  Y0, Y2, Y2
 	VMULPS  Y1, Y3, Y3
 	VADDPS  Y3, Y2, Y2
-	VMOVUPS Y2, (DX)(AX*4)
+	VMOVUPS Y2, (DI)(AX*4)
 	ADDQ    $0x00000008, AX
 	CMPQ    AX, R8
 	JLE     loop3
@@ -13119,12 +13440,12 @@ loop4:
 	VMOVUPS (BX)(AX*4), X3
 	VSUBPS  X3, X2, X2
 	VMOVUPS (SI)(AX*4), X3
-	VMOVUPS (DI)(AX*4), X4
+	VMOVUPS (DX)(AX*4), X4
 	VSUBPS  X4, X3, X3
 	VMULPS  X0, X2, X2
 	VMULPS  X1, X3, X3
 	VADDPS  X3, X2, X2
-	VMOVUPS X2, (DX)(AX*4)
+	VMOVUPS X2, (DI)(AX*4)
 	ADDQ    $0x00000004, AX
 	CMPQ    AX, R8
 	JLE     loop4
@@ -13140,12 +13461,12 @@ loop5:
 	VMOVSS (BX)(AX*4), X3
 	VSUBPS X3, X2, X2
 	VMOVSS (SI)(AX*4), X3
-	VMOVSS (DI)(AX*4), X4
+	VMOVSS (DX)(AX*4), X4
 	VSUBPS X4, X3, X3
 	VMULPS X0, X2, X2
 	VMULPS X1, X3, X3
 	VADDPS X3, X2, X2
-	VMOVSS X2, (DX)(AX*4)
+	VMOVSS X2, (DI)(AX*4)
 	ADDQ   $0x00000001, AX
 	CMPQ   AX, R8
 	JLE    loop5
@@ -13159,7 +13480,6 @@ done5:
 TEXT ·slope5AVX512(SB), NOSPLIT, $0-96
 	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 12(AX), Z0
-	MOVQ         weights_base+72(FP), AX
 	VBROADCASTSS 16(AX), Z1
 	XORQ         AX, AX
 	MOVQ         src_base+24(FP), CX
@@ -13174,8 +13494,8 @@ TEXT ·slope5AVX512(SB), NOSPLIT, $0-96
 	LEAQ         (SI)(DI*4), SI
 	MOVQ         src_base+24(FP), DI
 	MOVQ         (DX), DX
-	LEAQ         (DI)(DX*4), DI
-	MOVQ         dst_base+0(FP), DX
+	LEAQ         (DI)(DX*4), DX
+	MOVQ         dst_base+0(FP), DI
 	MOVQ         dst_len+8(FP), R8
 	SUBQ         $0x00000040, R8
 	CMPQ         AX, R8
@@ -13198,10 +13518,10 @@ loop1:
 	VMOVUPS 64(SI)(AX*4), Z7
 	VMOVUPS 128(SI)(AX*4), Z8
 	VMOVUPS 192(SI)(AX*4), Z9
-	VMOVUPS (DI)(AX*4), Z10
-	VMOVUPS 64(DI)(AX*4), Z11
-	VMOVUPS 128(DI)(AX*4), Z12
-	VMOVUPS 192(DI)(AX*4), Z13
+	VMOVUPS (DX)(AX*4), Z10
+	VMOVUPS 64(DX)(AX*4), Z11
+	VMOVUPS 128(DX)(AX*4), Z12
+	VMOVUPS 192(DX)(AX*4), Z13
 	VSUBPS  Z10, Z6, Z6
 	VSUBPS  Z11, Z7, Z7
 	VSUBPS  Z12, Z8, Z8
@@ -13218,10 +13538,10 @@ loop1:
 	VADDPS  Z7, Z3, Z3
 	VADDPS  Z8, Z4, Z4
 	VADDPS  Z9, Z5, Z5
-	VMOVUPS Z2, (DX)(AX*4)
-	VMOVUPS Z3, 64(DX)(AX*4)
-	VMOVUPS Z4, 128(DX)(AX*4)
-	VMOVUPS Z5, 192(DX)(AX*4)
+	VMOVUPS Z2, (DI)(AX*4)
+	VMOVUPS Z3, 64(DI)(AX*4)
+	VMOVUPS Z4, 128(DI)(AX*4)
+	VMOVUPS Z5, 192(DI)(AX*4)
 	ADDQ    $0x00000040, AX
 	CMPQ    AX, R8
 	JLE     loop1
@@ -13241,8 +13561,8 @@ loop2:
 	VSUBPS  Z5, Z3, Z3
 	VMOVUPS (SI)(AX*4), Z4
 	VMOVUPS 64(SI)(AX*4), Z5
-	VMOVUPS (DI)(AX*4), Z6
-	VMOVUPS 64(DI)(AX*4), Z7
+	VMOVUPS (DX)(AX*4), Z6
+	VMOVUPS 64(DX)(AX*4), Z7
 	VSUBPS  Z6, Z4, Z4
 	VSUBPS  Z7, Z5, Z5
 	VMULPS  Z0, Z2, Z2
@@ -13251,8 +13571,8 @@ loop2:
 	VMULPS  Z1, Z5, Z5
 	VADDPS  Z4, Z2, Z2
 	VADDPS  Z5, Z3, Z3
-	VMOVUPS Z2, (DX)(AX*4)
-	VMOVUPS Z3, 64(DX)(AX*4)
+	VMOVUPS Z2, (DI)(AX*4)
+	VMOVUPS Z3, 64(DI)(AX*4)
 	ADDQ    $0x00000020, AX
 	CMPQ    AX, R8
 	JLE     loop2
@@ -13268,12 +13588,12 @@ loop3:
 	VMOVUPS (BX)(AX*4), Z3
 	VSUBPS  Z3, Z2, Z2
 	VMOVUPS (SI)(AX*4), Z3
-	VMOVUPS (DI)(AX*4), Z4
+	VMOVUPS (DX)(AX*4), Z4
 	VSUBPS  Z4, Z3, Z3
 	VMULPS  Z0, Z2, Z2
 	VMULPS  Z1, Z3, Z3
 	VADDPS  Z3, Z2, Z2
-	VMOVUPS Z2, (DX)(AX*4)
+	VMOVUPS Z2, (DI)(AX*4)
 	ADDQ    $0x00000010, AX
 	CMPQ    AX, R8
 	JLE     loop3
@@ -13289,12 +13609,12 @@ loop4:
 	VMOVUPS (BX)(AX*4), Y3
 	VSUBPS  Y3, Y2, Y2
 	VMOVUPS (SI)(AX*4), Y3
-	VMOVUPS (DI)(AX*4), Y4
+	VMOVUPS (DX)(AX*4), Y4
 	VSUBPS  Y4, Y3, Y3
 	VMULPS  Y0, Y2, Y2
 	VMULPS  Y1, Y3, Y3
 	VADDPS  Y3, Y2, Y2
-	VMOVUPS Y2, (DX)(AX*4)
+	VMOVUPS Y2, (DI)(AX*4)
 	ADDQ    $0x00000008, AX
 	CMPQ    AX, R8
 	JLE     loop4
@@ -13310,12 +13630,12 @@ loop5:
 	VMOVUPS (BX)(AX*4), X3
 	VSUBPS  X3, X2, X2
 	VMOVUPS (SI)(AX*4), X3
-	VMOVUPS (DI)(AX*4), X4
+	VMOVUPS (DX)(AX*4), X4
 	VSUBPS  X4, X3, X3
 	VMULPS  X0, X2, X2
 	VMULPS  X1, X3, X3
 	VADDPS  X3, X2, X2
-	VMOVUPS X2, (DX)(AX*4)
+	VMOVUPS X2, (DI)(AX*4)
 	ADDQ    $0x00000004, AX
 	CMPQ    AX, R8
 	JLE     loop5
@@ -13331,12 +13651,12 @@ loop6:
 	VMOVSS (BX)(AX*4), X3
 	VSUBPS X3, X2, X2
 	VMOVSS (SI)(AX*4), X3
-	VMOVSS (DI)(AX*4), X4
+	VMOVSS (DX)(AX*4), X4
 	VSUBPS X4, X3, X3
 	VMULPS X0, X2, X2
 	VMULPS X1, X3, X3
 	VADDPS X3, X2, X2
-	VMOVSS X2, (DX)(AX*4)
+	VMOVSS X2, (DI)(AX*4)
 	ADDQ   $0x00000001, AX
 	CMPQ   AX, R8
 	JLE    loop6
@@ -14269,10 +14589,10 @@ TEXT ·greatest5AVX2(SB), NOSPLIT, $0-96
 	MOVQ dst_base+0(FP), R8
 	MOVQ src_base+24(FP), R9
 	MOVQ 32(DX), DX
-	LEAQ (R9)(DX*4), R9
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000020, DX
-	CMPQ AX, DX
+	LEAQ (R9)(DX*4), DX
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000020, R9
+	CMPQ AX, R9
 	JG   done1
 
 loop1:
@@ -14304,10 +14624,10 @@ loop1:
 	VMAXPS  Y5, Y1, Y1
 	VMAXPS  Y6, Y2, Y2
 	VMAXPS  Y7, Y3, Y3
-	VMOVUPS (R9)(AX*4), Y4
-	VMOVUPS 32(R9)(AX*4), Y5
-	VMOVUPS 64(R9)(AX*4), Y6
-	VMOVUPS 96(R9)(AX*4), Y7
+	VMOVUPS (DX)(AX*4), Y4
+	VMOVUPS 32(DX)(AX*4), Y5
+	VMOVUPS 64(DX)(AX*4), Y6
+	VMOVUPS 96(DX)(AX*4), Y7
 	VMAXPS  Y4, Y0, Y0
 	VMAXPS  Y5, Y1, Y1
 	VMAXPS  Y6, Y2, Y2
@@ -14317,13 +14637,13 @@ loop1:
 	VMOVUPS Y2, 64(R8)(AX*4)
 	VMOVUPS Y3, 96(R8)(AX*4)
 	ADDQ    $0x00000020, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R9
 	JLE     loop1
 
 done1:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000010, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000010, R9
+	CMPQ AX, R9
 	JG   done2
 
 loop2:
@@ -14341,20 +14661,20 @@ loop2:
 	VMAXPS  Y5, Y3, Y3
 	VMAXPS  Y2, Y0, Y0
 	VMAXPS  Y3, Y1, Y1
-	VMOVUPS (R9)(AX*4), Y2
-	VMOVUPS 32(R9)(AX*4), Y3
+	VMOVUPS (DX)(AX*4), Y2
+	VMOVUPS 32(DX)(AX*4), Y3
 	VMAXPS  Y2, Y0, Y0
 	VMAXPS  Y3, Y1, Y1
 	VMOVUPS Y0, (R8)(AX*4)
 	VMOVUPS Y1, 32(R8)(AX*4)
 	ADDQ    $0x00000010, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R9
 	JLE     loop2
 
 done2:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000008, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000008, R9
+	CMPQ AX, R9
 	JG   done3
 
 loop3:
@@ -14365,17 +14685,17 @@ loop3:
 	VMOVUPS (DI)(AX*4), Y2
 	VMAXPS  Y2, Y1, Y1
 	VMAXPS  Y1, Y0, Y0
-	VMOVUPS (R9)(AX*4), Y1
+	VMOVUPS (DX)(AX*4), Y1
 	VMAXPS  Y1, Y0, Y0
 	VMOVUPS Y0, (R8)(AX*4)
 	ADDQ    $0x00000008, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R9
 	JLE     loop3
 
 done3:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000004, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000004, R9
+	CMPQ AX, R9
 	JG   done4
 
 loop4:
@@ -14386,17 +14706,17 @@ loop4:
 	VMOVUPS (DI)(AX*4), X2
 	VMAXPS  X2, X1, X1
 	VMAXPS  X1, X0, X0
-	VMOVUPS (R9)(AX*4), X1
+	VMOVUPS (DX)(AX*4), X1
 	VMAXPS  X1, X0, X0
 	VMOVUPS X0, (R8)(AX*4)
 	ADDQ    $0x00000004, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R9
 	JLE     loop4
 
 done4:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000001, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000001, R9
+	CMPQ AX, R9
 	JG   done5
 
 loop5:
@@ -14407,11 +14727,11 @@ loop5:
 	VMOVSS (DI)(AX*4), X2
 	VMAXPS X2, X1, X1
 	VMAXPS X1, X0, X0
-	VMOVSS (R9)(AX*4), X1
+	VMOVSS (DX)(AX*4), X1
 	VMAXPS X1, X0, X0
 	VMOVSS X0, (R8)(AX*4)
 	ADDQ   $0x00000001, AX
-	CMPQ   AX, DX
+	CMPQ   AX, R9
 	JLE    loop5
 
 done5:
@@ -14438,10 +14758,10 @@ TEXT ·greatest5AVX512(SB), NOSPLIT, $0-96
 	MOVQ dst_base+0(FP), R8
 	MOVQ src_base+24(FP), R9
 	MOVQ 32(DX), DX
-	LEAQ (R9)(DX*4), R9
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000040, DX
-	CMPQ AX, DX
+	LEAQ (R9)(DX*4), DX
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000040, R9
+	CMPQ AX, R9
 	JG   done1
 
 loop1:
@@ -14473,10 +14793,10 @@ loop1:
 	VMAXPS  Z5, Z1, Z1
 	VMAXPS  Z6, Z2, Z2
 	VMAXPS  Z7, Z3, Z3
-	VMOVUPS (R9)(AX*4), Z4
-	VMOVUPS 64(R9)(AX*4), Z5
-	VMOVUPS 128(R9)(AX*4), Z6
-	VMOVUPS 192(R9)(AX*4), Z7
+	VMOVUPS (DX)(AX*4), Z4
+	VMOVUPS 64(DX)(AX*4), Z5
+	VMOVUPS 128(DX)(AX*4), Z6
+	VMOVUPS 192(DX)(AX*4), Z7
 	VMAXPS  Z4, Z0, Z0
 	VMAXPS  Z5, Z1, Z1
 	VMAXPS  Z6, Z2, Z2
@@ -14486,13 +14806,13 @@ loop1:
 	VMOVUPS Z2, 128(R8)(AX*4)
 	VMOVUPS Z3, 192(R8)(AX*4)
 	ADDQ    $0x00000040, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R9
 	JLE     loop1
 
 done1:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000020, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000020, R9
+	CMPQ AX, R9
 	JG   done2
 
 loop2:
@@ -14510,20 +14830,20 @@ loop2:
 	VMAXPS  Z5, Z3, Z3
 	VMAXPS  Z2, Z0, Z0
 	VMAXPS  Z3, Z1, Z1
-	VMOVUPS (R9)(AX*4), Z2
-	VMOVUPS 64(R9)(AX*4), Z3
+	VMOVUPS (DX)(AX*4), Z2
+	VMOVUPS 64(DX)(AX*4), Z3
 	VMAXPS  Z2, Z0, Z0
 	VMAXPS  Z3, Z1, Z1
 	VMOVUPS Z0, (R8)(AX*4)
 	VMOVUPS Z1, 64(R8)(AX*4)
 	ADDQ    $0x00000020, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R9
 	JLE     loop2
 
 done2:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000010, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000010, R9
+	CMPQ AX, R9
 	JG   done3
 
 loop3:
@@ -14534,17 +14854,17 @@ loop3:
 	VMOVUPS (DI)(AX*4), Z2
 	VMAXPS  Z2, Z1, Z1
 	VMAXPS  Z1, Z0, Z0
-	VMOVUPS (R9)(AX*4), Z1
+	VMOVUPS (DX)(AX*4), Z1
 	VMAXPS  Z1, Z0, Z0
 	VMOVUPS Z0, (R8)(AX*4)
 	ADDQ    $0x00000010, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R9
 	JLE     loop3
 
 done3:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000008, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000008, R9
+	CMPQ AX, R9
 	JG   done4
 
 loop4:
@@ -14555,17 +14875,17 @@ loop4:
 	VMOVUPS (DI)(AX*4), Y2
 	VMAXPS  Y2, Y1, Y1
 	VMAXPS  Y1, Y0, Y0
-	VMOVUPS (R9)(AX*4), Y1
+	VMOVUPS (DX)(AX*4), Y1
 	VMAXPS  Y1, Y0, Y0
 	VMOVUPS Y0, (R8)(AX*4)
 	ADDQ    $0x00000008, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R9
 	JLE     loop4
 
 done4:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000004, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000004, R9
+	CMPQ AX, R9
 	JG   done5
 
 loop5:
@@ -14576,17 +14896,17 @@ loop5:
 	VMOVUPS (DI)(AX*4), X2
 	VMAXPS  X2, X1, X1
 	VMAXPS  X1, X0, X0
-	VMOVUPS (R9)(AX*4), X1
+	VMOVUPS (DX)(AX*4), X1
 	VMAXPS  X1, X0, X0
 	VMOVUPS X0, (R8)(AX*4)
 	ADDQ    $0x00000004, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R9
 	JLE     loop5
 
 done5:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000001, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000001, R9
+	CMPQ AX, R9
 	JG   done6
 
 loop6:
@@ -14597,11 +14917,11 @@ loop6:
 	VMOVSS (DI)(AX*4), X2
 	VMAXPS X2, X1, X1
 	VMAXPS X1, X0, X0
-	VMOVSS (R9)(AX*4), X1
+	VMOVSS (DX)(AX*4), X1
 	VMAXPS X1, X0, X0
 	VMOVSS X0, (R8)(AX*4)
 	ADDQ   $0x00000001, AX
-	CMPQ   AX, DX
+	CMPQ   AX, R9
 	JLE    loop6
 
 done6:
@@ -14628,10 +14948,10 @@ TEXT ·least5AVX2(SB), NOSPLIT, $0-96
 	MOVQ dst_base+0(FP), R8
 	MOVQ src_base+24(FP), R9
 	MOVQ 32(DX), DX
-	LEAQ (R9)(DX*4), R9
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000020, DX
-	CMPQ AX, DX
+	LEAQ (R9)(DX*4), DX
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000020, R9
+	CMPQ AX, R9
 	JG   done1
 
 loop1:
@@ -14663,10 +14983,10 @@ loop1:
 	VMINPS  Y5, Y1, Y1
 	VMINPS  Y6, Y2, Y2
 	VMINPS  Y7, Y3, Y3
-	VMOVUPS (R9)(AX*4), Y4
-	VMOVUPS 32(R9)(AX*4), Y5
-	VMOVUPS 64(R9)(AX*4), Y6
-	VMOVUPS 96(R9)(AX*4), Y7
+	VMOVUPS (DX)(AX*4), Y4
+	VMOVUPS 32(DX)(AX*4), Y5
+	VMOVUPS 64(DX)(AX*4), Y6
+	VMOVUPS 96(DX)(AX*4), Y7
 	VMINPS  Y4, Y0, Y0
 	VMINPS  Y5, Y1, Y1
 	VMINPS  Y6, Y2, Y2
@@ -14676,13 +14996,13 @@ loop1:
 	VMOVUPS Y2, 64(R8)(AX*4)
 	VMOVUPS Y3, 96(R8)(AX*4)
 	ADDQ    $0x00000020, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R9
 	JLE     loop1
 
 done1:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000010, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000010, R9
+	CMPQ AX, R9
 	JG   done2
 
 loop2:
@@ -14700,20 +15020,20 @@ loop2:
 	VMINPS  Y5, Y3, Y3
 	VMINPS  Y2, Y0, Y0
 	VMINPS  Y3, Y1, Y1
-	VMOVUPS (R9)(AX*4), Y2
-	VMOVUPS 32(R9)(AX*4), Y3
+	VMOVUPS (DX)(AX*4), Y2
+	VMOVUPS 32(DX)(AX*4), Y3
 	VMINPS  Y2, Y0, Y0
 	VMINPS  Y3, Y1, Y1
 	VMOVUPS Y0, (R8)(AX*4)
 	VMOVUPS Y1, 32(R8)(AX*4)
 	ADDQ    $0x00000010, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R9
 	JLE     loop2
 
 done2:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000008, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000008, R9
+	CMPQ AX, R9
 	JG   done3
 
 loop3:
@@ -14724,17 +15044,17 @@ loop3:
 	VMOVUPS (DI)(AX*4), Y2
 	VMINPS  Y2, Y1, Y1
 	VMINPS  Y1, Y0, Y0
-	VMOVUPS (R9)(AX*4), Y1
+	VMOVUPS (DX)(AX*4), Y1
 	VMINPS  Y1, Y0, Y0
 	VMOVUPS Y0, (R8)(AX*4)
 	ADDQ    $0x00000008, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R9
 	JLE     loop3
 
 done3:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000004, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000004, R9
+	CMPQ AX, R9
 	JG   done4
 
 loop4:
@@ -14745,17 +15065,17 @@ loop4:
 	VMOVUPS (DI)(AX*4), X2
 	VMINPS  X2, X1, X1
 	VMINPS  X1, X0, X0
-	VMOVUPS (R9)(AX*4), X1
+	VMOVUPS (DX)(AX*4), X1
 	VMINPS  X1, X0, X0
 	VMOVUPS X0, (R8)(AX*4)
 	ADDQ    $0x00000004, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R9
 	JLE     loop4
 
 done4:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000001, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000001, R9
+	CMPQ AX, R9
 	JG   done5
 
 loop5:
@@ -14766,11 +15086,11 @@ loop5:
 	VMOVSS (DI)(AX*4), X2
 	VMINPS X2, X1, X1
 	VMINPS X1, X0, X0
-	VMOVSS (R9)(AX*4), X1
+	VMOVSS (DX)(AX*4), X1
 	VMINPS X1, X0, X0
 	VMOVSS X0, (R8)(AX*4)
 	ADDQ   $0x00000001, AX
-	CMPQ   AX, DX
+	CMPQ   AX, R9
 	JLE    loop5
 
 done5:
@@ -14797,10 +15117,10 @@ TEXT ·least5AVX512(SB), NOSPLIT, $0-96
 	MOVQ dst_base+0(FP), R8
 	MOVQ src_base+24(FP), R9
 	MOVQ 32(DX), DX
-	LEAQ (R9)(DX*4), R9
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000040, DX
-	CMPQ AX, DX
+	LEAQ (R9)(DX*4), DX
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000040, R9
+	CMPQ AX, R9
 	JG   done1
 
 loop1:
@@ -14832,10 +15152,10 @@ loop1:
 	VMINPS  Z5, Z1, Z1
 	VMINPS  Z6, Z2, Z2
 	VMINPS  Z7, Z3, Z3
-	VMOVUPS (R9)(AX*4), Z4
-	VMOVUPS 64(R9)(AX*4), Z5
-	VMOVUPS 128(R9)(AX*4), Z6
-	VMOVUPS 192(R9)(AX*4), Z7
+	VMOVUPS (DX)(AX*4), Z4
+	VMOVUPS 64(DX)(AX*4), Z5
+	VMOVUPS 128(DX)(AX*4), Z6
+	VMOVUPS 192(DX)(AX*4), Z7
 	VMINPS  Z4, Z0, Z0
 	VMINPS  Z5, Z1, Z1
 	VMINPS  Z6, Z2, Z2
@@ -14845,13 +15165,13 @@ loop1:
 	VMOVUPS Z2, 128(R8)(AX*4)
 	VMOVUPS Z3, 192(R8)(AX*4)
 	ADDQ    $0x00000040, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R9
 	JLE     loop1
 
 done1:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000020, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000020, R9
+	CMPQ AX, R9
 	JG   done2
 
 loop2:
@@ -14869,20 +15189,20 @@ loop2:
 	VMINPS  Z5, Z3, Z3
 	VMINPS  Z2, Z0, Z0
 	VMINPS  Z3, Z1, Z1
-	VMOVUPS (R9)(AX*4), Z2
-	VMOVUPS 64(R9)(AX*4), Z3
+	VMOVUPS (DX)(AX*4), Z2
+	VMOVUPS 64(DX)(AX*4), Z3
 	VMINPS  Z2, Z0, Z0
 	VMINPS  Z3, Z1, Z1
 	VMOVUPS Z0, (R8)(AX*4)
 	VMOVUPS Z1, 64(R8)(AX*4)
 	ADDQ    $0x00000020, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R9
 	JLE     loop2
 
 done2:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000010, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000010, R9
+	CMPQ AX, R9
 	JG   done3
 
 loop3:
@@ -14893,17 +15213,17 @@ loop3:
 	VMOVUPS (DI)(AX*4), Z2
 	VMINPS  Z2, Z1, Z1
 	VMINPS  Z1, Z0, Z0
-	VMOVUPS (R9)(AX*4), Z1
+	VMOVUPS (DX)(AX*4), Z1
 	VMINPS  Z1, Z0, Z0
 	VMOVUPS Z0, (R8)(AX*4)
 	ADDQ    $0x00000010, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R9
 	JLE     loop3
 
 done3:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000008, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000008, R9
+	CMPQ AX, R9
 	JG   done4
 
 loop4:
@@ -14914,17 +15234,17 @@ loop4:
 	VMOVUPS (DI)(AX*4), Y2
 	VMINPS  Y2, Y1, Y1
 	VMINPS  Y1, Y0, Y0
-	VMOVUPS (R9)(AX*4), Y1
+	VMOVUPS (DX)(AX*4), Y1
 	VMINPS  Y1, Y0, Y0
 	VMOVUPS Y0, (R8)(AX*4)
 	ADDQ    $0x00000008, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R9
 	JLE     loop4
 
 done4:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000004, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000004, R9
+	CMPQ AX, R9
 	JG   done5
 
 loop5:
@@ -14935,17 +15255,17 @@ loop5:
 	VMOVUPS (DI)(AX*4), X2
 	VMINPS  X2, X1, X1
 	VMINPS  X1, X0, X0
-	VMOVUPS (R9)(AX*4), X1
+	VMOVUPS (DX)(AX*4), X1
 	VMINPS  X1, X0, X0
 	VMOVUPS X0, (R8)(AX*4)
 	ADDQ    $0x00000004, AX
-	CMPQ    AX, DX
+	CMPQ    AX, R9
 	JLE     loop5
 
 done5:
-	MOVQ dst_len+8(FP), DX
-	SUBQ $0x00000001, DX
-	CMPQ AX, DX
+	MOVQ dst_len+8(FP), R9
+	SUBQ $0x00000001, R9
+	CMPQ AX, R9
 	JG   done6
 
 loop6:
@@ -14956,11 +15276,11 @@ loop6:
 	VMOVSS (DI)(AX*4), X2
 	VMINPS X2, X1, X1
 	VMINPS X1, X0, X0
-	VMOVSS (R9)(AX*4), X1
+	VMOVSS (DX)(AX*4), X1
 	VMINPS X1, X0, X0
 	VMOVSS X0, (R8)(AX*4)
 	ADDQ   $0x00000001, AX
-	CMPQ   AX, DX
+	CMPQ   AX, R9
 	JLE    loop6
 
 done6:
@@ -14996,29 +15316,12 @@ loop2:
 	IMULQ        aStride+80(FP), R9
 	IMUL3Q       $0x00000004, R9, R9
 	LEAQ         (R8)(R9*4), R8
-	MOVQ         a_base+24(FP), R9
-	MOVQ         AX, R10
-	IMULQ        aStride+80(FP), R10
-	IMUL3Q       $0x00000004, R10, R10
-	LEAQ         (R9)(R10*4), R9
+	MOVQ         aStride+80(FP), R9
+	LEAQ         (R8)(R9*4), R9
 	MOVQ         aStride+80(FP), R10
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         a_base+24(FP), R10
-	MOVQ         AX, R11
-	IMULQ        aStride+80(FP), R11
-	IMUL3Q       $0x00000004, R11, R11
-	LEAQ         (R10)(R11*4), R10
+	LEAQ         (R9)(R10*4), R10
 	MOVQ         aStride+80(FP), R11
-	IMUL3Q       $0x00000002, R11, R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         a_base+24(FP), R11
-	MOVQ         AX, R12
-	IMULQ        aStride+80(FP), R12
-	IMUL3Q       $0x00000004, R12, R12
-	LEAQ         (R11)(R12*4), R11
-	MOVQ         aStride+80(FP), R12
-	IMUL3Q       $0x00000003, R12, R12
-	LEAQ         (R11)(R12*4), R11
+	LEAQ         (R10)(R11*4), R11
 	VMOVAPS      Y0, Y4
 	VMOVAPS      Y0, Y0
 	VMOVAPS      Y1, Y5
@@ -15070,36 +15373,16 @@ done3:
 	LEAQ    (SI)(DX*4), SI
 	VMOVUPS Y4, (SI)
 	VMOVUPS Y0, 32(SI)
-	MOVQ    dst_base+0(FP), SI
-	MOVQ    AX, DI
-	IMULQ   dstStride+72(FP), DI
-	IMUL3Q  $0x00000004, DI, DI
-	LEAQ    (SI)(DI*4), SI
 	MOVQ    dstStride+72(FP), DI
 	LEAQ    (SI)(DI*4), SI
-	LEAQ    (SI)(DX*4), SI
 	VMOVUPS Y5, (SI)
 	VMOVUPS Y1, 32(SI)
-	MOVQ    dst_base+0(FP), SI
-	MOVQ    AX, DI
-	IMULQ   dstStride+72(FP), DI
-	IMUL3Q  $0x00000004, DI, DI
-	LEAQ    (SI)(DI*4), SI
 	MOVQ    dstStride+72(FP), DI
-	IMUL3Q  $0x00000002, DI, DI
 	LEAQ    (SI)(DI*4), SI
-	LEAQ    (SI)(DX*4), SI
 	VMOVUPS Y6, (SI)
 	VMOVUPS Y2, 32(SI)
-	MOVQ    dst_base+0(FP), SI
-	MOVQ    AX, DI
-	IMULQ   dstStride+72(FP), DI
-	IMUL3Q  $0x00000004, DI, DI
-	LEAQ    (SI)(DI*4), SI
 	MOVQ    dstStride+72(FP), DI
-	IMUL3Q  $0x00000003, DI, DI
 	LEAQ    (SI)(DI*4), SI
-	LEAQ    (SI)(DX*4), SI
 	VMOVUPS Y7, (SI)
 	VMOVUPS Y3, 32(SI)
 	ADDQ    $0x00000010, DX
@@ -15125,29 +15408,12 @@ loop4:
 	IMULQ        aStride+80(FP), R9
 	IMUL3Q       $0x00000004, R9, R9
 	LEAQ         (R8)(R9*4), R8
-	MOVQ         a_base+24(FP), R9
-	MOVQ         AX, R10
-	IMULQ        aStride+80(FP), R10
-	IMUL3Q       $0x00000004, R10, R10
-	LEAQ         (R9)(R10*4), R9
+	MOVQ         aStride+80(FP), R9
+	LEAQ         (R8)(R9*4), R9
 	MOVQ         aStride+80(FP), R10
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         a_base+24(FP), R10
-	MOVQ         AX, R11
-	IMULQ        aStride+80(FP), R11
-	IMUL3Q       $0x00000004, R11, R11
-	LEAQ         (R10)(R11*4), R10
+	LEAQ         (R9)(R10*4), R10
 	MOVQ         aStride+80(FP), R11
-	IMUL3Q       $0x00000002, R11, R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         a_base+24(FP), R11
-	MOVQ         AX, R12
-	IMULQ        aStride+80(FP), R12
-	IMUL3Q       $0x00000004, R12, R12
-	LEAQ         (R11)(R12*4), R11
-	MOVQ         aStride+80(FP), R12
-	IMUL3Q       $0x00000003, R12, R12
-	LEAQ         (R11)(R12*4), R11
+	LEAQ         (R10)(R11*4), R11
 	VMOVAPS      Y0, Y0
 	VMOVAPS      Y1, Y1
 	VMOVAPS      Y2, Y2
@@ -15185,34 +15451,14 @@ done5:
 	LEAQ    (SI)(DI*4), SI
 	LEAQ    (SI)(DX*4), SI
 	VMOVUPS Y0, (SI)
-	MOVQ    dst_base+0(FP), SI
-	MOVQ    AX, DI
-	IMULQ   dstStride+72(FP), DI
-	IMUL3Q  $0x00000004, DI, DI
-	LEAQ    (SI)(DI*4), SI
 	MOVQ    dstStride+72(FP), DI
 	LEAQ    (SI)(DI*4), SI
-	LEAQ    (SI)(DX*4), SI
 	VMOVUPS Y1, (SI)
-	MOVQ    dst_base+0(FP), SI
-	MOVQ    AX, DI
-	IMULQ   dstStride+72(FP), DI
-	IMUL3Q  $0x00000004, DI, DI
-	LEAQ    (SI)(DI*4), SI
 	MOVQ    dstStride+72(FP), DI
-	IMUL3Q  $0x00000002, DI, DI
 	LEAQ    (SI)(DI*4), SI
-	LEAQ    (SI)(DX*4), SI
 	VMOVUPS Y2, (SI)
-	MOVQ    dst_base+0(FP), SI
-	MOVQ    AX, DI
-	IMULQ   dstStride+72(FP), DI
-	IMUL3Q  $0x00000004, DI, DI
-	LEAQ    (SI)(DI*4), SI
 	MOVQ    dstStride+72(FP), DI
-	IMUL3Q  $0x00000003, DI, DI
 	LEAQ    (SI)(DI*4), SI
-	LEAQ    (SI)(DX*4), SI
 	VMOVUPS Y3, (SI)
 	ADDQ    $0x00000008, DX
 	CMPQ    DX, BX
@@ -15237,29 +15483,12 @@ loop6:
 	IMULQ        aStride+80(FP), R9
 	IMUL3Q       $0x00000004, R9, R9
 	LEAQ         (R8)(R9*4), R8
-	MOVQ         a_base+24(FP), R9
-	MOVQ         AX, R10
-	IMULQ        aStride+80(FP), R10
-	IMUL3Q       $0x00000004, R10, R10
-	LEAQ         (R9)(R10*4), R9
+	MOVQ         aStride+80(FP), R9
+	LEAQ         (R8)(R9*4), R9
 	MOVQ         aStride+80(FP), R10
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         a_base+24(FP), R10
-	MOVQ         AX, R11
-	IMULQ        aStride+80(FP), R11
-	IMUL3Q       $0x00000004, R11, R11
-	LEAQ         (R10)(R11*4), R10
+	LEAQ         (R9)(R10*4), R10
 	MOVQ         aStride+80(FP), R11
-	IMUL3Q       $0x00000002, R11, R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         a_base+24(FP), R11
-	MOVQ         AX, R12
-	IMULQ        aStride+80(FP), R12
-	IMUL3Q       $0x00000004, R12, R12
-	LEAQ         (R11)(R12*4), R11
-	MOVQ         aStride+80(FP), R12
-	IMUL3Q       $0x00000003, R12, R12
-	LEAQ         (R11)(R12*4), R11
+	LEAQ         (R10)(R11*4), R11
 	VMOVAPS      X0, X0
 	VMOVAPS      X1, X1
 	VMOVAPS      X2, X2
@@ -15297,34 +15526,14 @@ done7:
 	LEAQ    (SI)(DI*4), SI
 	LEAQ    (SI)(DX*4), SI
 	VMOVUPS X0, (SI)
-	MOVQ    dst_base+0(FP), SI
-	MOVQ    AX, DI
-	IMULQ   dstStride+72(FP), DI
-	IMUL3Q  $0x00000004, DI, DI
-	LEAQ    (SI)(DI*4), SI
 	MOVQ    dstStride+72(FP), DI
 	LEAQ    (SI)(DI*4), SI
-	LEAQ    (SI)(DX*4), SI
 	VMOVUPS X1, (SI)
-	MOVQ    dst_base+0(FP), SI
-	MOVQ    AX, DI
-	IMULQ   dstStride+72(FP), DI
-	IMUL3Q  $0x00000004, DI, DI
-	LEAQ    (SI)(DI*4), SI
 	MOVQ    dstStride+72(FP), DI
-	IMUL3Q  $0x00000002, DI, DI
 	LEAQ    (SI)(DI*4), SI
-	LEAQ    (SI)(DX*4), SI
 	VMOVUPS X2, (SI)
-	MOVQ    dst_base+0(FP), SI
-	MOVQ    AX, DI
-	IMULQ   dstStride+72(FP), DI
-	IMUL3Q  $0x00000004, DI, DI
-	LEAQ    (SI)(DI*4), SI
 	MOVQ    dstStride+72(FP), DI
-	IMUL3Q  $0x00000003, DI, DI
 	LEAQ    (SI)(DI*4), SI
-	LEAQ    (SI)(DX*4), SI
 	VMOVUPS X3, (SI)
 	ADDQ    $0x00000004, DX
 	CMPQ    DX, BX
@@ -15349,29 +15558,12 @@ loop8:
 	IMULQ        aStride+80(FP), R9
 	IMUL3Q       $0x00000004, R9, R9
 	LEAQ         (R8)(R9*4), R8
-	MOVQ         a_base+24(FP), R9
-	MOVQ         AX, R10
-	IMULQ        aStride+80(FP), R10
-	IMUL3Q       $0x00000004, R10, R10
-	LEAQ         (R9)(R10*4), R9
+	MOVQ         aStride+80(FP), R9
+	LEAQ         (R8)(R9*4), R9
 	MOVQ         aStride+80(FP), R10
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         a_base+24(FP), R10
-	MOVQ         AX, R11
-	IMULQ        aStride+80(FP), R11
-	IMUL3Q       $0x00000004, R11, R11
-	LEAQ         (R10)(R11*4), R10
+	LEAQ         (R9)(R10*4), R10
 	MOVQ         aStride+80(FP), R11
-	IMUL3Q       $0x00000002, R11, R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         a_base+24(FP), R11
-	MOVQ         AX, R12
-	IMULQ        aStride+80(FP), R12
-	IMUL3Q       $0x00000004, R12, R12
-	LEAQ         (R11)(R12*4), R11
-	MOVQ         aStride+80(FP), R12
-	IMUL3Q       $0x00000003, R12, R12
-	LEAQ         (R11)(R12*4), R11
+	LEAQ         (R10)(R11*4), R11
 	VMOVAPS      X0, X0
 	VMOVAPS      X1, X1
 	VMOVAPS      X2, X2
@@ -15409,34 +15601,14 @@ done9:
 	LEAQ   (SI)(DI*4), SI
 	LEAQ   (SI)(DX*4), SI
 	VMOVSS X0, (SI)
-	MOVQ   dst_base+0(FP), SI
-	MOVQ   AX, DI
-	IMULQ  dstStride+72(FP), DI
-	IMUL3Q $0x00000004, DI, DI
-	LEAQ   (SI)(DI*4), SI
 	MOVQ   dstStride+72(FP), DI
 	LEAQ   (SI)(DI*4), SI
-	LEAQ   (SI)(DX*4), SI
 	VMOVSS X1, (SI)
-	MOVQ   dst_base+0(FP), SI
-	MOVQ   AX, DI
-	IMULQ  dstStride+72(FP), DI
-	IMUL3Q $0x00000004, DI, DI
-	LEAQ   (SI)(DI*4), SI
 	MOVQ   dstStride+72(FP), DI
-	IMUL3Q $0x00000002, DI, DI
 	LEAQ   (SI)(DI*4), SI
-	LEAQ   (SI)(DX*4), SI
 	VMOVSS X2, (SI)
-	MOVQ   dst_base+0(FP), SI
-	MOVQ   AX, DI
-	IMULQ  dstStride+72(FP), DI
-	IMUL3Q $0x00000004, DI, DI
-	LEAQ   (SI)(DI*4), SI
 	MOVQ   dstStride+72(FP), DI
-	IMUL3Q $0x00000003, DI, DI
 	LEAQ   (SI)(DI*4), SI
-	LEAQ   (SI)(DX*4), SI
 	VMOVSS X3, (SI)
 	ADDQ   $0x00000001, DX
 	CMPQ   DX, BX
@@ -15480,29 +15652,12 @@ loop2:
 	IMULQ        aStride+80(FP), R9
 	IMUL3Q       $0x00000004, R9, R9
 	LEAQ         (R8)(R9*4), R8
-	MOVQ         a_base+24(FP), R9
-	MOVQ         AX, R10
-	IMULQ        aStride+80(FP), R10
-	IMUL3Q       $0x00000004, R10, R10
-	LEAQ         (R9)(R10*4), R9
+	MOVQ         aStride+80(FP), R9
+	LEAQ         (R8)(R9*4), R9
 	MOVQ         aStride+80(FP), R10
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         a_base+24(FP), R10
-	MOVQ         AX, R11
-	IMULQ        aStride+80(FP), R11
-	IMUL3Q       $0x00000004, R11, R11
-	LEAQ         (R10)(R11*4), R10
+	LEAQ         (R9)(R10*4), R10
 	MOVQ         aStride+80(FP), R11
-	IMUL3Q       $0x00000002, R11, R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         a_base+24(FP), R11
-	MOVQ         AX, R12
-	IMULQ        aStride+80(FP), R12
-	IMUL3Q       $0x00000004, R12, R12
-	LEAQ         (R11)(R12*4), R11
-	MOVQ         aStride+80(FP), R12
-	IMUL3Q       $0x00000003, R12, R12
-	LEAQ         (R11)(R12*4), R11
+	LEAQ         (R10)(R11*4), R11
 	VMOVAPS      Z0, Z4
 	VMOVAPS      Z0, Z0
 	VMOVAPS      Z1, Z5
@@ -15554,36 +15709,16 @@ done3:
 	LEAQ    (SI)(DX*4), SI
 	VMOVUPS Z4, (SI)
 	VMOVUPS Z0, 64(SI)
-	MOVQ    dst_base+0(FP), SI
-	MOVQ    AX, DI
-	IMULQ   dstStride+72(FP), DI
-	IMUL3Q  $0x00000004, DI, DI
-	LEAQ    (SI)(DI*4), SI
 	MOVQ    dstStride+72(FP), DI
 	LEAQ    (SI)(DI*4), SI
-	LEAQ    (SI)(DX*4), SI
 	VMOVUPS Z5, (SI)
 	VMOVUPS Z1, 64(SI)
-	MOVQ    dst_base+0(FP), SI
-	MOVQ    AX, DI
-	IMULQ   dstStride+72(FP), DI
-	IMUL3Q  $0x00000004, DI, DI
-	LEAQ    (SI)(DI*4), SI
 	MOVQ    dstStride+72(FP), DI
-	IMUL3Q  $0x00000002, DI, DI
 	LEAQ    (SI)(DI*4), SI
-	LEAQ    (SI)(DX*4), SI
 	VMOVUPS Z6, (SI)
 	VMOVUPS Z2, 64(SI)
-	MOVQ    dst_base+0(FP), SI
-	MOVQ    AX, DI
-	IMULQ   dstStride+72(FP), DI
-	IMUL3Q  $0x00000004, DI, DI
-	LEAQ    (SI)(DI*4), SI
 	MOVQ    dstStride+72(FP), DI
-	IMUL3Q  $0x00000003, DI, DI
 	LEAQ    (SI)(DI*4), SI
-	LEAQ    (SI)(DX*4), SI
 	VMOVUPS Z7, (SI)
 	VMOVUPS Z3, 64(SI)
 	ADDQ    $0x00000020, DX
@@ -15609,29 +15744,12 @@ loop4:
 	IMULQ        aStride+80(FP), R9
 	IMUL3Q       $0x00000004, R9, R9
 	LEAQ         (R8)(R9*4), R8
-	MOVQ         a_base+24(FP), R9
-	MOVQ         AX, R10
-	IMULQ        aStride+80(FP), R10
-	IMUL3Q       $0x00000004, R10, R10
-	LEAQ         (R9)(R10*4), R9
+	MOVQ         aStride+80(FP), R9
+	LEAQ         (R8)(R9*4), R9
 	MOVQ         aStride+80(FP), R10
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         a_base+24(FP), R10
-	MOVQ         AX, R11
-	IMULQ        aStride+80(FP), R11
-	IMUL3Q       $0x00000004, R11, R11
-	LEAQ         (R10)(R11*4), R10
+	LEAQ         (R9)(R10*4), R10
 	MOVQ         aStride+80(FP), R11
-	IMUL3Q       $0x00000002, R11, R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         a_base+24(FP), R11
-	MOVQ         AX, R12
-	IMULQ        aStride+80(FP), R12
-	IMUL3Q       $0x00000004, R12, R12
-	LEAQ         (R11)(R12*4), R11
-	MOVQ         aStride+80(FP), R12
-	IMUL3Q       $0x00000003, R12, R12
-	LEAQ         (R11)(R12*4), R11
+	LEAQ         (R10)(R11*4), R11
 	VMOVAPS      Z0, Z0
 	VMOVAPS      Z1, Z1
 	VMOVAPS      Z2, Z2
@@ -15669,34 +15787,14 @@ done5:
 	LEAQ    (SI)(DI*4), SI
 	LEAQ    (SI)(DX*4), SI
 	VMOVUPS Z0, (SI)
-	MOVQ    dst_base+0(FP), SI
-	MOVQ    AX, DI
-	IMULQ   dstStride+72(FP), DI
-	IMUL3Q  $0x00000004, DI, DI
-	LEAQ    (SI)(DI*4), SI
 	MOVQ    dstStride+72(FP), DI
 	LEAQ    (SI)(DI*4), SI
-	LEAQ    (SI)(DX*4), SI
 	VMOVUPS Z1, (SI)
-	MOVQ    dst_base+0(FP), SI
-	MOVQ    AX, DI
-	IMULQ   dstStride+72(FP), DI
-	IMUL3Q  $0x00000004, DI, DI
-	LEAQ    (SI)(DI*4), SI
 	MOVQ    dstStride+72(FP), DI
-	IMUL3Q  $0x00000002, DI, DI
 	LEAQ    (SI)(DI*4), SI
-	LEAQ    (SI)(DX*4), SI
 	VMOVUPS Z2, (SI)
-	MOVQ    dst_base+0(FP), SI
-	MOVQ    AX, DI
-	IMULQ   dstStride+72(FP), DI
-	IMUL3Q  $0x00000004, DI, DI
-	LEAQ    (SI)(DI*4), SI
 	MOVQ    dstStride+72(FP), DI
-	IMUL3Q  $0x00000003, DI, DI
 	LEAQ    (SI)(DI*4), SI
-	LEAQ    (SI)(DX*4), SI
 	VMOVUPS Z3, (SI)
 	ADDQ    $0x00000010, DX
 	CMPQ    DX, BX
@@ -15721,29 +15819,12 @@ loop6:
 	IMULQ        aStride+80(FP), R9
 	IMUL3Q       $0x00000004, R9, R9
 	LEAQ         (R8)(R9*4), R8
-	MOVQ         a_base+24(FP), R9
-	MOVQ         AX, R10
-	IMULQ        aStride+80(FP), R10
-	IMUL3Q       $0x00000004, R10, R10
-	LEAQ         (R9)(R10*4), R9
+	MOVQ         aStride+80(FP), R9
+	LEAQ         (R8)(R9*4), R9
 	MOVQ         aStride+80(FP), R10
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         a_base+24(FP), R10
-	MOVQ         AX, R11
-	IMULQ        aStride+80(FP), R11
-	IMUL3Q       $0x00000004, R11, R11
-	LEAQ         (R10)(R11*4), R10
+	LEAQ         (R9)(R10*4), R10
 	MOVQ         aStride+80(FP), R11
-	IMUL3Q       $0x00000002, R11, R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         a_base+24(FP), R11
-	MOVQ         AX, R12
-	IMULQ        aStride+80(FP), R12
-	IMUL3Q       $0x00000004, R12, R12
-	LEAQ         (R11)(R12*4), R11
-	MOVQ         aStride+80(FP), R12
-	IMUL3Q       $0x00000003, R12, R12
-	LEAQ         (R11)(R12*4), R11
+	LEAQ         (R10)(R11*4), R11
 	VMOVAPS      Y0, Y0
 	VMOVAPS      Y1, Y1
 	VMOVAPS      Y2, Y2
@@ -15781,34 +15862,14 @@ done7:
 	LEAQ    (SI)(DI*4), SI
 	LEAQ    (SI)(DX*4), SI
 	VMOVUPS Y0, (SI)
-	MOVQ    dst_base+0(FP), SI
-	MOVQ    AX, DI
-	IMULQ   dstStride+72(FP), DI
-	IMUL3Q  $0x00000004, DI, DI
-	LEAQ    (SI)(DI*4), SI
 	MOVQ    dstStride+72(FP), DI
 	LEAQ    (SI)(DI*4), SI
-	LEAQ    (SI)(DX*4), SI
 	VMOVUPS Y1, (SI)
-	MOVQ    dst_base+0(FP), SI
-	MOVQ    AX, DI
-	IMULQ   dstStride+72(FP), DI
-	IMUL3Q  $0x00000004, DI, DI
-	LEAQ    (SI)(DI*4), SI
 	MOVQ    dstStride+72(FP), DI
-	IMUL3Q  $0x00000002, DI, DI
 	LEAQ    (SI)(DI*4), SI
-	LEAQ    (SI)(DX*4), SI
 	VMOVUPS Y2, (SI)
-	MOVQ    dst_base+0(FP), SI
-	MOVQ    AX, DI
-	IMULQ   dstStride+72(FP), DI
-	IMUL3Q  $0x00000004, DI, DI
-	LEAQ    (SI)(DI*4), SI
 	MOVQ    dstStride+72(FP), DI
-	IMUL3Q  $0x00000003, DI, DI
 	LEAQ    (SI)(DI*4), SI
-	LEAQ    (SI)(DX*4), SI
 	VMOVUPS Y3, (SI)
 	ADDQ    $0x00000008, DX
 	CMPQ    DX, BX
@@ -15833,29 +15894,12 @@ loop8:
 	IMULQ        aStride+80(FP), R9
 	IMUL3Q       $0x00000004, R9, R9
 	LEAQ         (R8)(R9*4), R8
-	MOVQ         a_base+24(FP), R9
-	MOVQ         AX, R10
-	IMULQ        aStride+80(FP), R10
-	IMUL3Q       $0x00000004, R10, R10
-	LEAQ         (R9)(R10*4), R9
+	MOVQ         aStride+80(FP), R9
+	LEAQ         (R8)(R9*4), R9
 	MOVQ         aStride+80(FP), R10
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         a_base+24(FP), R10
-	MOVQ         AX, R11
-	IMULQ        aStride+80(FP), R11
-	IMUL3Q       $0x00000004, R11, R11
-	LEAQ         (R10)(R11*4), R10
+	LEAQ         (R9)(R10*4), R10
 	MOVQ         aStride+80(FP), R11
-	IMUL3Q       $0x00000002, R11, R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         a_base+24(FP), R11
-	MOVQ         AX, R12
-	IMULQ        aStride+80(FP), R12
-	IMUL3Q       $0x00000004, R12, R12
-	LEAQ         (R11)(R12*4), R11
-	MOVQ         aStride+80(FP), R12
-	IMUL3Q       $0x00000003, R12, R12
-	LEAQ         (R11)(R12*4), R11
+	LEAQ         (R10)(R11*4), R11
 	VMOVAPS      X0, X0
 	VMOVAPS      X1, X1
 	VMOVAPS      X2, X2
@@ -15893,34 +15937,14 @@ done9:
 	LEAQ    (SI)(DI*4), SI
 	LEAQ    (SI)(DX*4), SI
 	VMOVUPS X0, (SI)
-	MOVQ    dst_base+0(FP), SI
-	MOVQ    AX, DI
-	IMULQ   dstStride+72(FP), DI
-	IMUL3Q  $0x00000004, DI, DI
-	LEAQ    (SI)(DI*4), SI
 	MOVQ    dstStride+72(FP), DI
 	LEAQ    (SI)(DI*4), SI
-	LEAQ    (SI)(DX*4), SI
 	VMOVUPS X1, (SI)
-	MOVQ    dst_base+0(FP), SI
-	MOVQ    AX, DI
-	IMULQ   dstStride+72(FP), DI
-	IMUL3Q  $0x00000004, DI, DI
-	LEAQ    (SI)(DI*4), SI
 	MOVQ    dstStride+72(FP), DI
-	IMUL3Q  $0x00000002, DI, DI
 	LEAQ    (SI)(DI*4), SI
-	LEAQ    (SI)(DX*4), SI
 	VMOVUPS X2, (SI)
-	MOVQ    dst_base+0(FP), SI
-	MOVQ    AX, DI
-	IMULQ   dstStride+72(FP), DI
-	IMUL3Q  $0x00000004, DI, DI
-	LEAQ    (SI)(DI*4), SI
 	MOVQ    dstStride+72(FP), DI
-	IMUL3Q  $0x00000003, DI, DI
 	LEAQ    (SI)(DI*4), SI
-	LEAQ    (SI)(DX*4), SI
 	VMOVUPS X3, (SI)
 	ADDQ    $0x00000004, DX
 	CMPQ    DX, BX
@@ -15945,29 +15969,12 @@ loop10:
 	IMULQ        aStride+80(FP), R9
 	IMUL3Q       $0x00000004, R9, R9
 	LEAQ         (R8)(R9*4), R8
-	MOVQ         a_base+24(FP), R9
-	MOVQ         AX, R10
-	IMULQ        aStride+80(FP), R10
-	IMUL3Q       $0x00000004, R10, R10
-	LEAQ         (R9)(R10*4), R9
+	MOVQ         aStride+80(FP), R9
+	LEAQ         (R8)(R9*4), R9
 	MOVQ         aStride+80(FP), R10
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         a_base+24(FP), R10
-	MOVQ         AX, R11
-	IMULQ        aStride+80(FP), R11
-	IMUL3Q       $0x00000004, R11, R11
-	LEAQ         (R10)(R11*4), R10
+	LEAQ         (R9)(R10*4), R10
 	MOVQ         aStride+80(FP), R11
-	IMUL3Q       $0x00000002, R11, R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         a_base+24(FP), R11
-	MOVQ         AX, R12
-	IMULQ        aStride+80(FP), R12
-	IMUL3Q       $0x00000004, R12, R12
-	LEAQ         (R11)(R12*4), R11
-	MOVQ         aStride+80(FP), R12
-	IMUL3Q       $0x00000003, R12, R12
-	LEAQ         (R11)(R12*4), R11
+	LEAQ         (R10)(R11*4), R11
 	VMOVAPS      X0, X0
 	VMOVAPS      X1, X1
 	VMOVAPS      X2, X2
@@ -16005,34 +16012,14 @@ done11:
 	LEAQ   (SI)(DI*4), SI
 	LEAQ   (SI)(DX*4), SI
 	VMOVSS X0, (SI)
-	MOVQ   dst_base+0(FP), SI
-	MOVQ   AX, DI
-	IMULQ  dstStride+72(FP), DI
-	IMUL3Q $0x00000004, DI, DI
-	LEAQ   (SI)(DI*4), SI
 	MOVQ   dstStride+72(FP), DI
 	LEAQ   (SI)(DI*4), SI
-	LEAQ   (SI)(DX*4), SI
 	VMOVSS X1, (SI)
-	MOVQ   dst_base+0(FP), SI
-	MOVQ   AX, DI
-	IMULQ  dstStride+72(FP), DI
-	IMUL3Q $0x00000004, DI, DI
-	LEAQ   (SI)(DI*4), SI
 	MOVQ   dstStride+72(FP), DI
-	IMUL3Q $0x00000002, DI, DI
 	LEAQ   (SI)(DI*4), SI
-	LEAQ   (SI)(DX*4), SI
 	VMOVSS X2, (SI)
-	MOVQ   dst_base+0(FP), SI
-	MOVQ   AX, DI
-	IMULQ  dstStride+72(FP), DI
-	IMUL3Q $0x00000004, DI, DI
-	LEAQ   (SI)(DI*4), SI
 	MOVQ   dstStride+72(FP), DI
-	IMUL3Q $0x00000003, DI, DI
 	LEAQ   (SI)(DI*4), SI
-	LEAQ   (SI)(DX*4), SI
 	VMOVSS X3, (SI)
 	ADDQ   $0x00000001, DX
 	CMPQ   DX, BX
@@ -17006,8 +16993,6 @@ loop1:
 	VMOVUPS 32(DX), Y1
 	VMOVUPS 64(DX), Y2
 	VMOVUPS 96(DX), Y3
-	MOVQ    more_base+72(FP), DX
-	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), Y4
 	VMOVUPS 32(DX), Y5
 	VMOVUPS 64(DX), Y6
@@ -17083,8 +17068,6 @@ loop3:
 	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), Y0
 	VMOVUPS 32(DX), Y1
-	MOVQ    more_base+72(FP), DX
-	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), Y2
 	VMOVUPS 32(DX), Y3
 	XORQ    DX, DX
@@ -17139,8 +17122,6 @@ loop5:
 	MOVQ    more_base+72(FP), DX
 	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), Y0
-	MOVQ    more_base+72(FP), DX
-	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), Y1
 	XORQ    DX, DX
 	MOVQ    src_base+48(FP), BX
@@ -17185,8 +17166,6 @@ loop7:
 	MOVQ    more_base+72(FP), DX
 	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), X0
-	MOVQ    more_base+72(FP), DX
-	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), X1
 	XORQ    DX, DX
 	MOVQ    src_base+48(FP), BX
@@ -17231,8 +17210,6 @@ loop9:
 	MOVQ    more_base+72(FP), DX
 	LEAQ    (DX)(AX*4), DX
 	VMOVSS  (DX), X0
-	MOVQ    more_base+72(FP), DX
-	LEAQ    (DX)(AX*4), DX
 	VMOVSS  (DX), X1
 	XORQ    DX, DX
 	MOVQ    src_base+48(FP), BX
@@ -17287,8 +17264,6 @@ loop1:
 	VMOVUPS 64(DX), Z1
 	VMOVUPS 128(DX), Z2
 	VMOVUPS 192(DX), Z3
-	MOVQ    more_base+72(FP), DX
-	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), Z4
 	VMOVUPS 64(DX), Z5
 	VMOVUPS 128(DX), Z6
@@ -17364,8 +17339,6 @@ loop3:
 	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), Z0
 	VMOVUPS 64(DX), Z1
-	MOVQ    more_base+72(FP), DX
-	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), Z2
 	VMOVUPS 64(DX), Z3
 	XORQ    DX, DX
@@ -17420,8 +17393,6 @@ loop5:
 	MOVQ    more_base+72(FP), DX
 	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), Z0
-	MOVQ    more_base+72(FP), DX
-	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), Z1
 	XORQ    DX, DX
 	MOVQ    src_base+48(FP), BX
@@ -17466,8 +17437,6 @@ loop7:
 	MOVQ    more_base+72(FP), DX
 	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), Y0
-	MOVQ    more_base+72(FP), DX
-	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), Y1
 	XORQ    DX, DX
 	MOVQ    src_base+48(FP), BX
@@ -17512,8 +17481,6 @@ loop9:
 	MOVQ    more_base+72(FP), DX
 	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), X0
-	MOVQ    more_base+72(FP), DX
-	LEAQ    (DX)(AX*4), DX
 	VMOVUPS (DX), X1
 	XORQ    DX, DX
 	MOVQ    src_base+48(FP), BX
@@ -17558,8 +17525,6 @@ loop11:
 	MOVQ    more_base+72(FP), DX
 	LEAQ    (DX)(AX*4), DX
 	VMOVSS  (DX), X0
-	MOVQ    more_base+72(FP), DX
-	LEAQ    (DX)(AX*4), DX
 	VMOVSS  (DX), X1
 	XORQ    DX, DX
 	MOVQ    src_base+48(FP), BX
@@ -18364,19 +18329,14 @@ TEXT ·reduceDownTwiceAVX2(SB), NOSPLIT, $0-152
 	VBROADCASTSS x41200000<>+0(SB), Y1
 	XORQ         AX, AX
 	MOVQ         src_base+24(FP), CX
-	MOVQ         src_base+24(FP), DX
-	MOVQ         stride+144(FP), BX
-	LEAQ         (DX)(BX*4), DX
+	MOVQ         stride+144(FP), DX
+	LEAQ         (CX)(DX*4), DX
 	MOVQ         near_base+48(FP), BX
 	MOVQ         far_base+72(FP), SI
-	MOVQ         src_base+24(FP), DI
+	MOVQ         stride+144(FP), DI
+	LEAQ         (DX)(DI*4), DI
 	MOVQ         stride+144(FP), R8
-	IMUL3Q       $0x00000002, R8, R8
-	LEAQ         (DI)(R8*4), DI
-	MOVQ         src_base+24(FP), R8
-	MOVQ         stride+144(FP), R9
-	IMUL3Q       $0x00000003, R9, R9
-	LEAQ         (R8)(R9*4), R8
+	LEAQ         (DI)(R8*4), R8
 	MOVQ         dst_base+0(FP), R9
 	MOVQ         near2_base+96(FP), R10
 	MOVQ         far2_base+120(FP), R11
@@ -18619,19 +18579,14 @@ TEXT ·reduceDownTwiceAVX512(SB), NOSPLIT, $0-152
 	VBROADCASTSS x41200000<>+0(SB), Z1
 	XORQ         AX, AX
 	MOVQ         src_base+24(FP), CX
-	MOVQ         src_base+24(FP), DX
-	MOVQ         stride+144(FP), BX
-	LEAQ         (DX)(BX*4), DX
+	MOVQ         stride+144(FP), DX
+	LEAQ         (CX)(DX*4), DX
 	MOVQ         near_base+48(FP), BX
 	MOVQ         far_base+72(FP), SI
-	MOVQ         src_base+24(FP), DI
+	MOVQ         stride+144(FP), DI
+	LEAQ         (DX)(DI*4), DI
 	MOVQ         stride+144(FP), R8
-	IMUL3Q       $0x00000002, R8, R8
-	LEAQ         (DI)(R8*4), DI
-	MOVQ         src_base+24(FP), R8
-	MOVQ         stride+144(FP), R9
-	IMUL3Q       $0x00000003, R9, R9
-	LEAQ         (R8)(R9*4), R8
+	LEAQ         (DI)(R8*4), R8
 	MOVQ         dst_base+0(FP), R9
 	MOVQ         near2_base+96(FP), R10
 	MOVQ         far2_base+120(FP), R11

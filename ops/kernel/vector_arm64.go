@@ -424,6 +424,24 @@ func RoundLevels(dst []uint16, a []float32) {
 //go:noescape
 func roundLevelsNEON(dst []uint16, a []float32)
 
+// BlendToLevels is [RoundLevels] of a weighted mean of two rows of levels.
+func BlendToLevels(dst []uint16, a, b []float32, shareA, shareB float32) {
+	if i := len(dst) - 1; i >= 0 {
+		_ = dst[i]
+		_ = a[i]
+		_ = b[i]
+	}
+	switch widest {
+	case neon:
+		blendToLevelsNEON(dst, a, b, shareA, shareB)
+	default:
+		blendToLevelsGo(dst, a, b, shareA, shareB)
+	}
+}
+
+//go:noescape
+func blendToLevelsNEON(dst []uint16, a, b []float32, shareA, shareB float32)
+
 // PackLevels rounds three channels to 8 bits, and sets dst to the sum of each times its place, and of alpha.
 func PackLevels(dst []uint32, red, green, blue []uint16, places []uint32, alpha uint32) {
 	if i := len(dst) - 1; i >= 0 {

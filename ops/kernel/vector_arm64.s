@@ -3374,6 +3374,163 @@ loop4:
 done4:
 	RET
 
+TEXT ·blendToLevelsNEON(SB), NOSPLIT, $0-80
+	MOVD $0x3f000000, R19
+	VDUP R19, V16.S4
+	EOR R0, R0
+	MOVD dst_base+0(FP), R1
+	MOVD a_base+24(FP), R2
+	MOVD b_base+48(FP), R3
+	MOVD dst_len+8(FP), R6
+	SUB $16, R6
+	CMP R6, R0
+	BGT done1
+
+loop1:
+	ADD R0<<2, R2, R20
+	FMOVQ 0(R20), F0
+	FMOVQ 16(R20), F1
+	FMOVQ 32(R20), F2
+	FMOVQ 48(R20), F3
+	MOVD $shareA+72(FP), R19
+	VLD1R (R19), [V4.S4]
+	WORD $0x6e24dc00 // FMUL
+	WORD $0x6e24dc21 // FMUL
+	WORD $0x6e24dc42 // FMUL
+	WORD $0x6e24dc63 // FMUL
+	ADD R0<<2, R3, R20
+	FMOVQ 0(R20), F4
+	FMOVQ 16(R20), F5
+	FMOVQ 32(R20), F6
+	FMOVQ 48(R20), F7
+	MOVD $shareB+76(FP), R19
+	VLD1R (R19), [V8.S4]
+	WORD $0x6e28dc84 // FMUL
+	WORD $0x6e28dca5 // FMUL
+	WORD $0x6e28dcc6 // FMUL
+	WORD $0x6e28dce7 // FMUL
+	WORD $0x4e24d400 // FADD
+	WORD $0x4e25d421 // FADD
+	WORD $0x4e26d442 // FADD
+	WORD $0x4e27d463 // FADD
+	VMOV V16.B16, V4.B16
+	WORD $0x4e24d400 // FADD
+	WORD $0x4e24d421 // FADD
+	WORD $0x4e24d442 // FADD
+	WORD $0x4e24d463 // FADD
+	WORD $0x4ea1b800 // FCVTZS
+	WORD $0x4ea1b821 // FCVTZS
+	WORD $0x4ea1b842 // FCVTZS
+	WORD $0x4ea1b863 // FCVTZS
+	WORD $0x2e612800 // SQXTUN
+	ADD R0<<1, R1, R20
+	FMOVD F0, 0(R20)
+	WORD $0x2e612820 // SQXTUN
+	FMOVD F0, 8(R20)
+	WORD $0x2e612840 // SQXTUN
+	FMOVD F0, 16(R20)
+	WORD $0x2e612860 // SQXTUN
+	FMOVD F0, 24(R20)
+	ADD $16, R0
+	CMP R6, R0
+	BLE loop1
+
+done1:
+	MOVD dst_len+8(FP), R6
+	SUB $8, R6
+	CMP R6, R0
+	BGT done2
+
+loop2:
+	ADD R0<<2, R2, R20
+	FMOVQ 0(R20), F0
+	FMOVQ 16(R20), F1
+	MOVD $shareA+72(FP), R19
+	VLD1R (R19), [V2.S4]
+	WORD $0x6e22dc00 // FMUL
+	WORD $0x6e22dc21 // FMUL
+	ADD R0<<2, R3, R20
+	FMOVQ 0(R20), F2
+	FMOVQ 16(R20), F3
+	MOVD $shareB+76(FP), R19
+	VLD1R (R19), [V4.S4]
+	WORD $0x6e24dc42 // FMUL
+	WORD $0x6e24dc63 // FMUL
+	WORD $0x4e22d400 // FADD
+	WORD $0x4e23d421 // FADD
+	VMOV V16.B16, V2.B16
+	WORD $0x4e22d400 // FADD
+	WORD $0x4e22d421 // FADD
+	WORD $0x4ea1b800 // FCVTZS
+	WORD $0x4ea1b821 // FCVTZS
+	WORD $0x2e612800 // SQXTUN
+	ADD R0<<1, R1, R20
+	FMOVD F0, 0(R20)
+	WORD $0x2e612820 // SQXTUN
+	FMOVD F0, 8(R20)
+	ADD $8, R0
+	CMP R6, R0
+	BLE loop2
+
+done2:
+	MOVD dst_len+8(FP), R6
+	SUB $4, R6
+	CMP R6, R0
+	BGT done3
+
+loop3:
+	ADD R0<<2, R2, R20
+	FMOVQ 0(R20), F0
+	MOVD $shareA+72(FP), R19
+	VLD1R (R19), [V1.S4]
+	WORD $0x6e21dc00 // FMUL
+	ADD R0<<2, R3, R20
+	FMOVQ 0(R20), F1
+	MOVD $shareB+76(FP), R19
+	VLD1R (R19), [V2.S4]
+	WORD $0x6e22dc21 // FMUL
+	WORD $0x4e21d400 // FADD
+	VMOV V16.B16, V1.B16
+	WORD $0x4e21d400 // FADD
+	WORD $0x4ea1b800 // FCVTZS
+	WORD $0x2e612800 // SQXTUN
+	ADD R0<<1, R1, R20
+	FMOVD F0, 0(R20)
+	ADD $4, R0
+	CMP R6, R0
+	BLE loop3
+
+done3:
+	MOVD dst_len+8(FP), R6
+	SUB $1, R6
+	CMP R6, R0
+	BGT done4
+
+loop4:
+	ADD R0<<2, R2, R20
+	FMOVS 0(R20), F0
+	MOVD $shareA+72(FP), R19
+	VLD1R (R19), [V1.S4]
+	WORD $0x6e21dc00 // FMUL
+	ADD R0<<2, R3, R20
+	FMOVS 0(R20), F1
+	MOVD $shareB+76(FP), R19
+	VLD1R (R19), [V2.S4]
+	WORD $0x6e22dc21 // FMUL
+	WORD $0x4e21d400 // FADD
+	VMOV V16.B16, V1.B16
+	WORD $0x4e21d400 // FADD
+	WORD $0x4ea1b800 // FCVTZS
+	VMOV V0.H[0], R19
+	ADD R0<<1, R1, R20
+	MOVH R19, 0(R20)
+	ADD $1, R0
+	CMP R6, R0
+	BLE loop4
+
+done4:
+	RET
+
 TEXT ·packLevelsNEON(SB), NOSPLIT, $0-124
 	MOVD $0x80, R19
 	VDUP R19, V16.S4
@@ -4874,7 +5031,6 @@ TEXT ·weigh2NEON(SB), NOSPLIT, $0-96
 	MOVD weights_base+72(FP), R0
 	MOVD $0(R0), R19
 	VLD1R (R19), [V0.S4]
-	MOVD weights_base+72(FP), R0
 	MOVD $4(R0), R19
 	VLD1R (R19), [V1.S4]
 	EOR R0, R0
@@ -4885,10 +5041,10 @@ TEXT ·weigh2NEON(SB), NOSPLIT, $0-96
 	ADD R6<<2, R2, R2
 	MOVD src_base+24(FP), R6
 	MOVD 8(R3), R3
-	ADD R3<<2, R6, R6
-	MOVD dst_len+8(FP), R3
-	SUB $16, R3
-	CMP R3, R0
+	ADD R3<<2, R6, R3
+	MOVD dst_len+8(FP), R6
+	SUB $16, R6
+	CMP R6, R0
 	BGT done1
 
 loop1:
@@ -4901,7 +5057,7 @@ loop1:
 	WORD $0x6e20dc63 // FMUL
 	WORD $0x6e20dc84 // FMUL
 	WORD $0x6e20dca5 // FMUL
-	ADD R0<<2, R6, R20
+	ADD R0<<2, R3, R20
 	FMOVQ 0(R20), F6
 	FMOVQ 16(R20), F7
 	FMOVQ 32(R20), F8
@@ -4920,13 +5076,13 @@ loop1:
 	FMOVQ F4, 32(R20)
 	FMOVQ F5, 48(R20)
 	ADD $16, R0
-	CMP R3, R0
+	CMP R6, R0
 	BLE loop1
 
 done1:
-	MOVD dst_len+8(FP), R3
-	SUB $8, R3
-	CMP R3, R0
+	MOVD dst_len+8(FP), R6
+	SUB $8, R6
+	CMP R6, R0
 	BGT done2
 
 loop2:
@@ -4935,7 +5091,7 @@ loop2:
 	FMOVQ 16(R20), F3
 	WORD $0x6e20dc42 // FMUL
 	WORD $0x6e20dc63 // FMUL
-	ADD R0<<2, R6, R20
+	ADD R0<<2, R3, R20
 	FMOVQ 0(R20), F4
 	FMOVQ 16(R20), F5
 	WORD $0x6e21dc84 // FMUL
@@ -4946,47 +5102,47 @@ loop2:
 	FMOVQ F2, 0(R20)
 	FMOVQ F3, 16(R20)
 	ADD $8, R0
-	CMP R3, R0
+	CMP R6, R0
 	BLE loop2
 
 done2:
-	MOVD dst_len+8(FP), R3
-	SUB $4, R3
-	CMP R3, R0
+	MOVD dst_len+8(FP), R6
+	SUB $4, R6
+	CMP R6, R0
 	BGT done3
 
 loop3:
 	ADD R0<<2, R2, R20
 	FMOVQ 0(R20), F2
 	WORD $0x6e20dc42 // FMUL
-	ADD R0<<2, R6, R20
+	ADD R0<<2, R3, R20
 	FMOVQ 0(R20), F3
 	WORD $0x6e21dc63 // FMUL
 	WORD $0x4e23d442 // FADD
 	ADD R0<<2, R1, R20
 	FMOVQ F2, 0(R20)
 	ADD $4, R0
-	CMP R3, R0
+	CMP R6, R0
 	BLE loop3
 
 done3:
-	MOVD dst_len+8(FP), R3
-	SUB $1, R3
-	CMP R3, R0
+	MOVD dst_len+8(FP), R6
+	SUB $1, R6
+	CMP R6, R0
 	BGT done4
 
 loop4:
 	ADD R0<<2, R2, R20
 	FMOVS 0(R20), F2
 	WORD $0x6e20dc42 // FMUL
-	ADD R0<<2, R6, R20
+	ADD R0<<2, R3, R20
 	FMOVS 0(R20), F3
 	WORD $0x6e21dc63 // FMUL
 	WORD $0x4e23d442 // FADD
 	ADD R0<<2, R1, R20
 	FMOVS F2, 0(R20)
 	ADD $1, R0
-	CMP R3, R0
+	CMP R6, R0
 	BLE loop4
 
 done4:
@@ -4996,10 +5152,8 @@ TEXT ·blur5NEON(SB), NOSPLIT, $0-96
 	MOVD weights_base+72(FP), R0
 	MOVD $8(R0), R19
 	VLD1R (R19), [V0.S4]
-	MOVD weights_base+72(FP), R0
 	MOVD $12(R0), R19
 	VLD1R (R19), [V1.S4]
-	MOVD weights_base+72(FP), R0
 	MOVD $16(R0), R19
 	VLD1R (R19), [V2.S4]
 	EOR R0, R0
@@ -5019,10 +5173,10 @@ TEXT ·blur5NEON(SB), NOSPLIT, $0-96
 	MOVD dst_base+0(FP), R8
 	MOVD src_base+24(FP), R9
 	MOVD 16(R2), R2
-	ADD R2<<2, R9, R9
-	MOVD dst_len+8(FP), R2
-	SUB $16, R2
-	CMP R2, R0
+	ADD R2<<2, R9, R2
+	MOVD dst_len+8(FP), R9
+	SUB $16, R9
+	CMP R9, R0
 	BGT done1
 
 loop1:
@@ -5066,7 +5220,7 @@ loop1:
 	WORD $0x4e28d484 // FADD
 	WORD $0x4e29d4a5 // FADD
 	WORD $0x4e2ad4c6 // FADD
-	ADD R0<<2, R9, R20
+	ADD R0<<2, R2, R20
 	FMOVQ 0(R20), F7
 	FMOVQ 16(R20), F8
 	FMOVQ 32(R20), F9
@@ -5085,13 +5239,13 @@ loop1:
 	FMOVQ F5, 32(R20)
 	FMOVQ F6, 48(R20)
 	ADD $16, R0
-	CMP R2, R0
+	CMP R9, R0
 	BLE loop1
 
 done1:
-	MOVD dst_len+8(FP), R2
-	SUB $8, R2
-	CMP R2, R0
+	MOVD dst_len+8(FP), R9
+	SUB $8, R9
+	CMP R9, R0
 	BGT done2
 
 loop2:
@@ -5117,7 +5271,7 @@ loop2:
 	WORD $0x6e21dcc6 // FMUL
 	WORD $0x4e25d463 // FADD
 	WORD $0x4e26d484 // FADD
-	ADD R0<<2, R9, R20
+	ADD R0<<2, R2, R20
 	FMOVQ 0(R20), F5
 	FMOVQ 16(R20), F6
 	WORD $0x6e20dca5 // FMUL
@@ -5128,13 +5282,13 @@ loop2:
 	FMOVQ F3, 0(R20)
 	FMOVQ F4, 16(R20)
 	ADD $8, R0
-	CMP R2, R0
+	CMP R9, R0
 	BLE loop2
 
 done2:
-	MOVD dst_len+8(FP), R2
-	SUB $4, R2
-	CMP R2, R0
+	MOVD dst_len+8(FP), R9
+	SUB $4, R9
+	CMP R9, R0
 	BGT done3
 
 loop3:
@@ -5151,20 +5305,20 @@ loop3:
 	WORD $0x4e25d484 // FADD
 	WORD $0x6e21dc84 // FMUL
 	WORD $0x4e24d463 // FADD
-	ADD R0<<2, R9, R20
+	ADD R0<<2, R2, R20
 	FMOVQ 0(R20), F4
 	WORD $0x6e20dc84 // FMUL
 	WORD $0x4e24d463 // FADD
 	ADD R0<<2, R8, R20
 	FMOVQ F3, 0(R20)
 	ADD $4, R0
-	CMP R2, R0
+	CMP R9, R0
 	BLE loop3
 
 done3:
-	MOVD dst_len+8(FP), R2
-	SUB $1, R2
-	CMP R2, R0
+	MOVD dst_len+8(FP), R9
+	SUB $1, R9
+	CMP R9, R0
 	BGT done4
 
 loop4:
@@ -5181,14 +5335,14 @@ loop4:
 	WORD $0x4e25d484 // FADD
 	WORD $0x6e21dc84 // FMUL
 	WORD $0x4e24d463 // FADD
-	ADD R0<<2, R9, R20
+	ADD R0<<2, R2, R20
 	FMOVS 0(R20), F4
 	WORD $0x6e20dc84 // FMUL
 	WORD $0x4e24d463 // FADD
 	ADD R0<<2, R8, R20
 	FMOVS F3, 0(R20)
 	ADD $1, R0
-	CMP R2, R0
+	CMP R9, R0
 	BLE loop4
 
 done4:
@@ -5198,13 +5352,10 @@ TEXT ·blur7NEON(SB), NOSPLIT, $0-96
 	MOVD weights_base+72(FP), R0
 	MOVD $12(R0), R19
 	VLD1R (R19), [V0.S4]
-	MOVD weights_base+72(FP), R0
 	MOVD $16(R0), R19
 	VLD1R (R19), [V1.S4]
-	MOVD weights_base+72(FP), R0
 	MOVD $20(R0), R19
 	VLD1R (R19), [V2.S4]
-	MOVD weights_base+72(FP), R0
 	MOVD $24(R0), R19
 	VLD1R (R19), [V3.S4]
 	EOR R0, R0
@@ -5230,10 +5381,10 @@ TEXT ·blur7NEON(SB), NOSPLIT, $0-96
 	MOVD dst_base+0(FP), R10
 	MOVD src_base+24(FP), R11
 	MOVD 24(R2), R2
-	ADD R2<<2, R11, R11
-	MOVD dst_len+8(FP), R2
-	SUB $12, R2
-	CMP R2, R0
+	ADD R2<<2, R11, R2
+	MOVD dst_len+8(FP), R11
+	SUB $12, R11
+	CMP R11, R0
 	BGT done1
 
 loop1:
@@ -5285,7 +5436,7 @@ loop1:
 	WORD $0x4e27d484 // FADD
 	WORD $0x4e28d4a5 // FADD
 	WORD $0x4e29d4c6 // FADD
-	ADD R0<<2, R11, R20
+	ADD R0<<2, R2, R20
 	FMOVQ 0(R20), F7
 	FMOVQ 16(R20), F8
 	FMOVQ 32(R20), F9
@@ -5300,13 +5451,13 @@ loop1:
 	FMOVQ F5, 16(R20)
 	FMOVQ F6, 32(R20)
 	ADD $12, R0
-	CMP R2, R0
+	CMP R11, R0
 	BLE loop1
 
 done1:
-	MOVD dst_len+8(FP), R2
-	SUB $8, R2
-	CMP R2, R0
+	MOVD dst_len+8(FP), R11
+	SUB $8, R11
+	CMP R11, R0
 	BGT done2
 
 loop2:
@@ -5344,7 +5495,7 @@ loop2:
 	WORD $0x6e21dce7 // FMUL
 	WORD $0x4e26d484 // FADD
 	WORD $0x4e27d4a5 // FADD
-	ADD R0<<2, R11, R20
+	ADD R0<<2, R2, R20
 	FMOVQ 0(R20), F6
 	FMOVQ 16(R20), F7
 	WORD $0x6e20dcc6 // FMUL
@@ -5355,13 +5506,13 @@ loop2:
 	FMOVQ F4, 0(R20)
 	FMOVQ F5, 16(R20)
 	ADD $8, R0
-	CMP R2, R0
+	CMP R11, R0
 	BLE loop2
 
 done2:
-	MOVD dst_len+8(FP), R2
-	SUB $4, R2
-	CMP R2, R0
+	MOVD dst_len+8(FP), R11
+	SUB $4, R11
+	CMP R11, R0
 	BGT done3
 
 loop3:
@@ -5385,20 +5536,20 @@ loop3:
 	WORD $0x4e26d4a5 // FADD
 	WORD $0x6e21dca5 // FMUL
 	WORD $0x4e25d484 // FADD
-	ADD R0<<2, R11, R20
+	ADD R0<<2, R2, R20
 	FMOVQ 0(R20), F5
 	WORD $0x6e20dca5 // FMUL
 	WORD $0x4e25d484 // FADD
 	ADD R0<<2, R10, R20
 	FMOVQ F4, 0(R20)
 	ADD $4, R0
-	CMP R2, R0
+	CMP R11, R0
 	BLE loop3
 
 done3:
-	MOVD dst_len+8(FP), R2
-	SUB $1, R2
-	CMP R2, R0
+	MOVD dst_len+8(FP), R11
+	SUB $1, R11
+	CMP R11, R0
 	BGT done4
 
 loop4:
@@ -5422,14 +5573,14 @@ loop4:
 	WORD $0x4e26d4a5 // FADD
 	WORD $0x6e21dca5 // FMUL
 	WORD $0x4e25d484 // FADD
-	ADD R0<<2, R11, R20
+	ADD R0<<2, R2, R20
 	FMOVS 0(R20), F5
 	WORD $0x6e20dca5 // FMUL
 	WORD $0x4e25d484 // FADD
 	ADD R0<<2, R10, R20
 	FMOVS F4, 0(R20)
 	ADD $1, R0
-	CMP R2, R0
+	CMP R11, R0
 	BLE loop4
 
 done4:
@@ -5439,19 +5590,14 @@ TEXT ·blur11NEON(SB), NOSPLIT, $0-96
 	MOVD weights_base+72(FP), R0
 	MOVD $20(R0), R19
 	VLD1R (R19), [V0.S4]
-	MOVD weights_base+72(FP), R0
 	MOVD $24(R0), R19
 	VLD1R (R19), [V1.S4]
-	MOVD weights_base+72(FP), R0
 	MOVD $28(R0), R19
 	VLD1R (R19), [V2.S4]
-	MOVD weights_base+72(FP), R0
 	MOVD $32(R0), R19
 	VLD1R (R19), [V3.S4]
-	MOVD weights_base+72(FP), R0
 	MOVD $36(R0), R19
 	VLD1R (R19), [V4.S4]
-	MOVD weights_base+72(FP), R0
 	MOVD $40(R0), R19
 	VLD1R (R19), [V5.S4]
 	EOR R0, R0
@@ -5489,10 +5635,10 @@ TEXT ·blur11NEON(SB), NOSPLIT, $0-96
 	MOVD dst_base+0(FP), R14
 	MOVD src_base+24(FP), R15
 	MOVD 40(R2), R2
-	ADD R2<<2, R15, R15
-	MOVD dst_len+8(FP), R2
-	SUB $12, R2
-	CMP R2, R0
+	ADD R2<<2, R15, R2
+	MOVD dst_len+8(FP), R15
+	SUB $12, R15
+	CMP R15, R0
 	BGT done1
 
 loop1:
@@ -5578,7 +5724,7 @@ loop1:
 	WORD $0x4e29d4c6 // FADD
 	WORD $0x4e2ad4e7 // FADD
 	WORD $0x4e2bd508 // FADD
-	ADD R0<<2, R15, R20
+	ADD R0<<2, R2, R20
 	FMOVQ 0(R20), F9
 	FMOVQ 16(R20), F10
 	FMOVQ 32(R20), F11
@@ -5593,13 +5739,13 @@ loop1:
 	FMOVQ F7, 16(R20)
 	FMOVQ F8, 32(R20)
 	ADD $12, R0
-	CMP R2, R0
+	CMP R15, R0
 	BLE loop1
 
 done1:
-	MOVD dst_len+8(FP), R2
-	SUB $8, R2
-	CMP R2, R0
+	MOVD dst_len+8(FP), R15
+	SUB $8, R15
+	CMP R15, R0
 	BGT done2
 
 loop2:
@@ -5661,7 +5807,7 @@ loop2:
 	WORD $0x6e21dd29 // FMUL
 	WORD $0x4e28d4c6 // FADD
 	WORD $0x4e29d4e7 // FADD
-	ADD R0<<2, R15, R20
+	ADD R0<<2, R2, R20
 	FMOVQ 0(R20), F8
 	FMOVQ 16(R20), F9
 	WORD $0x6e20dd08 // FMUL
@@ -5672,13 +5818,13 @@ loop2:
 	FMOVQ F6, 0(R20)
 	FMOVQ F7, 16(R20)
 	ADD $8, R0
-	CMP R2, R0
+	CMP R15, R0
 	BLE loop2
 
 done2:
-	MOVD dst_len+8(FP), R2
-	SUB $4, R2
-	CMP R2, R0
+	MOVD dst_len+8(FP), R15
+	SUB $4, R15
+	CMP R15, R0
 	BGT done3
 
 loop3:
@@ -5716,20 +5862,20 @@ loop3:
 	WORD $0x4e28d4e7 // FADD
 	WORD $0x6e21dce7 // FMUL
 	WORD $0x4e27d4c6 // FADD
-	ADD R0<<2, R15, R20
+	ADD R0<<2, R2, R20
 	FMOVQ 0(R20), F7
 	WORD $0x6e20dce7 // FMUL
 	WORD $0x4e27d4c6 // FADD
 	ADD R0<<2, R14, R20
 	FMOVQ F6, 0(R20)
 	ADD $4, R0
-	CMP R2, R0
+	CMP R15, R0
 	BLE loop3
 
 done3:
-	MOVD dst_len+8(FP), R2
-	SUB $1, R2
-	CMP R2, R0
+	MOVD dst_len+8(FP), R15
+	SUB $1, R15
+	CMP R15, R0
 	BGT done4
 
 loop4:
@@ -5767,14 +5913,14 @@ loop4:
 	WORD $0x4e28d4e7 // FADD
 	WORD $0x6e21dce7 // FMUL
 	WORD $0x4e27d4c6 // FADD
-	ADD R0<<2, R15, R20
+	ADD R0<<2, R2, R20
 	FMOVS 0(R20), F7
 	WORD $0x6e20dce7 // FMUL
 	WORD $0x4e27d4c6 // FADD
 	ADD R0<<2, R14, R20
 	FMOVS F6, 0(R20)
 	ADD $1, R0
-	CMP R2, R0
+	CMP R15, R0
 	BLE loop4
 
 done4:
@@ -5784,7 +5930,6 @@ TEXT ·slope5NEON(SB), NOSPLIT, $0-96
 	MOVD weights_base+72(FP), R0
 	MOVD $12(R0), R19
 	VLD1R (R19), [V0.S4]
-	MOVD weights_base+72(FP), R0
 	MOVD $16(R0), R19
 	VLD1R (R19), [V1.S4]
 	EOR R0, R0
@@ -5800,8 +5945,8 @@ TEXT ·slope5NEON(SB), NOSPLIT, $0-96
 	ADD R7<<2, R6, R6
 	MOVD src_base+24(FP), R7
 	MOVD 0(R2), R2
-	ADD R2<<2, R7, R7
-	MOVD dst_base+0(FP), R2
+	ADD R2<<2, R7, R2
+	MOVD dst_base+0(FP), R7
 	MOVD dst_len+8(FP), R8
 	SUB $16, R8
 	CMP R8, R0
@@ -5827,7 +5972,7 @@ loop1:
 	FMOVQ 16(R20), F7
 	FMOVQ 32(R20), F8
 	FMOVQ 48(R20), F9
-	ADD R0<<2, R7, R20
+	ADD R0<<2, R2, R20
 	FMOVQ 0(R20), F10
 	FMOVQ 16(R20), F11
 	FMOVQ 32(R20), F12
@@ -5848,7 +5993,7 @@ loop1:
 	WORD $0x4e27d463 // FADD
 	WORD $0x4e28d484 // FADD
 	WORD $0x4e29d4a5 // FADD
-	ADD R0<<2, R2, R20
+	ADD R0<<2, R7, R20
 	FMOVQ F2, 0(R20)
 	FMOVQ F3, 16(R20)
 	FMOVQ F4, 32(R20)
@@ -5875,7 +6020,7 @@ loop2:
 	ADD R0<<2, R6, R20
 	FMOVQ 0(R20), F4
 	FMOVQ 16(R20), F5
-	ADD R0<<2, R7, R20
+	ADD R0<<2, R2, R20
 	FMOVQ 0(R20), F6
 	FMOVQ 16(R20), F7
 	WORD $0x4ea6d484 // FSUB
@@ -5886,7 +6031,7 @@ loop2:
 	WORD $0x6e21dca5 // FMUL
 	WORD $0x4e24d442 // FADD
 	WORD $0x4e25d463 // FADD
-	ADD R0<<2, R2, R20
+	ADD R0<<2, R7, R20
 	FMOVQ F2, 0(R20)
 	FMOVQ F3, 16(R20)
 	ADD $8, R0
@@ -5907,13 +6052,13 @@ loop3:
 	WORD $0x4ea3d442 // FSUB
 	ADD R0<<2, R6, R20
 	FMOVQ 0(R20), F3
-	ADD R0<<2, R7, R20
+	ADD R0<<2, R2, R20
 	FMOVQ 0(R20), F4
 	WORD $0x4ea4d463 // FSUB
 	WORD $0x6e20dc42 // FMUL
 	WORD $0x6e21dc63 // FMUL
 	WORD $0x4e23d442 // FADD
-	ADD R0<<2, R2, R20
+	ADD R0<<2, R7, R20
 	FMOVQ F2, 0(R20)
 	ADD $4, R0
 	CMP R8, R0
@@ -5933,13 +6078,13 @@ loop4:
 	WORD $0x4ea3d442 // FSUB
 	ADD R0<<2, R6, R20
 	FMOVS 0(R20), F3
-	ADD R0<<2, R7, R20
+	ADD R0<<2, R2, R20
 	FMOVS 0(R20), F4
 	WORD $0x4ea4d463 // FSUB
 	WORD $0x6e20dc42 // FMUL
 	WORD $0x6e21dc63 // FMUL
 	WORD $0x4e23d442 // FADD
-	ADD R0<<2, R2, R20
+	ADD R0<<2, R7, R20
 	FMOVS F2, 0(R20)
 	ADD $1, R0
 	CMP R8, R0
@@ -6334,10 +6479,10 @@ TEXT ·greatest5NEON(SB), NOSPLIT, $0-96
 	MOVD dst_base+0(FP), R8
 	MOVD src_base+24(FP), R9
 	MOVD 32(R2), R2
-	ADD R2<<2, R9, R9
-	MOVD dst_len+8(FP), R2
-	SUB $16, R2
-	CMP R2, R0
+	ADD R2<<2, R9, R2
+	MOVD dst_len+8(FP), R9
+	SUB $16, R9
+	CMP R9, R0
 	BGT done1
 
 loop1:
@@ -6397,7 +6542,7 @@ loop1:
 	WORD $0x6ea7e47f // FCMGT
 	VBSL V7.B16, V3.B16, V31.B16
 	VMOV V31.B16, V3.B16
-	ADD R0<<2, R9, R20
+	ADD R0<<2, R2, R20
 	FMOVQ 0(R20), F4
 	FMOVQ 16(R20), F5
 	FMOVQ 32(R20), F6
@@ -6420,13 +6565,13 @@ loop1:
 	FMOVQ F2, 32(R20)
 	FMOVQ F3, 48(R20)
 	ADD $16, R0
-	CMP R2, R0
+	CMP R9, R0
 	BLE loop1
 
 done1:
-	MOVD dst_len+8(FP), R2
-	SUB $8, R2
-	CMP R2, R0
+	MOVD dst_len+8(FP), R9
+	SUB $8, R9
+	CMP R9, R0
 	BGT done2
 
 loop2:
@@ -6460,7 +6605,7 @@ loop2:
 	WORD $0x6ea3e43f // FCMGT
 	VBSL V3.B16, V1.B16, V31.B16
 	VMOV V31.B16, V1.B16
-	ADD R0<<2, R9, R20
+	ADD R0<<2, R2, R20
 	FMOVQ 0(R20), F2
 	FMOVQ 16(R20), F3
 	WORD $0x6ea2e41f // FCMGT
@@ -6473,13 +6618,13 @@ loop2:
 	FMOVQ F0, 0(R20)
 	FMOVQ F1, 16(R20)
 	ADD $8, R0
-	CMP R2, R0
+	CMP R9, R0
 	BLE loop2
 
 done2:
-	MOVD dst_len+8(FP), R2
-	SUB $4, R2
-	CMP R2, R0
+	MOVD dst_len+8(FP), R9
+	SUB $4, R9
+	CMP R9, R0
 	BGT done3
 
 loop3:
@@ -6500,7 +6645,7 @@ loop3:
 	WORD $0x6ea1e41f // FCMGT
 	VBSL V1.B16, V0.B16, V31.B16
 	VMOV V31.B16, V0.B16
-	ADD R0<<2, R9, R20
+	ADD R0<<2, R2, R20
 	FMOVQ 0(R20), F1
 	WORD $0x6ea1e41f // FCMGT
 	VBSL V1.B16, V0.B16, V31.B16
@@ -6508,13 +6653,13 @@ loop3:
 	ADD R0<<2, R8, R20
 	FMOVQ F0, 0(R20)
 	ADD $4, R0
-	CMP R2, R0
+	CMP R9, R0
 	BLE loop3
 
 done3:
-	MOVD dst_len+8(FP), R2
-	SUB $1, R2
-	CMP R2, R0
+	MOVD dst_len+8(FP), R9
+	SUB $1, R9
+	CMP R9, R0
 	BGT done4
 
 loop4:
@@ -6535,7 +6680,7 @@ loop4:
 	WORD $0x6ea1e41f // FCMGT
 	VBSL V1.B16, V0.B16, V31.B16
 	VMOV V31.B16, V0.B16
-	ADD R0<<2, R9, R20
+	ADD R0<<2, R2, R20
 	FMOVS 0(R20), F1
 	WORD $0x6ea1e41f // FCMGT
 	VBSL V1.B16, V0.B16, V31.B16
@@ -6543,7 +6688,7 @@ loop4:
 	ADD R0<<2, R8, R20
 	FMOVS F0, 0(R20)
 	ADD $1, R0
-	CMP R2, R0
+	CMP R9, R0
 	BLE loop4
 
 done4:
@@ -6567,10 +6712,10 @@ TEXT ·least5NEON(SB), NOSPLIT, $0-96
 	MOVD dst_base+0(FP), R8
 	MOVD src_base+24(FP), R9
 	MOVD 32(R2), R2
-	ADD R2<<2, R9, R9
-	MOVD dst_len+8(FP), R2
-	SUB $16, R2
-	CMP R2, R0
+	ADD R2<<2, R9, R2
+	MOVD dst_len+8(FP), R9
+	SUB $16, R9
+	CMP R9, R0
 	BGT done1
 
 loop1:
@@ -6630,7 +6775,7 @@ loop1:
 	WORD $0x6ea3e4ff // FCMGT
 	VBSL V7.B16, V3.B16, V31.B16
 	VMOV V31.B16, V3.B16
-	ADD R0<<2, R9, R20
+	ADD R0<<2, R2, R20
 	FMOVQ 0(R20), F4
 	FMOVQ 16(R20), F5
 	FMOVQ 32(R20), F6
@@ -6653,13 +6798,13 @@ loop1:
 	FMOVQ F2, 32(R20)
 	FMOVQ F3, 48(R20)
 	ADD $16, R0
-	CMP R2, R0
+	CMP R9, R0
 	BLE loop1
 
 done1:
-	MOVD dst_len+8(FP), R2
-	SUB $8, R2
-	CMP R2, R0
+	MOVD dst_len+8(FP), R9
+	SUB $8, R9
+	CMP R9, R0
 	BGT done2
 
 loop2:
@@ -6693,7 +6838,7 @@ loop2:
 	WORD $0x6ea1e47f // FCMGT
 	VBSL V3.B16, V1.B16, V31.B16
 	VMOV V31.B16, V1.B16
-	ADD R0<<2, R9, R20
+	ADD R0<<2, R2, R20
 	FMOVQ 0(R20), F2
 	FMOVQ 16(R20), F3
 	WORD $0x6ea0e45f // FCMGT
@@ -6706,13 +6851,13 @@ loop2:
 	FMOVQ F0, 0(R20)
 	FMOVQ F1, 16(R20)
 	ADD $8, R0
-	CMP R2, R0
+	CMP R9, R0
 	BLE loop2
 
 done2:
-	MOVD dst_len+8(FP), R2
-	SUB $4, R2
-	CMP R2, R0
+	MOVD dst_len+8(FP), R9
+	SUB $4, R9
+	CMP R9, R0
 	BGT done3
 
 loop3:
@@ -6733,7 +6878,7 @@ loop3:
 	WORD $0x6ea0e43f // FCMGT
 	VBSL V1.B16, V0.B16, V31.B16
 	VMOV V31.B16, V0.B16
-	ADD R0<<2, R9, R20
+	ADD R0<<2, R2, R20
 	FMOVQ 0(R20), F1
 	WORD $0x6ea0e43f // FCMGT
 	VBSL V1.B16, V0.B16, V31.B16
@@ -6741,13 +6886,13 @@ loop3:
 	ADD R0<<2, R8, R20
 	FMOVQ F0, 0(R20)
 	ADD $4, R0
-	CMP R2, R0
+	CMP R9, R0
 	BLE loop3
 
 done3:
-	MOVD dst_len+8(FP), R2
-	SUB $1, R2
-	CMP R2, R0
+	MOVD dst_len+8(FP), R9
+	SUB $1, R9
+	CMP R9, R0
 	BGT done4
 
 loop4:
@@ -6768,7 +6913,7 @@ loop4:
 	WORD $0x6ea0e43f // FCMGT
 	VBSL V1.B16, V0.B16, V31.B16
 	VMOV V31.B16, V0.B16
-	ADD R0<<2, R9, R20
+	ADD R0<<2, R2, R20
 	FMOVS 0(R20), F1
 	WORD $0x6ea0e43f // FCMGT
 	VBSL V1.B16, V0.B16, V31.B16
@@ -6776,7 +6921,7 @@ loop4:
 	ADD R0<<2, R8, R20
 	FMOVS F0, 0(R20)
 	ADD $1, R0
-	CMP R2, R0
+	CMP R9, R0
 	BLE loop4
 
 done4:
@@ -6813,37 +6958,12 @@ loop2:
 	MOVD $4, R19
 	MUL R19, R9, R9
 	ADD R9<<2, R8, R8
-	MOVD a_base+24(FP), R9
-	MOVD R0, R10
-	MOVD aStride+80(FP), R19
-	MUL R19, R10
-	MOVD $4, R19
-	MUL R19, R10, R10
-	ADD R10<<2, R9, R9
+	MOVD aStride+80(FP), R9
+	ADD R9<<2, R8, R9
 	MOVD aStride+80(FP), R10
-	ADD R10<<2, R9, R9
-	MOVD a_base+24(FP), R10
-	MOVD R0, R11
-	MOVD aStride+80(FP), R19
-	MUL R19, R11
-	MOVD $4, R19
-	MUL R19, R11, R11
-	ADD R11<<2, R10, R10
+	ADD R10<<2, R9, R10
 	MOVD aStride+80(FP), R11
-	MOVD $2, R19
-	MUL R19, R11, R11
-	ADD R11<<2, R10, R10
-	MOVD a_base+24(FP), R11
-	MOVD R0, R12
-	MOVD aStride+80(FP), R19
-	MUL R19, R12
-	MOVD $4, R19
-	MUL R19, R12, R12
-	ADD R12<<2, R11, R11
-	MOVD aStride+80(FP), R12
-	MOVD $3, R19
-	MUL R19, R12, R12
-	ADD R12<<2, R11, R11
+	ADD R11<<2, R10, R11
 	VMOV V0.B16, V4.B16
 	VMOV V1.B16, V5.B16
 	VMOV V2.B16, V6.B16
@@ -6903,44 +7023,16 @@ done3:
 	ADD R2<<2, R6, R6
 	FMOVQ F4, 0(R6)
 	FMOVQ F0, 16(R6)
-	MOVD dst_base+0(FP), R6
-	MOVD R0, R7
-	MOVD dstStride+72(FP), R19
-	MUL R19, R7
-	MOVD $4, R19
-	MUL R19, R7, R7
-	ADD R7<<2, R6, R6
 	MOVD dstStride+72(FP), R7
 	ADD R7<<2, R6, R6
-	ADD R2<<2, R6, R6
 	FMOVQ F5, 0(R6)
 	FMOVQ F1, 16(R6)
-	MOVD dst_base+0(FP), R6
-	MOVD R0, R7
-	MOVD dstStride+72(FP), R19
-	MUL R19, R7
-	MOVD $4, R19
-	MUL R19, R7, R7
-	ADD R7<<2, R6, R6
 	MOVD dstStride+72(FP), R7
-	MOVD $2, R19
-	MUL R19, R7, R7
 	ADD R7<<2, R6, R6
-	ADD R2<<2, R6, R6
 	FMOVQ F6, 0(R6)
 	FMOVQ F2, 16(R6)
-	MOVD dst_base+0(FP), R6
-	MOVD R0, R7
-	MOVD dstStride+72(FP), R19
-	MUL R19, R7
-	MOVD $4, R19
-	MUL R19, R7, R7
-	ADD R7<<2, R6, R6
 	MOVD dstStride+72(FP), R7
-	MOVD $3, R19
-	MUL R19, R7, R7
 	ADD R7<<2, R6, R6
-	ADD R2<<2, R6, R6
 	FMOVQ F7, 0(R6)
 	FMOVQ F3, 16(R6)
 	ADD $8, R2
@@ -6968,37 +7060,12 @@ loop4:
 	MOVD $4, R19
 	MUL R19, R9, R9
 	ADD R9<<2, R8, R8
-	MOVD a_base+24(FP), R9
-	MOVD R0, R10
-	MOVD aStride+80(FP), R19
-	MUL R19, R10
-	MOVD $4, R19
-	MUL R19, R10, R10
-	ADD R10<<2, R9, R9
+	MOVD aStride+80(FP), R9
+	ADD R9<<2, R8, R9
 	MOVD aStride+80(FP), R10
-	ADD R10<<2, R9, R9
-	MOVD a_base+24(FP), R10
-	MOVD R0, R11
-	MOVD aStride+80(FP), R19
-	MUL R19, R11
-	MOVD $4, R19
-	MUL R19, R11, R11
-	ADD R11<<2, R10, R10
+	ADD R10<<2, R9, R10
 	MOVD aStride+80(FP), R11
-	MOVD $2, R19
-	MUL R19, R11, R11
-	ADD R11<<2, R10, R10
-	MOVD a_base+24(FP), R11
-	MOVD R0, R12
-	MOVD aStride+80(FP), R19
-	MUL R19, R12
-	MOVD $4, R19
-	MUL R19, R12, R12
-	ADD R12<<2, R11, R11
-	MOVD aStride+80(FP), R12
-	MOVD $3, R19
-	MUL R19, R12, R12
-	ADD R12<<2, R11, R11
+	ADD R11<<2, R10, R11
 	MOVD depth+104(FP), R12
 	SUB $1, R12
 	CMP R12, R6
@@ -7044,42 +7111,14 @@ done5:
 	ADD R7<<2, R6, R6
 	ADD R2<<2, R6, R6
 	FMOVQ F0, 0(R6)
-	MOVD dst_base+0(FP), R6
-	MOVD R0, R7
-	MOVD dstStride+72(FP), R19
-	MUL R19, R7
-	MOVD $4, R19
-	MUL R19, R7, R7
-	ADD R7<<2, R6, R6
 	MOVD dstStride+72(FP), R7
 	ADD R7<<2, R6, R6
-	ADD R2<<2, R6, R6
 	FMOVQ F1, 0(R6)
-	MOVD dst_base+0(FP), R6
-	MOVD R0, R7
-	MOVD dstStride+72(FP), R19
-	MUL R19, R7
-	MOVD $4, R19
-	MUL R19, R7, R7
-	ADD R7<<2, R6, R6
 	MOVD dstStride+72(FP), R7
-	MOVD $2, R19
-	MUL R19, R7, R7
 	ADD R7<<2, R6, R6
-	ADD R2<<2, R6, R6
 	FMOVQ F2, 0(R6)
-	MOVD dst_base+0(FP), R6
-	MOVD R0, R7
-	MOVD dstStride+72(FP), R19
-	MUL R19, R7
-	MOVD $4, R19
-	MUL R19, R7, R7
-	ADD R7<<2, R6, R6
 	MOVD dstStride+72(FP), R7
-	MOVD $3, R19
-	MUL R19, R7, R7
 	ADD R7<<2, R6, R6
-	ADD R2<<2, R6, R6
 	FMOVQ F3, 0(R6)
 	ADD $4, R2
 	CMP R3, R2
@@ -7106,37 +7145,12 @@ loop6:
 	MOVD $4, R19
 	MUL R19, R9, R9
 	ADD R9<<2, R8, R8
-	MOVD a_base+24(FP), R9
-	MOVD R0, R10
-	MOVD aStride+80(FP), R19
-	MUL R19, R10
-	MOVD $4, R19
-	MUL R19, R10, R10
-	ADD R10<<2, R9, R9
+	MOVD aStride+80(FP), R9
+	ADD R9<<2, R8, R9
 	MOVD aStride+80(FP), R10
-	ADD R10<<2, R9, R9
-	MOVD a_base+24(FP), R10
-	MOVD R0, R11
-	MOVD aStride+80(FP), R19
-	MUL R19, R11
-	MOVD $4, R19
-	MUL R19, R11, R11
-	ADD R11<<2, R10, R10
+	ADD R10<<2, R9, R10
 	MOVD aStride+80(FP), R11
-	MOVD $2, R19
-	MUL R19, R11, R11
-	ADD R11<<2, R10, R10
-	MOVD a_base+24(FP), R11
-	MOVD R0, R12
-	MOVD aStride+80(FP), R19
-	MUL R19, R12
-	MOVD $4, R19
-	MUL R19, R12, R12
-	ADD R12<<2, R11, R11
-	MOVD aStride+80(FP), R12
-	MOVD $3, R19
-	MUL R19, R12, R12
-	ADD R12<<2, R11, R11
+	ADD R11<<2, R10, R11
 	MOVD depth+104(FP), R12
 	SUB $1, R12
 	CMP R12, R6
@@ -7182,42 +7196,14 @@ done7:
 	ADD R7<<2, R6, R6
 	ADD R2<<2, R6, R6
 	FMOVS F0, 0(R6)
-	MOVD dst_base+0(FP), R6
-	MOVD R0, R7
-	MOVD dstStride+72(FP), R19
-	MUL R19, R7
-	MOVD $4, R19
-	MUL R19, R7, R7
-	ADD R7<<2, R6, R6
 	MOVD dstStride+72(FP), R7
 	ADD R7<<2, R6, R6
-	ADD R2<<2, R6, R6
 	FMOVS F1, 0(R6)
-	MOVD dst_base+0(FP), R6
-	MOVD R0, R7
-	MOVD dstStride+72(FP), R19
-	MUL R19, R7
-	MOVD $4, R19
-	MUL R19, R7, R7
-	ADD R7<<2, R6, R6
 	MOVD dstStride+72(FP), R7
-	MOVD $2, R19
-	MUL R19, R7, R7
 	ADD R7<<2, R6, R6
-	ADD R2<<2, R6, R6
 	FMOVS F2, 0(R6)
-	MOVD dst_base+0(FP), R6
-	MOVD R0, R7
-	MOVD dstStride+72(FP), R19
-	MUL R19, R7
-	MOVD $4, R19
-	MUL R19, R7, R7
-	ADD R7<<2, R6, R6
 	MOVD dstStride+72(FP), R7
-	MOVD $3, R19
-	MUL R19, R7, R7
 	ADD R7<<2, R6, R6
-	ADD R2<<2, R6, R6
 	FMOVS F3, 0(R6)
 	ADD $1, R2
 	CMP R3, R2
@@ -7633,8 +7619,6 @@ loop1:
 	FMOVQ 16(R2), F1
 	FMOVQ 32(R2), F2
 	FMOVQ 48(R2), F3
-	MOVD more_base+72(FP), R2
-	ADD R0<<2, R2, R2
 	FMOVQ 0(R2), F4
 	FMOVQ 16(R2), F5
 	FMOVQ 32(R2), F6
@@ -7712,8 +7696,6 @@ loop3:
 	ADD R0<<2, R2, R2
 	FMOVQ 0(R2), F0
 	FMOVQ 16(R2), F1
-	MOVD more_base+72(FP), R2
-	ADD R0<<2, R2, R2
 	FMOVQ 0(R2), F2
 	FMOVQ 16(R2), F3
 	EOR R2, R2
@@ -7770,8 +7752,6 @@ loop5:
 	MOVD more_base+72(FP), R2
 	ADD R0<<2, R2, R2
 	FMOVQ 0(R2), F0
-	MOVD more_base+72(FP), R2
-	ADD R0<<2, R2, R2
 	FMOVQ 0(R2), F1
 	EOR R2, R2
 	MOVD src_base+48(FP), R3
@@ -7818,8 +7798,6 @@ loop7:
 	MOVD more_base+72(FP), R2
 	ADD R0<<2, R2, R2
 	FMOVS 0(R2), F0
-	MOVD more_base+72(FP), R2
-	ADD R0<<2, R2, R2
 	FMOVS 0(R2), F1
 	EOR R2, R2
 	MOVD src_base+48(FP), R3
@@ -8168,21 +8146,14 @@ TEXT ·reduceDownTwiceNEON(SB), NOSPLIT, $0-152
 	VMOV V17.B16, V1.B16
 	EOR R0, R0
 	MOVD src_base+24(FP), R1
-	MOVD src_base+24(FP), R2
-	MOVD stride+144(FP), R3
-	ADD R3<<2, R2, R2
+	MOVD stride+144(FP), R2
+	ADD R2<<2, R1, R2
 	MOVD near_base+48(FP), R3
 	MOVD far_base+72(FP), R6
-	MOVD src_base+24(FP), R7
+	MOVD stride+144(FP), R7
+	ADD R7<<2, R2, R7
 	MOVD stride+144(FP), R8
-	MOVD $2, R19
-	MUL R19, R8, R8
-	ADD R8<<2, R7, R7
-	MOVD src_base+24(FP), R8
-	MOVD stride+144(FP), R9
-	MOVD $3, R19
-	MUL R19, R9, R9
-	ADD R9<<2, R8, R8
+	ADD R8<<2, R7, R8
 	MOVD dst_base+0(FP), R9
 	MOVD near2_base+96(FP), R10
 	MOVD far2_base+120(FP), R11

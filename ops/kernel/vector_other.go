@@ -78,6 +78,11 @@ func FromLevels(dst []float32, levels []uint16) { fromLevelsGo(dst, levels) }
 // RoundLevels sets dst to the whole numbers nearest to a, within 0..65535.
 func RoundLevels(dst []uint16, a []float32) { roundLevelsGo(dst, a) }
 
+// BlendToLevels is [RoundLevels] of a weighted mean of two rows of levels.
+func BlendToLevels(dst []uint16, a, b []float32, shareA, shareB float32) {
+	blendToLevelsGo(dst, a, b, shareA, shareB)
+}
+
 // PackLevels rounds three channels to 8 bits, and sets dst to the sum of each times its place, and of alpha.
 func PackLevels(dst []uint32, red, green, blue []uint16, places []uint32, alpha uint32) {
 	packLevelsGo(dst, red, green, blue, places, alpha)

@@ -22,6 +22,7 @@ type compiler struct {
 
 	counters  map[string]reg.Register // of the open loops, by variable
 	bases     map[string]reg.Register // addresses computed ahead of the innermost loop
+	latest    map[string]pointer      // into each slice, since the last label
 	innermost string                  // the variable of that loop
 	lane      string                  // the variable of the vector loop
 	shape                             // of the vector loop's present copy
@@ -33,6 +34,7 @@ type compiler struct {
 
 func (c *compiler) function(k kernel, set instructionSet) {
 	c.Function(k.name + set.name)
+	c.latest = map[string]pointer{}
 	c.Attributes(attr.NOSPLIT)
 	c.SignatureExpr("func" + k.signature())
 	for _, assign := range all[*ast.AssignStmt](k.Body) {
@@ -92,12 +94,17 @@ func (c *compiler) repeat(counter reg.Register, count operand.Op, step int, body
 	c.SUBQ(operand.U32(step), last)
 	c.CMPQ(counter, last)
 	c.JG(operand.LabelRef(end))
-	c.Label(top)
+	c.label(top)
 	body()
 	c.ADDQ(operand.U32(step), counter)
 	c.CMPQ(counter, last)
 	c.JLE(operand.LabelRef(top))
-	c.Label(end)
+	c.label(end)
+}
+
+func (c *compiler) label(name string) {
+	c.Label(name)
+	clear(c.latest)
 }
 
 // carrying gives the outer variables that body assigns registers of their own,

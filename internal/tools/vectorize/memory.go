@@ -92,23 +92,54 @@ func (c *compiler) size(e ast.Expr) int {
 	return int(types.SizesFor("gc", "amd64").Sizeof(c.TypeOf(e)))
 }
 
-// base returns a register that points to the slice's element at the sum of the terms.
-func (c *compiler) base(access *ast.IndexExpr, terms []term) reg.Register {
-	key := types.ExprString(access.X)
-	for _, t := range terms {
-		key += fmt.Sprint(" + ", t.coefficient)
-		for _, f := range t.factors {
-			key += " " + types.ExprString(f)
+func (t term) unknowns() (names string) {
+	for _, f := range t.factors {
+		names += " " + types.ExprString(f)
+	}
+	return names
+}
+
+// A pointer is a register that points to a slice's element at the sum of some terms.
+type pointer struct {
+	reg.Register
+	terms []term
+}
+
+// toward returns what must be added to p to reach the sum of other terms, unless something must be taken away.
+func (p pointer) toward(terms []term) (rest []term, ok bool) {
+	rest = slices.Clone(terms)
+	for _, t := range p.terms {
+		i := slices.IndexFunc(rest, func(u term) bool { return u.unknowns() == t.unknowns() && u.coefficient >= t.coefficient })
+		if i < 0 {
+			return nil, false
 		}
+		rest[i].coefficient -= t.coefficient
+	}
+	return slices.DeleteFunc(rest, func(t term) bool { return t.coefficient == 0 }), p.Register != nil
+}
+
+// base returns a register that points to the slice's element at the sum of the terms.
+// Where it can, it goes on from the slice's last such register, as from one row to the next.
+func (c *compiler) base(access *ast.IndexExpr, terms []term) reg.Register {
+	slice := types.ExprString(access.X)
+	key := slice
+	for _, t := range terms {
+		key += fmt.Sprint(" + ", t.coefficient, t.unknowns())
 	}
 	if r, ok := c.bases[key]; ok {
 		return r
 	}
-	r := c.Load(c.Param(types.ExprString(access.X)).Base(), c.GP64())
-	for _, t := range terms {
-		c.LEAQ(operand.Mem{Base: r, Index: c.product(t), Scale: uint8(c.size(access))}, r)
+	r := c.latest[slice].Register
+	rest, ok := c.latest[slice].toward(terms)
+	if !ok {
+		r, rest = c.Load(c.Param(slice).Base(), c.GP64()), terms
 	}
-	if c.bases != nil {
+	for _, t := range rest {
+		from := r
+		r = c.GP64()
+		c.LEAQ(operand.Mem{Base: from, Index: c.product(t), Scale: uint8(c.size(access))}, r)
+	}
+	if c.latest[slice] = (pointer{r, terms}); c.bases != nil {
 		c.bases[key] = r
 	}
 	return r

@@ -1,0 +1,124 @@
+package ops
+
+import (
+	"iter"
+
+	"dorsal/internal/parallel"
+	"dorsal/ops/kernel"
+)
+
+// Apply fills dst from src.
+func (r *Resampler) Apply(dst, src Map) {
+	fill := r.shrinkMap
+	if r.gainsRows() {
+		fill = r.enlargeMap
+	}
+	parallel.Rows(r.effort(), dst.H, func(y0, y1 int) { fill(dst, src, y0, y1) })
+}
+
+func (r *Resampler) applyToImage(dst, src *Image) {
+	fill := r.shrinkPlanes
+	if r.gainsRows() {
+		fill = r.enlargePlanes
+	}
+	parallel.Rows(3*r.effort(), dst.H, func(y0, y1 int) { fill(dst.Planes(), src.Planes(), y0, y1) })
+}
+
+// gainsRows reports whether to go across first, since a pass across costs more a sample than one down.
+func (r *Resampler) gainsRows() bool { return r.to.Y > r.from.Y }
+
+// effort returns about how many pixels' work a new row takes.
+func (r *Resampler) effort() int {
+	return r.to.X/8 + int(float64(max(r.from.X, r.to.X))*float64(r.from.Y)/float64(r.to.Y))
+}
+
+func (r *Resampler) shrinkMap(dst, src Map, y0, y1 int) {
+	for y, mixed := range r.strips(y0, y1) {
+		for i, b := range r.rows[y:][:mixed.H] {
+			kernel.Combine(mixed.Row(i), b.weights, src.Pix[b.first*src.W:], src.W)
+		}
+		r.columns.apply(dst.Rows(y, y+mixed.H), mixed)
+	}
+}
+
+func (r *Resampler) enlargeMap(dst, src Map, y0, y1 int) {
+	wide, adjacent := widener{Resampler: r, read: src.Rows}, []int{0, dst.W}
+	for y := y0; y < y1; y++ {
+		if b := r.rows[y]; len(b.weights) == 2 {
+			kernel.Weigh2(dst.Row(y), wide.rowsOf(b), adjacent, b.weights)
+		} else {
+			kernel.Combine(dst.Row(y), b.weights, wide.rowsOf(b), dst.W)
+		}
+	}
+}
+
+func (r *Resampler) shrinkPlanes(dst, src [3][]uint16, y0, y1 int) {
+	var memory []float32
+	for y, mixed := range r.strips(y0, y1) {
+		memory = grown(memory, r.to.X*mixed.H)
+		strip := Map{r.to.X, mixed.H, memory[:r.to.X*mixed.H]}
+		for c := range dst {
+			for i, b := range r.rows[y:][:mixed.H] {
+				kernel.CombineLevels(mixed.Row(i), b.weights, src[c][b.first*r.from.X:], r.from.X)
+			}
+			r.columns.apply(strip, mixed)
+			kernel.RoundLevels(dst[c][y*r.to.X:][:len(strip.Pix)], strip.Pix)
+		}
+	}
+}
+
+// enlargePlanes needs a scale of at most 1 down the picture, so that no new row has more than two sources.
+func (r *Resampler) enlargePlanes(dst, src [3][]uint16, y0, y1 int) {
+	var plane []uint16
+	narrow, w := NewMap(r.from.X, widenedAtOnce), r.to.X
+	wide := widener{Resampler: r, read: func(top, bottom int) Map {
+		rows := narrow.Rows(0, bottom-top)
+		kernel.CombineLevels(rows.Pix, []float32{1}, plane[top*rows.W:], 0)
+		return rows
+	}}
+	for c := range dst {
+		plane, wide.top, wide.bottom = src[c], 0, 0
+		for y := y0; y < y1; y++ {
+			if b, out := r.rows[y], dst[c][y*w:][:w]; len(b.weights) == 2 {
+				from := wide.rowsOf(b)
+				kernel.BlendToLevels(out, from, from[w:], b.weights[0], b.weights[1])
+			} else {
+				kernel.RoundLevels(out, wide.rowsOf(b))
+			}
+		}
+	}
+}
+
+// strips yields room for a few new rows at a time, at the old width, so that nothing in between leaves the cache.
+func (r *Resampler) strips(y0, y1 int) iter.Seq2[int, Map] {
+	const stripSize = 8192
+	return func(yield func(int, Map) bool) {
+		room := NewMap(r.from.X, min(max(4, stripSize/max(r.from.X, r.to.X)&^3), y1-y0))
+		for y := y0; y < y1 && yield(y, room.Rows(0, min(room.H, y1-y))); {
+			y += room.H
+		}
+	}
+}
+
+// A widener brings a source's rows to the new width, a few at a time, from the top down.
+type widener struct {
+	*Resampler
+	read        func(top, bottom int) Map
+	top, bottom int // of the rows at hand
+	pix         []float32
+}
+
+const widenedAtOnce = 8
+
+// rowsOf returns the rows that a band weighs.
+func (w *widener) rowsOf(b band) []float32 {
+	width, needed := w.to.X, b.first+len(b.weights)
+	if needed > w.bottom {
+		kept := w.pix[(min(b.first, w.bottom)-w.top)*width : (w.bottom-w.top)*width]
+		next := max(b.first, w.bottom)
+		w.top, w.bottom = b.first, min(max(next+widenedAtOnce, needed), w.from.Y)
+		w.pix = grown(w.pix, (widenedAtOnce+len(b.weights))*width)
+		w.columns.apply(Map{width, w.bottom - next, w.pix[copy(w.pix, kept):]}, w.read(next, w.bottom))
+	}
+	return w.pix[(b.first-w.top)*width:]
+}
