@@ -12,38 +12,35 @@ type band struct {
 // Resizing is one, and so are the blurs of the competition.
 type axis []band
 
+// span returns the inputs that some bands read, if each is moved back by lean more than the last.
+func (a axis) span(lean int) (lo, hi int) {
+	lo = a[0].first
+	for j, b := range a {
+		lo, hi = min(lo, b.first-lean*j), max(hi, b.first-lean*j+len(b.weights))
+	}
+	return lo, hi
+}
+
 // A block is neighbouring bands as one dense matrix. The zeros that fill
 // it out change no sum, so results do not depend on how bands are grouped.
 type block struct {
 	out, count int // the outputs
 	in, depth  int // the inputs
 	weights    []float32
+	diagonal   bool // each output's inputs start one further on than the last's
 }
 
-// blocks groups the bands by size. Weights are stored output by output, or input by input if transposed.
-func (a axis) blocks(size int, transposed bool) (blocks []block) {
-	for out := 0; out < len(a); out += size {
-		if !transposed {
-			out = max(min(out, len(a)-size), 0) // a whole last block, which overlaps, is quicker than a short one
+// block makes one of the bands from out on. place says where the weight of its input i in its output j goes.
+func (a axis) block(out, size, lean int, place func(i, j, depth int) int) block {
+	bands := a[out:min(out+size, len(a))]
+	lo, hi := bands.span(lean)
+	dense := block{out, len(bands), lo, hi - lo, Aligned(size * (hi - lo)), lean == 1}
+	for j, b := range bands {
+		for i, w := range b.weights {
+			dense.weights[place(b.first-lean*j-lo+i, j, dense.depth)] = w
 		}
-		bands := a[out:min(out+size, len(a))]
-		lo, hi := bands[0].first, 0
-		for _, b := range bands {
-			lo, hi = min(lo, b.first), max(hi, b.first+len(b.weights))
-		}
-		dense := block{out, len(bands), lo, hi - lo, Aligned(size * (hi - lo))}
-		for j, b := range bands {
-			for i, w := range b.weights {
-				if i += b.first - lo; transposed {
-					dense.weights[i*size+j] = w
-				} else {
-					dense.weights[j*dense.depth+i] = w
-				}
-			}
-		}
-		blocks = append(blocks, dense)
 	}
-	return blocks
+	return dense
 }
 
 // across is an axis made ready to run along rows.
@@ -51,30 +48,54 @@ type across []block
 
 const acrossBlock = 16
 
-func (a axis) across() across { return a.blocks(acrossBlock, true) }
+// across stores by diagonals where that leaves far fewer zeros, as it does at scales near 1.
+func (a axis) across() (blocks across) {
+	_, inputs := a.span(0)
+	for out := 0; out < len(a); out += acrossBlock {
+		bands, lean := a[out:min(out+acrossBlock, len(a))], 0
+		first, end := bands.span(0)
+		if lo, hi := bands.span(1); 3*(hi-lo) <= 2*(end-first) && lo >= 0 && hi+len(bands)-1 <= inputs {
+			lean = 1
+		}
+		blocks = append(blocks, a.block(out, acrossBlock, lean, func(i, j, _ int) int { return i*acrossBlock + j }))
+	}
+	return blocks
+}
 
 func (blocks across) apply(dst, src Map) {
 	if src.H < 4 {
 		for y := range src.H {
-			for _, b := range blocks {
-				kernel.Combine(dst.Row(y)[b.out:][:b.count], src.Row(y)[b.in:][:b.depth], b.weights, acrossBlock)
-			}
+			blocks.quads(dst.Row(y), src.Row(y), 0, 0, 1) // one row stands for all four
 		}
 		return
 	}
-	for i := range blocks {
-		b := &blocks[i]
-		kernel.Product(dst.Pix[b.out:], src.Pix[b.in:], b.weights, dst.W, src.W, acrossBlock, src.H/4, b.depth, b.count)
+	blocks.quads(dst.Pix, src.Pix, dst.W, src.W, src.H/4)
+	if last := src.H - 4; last%4 != 0 {
+		blocks.quads(dst.Pix[last*dst.W:], src.Pix[last*src.W:], dst.W, src.W, 1)
 	}
-	if src.H%4 != 0 {
-		blocks.apply(dst.Rows(src.H-4, src.H), src.Rows(src.H-4, src.H))
+}
+
+func (blocks across) quads(dst, src []float32, dstStride, srcStride, quads int) {
+	for i := range blocks {
+		if b := &blocks[i]; b.diagonal {
+			kernel.Diagonals(dst[b.out:], src[b.in:], b.weights, dstStride, srcStride, acrossBlock, quads, b.depth, b.count)
+		} else {
+			kernel.Product(dst[b.out:], src[b.in:], b.weights, dstStride, srcStride, acrossBlock, quads, b.depth, b.count)
+		}
 	}
 }
 
 // down is an axis made ready to run along columns.
 type down []block
 
-func (a axis) down() down { return a.blocks(4, false) }
+func (a axis) down() (blocks down) {
+	const size = 4
+	for out := 0; out < len(a); out += size {
+		out = max(min(out, len(a)-size), 0) // a whole last block, which overlaps, is quicker than a short one
+		blocks = append(blocks, a.block(out, size, 0, func(i, j, depth int) int { return j*depth + i }))
+	}
+	return blocks
+}
 
 // apply works on the columns that both maps have.
 func (blocks down) apply(dst, src Map) {

@@ -237,6 +237,46 @@ func TestResize(t *testing.T) {
 	}
 }
 
+func TestAcrossGivesThePlainSums(t *testing.T) {
+	diagonals := 0
+	for in := 1; in < 260; in += 7 {
+		for _, rows := range []int{1, 4, 7} {
+			const out = 100
+			src, dst, bands := randomMap(3, in, rows), NewMap(out, rows), resampling(in, out, float64(in)/out)
+			blocks := bands.across()
+			blocks.apply(dst, src)
+			for i, got := range dst.Pix {
+				b, want := bands[i%out], float32(0)
+				for k, w := range b.weights {
+					want += float32(w * src.At(b.first+k, i/out))
+				}
+				if got != want {
+					t.Fatalf("from %d × %d, sample %d is %v, want %v", in, rows, i, got, want)
+				}
+			}
+			if blocks[3].diagonal {
+				diagonals++
+			}
+		}
+	}
+	if diagonals == 0 {
+		t.Error("no block was stored by diagonals")
+	}
+}
+
+func TestAResizerForgetsItsLastImage(t *testing.T) {
+	var resizer Resizer
+	for i, size := range [][4]int{{30, 20, 64, 48}, {30, 20, 64, 48}, {90, 70, 64, 48}, {90, 70, 9, 100}, {9, 100, 9, 100}, {1, 1, 9, 100}} {
+		im := NewImage(size[0], size[1])
+		for k, v := range randomMap(uint64(i), im.W, im.H).Pix {
+			im.G[k] = uint16(65535 * v)
+		}
+		if got, want := resizer.Resize(im, size[2], size[3]), im.Resize(size[2], size[3]); got.Size() != want.Size() || !slices.Equal(got.G, want.G) {
+			t.Errorf("image %d differs", i)
+		}
+	}
+}
+
 func TestAnImageIsResizedAsItsPlanesAre(t *testing.T) {
 	im, red := NewImage(37, 23), randomMap(2, 37, 23)
 	for i, v := range red.Pix {

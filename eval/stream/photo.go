@@ -56,13 +56,15 @@ func (p Photo) Frame(size int) focus.Frame {
 }
 
 // Working reads the photo, and brings it to a program's size. Each extra band follows when it is first wanted.
-func (p Photo) Working(size int) (plan.Value, error) {
+func (p Photo) Working(size int) (plan.Value, error) { return p.working(size, new(ops.Resizer)) }
+
+func (p Photo) working(size int, resizer *ops.Resizer) (plan.Value, error) {
 	im, err := p.Load()
 	if err != nil {
 		return plan.Value{}, err
 	}
 	frame, read := p.Frame(size), p.Band
-	v := plan.ImageValue(im.Resize(frame.W, frame.H))
+	v := plan.ImageValue(resizer.Resize(im, frame.W, frame.H))
 	var mu sync.Mutex
 	bands := map[string]ops.Map{}
 	v.Extra = func(name string) (ops.Map, error) {

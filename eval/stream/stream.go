@@ -15,9 +15,15 @@ import (
 
 // A Stream is a program made ready to run. It is safe for concurrent use.
 type Stream struct {
-	Program  *lang.Program
-	plan     *plan.Plan
-	machines sync.Pool
+	Program *lang.Program
+	plan    *plan.Plan
+	benches sync.Pool
+}
+
+// A bench is the memory that one image needs, kept for the next.
+type bench struct {
+	machine plan.Machine
+	resizer ops.Resizer
 }
 
 // Compile prepares a program that has passed the checker.
@@ -56,16 +62,16 @@ type Attention struct {
 
 // Attend runs the program on an image, on every core.
 func (s *Stream) Attend(ctx context.Context, photo Photo) (*Attention, error) {
-	working, err := photo.Working(s.Program.Size)
+	b, ok := s.benches.Get().(*bench)
+	if !ok {
+		b = &bench{machine: plan.Machine{Spread: true}}
+	}
+	defer s.benches.Put(b)
+	working, err := photo.working(s.Program.Size, &b.resizer)
 	if err != nil {
 		return nil, err
 	}
-	machine, ok := s.machines.Get().(*plan.Machine)
-	if !ok {
-		machine = &plan.Machine{Spread: true}
-	}
-	defer s.machines.Put(machine)
-	results, err := machine.Collect(ctx, s.plan, []plan.Value{working})
+	results, err := b.machine.Collect(ctx, s.plan, []plan.Value{working})
 	if err != nil {
 		return nil, err
 	}

@@ -98,6 +98,9 @@ func calls() map[string]call {
 			ReduceDownTwice(dst, in.rows[0], dst[in.n:][:in.n/2], dst[in.n+in.n/2:], dst[2*in.n:], dst[3*in.n:], in.n+1)
 		},
 		"ReduceAcross": func(dst []float32, in inputs) { ReduceAcross(dst, in.rows[0], in.n, 3, in.n, 2*in.n+1) },
+		"Diagonals": func(dst []float32, in inputs) {
+			Diagonals(dst, in.rows[0], in.rows[1], in.n/2, in.n/2+1, in.n, 2, 3, in.n/2)
+		},
 		"Product": func(dst []float32, in inputs) {
 			Product(dst, in.rows[0], in.rows[1], in.n/2, 4, in.n, 2, 3, in.n/2)
 		},

@@ -23,6 +23,29 @@ func productGo(dst, a, b []float32, dstStride, aStride, bStride, quads, depth, w
 	}
 }
 
+// diagonalsGo is [Product] for a matrix b that is stored by its diagonals,
+// so that each column of dst weighs the values of a from that column on.
+//
+//vectorize:unroll 2
+func diagonalsGo(dst, a, b []float32, dstStride, aStride, bStride, quads, depth, width int) {
+	for q := range quads {
+		for i := range width {
+			s0, s1, s2, s3 := float32(0), float32(0), float32(0), float32(0)
+			for k := range depth {
+				v := b[k*bStride+i]
+				s0 += float32(v * a[4*q*aStride+k+i])
+				s1 += float32(v * a[(4*q+1)*aStride+k+i])
+				s2 += float32(v * a[(4*q+2)*aStride+k+i])
+				s3 += float32(v * a[(4*q+3)*aStride+k+i])
+			}
+			dst[4*q*dstStride+i] = s0
+			dst[(4*q+1)*dstStride+i] = s1
+			dst[(4*q+2)*dstStride+i] = s2
+			dst[(4*q+3)*dstStride+i] = s3
+		}
+	}
+}
+
 // combineGo sets dst to the weighted sum of rows of src that lie a stride apart.
 // It is [Product] for one row, and gives the same bits.
 //

@@ -16034,6 +16034,770 @@ done1:
 	VZEROUPPER
 	RET
 
+// func diagonalsAVX2(dst []float32, a []float32, b []float32, dstStride int, aStride int, bStride int, quads int, depth int, width int)
+// Requires: AVX
+TEXT ·diagonalsAVX2(SB), NOSPLIT, $0-120
+	XORQ AX, AX
+	MOVQ quads+96(FP), CX
+	SUBQ $0x00000001, CX
+	CMPQ AX, CX
+	JG   done1
+
+loop1:
+	XORQ DX, DX
+	MOVQ width+112(FP), BX
+	SUBQ $0x00000010, BX
+	CMPQ DX, BX
+	JG   done2
+
+loop2:
+	VBROADCASTSS x00000000<>+0(SB), Y0
+	VBROADCASTSS x00000000<>+0(SB), Y1
+	VBROADCASTSS x00000000<>+0(SB), Y2
+	VBROADCASTSS x00000000<>+0(SB), Y3
+	XORQ         SI, SI
+	MOVQ         b_base+48(FP), DI
+	LEAQ         (DI)(DX*4), DI
+	MOVQ         a_base+24(FP), R8
+	MOVQ         AX, R9
+	IMULQ        aStride+80(FP), R9
+	IMUL3Q       $0x00000004, R9, R9
+	LEAQ         (R8)(R9*4), R8
+	LEAQ         (R8)(DX*4), R8
+	MOVQ         aStride+80(FP), R9
+	LEAQ         (R8)(R9*4), R9
+	MOVQ         aStride+80(FP), R10
+	LEAQ         (R9)(R10*4), R10
+	MOVQ         aStride+80(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VMOVAPS      Y0, Y4
+	VMOVAPS      Y0, Y0
+	VMOVAPS      Y1, Y5
+	VMOVAPS      Y1, Y1
+	VMOVAPS      Y2, Y6
+	VMOVAPS      Y2, Y2
+	VMOVAPS      Y3, Y7
+	VMOVAPS      Y3, Y3
+	MOVQ         depth+104(FP), R12
+	SUBQ         $0x00000001, R12
+	CMPQ         SI, R12
+	JG           done3
+
+loop3:
+	MOVQ    SI, R13
+	IMULQ   bStride+88(FP), R13
+	VMOVUPS (DI)(R13*4), Y8
+	VMOVUPS 32(DI)(R13*4), Y9
+	VMOVUPS (R8)(SI*4), Y10
+	VMOVUPS 32(R8)(SI*4), Y11
+	VMULPS  Y10, Y8, Y10
+	VMULPS  Y11, Y9, Y11
+	VADDPS  Y10, Y4, Y4
+	VADDPS  Y11, Y0, Y0
+	VMOVUPS (R9)(SI*4), Y10
+	VMOVUPS 32(R9)(SI*4), Y11
+	VMULPS  Y10, Y8, Y10
+	VMULPS  Y11, Y9, Y11
+	VADDPS  Y10, Y5, Y5
+	VADDPS  Y11, Y1, Y1
+	VMOVUPS (R10)(SI*4), Y10
+	VMOVUPS 32(R10)(SI*4), Y11
+	VMULPS  Y10, Y8, Y10
+	VMULPS  Y11, Y9, Y11
+	VADDPS  Y10, Y6, Y6
+	VADDPS  Y11, Y2, Y2
+	VMOVUPS (R11)(SI*4), Y10
+	VMOVUPS 32(R11)(SI*4), Y11
+	VMULPS  Y10, Y8, Y8
+	VMULPS  Y11, Y9, Y9
+	VADDPS  Y8, Y7, Y7
+	VADDPS  Y9, Y3, Y3
+	ADDQ    $0x00000001, SI
+	CMPQ    SI, R12
+	JLE     loop3
+
+done3:
+	MOVQ    dst_base+0(FP), SI
+	MOVQ    AX, DI
+	IMULQ   dstStride+72(FP), DI
+	IMUL3Q  $0x00000004, DI, DI
+	LEAQ    (SI)(DI*4), SI
+	LEAQ    (SI)(DX*4), SI
+	VMOVUPS Y4, (SI)
+	VMOVUPS Y0, 32(SI)
+	MOVQ    dstStride+72(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS Y5, (SI)
+	VMOVUPS Y1, 32(SI)
+	MOVQ    dstStride+72(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS Y6, (SI)
+	VMOVUPS Y2, 32(SI)
+	MOVQ    dstStride+72(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS Y7, (SI)
+	VMOVUPS Y3, 32(SI)
+	ADDQ    $0x00000010, DX
+	CMPQ    DX, BX
+	JLE     loop2
+
+done2:
+	MOVQ width+112(FP), BX
+	SUBQ $0x00000008, BX
+	CMPQ DX, BX
+	JG   done4
+
+loop4:
+	VBROADCASTSS x00000000<>+0(SB), Y0
+	VBROADCASTSS x00000000<>+0(SB), Y1
+	VBROADCASTSS x00000000<>+0(SB), Y2
+	VBROADCASTSS x00000000<>+0(SB), Y3
+	XORQ         SI, SI
+	MOVQ         b_base+48(FP), DI
+	LEAQ         (DI)(DX*4), DI
+	MOVQ         a_base+24(FP), R8
+	MOVQ         AX, R9
+	IMULQ        aStride+80(FP), R9
+	IMUL3Q       $0x00000004, R9, R9
+	LEAQ         (R8)(R9*4), R8
+	LEAQ         (R8)(DX*4), R8
+	MOVQ         aStride+80(FP), R9
+	LEAQ         (R8)(R9*4), R9
+	MOVQ         aStride+80(FP), R10
+	LEAQ         (R9)(R10*4), R10
+	MOVQ         aStride+80(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VMOVAPS      Y0, Y0
+	VMOVAPS      Y1, Y1
+	VMOVAPS      Y2, Y2
+	VMOVAPS      Y3, Y3
+	MOVQ         depth+104(FP), R12
+	SUBQ         $0x00000001, R12
+	CMPQ         SI, R12
+	JG           done5
+
+loop5:
+	MOVQ    SI, R13
+	IMULQ   bStride+88(FP), R13
+	VMOVUPS (DI)(R13*4), Y4
+	VMOVUPS (R8)(SI*4), Y5
+	VMULPS  Y5, Y4, Y5
+	VADDPS  Y5, Y0, Y0
+	VMOVUPS (R9)(SI*4), Y5
+	VMULPS  Y5, Y4, Y5
+	VADDPS  Y5, Y1, Y1
+	VMOVUPS (R10)(SI*4), Y5
+	VMULPS  Y5, Y4, Y5
+	VADDPS  Y5, Y2, Y2
+	VMOVUPS (R11)(SI*4), Y5
+	VMULPS  Y5, Y4, Y4
+	VADDPS  Y4, Y3, Y3
+	ADDQ    $0x00000001, SI
+	CMPQ    SI, R12
+	JLE     loop5
+
+done5:
+	MOVQ    dst_base+0(FP), SI
+	MOVQ    AX, DI
+	IMULQ   dstStride+72(FP), DI
+	IMUL3Q  $0x00000004, DI, DI
+	LEAQ    (SI)(DI*4), SI
+	LEAQ    (SI)(DX*4), SI
+	VMOVUPS Y0, (SI)
+	MOVQ    dstStride+72(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS Y1, (SI)
+	MOVQ    dstStride+72(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS Y2, (SI)
+	MOVQ    dstStride+72(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS Y3, (SI)
+	ADDQ    $0x00000008, DX
+	CMPQ    DX, BX
+	JLE     loop4
+
+done4:
+	MOVQ width+112(FP), BX
+	SUBQ $0x00000004, BX
+	CMPQ DX, BX
+	JG   done6
+
+loop6:
+	VBROADCASTSS x00000000<>+0(SB), X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VBROADCASTSS x00000000<>+0(SB), X2
+	VBROADCASTSS x00000000<>+0(SB), X3
+	XORQ         SI, SI
+	MOVQ         b_base+48(FP), DI
+	LEAQ         (DI)(DX*4), DI
+	MOVQ         a_base+24(FP), R8
+	MOVQ         AX, R9
+	IMULQ        aStride+80(FP), R9
+	IMUL3Q       $0x00000004, R9, R9
+	LEAQ         (R8)(R9*4), R8
+	LEAQ         (R8)(DX*4), R8
+	MOVQ         aStride+80(FP), R9
+	LEAQ         (R8)(R9*4), R9
+	MOVQ         aStride+80(FP), R10
+	LEAQ         (R9)(R10*4), R10
+	MOVQ         aStride+80(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VMOVAPS      X0, X0
+	VMOVAPS      X1, X1
+	VMOVAPS      X2, X2
+	VMOVAPS      X3, X3
+	MOVQ         depth+104(FP), R12
+	SUBQ         $0x00000001, R12
+	CMPQ         SI, R12
+	JG           done7
+
+loop7:
+	MOVQ    SI, R13
+	IMULQ   bStride+88(FP), R13
+	VMOVUPS (DI)(R13*4), X4
+	VMOVUPS (R8)(SI*4), X5
+	VMULPS  X5, X4, X5
+	VADDPS  X5, X0, X0
+	VMOVUPS (R9)(SI*4), X5
+	VMULPS  X5, X4, X5
+	VADDPS  X5, X1, X1
+	VMOVUPS (R10)(SI*4), X5
+	VMULPS  X5, X4, X5
+	VADDPS  X5, X2, X2
+	VMOVUPS (R11)(SI*4), X5
+	VMULPS  X5, X4, X4
+	VADDPS  X4, X3, X3
+	ADDQ    $0x00000001, SI
+	CMPQ    SI, R12
+	JLE     loop7
+
+done7:
+	MOVQ    dst_base+0(FP), SI
+	MOVQ    AX, DI
+	IMULQ   dstStride+72(FP), DI
+	IMUL3Q  $0x00000004, DI, DI
+	LEAQ    (SI)(DI*4), SI
+	LEAQ    (SI)(DX*4), SI
+	VMOVUPS X0, (SI)
+	MOVQ    dstStride+72(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS X1, (SI)
+	MOVQ    dstStride+72(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS X2, (SI)
+	MOVQ    dstStride+72(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS X3, (SI)
+	ADDQ    $0x00000004, DX
+	CMPQ    DX, BX
+	JLE     loop6
+
+done6:
+	MOVQ width+112(FP), BX
+	SUBQ $0x00000001, BX
+	CMPQ DX, BX
+	JG   done8
+
+loop8:
+	VBROADCASTSS x00000000<>+0(SB), X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VBROADCASTSS x00000000<>+0(SB), X2
+	VBROADCASTSS x00000000<>+0(SB), X3
+	XORQ         SI, SI
+	MOVQ         b_base+48(FP), DI
+	LEAQ         (DI)(DX*4), DI
+	MOVQ         a_base+24(FP), R8
+	MOVQ         AX, R9
+	IMULQ        aStride+80(FP), R9
+	IMUL3Q       $0x00000004, R9, R9
+	LEAQ         (R8)(R9*4), R8
+	LEAQ         (R8)(DX*4), R8
+	MOVQ         aStride+80(FP), R9
+	LEAQ         (R8)(R9*4), R9
+	MOVQ         aStride+80(FP), R10
+	LEAQ         (R9)(R10*4), R10
+	MOVQ         aStride+80(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VMOVAPS      X0, X0
+	VMOVAPS      X1, X1
+	VMOVAPS      X2, X2
+	VMOVAPS      X3, X3
+	MOVQ         depth+104(FP), R12
+	SUBQ         $0x00000001, R12
+	CMPQ         SI, R12
+	JG           done9
+
+loop9:
+	MOVQ   SI, R13
+	IMULQ  bStride+88(FP), R13
+	VMOVSS (DI)(R13*4), X4
+	VMOVSS (R8)(SI*4), X5
+	VMULPS X5, X4, X5
+	VADDPS X5, X0, X0
+	VMOVSS (R9)(SI*4), X5
+	VMULPS X5, X4, X5
+	VADDPS X5, X1, X1
+	VMOVSS (R10)(SI*4), X5
+	VMULPS X5, X4, X5
+	VADDPS X5, X2, X2
+	VMOVSS (R11)(SI*4), X5
+	VMULPS X5, X4, X4
+	VADDPS X4, X3, X3
+	ADDQ   $0x00000001, SI
+	CMPQ   SI, R12
+	JLE    loop9
+
+done9:
+	MOVQ   dst_base+0(FP), SI
+	MOVQ   AX, DI
+	IMULQ  dstStride+72(FP), DI
+	IMUL3Q $0x00000004, DI, DI
+	LEAQ   (SI)(DI*4), SI
+	LEAQ   (SI)(DX*4), SI
+	VMOVSS X0, (SI)
+	MOVQ   dstStride+72(FP), DI
+	LEAQ   (SI)(DI*4), SI
+	VMOVSS X1, (SI)
+	MOVQ   dstStride+72(FP), DI
+	LEAQ   (SI)(DI*4), SI
+	VMOVSS X2, (SI)
+	MOVQ   dstStride+72(FP), DI
+	LEAQ   (SI)(DI*4), SI
+	VMOVSS X3, (SI)
+	ADDQ   $0x00000001, DX
+	CMPQ   DX, BX
+	JLE    loop8
+
+done8:
+	ADDQ $0x00000001, AX
+	CMPQ AX, CX
+	JLE  loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func diagonalsAVX512(dst []float32, a []float32, b []float32, dstStride int, aStride int, bStride int, quads int, depth int, width int)
+// Requires: AVX, AVX512F
+TEXT ·diagonalsAVX512(SB), NOSPLIT, $0-120
+	XORQ AX, AX
+	MOVQ quads+96(FP), CX
+	SUBQ $0x00000001, CX
+	CMPQ AX, CX
+	JG   done1
+
+loop1:
+	XORQ DX, DX
+	MOVQ width+112(FP), BX
+	SUBQ $0x00000020, BX
+	CMPQ DX, BX
+	JG   done2
+
+loop2:
+	VBROADCASTSS x00000000<>+0(SB), Z0
+	VBROADCASTSS x00000000<>+0(SB), Z1
+	VBROADCASTSS x00000000<>+0(SB), Z2
+	VBROADCASTSS x00000000<>+0(SB), Z3
+	XORQ         SI, SI
+	MOVQ         b_base+48(FP), DI
+	LEAQ         (DI)(DX*4), DI
+	MOVQ         a_base+24(FP), R8
+	MOVQ         AX, R9
+	IMULQ        aStride+80(FP), R9
+	IMUL3Q       $0x00000004, R9, R9
+	LEAQ         (R8)(R9*4), R8
+	LEAQ         (R8)(DX*4), R8
+	MOVQ         aStride+80(FP), R9
+	LEAQ         (R8)(R9*4), R9
+	MOVQ         aStride+80(FP), R10
+	LEAQ         (R9)(R10*4), R10
+	MOVQ         aStride+80(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VMOVAPS      Z0, Z4
+	VMOVAPS      Z0, Z0
+	VMOVAPS      Z1, Z5
+	VMOVAPS      Z1, Z1
+	VMOVAPS      Z2, Z6
+	VMOVAPS      Z2, Z2
+	VMOVAPS      Z3, Z7
+	VMOVAPS      Z3, Z3
+	MOVQ         depth+104(FP), R12
+	SUBQ         $0x00000001, R12
+	CMPQ         SI, R12
+	JG           done3
+
+loop3:
+	MOVQ    SI, R13
+	IMULQ   bStride+88(FP), R13
+	VMOVUPS (DI)(R13*4), Z8
+	VMOVUPS 64(DI)(R13*4), Z9
+	VMOVUPS (R8)(SI*4), Z10
+	VMOVUPS 64(R8)(SI*4), Z11
+	VMULPS  Z10, Z8, Z10
+	VMULPS  Z11, Z9, Z11
+	VADDPS  Z10, Z4, Z4
+	VADDPS  Z11, Z0, Z0
+	VMOVUPS (R9)(SI*4), Z10
+	VMOVUPS 64(R9)(SI*4), Z11
+	VMULPS  Z10, Z8, Z10
+	VMULPS  Z11, Z9, Z11
+	VADDPS  Z10, Z5, Z5
+	VADDPS  Z11, Z1, Z1
+	VMOVUPS (R10)(SI*4), Z10
+	VMOVUPS 64(R10)(SI*4), Z11
+	VMULPS  Z10, Z8, Z10
+	VMULPS  Z11, Z9, Z11
+	VADDPS  Z10, Z6, Z6
+	VADDPS  Z11, Z2, Z2
+	VMOVUPS (R11)(SI*4), Z10
+	VMOVUPS 64(R11)(SI*4), Z11
+	VMULPS  Z10, Z8, Z8
+	VMULPS  Z11, Z9, Z9
+	VADDPS  Z8, Z7, Z7
+	VADDPS  Z9, Z3, Z3
+	ADDQ    $0x00000001, SI
+	CMPQ    SI, R12
+	JLE     loop3
+
+done3:
+	MOVQ    dst_base+0(FP), SI
+	MOVQ    AX, DI
+	IMULQ   dstStride+72(FP), DI
+	IMUL3Q  $0x00000004, DI, DI
+	LEAQ    (SI)(DI*4), SI
+	LEAQ    (SI)(DX*4), SI
+	VMOVUPS Z4, (SI)
+	VMOVUPS Z0, 64(SI)
+	MOVQ    dstStride+72(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS Z5, (SI)
+	VMOVUPS Z1, 64(SI)
+	MOVQ    dstStride+72(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS Z6, (SI)
+	VMOVUPS Z2, 64(SI)
+	MOVQ    dstStride+72(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS Z7, (SI)
+	VMOVUPS Z3, 64(SI)
+	ADDQ    $0x00000020, DX
+	CMPQ    DX, BX
+	JLE     loop2
+
+done2:
+	MOVQ width+112(FP), BX
+	SUBQ $0x00000010, BX
+	CMPQ DX, BX
+	JG   done4
+
+loop4:
+	VBROADCASTSS x00000000<>+0(SB), Z0
+	VBROADCASTSS x00000000<>+0(SB), Z1
+	VBROADCASTSS x00000000<>+0(SB), Z2
+	VBROADCASTSS x00000000<>+0(SB), Z3
+	XORQ         SI, SI
+	MOVQ         b_base+48(FP), DI
+	LEAQ         (DI)(DX*4), DI
+	MOVQ         a_base+24(FP), R8
+	MOVQ         AX, R9
+	IMULQ        aStride+80(FP), R9
+	IMUL3Q       $0x00000004, R9, R9
+	LEAQ         (R8)(R9*4), R8
+	LEAQ         (R8)(DX*4), R8
+	MOVQ         aStride+80(FP), R9
+	LEAQ         (R8)(R9*4), R9
+	MOVQ         aStride+80(FP), R10
+	LEAQ         (R9)(R10*4), R10
+	MOVQ         aStride+80(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VMOVAPS      Z0, Z0
+	VMOVAPS      Z1, Z1
+	VMOVAPS      Z2, Z2
+	VMOVAPS      Z3, Z3
+	MOVQ         depth+104(FP), R12
+	SUBQ         $0x00000001, R12
+	CMPQ         SI, R12
+	JG           done5
+
+loop5:
+	MOVQ    SI, R13
+	IMULQ   bStride+88(FP), R13
+	VMOVUPS (DI)(R13*4), Z4
+	VMOVUPS (R8)(SI*4), Z5
+	VMULPS  Z5, Z4, Z5
+	VADDPS  Z5, Z0, Z0
+	VMOVUPS (R9)(SI*4), Z5
+	VMULPS  Z5, Z4, Z5
+	VADDPS  Z5, Z1, Z1
+	VMOVUPS (R10)(SI*4), Z5
+	VMULPS  Z5, Z4, Z5
+	VADDPS  Z5, Z2, Z2
+	VMOVUPS (R11)(SI*4), Z5
+	VMULPS  Z5, Z4, Z4
+	VADDPS  Z4, Z3, Z3
+	ADDQ    $0x00000001, SI
+	CMPQ    SI, R12
+	JLE     loop5
+
+done5:
+	MOVQ    dst_base+0(FP), SI
+	MOVQ    AX, DI
+	IMULQ   dstStride+72(FP), DI
+	IMUL3Q  $0x00000004, DI, DI
+	LEAQ    (SI)(DI*4), SI
+	LEAQ    (SI)(DX*4), SI
+	VMOVUPS Z0, (SI)
+	MOVQ    dstStride+72(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS Z1, (SI)
+	MOVQ    dstStride+72(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS Z2, (SI)
+	MOVQ    dstStride+72(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS Z3, (SI)
+	ADDQ    $0x00000010, DX
+	CMPQ    DX, BX
+	JLE     loop4
+
+done4:
+	MOVQ width+112(FP), BX
+	SUBQ $0x00000008, BX
+	CMPQ DX, BX
+	JG   done6
+
+loop6:
+	VBROADCASTSS x00000000<>+0(SB), Y0
+	VBROADCASTSS x00000000<>+0(SB), Y1
+	VBROADCASTSS x00000000<>+0(SB), Y2
+	VBROADCASTSS x00000000<>+0(SB), Y3
+	XORQ         SI, SI
+	MOVQ         b_base+48(FP), DI
+	LEAQ         (DI)(DX*4), DI
+	MOVQ         a_base+24(FP), R8
+	MOVQ         AX, R9
+	IMULQ        aStride+80(FP), R9
+	IMUL3Q       $0x00000004, R9, R9
+	LEAQ         (R8)(R9*4), R8
+	LEAQ         (R8)(DX*4), R8
+	MOVQ         aStride+80(FP), R9
+	LEAQ         (R8)(R9*4), R9
+	MOVQ         aStride+80(FP), R10
+	LEAQ         (R9)(R10*4), R10
+	MOVQ         aStride+80(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VMOVAPS      Y0, Y0
+	VMOVAPS      Y1, Y1
+	VMOVAPS      Y2, Y2
+	VMOVAPS      Y3, Y3
+	MOVQ         depth+104(FP), R12
+	SUBQ         $0x00000001, R12
+	CMPQ         SI, R12
+	JG           done7
+
+loop7:
+	MOVQ    SI, R13
+	IMULQ   bStride+88(FP), R13
+	VMOVUPS (DI)(R13*4), Y4
+	VMOVUPS (R8)(SI*4), Y5
+	VMULPS  Y5, Y4, Y5
+	VADDPS  Y5, Y0, Y0
+	VMOVUPS (R9)(SI*4), Y5
+	VMULPS  Y5, Y4, Y5
+	VADDPS  Y5, Y1, Y1
+	VMOVUPS (R10)(SI*4), Y5
+	VMULPS  Y5, Y4, Y5
+	VADDPS  Y5, Y2, Y2
+	VMOVUPS (R11)(SI*4), Y5
+	VMULPS  Y5, Y4, Y4
+	VADDPS  Y4, Y3, Y3
+	ADDQ    $0x00000001, SI
+	CMPQ    SI, R12
+	JLE     loop7
+
+done7:
+	MOVQ    dst_base+0(FP), SI
+	MOVQ    AX, DI
+	IMULQ   dstStride+72(FP), DI
+	IMUL3Q  $0x00000004, DI, DI
+	LEAQ    (SI)(DI*4), SI
+	LEAQ    (SI)(DX*4), SI
+	VMOVUPS Y0, (SI)
+	MOVQ    dstStride+72(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS Y1, (SI)
+	MOVQ    dstStride+72(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS Y2, (SI)
+	MOVQ    dstStride+72(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS Y3, (SI)
+	ADDQ    $0x00000008, DX
+	CMPQ    DX, BX
+	JLE     loop6
+
+done6:
+	MOVQ width+112(FP), BX
+	SUBQ $0x00000004, BX
+	CMPQ DX, BX
+	JG   done8
+
+loop8:
+	VBROADCASTSS x00000000<>+0(SB), X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VBROADCASTSS x00000000<>+0(SB), X2
+	VBROADCASTSS x00000000<>+0(SB), X3
+	XORQ         SI, SI
+	MOVQ         b_base+48(FP), DI
+	LEAQ         (DI)(DX*4), DI
+	MOVQ         a_base+24(FP), R8
+	MOVQ         AX, R9
+	IMULQ        aStride+80(FP), R9
+	IMUL3Q       $0x00000004, R9, R9
+	LEAQ         (R8)(R9*4), R8
+	LEAQ         (R8)(DX*4), R8
+	MOVQ         aStride+80(FP), R9
+	LEAQ         (R8)(R9*4), R9
+	MOVQ         aStride+80(FP), R10
+	LEAQ         (R9)(R10*4), R10
+	MOVQ         aStride+80(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VMOVAPS      X0, X0
+	VMOVAPS      X1, X1
+	VMOVAPS      X2, X2
+	VMOVAPS      X3, X3
+	MOVQ         depth+104(FP), R12
+	SUBQ         $0x00000001, R12
+	CMPQ         SI, R12
+	JG           done9
+
+loop9:
+	MOVQ    SI, R13
+	IMULQ   bStride+88(FP), R13
+	VMOVUPS (DI)(R13*4), X4
+	VMOVUPS (R8)(SI*4), X5
+	VMULPS  X5, X4, X5
+	VADDPS  X5, X0, X0
+	VMOVUPS (R9)(SI*4), X5
+	VMULPS  X5, X4, X5
+	VADDPS  X5, X1, X1
+	VMOVUPS (R10)(SI*4), X5
+	VMULPS  X5, X4, X5
+	VADDPS  X5, X2, X2
+	VMOVUPS (R11)(SI*4), X5
+	VMULPS  X5, X4, X4
+	VADDPS  X4, X3, X3
+	ADDQ    $0x00000001, SI
+	CMPQ    SI, R12
+	JLE     loop9
+
+done9:
+	MOVQ    dst_base+0(FP), SI
+	MOVQ    AX, DI
+	IMULQ   dstStride+72(FP), DI
+	IMUL3Q  $0x00000004, DI, DI
+	LEAQ    (SI)(DI*4), SI
+	LEAQ    (SI)(DX*4), SI
+	VMOVUPS X0, (SI)
+	MOVQ    dstStride+72(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS X1, (SI)
+	MOVQ    dstStride+72(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS X2, (SI)
+	MOVQ    dstStride+72(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS X3, (SI)
+	ADDQ    $0x00000004, DX
+	CMPQ    DX, BX
+	JLE     loop8
+
+done8:
+	MOVQ width+112(FP), BX
+	SUBQ $0x00000001, BX
+	CMPQ DX, BX
+	JG   done10
+
+loop10:
+	VBROADCASTSS x00000000<>+0(SB), X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VBROADCASTSS x00000000<>+0(SB), X2
+	VBROADCASTSS x00000000<>+0(SB), X3
+	XORQ         SI, SI
+	MOVQ         b_base+48(FP), DI
+	LEAQ         (DI)(DX*4), DI
+	MOVQ         a_base+24(FP), R8
+	MOVQ         AX, R9
+	IMULQ        aStride+80(FP), R9
+	IMUL3Q       $0x00000004, R9, R9
+	LEAQ         (R8)(R9*4), R8
+	LEAQ         (R8)(DX*4), R8
+	MOVQ         aStride+80(FP), R9
+	LEAQ         (R8)(R9*4), R9
+	MOVQ         aStride+80(FP), R10
+	LEAQ         (R9)(R10*4), R10
+	MOVQ         aStride+80(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VMOVAPS      X0, X0
+	VMOVAPS      X1, X1
+	VMOVAPS      X2, X2
+	VMOVAPS      X3, X3
+	MOVQ         depth+104(FP), R12
+	SUBQ         $0x00000001, R12
+	CMPQ         SI, R12
+	JG           done11
+
+loop11:
+	MOVQ   SI, R13
+	IMULQ  bStride+88(FP), R13
+	VMOVSS (DI)(R13*4), X4
+	VMOVSS (R8)(SI*4), X5
+	VMULPS X5, X4, X5
+	VADDPS X5, X0, X0
+	VMOVSS (R9)(SI*4), X5
+	VMULPS X5, X4, X5
+	VADDPS X5, X1, X1
+	VMOVSS (R10)(SI*4), X5
+	VMULPS X5, X4, X5
+	VADDPS X5, X2, X2
+	VMOVSS (R11)(SI*4), X5
+	VMULPS X5, X4, X4
+	VADDPS X4, X3, X3
+	ADDQ   $0x00000001, SI
+	CMPQ   SI, R12
+	JLE    loop11
+
+done11:
+	MOVQ   dst_base+0(FP), SI
+	MOVQ   AX, DI
+	IMULQ  dstStride+72(FP), DI
+	IMUL3Q $0x00000004, DI, DI
+	LEAQ   (SI)(DI*4), SI
+	LEAQ   (SI)(DX*4), SI
+	VMOVSS X0, (SI)
+	MOVQ   dstStride+72(FP), DI
+	LEAQ   (SI)(DI*4), SI
+	VMOVSS X1, (SI)
+	MOVQ   dstStride+72(FP), DI
+	LEAQ   (SI)(DI*4), SI
+	VMOVSS X2, (SI)
+	MOVQ   dstStride+72(FP), DI
+	LEAQ   (SI)(DI*4), SI
+	VMOVSS X3, (SI)
+	ADDQ   $0x00000001, DX
+	CMPQ   DX, BX
+	JLE    loop10
+
+done10:
+	ADDQ $0x00000001, AX
+	CMPQ AX, CX
+	JLE  loop1
+
+done1:
+	VZEROUPPER
+	RET
+
 // func combineAVX2(dst []float32, weights []float32, src []float32, stride int)
 // Requires: AVX
 TEXT ·combineAVX2(SB), NOSPLIT, $0-80

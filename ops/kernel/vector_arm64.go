@@ -887,6 +887,35 @@ func Product(dst, a, b []float32, dstStride, aStride, bStride, quads, depth, wid
 //go:noescape
 func productNEON(dst, a, b []float32, dstStride, aStride, bStride, quads, depth, width int)
 
+// Diagonals is [Product] for a matrix b that is stored by its diagonals,
+// so that each column of dst weighs the values of a from that column on.
+func Diagonals(dst, a, b []float32, dstStride, aStride, bStride, quads, depth, width int) {
+	if q := quads - 1; q >= 0 {
+		if i := width - 1; i >= 0 {
+			if k := depth - 1; k >= 0 {
+				_ = b[k*bStride+i]
+				_ = a[4*q*aStride+k+i]
+				_ = a[(4*q+1)*aStride+k+i]
+				_ = a[(4*q+2)*aStride+k+i]
+				_ = a[(4*q+3)*aStride+k+i]
+			}
+			_ = dst[4*q*dstStride+i]
+			_ = dst[(4*q+1)*dstStride+i]
+			_ = dst[(4*q+2)*dstStride+i]
+			_ = dst[(4*q+3)*dstStride+i]
+		}
+	}
+	switch widest {
+	case neon:
+		diagonalsNEON(dst, a, b, dstStride, aStride, bStride, quads, depth, width)
+	default:
+		diagonalsGo(dst, a, b, dstStride, aStride, bStride, quads, depth, width)
+	}
+}
+
+//go:noescape
+func diagonalsNEON(dst, a, b []float32, dstStride, aStride, bStride, quads, depth, width int)
+
 // Combine sets dst to the weighted sum of rows of src that lie a stride apart.
 // It is [Product] for one row, and gives the same bits.
 func Combine(dst, weights, src []float32, stride int) {

@@ -7217,6 +7217,291 @@ done6:
 done1:
 	RET
 
+TEXT ·diagonalsNEON(SB), NOSPLIT, $0-120
+	MOVD $0x0, R19
+	VDUP R19, V16.S4
+	EOR R0, R0
+	MOVD quads+96(FP), R1
+	SUB $1, R1
+	CMP R1, R0
+	BGT done1
+
+loop1:
+	EOR R2, R2
+	MOVD width+112(FP), R3
+	SUB $8, R3
+	CMP R3, R2
+	BGT done2
+
+loop2:
+	VMOV V16.B16, V0.B16
+	VMOV V16.B16, V1.B16
+	VMOV V16.B16, V2.B16
+	VMOV V16.B16, V3.B16
+	EOR R6, R6
+	MOVD b_base+48(FP), R7
+	ADD R2<<2, R7, R7
+	MOVD a_base+24(FP), R8
+	MOVD R0, R9
+	MOVD aStride+80(FP), R19
+	MUL R19, R9
+	MOVD $4, R19
+	MUL R19, R9, R9
+	ADD R9<<2, R8, R8
+	ADD R2<<2, R8, R8
+	MOVD aStride+80(FP), R9
+	ADD R9<<2, R8, R9
+	MOVD aStride+80(FP), R10
+	ADD R10<<2, R9, R10
+	MOVD aStride+80(FP), R11
+	ADD R11<<2, R10, R11
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	MOVD depth+104(FP), R12
+	SUB $1, R12
+	CMP R12, R6
+	BGT done3
+
+loop3:
+	MOVD R6, R13
+	MOVD bStride+88(FP), R19
+	MUL R19, R13
+	ADD R13<<2, R7, R20
+	FMOVQ 0(R20), F8
+	FMOVQ 16(R20), F9
+	ADD R6<<2, R8, R20
+	FMOVQ 0(R20), F10
+	FMOVQ 16(R20), F11
+	WORD $0x6e2add0a // FMUL
+	WORD $0x6e2bdd2b // FMUL
+	WORD $0x4e2ad484 // FADD
+	WORD $0x4e2bd400 // FADD
+	ADD R6<<2, R9, R20
+	FMOVQ 0(R20), F10
+	FMOVQ 16(R20), F11
+	WORD $0x6e2add0a // FMUL
+	WORD $0x6e2bdd2b // FMUL
+	WORD $0x4e2ad4a5 // FADD
+	WORD $0x4e2bd421 // FADD
+	ADD R6<<2, R10, R20
+	FMOVQ 0(R20), F10
+	FMOVQ 16(R20), F11
+	WORD $0x6e2add0a // FMUL
+	WORD $0x6e2bdd2b // FMUL
+	WORD $0x4e2ad4c6 // FADD
+	WORD $0x4e2bd442 // FADD
+	ADD R6<<2, R11, R20
+	FMOVQ 0(R20), F10
+	FMOVQ 16(R20), F11
+	WORD $0x6e2add08 // FMUL
+	WORD $0x6e2bdd29 // FMUL
+	WORD $0x4e28d4e7 // FADD
+	WORD $0x4e29d463 // FADD
+	ADD $1, R6
+	CMP R12, R6
+	BLE loop3
+
+done3:
+	MOVD dst_base+0(FP), R6
+	MOVD R0, R7
+	MOVD dstStride+72(FP), R19
+	MUL R19, R7
+	MOVD $4, R19
+	MUL R19, R7, R7
+	ADD R7<<2, R6, R6
+	ADD R2<<2, R6, R6
+	FMOVQ F4, 0(R6)
+	FMOVQ F0, 16(R6)
+	MOVD dstStride+72(FP), R7
+	ADD R7<<2, R6, R6
+	FMOVQ F5, 0(R6)
+	FMOVQ F1, 16(R6)
+	MOVD dstStride+72(FP), R7
+	ADD R7<<2, R6, R6
+	FMOVQ F6, 0(R6)
+	FMOVQ F2, 16(R6)
+	MOVD dstStride+72(FP), R7
+	ADD R7<<2, R6, R6
+	FMOVQ F7, 0(R6)
+	FMOVQ F3, 16(R6)
+	ADD $8, R2
+	CMP R3, R2
+	BLE loop2
+
+done2:
+	MOVD width+112(FP), R3
+	SUB $4, R3
+	CMP R3, R2
+	BGT done4
+
+loop4:
+	VMOV V16.B16, V0.B16
+	VMOV V16.B16, V1.B16
+	VMOV V16.B16, V2.B16
+	VMOV V16.B16, V3.B16
+	EOR R6, R6
+	MOVD b_base+48(FP), R7
+	ADD R2<<2, R7, R7
+	MOVD a_base+24(FP), R8
+	MOVD R0, R9
+	MOVD aStride+80(FP), R19
+	MUL R19, R9
+	MOVD $4, R19
+	MUL R19, R9, R9
+	ADD R9<<2, R8, R8
+	ADD R2<<2, R8, R8
+	MOVD aStride+80(FP), R9
+	ADD R9<<2, R8, R9
+	MOVD aStride+80(FP), R10
+	ADD R10<<2, R9, R10
+	MOVD aStride+80(FP), R11
+	ADD R11<<2, R10, R11
+	MOVD depth+104(FP), R12
+	SUB $1, R12
+	CMP R12, R6
+	BGT done5
+
+loop5:
+	MOVD R6, R13
+	MOVD bStride+88(FP), R19
+	MUL R19, R13
+	ADD R13<<2, R7, R20
+	FMOVQ 0(R20), F4
+	ADD R6<<2, R8, R20
+	FMOVQ 0(R20), F5
+	WORD $0x6e25dc85 // FMUL
+	WORD $0x4e25d400 // FADD
+	ADD R6<<2, R9, R20
+	FMOVQ 0(R20), F5
+	WORD $0x6e25dc85 // FMUL
+	WORD $0x4e25d421 // FADD
+	ADD R6<<2, R10, R20
+	FMOVQ 0(R20), F5
+	WORD $0x6e25dc85 // FMUL
+	WORD $0x4e25d442 // FADD
+	ADD R6<<2, R11, R20
+	FMOVQ 0(R20), F5
+	WORD $0x6e25dc84 // FMUL
+	WORD $0x4e24d463 // FADD
+	ADD $1, R6
+	CMP R12, R6
+	BLE loop5
+
+done5:
+	MOVD dst_base+0(FP), R6
+	MOVD R0, R7
+	MOVD dstStride+72(FP), R19
+	MUL R19, R7
+	MOVD $4, R19
+	MUL R19, R7, R7
+	ADD R7<<2, R6, R6
+	ADD R2<<2, R6, R6
+	FMOVQ F0, 0(R6)
+	MOVD dstStride+72(FP), R7
+	ADD R7<<2, R6, R6
+	FMOVQ F1, 0(R6)
+	MOVD dstStride+72(FP), R7
+	ADD R7<<2, R6, R6
+	FMOVQ F2, 0(R6)
+	MOVD dstStride+72(FP), R7
+	ADD R7<<2, R6, R6
+	FMOVQ F3, 0(R6)
+	ADD $4, R2
+	CMP R3, R2
+	BLE loop4
+
+done4:
+	MOVD width+112(FP), R3
+	SUB $1, R3
+	CMP R3, R2
+	BGT done6
+
+loop6:
+	VMOV V16.B16, V0.B16
+	VMOV V16.B16, V1.B16
+	VMOV V16.B16, V2.B16
+	VMOV V16.B16, V3.B16
+	EOR R6, R6
+	MOVD b_base+48(FP), R7
+	ADD R2<<2, R7, R7
+	MOVD a_base+24(FP), R8
+	MOVD R0, R9
+	MOVD aStride+80(FP), R19
+	MUL R19, R9
+	MOVD $4, R19
+	MUL R19, R9, R9
+	ADD R9<<2, R8, R8
+	ADD R2<<2, R8, R8
+	MOVD aStride+80(FP), R9
+	ADD R9<<2, R8, R9
+	MOVD aStride+80(FP), R10
+	ADD R10<<2, R9, R10
+	MOVD aStride+80(FP), R11
+	ADD R11<<2, R10, R11
+	MOVD depth+104(FP), R12
+	SUB $1, R12
+	CMP R12, R6
+	BGT done7
+
+loop7:
+	MOVD R6, R13
+	MOVD bStride+88(FP), R19
+	MUL R19, R13
+	ADD R13<<2, R7, R20
+	FMOVS 0(R20), F4
+	ADD R6<<2, R8, R20
+	FMOVS 0(R20), F5
+	WORD $0x6e25dc85 // FMUL
+	WORD $0x4e25d400 // FADD
+	ADD R6<<2, R9, R20
+	FMOVS 0(R20), F5
+	WORD $0x6e25dc85 // FMUL
+	WORD $0x4e25d421 // FADD
+	ADD R6<<2, R10, R20
+	FMOVS 0(R20), F5
+	WORD $0x6e25dc85 // FMUL
+	WORD $0x4e25d442 // FADD
+	ADD R6<<2, R11, R20
+	FMOVS 0(R20), F5
+	WORD $0x6e25dc84 // FMUL
+	WORD $0x4e24d463 // FADD
+	ADD $1, R6
+	CMP R12, R6
+	BLE loop7
+
+done7:
+	MOVD dst_base+0(FP), R6
+	MOVD R0, R7
+	MOVD dstStride+72(FP), R19
+	MUL R19, R7
+	MOVD $4, R19
+	MUL R19, R7, R7
+	ADD R7<<2, R6, R6
+	ADD R2<<2, R6, R6
+	FMOVS F0, 0(R6)
+	MOVD dstStride+72(FP), R7
+	ADD R7<<2, R6, R6
+	FMOVS F1, 0(R6)
+	MOVD dstStride+72(FP), R7
+	ADD R7<<2, R6, R6
+	FMOVS F2, 0(R6)
+	MOVD dstStride+72(FP), R7
+	ADD R7<<2, R6, R6
+	FMOVS F3, 0(R6)
+	ADD $1, R2
+	CMP R3, R2
+	BLE loop6
+
+done6:
+	ADD $1, R0
+	CMP R1, R0
+	BLE loop1
+
+done1:
+	RET
+
 TEXT ·combineNEON(SB), NOSPLIT, $0-80
 	MOVD $0x0, R19
 	VDUP R19, V16.S4

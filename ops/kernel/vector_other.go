@@ -162,6 +162,12 @@ func Product(dst, a, b []float32, dstStride, aStride, bStride, quads, depth, wid
 	productGo(dst, a, b, dstStride, aStride, bStride, quads, depth, width)
 }
 
+// Diagonals is [Product] for a matrix b that is stored by its diagonals,
+// so that each column of dst weighs the values of a from that column on.
+func Diagonals(dst, a, b []float32, dstStride, aStride, bStride, quads, depth, width int) {
+	diagonalsGo(dst, a, b, dstStride, aStride, bStride, quads, depth, width)
+}
+
 // Combine sets dst to the weighted sum of rows of src that lie a stride apart.
 // It is [Product] for one row, and gives the same bits.
 func Combine(dst, weights, src []float32, stride int) { combineGo(dst, weights, src, stride) }
