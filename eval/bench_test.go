@@ -45,7 +45,8 @@ func BenchmarkLine(b *testing.B) {
 			"(quantile a)", "(conspicuity a)", "(stentiford)",
 		} {
 			b.Run(expr, func(b *testing.B) {
-				for run := benchmarkScript(b, in, expr); b.Loop(); {
+				run := benchmarkScript(b, in, expr)
+				for run(); b.Loop(); {
 					run()
 				}
 			})

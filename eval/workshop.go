@@ -75,5 +75,6 @@ func (w *workshop) takeBack() {
 			w.machine.Reuse(Map{node}.Value())
 		}
 	}
-	w.unnamed = nil
+	clear(w.unnamed)
+	w.unnamed = w.unnamed[:0]
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync"
 
 	"dorsal/internal/text"
 	"dorsal/lang"
@@ -40,10 +39,8 @@ func Parse(name, script string) (*lang.File, error) {
 	return parse(&lang.Source{Name: name, Text: script})
 }
 
-var lineEnds = sync.OnceValue(func() *strings.Replacer { return strings.NewReplacer("\r\n", "\n", "\r", "\n") })
-
 func parse(src *lang.Source) (*lang.File, error) {
-	src.Text = lineEnds().Replace(src.Text)
+	src.Text = strings.ReplaceAll(strings.ReplaceAll(src.Text, "\r\n", "\n"), "\r", "\n")
 	tokens := Scan(src.Text)
 	if err := survey(src, tokens); err != nil {
 		return nil, err

@@ -26,6 +26,9 @@ func (p *Plan) group(outputs []int) (groups [][]int) {
 // cluster fills one pass after another. Each takes next the output that shares most with it, where
 // a step counts for more the fewer other outputs are waiting for it: it may then never be made again.
 func (p *Plan) cluster(outputs []int) (groups [][]int) {
+	if len(outputs) == 1 {
+		return [][]int{outputs}
+	}
 	cones, waiting := make([][]int, len(outputs)), map[int][]int{}
 	for k, i := range outputs {
 		cones[k] = p.cone(i)
