@@ -42,7 +42,8 @@ func (r *Resampler) shrinkMap(dst, src Map, y0, y1 int) {
 }
 
 func (r *Resampler) enlargeMap(dst, src Map, y0, y1 int) {
-	wide, adjacent := widener{Resampler: r, read: src.Rows}, []int{0, dst.W}
+	wide, adjacent := r.widener(src.Rows), []int{0, dst.W}
+	defer r.wideners.Put(wide)
 	for y := y0; y < y1; y++ {
 		if b := r.rows[y]; len(b.weights) == 2 {
 			kernel.Weigh2(dst.Row(y), wide.rowsOf(b), adjacent, b.weights)
@@ -71,11 +72,12 @@ func (r *Resampler) shrinkPlanes(dst, src [3][]uint16, y0, y1 int) {
 func (r *Resampler) enlargePlanes(dst, src [3][]uint16, y0, y1 int) {
 	var plane []uint16
 	narrow, w := NewMap(r.from.X, widenedAtOnce), r.to.X
-	wide := widener{Resampler: r, read: func(top, bottom int) Map {
+	wide := r.widener(func(top, bottom int) Map {
 		rows := narrow.Rows(0, bottom-top)
 		kernel.CombineLevels(rows.Pix, []float32{1}, plane[top*rows.W:], 0)
 		return rows
-	}}
+	})
+	defer r.wideners.Put(wide)
 	for c := range dst {
 		plane, wide.top, wide.bottom = src[c], 0, 0
 		for y := y0; y < y1; y++ {
@@ -109,6 +111,15 @@ type widener struct {
 }
 
 const widenedAtOnce = 8
+
+func (r *Resampler) widener(read func(top, bottom int) Map) *widener {
+	w, ok := r.wideners.Get().(*widener)
+	if !ok {
+		w = new(widener)
+	}
+	*w = widener{Resampler: r, read: read, pix: w.pix}
+	return w
+}
 
 // rowsOf returns the rows that a band weighs.
 func (w *widener) rowsOf(b band) []float32 {

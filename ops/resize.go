@@ -1,6 +1,9 @@
 package ops
 
-import "image"
+import (
+	"image"
+	"sync"
+)
 
 // A Scale is how many source samples one new sample spans, on each axis.
 type Scale struct{ X, Y float64 }
@@ -23,16 +26,17 @@ type Resampler struct {
 	from, to image.Point
 	columns  across
 	rows     axis
+	wideners sync.Pool
 }
 
 // NewResampler works by area on an axis that shrinks, and linearly between sample centres on one that grows.
 func NewResampler(from, to image.Point, by Scale) *Resampler {
-	return &Resampler{from, to, resampling(from.X, to.X, by.X).across(), resampling(from.Y, to.Y, by.Y)}
+	return &Resampler{from: from, to: to, columns: resampling(from.X, to.X, by.X).across(), rows: resampling(from.Y, to.Y, by.Y)}
 }
 
 // newAverager works by area, whatever the scale.
 func newAverager(from, to image.Point, by Scale) *Resampler {
-	return &Resampler{from, to, byArea(from.X, to.X, by.X).across(), byArea(from.Y, to.Y, by.Y)}
+	return &Resampler{from: from, to: to, columns: byArea(from.X, to.X, by.X).across(), rows: byArea(from.Y, to.Y, by.Y)}
 }
 
 // Resample fills dst from src, as [NewResampler] says.

@@ -136,18 +136,16 @@ func Bands(w, h int) int { return max(1, min(Workers(), w*h/minBand, h)) }
 
 // Rows cuts the rows of a w × h picture into [Bands] and calls job for each, the end excluded.
 func Rows(w, h int, job func(y0, y1 int)) {
-	inBands(Bands(w, h), w, h, func(_, y0, y1 int) { job(y0, y1) })
+	inBands(Bands(w, h), h, func(_, y0, y1 int) { job(y0, y1) })
 }
 
 // Gather is [Rows] that returns the result of each band, from the top down.
 func Gather[T any](w, h int, job func(y0, y1 int) T) []T {
 	results := make([]T, Bands(w, h))
-	inBands(len(results), w, h, func(band, y0, y1 int) { results[band] = job(y0, y1) })
+	inBands(len(results), h, func(band, y0, y1 int) { results[band] = job(y0, y1) })
 	return results
 }
 
-func inBands(n, w, h int, job func(band, y0, y1 int)) {
-	lead := min(minBand/2/max(w, 1), max(h-n, 0)) // the rows that the caller does while the others wake
-	end := func(i int) int { return min(i, 1)*lead + (h-lead)*i/n }
-	together(n, func(i int) { job(i, end(i), end(i+1)) })
+func inBands(n, h int, job func(band, y0, y1 int)) {
+	together(n, func(i int) { job(i, h*i/n, h*(i+1)/n) })
 }
