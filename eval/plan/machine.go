@@ -137,7 +137,7 @@ func (m *Machine) stream(ctx context.Context, p *Plan, ps *pass) error {
 	w, h := m.values[p.unreduced(ps.outputs[0])].Grid.Size()
 	bands := 1
 	if m.Spread {
-		const additions = 2 // to a pixel of the work that parallel reckons with
+		const additions = 4 // to a pixel of the work that parallel reckons with
 		bands = parallel.Bands(w*ps.effort/additions, h)
 	}
 	for len(m.workers) < bands {
