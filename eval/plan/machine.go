@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"sync/atomic"
 
 	"dorsal/internal/parallel"
 	"dorsal/lang"
@@ -20,6 +21,7 @@ type Machine struct {
 	size         image.Point // of the photo that the buffers suit
 	planes       pool
 	workers      []*worker
+	latest       int     // the worker that finished last
 	values       []Value // by step
 	args         []Value
 	reducer      ops.Reducer
@@ -137,7 +139,7 @@ func (m *Machine) stream(ctx context.Context, p *Plan, ps *pass) error {
 	w, h := m.values[p.unreduced(ps.outputs[0])].Grid.Size()
 	bands := 1
 	if m.Spread {
-		const additions = 4 // to a pixel of the work that parallel reckons with
+		const additions = 2 // to a pixel of the work that parallel reckons with
 		bands = parallel.Bands(w*ps.effort/additions, h)
 	}
 	for len(m.workers) < bands {
@@ -146,7 +148,12 @@ func (m *Machine) stream(ctx context.Context, p *Plan, ps *pass) error {
 	if bands == 1 {
 		return m.workers[0].run(ctx, job{p, ps, m.values, w, h, 0, 1})
 	}
-	return parallel.For(ctx, bands, func(_, band int) error {
+	// The caller goes on from the core that finished last, so it starts with the band that is in that core's cache.
+	var latest atomic.Int32
+	defer func() { m.latest = int(latest.Load()) }()
+	return parallel.For(ctx, bands, func(_, i int) error {
+		band := (m.latest + i) % bands
+		defer latest.Store(int32(band))
 		return m.workers[band].run(ctx, job{p, ps, m.values, w, h, band, bands})
 	})
 }
