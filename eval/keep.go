@@ -6,8 +6,8 @@ const maxListBytes = 2 << 30
 // A Bulky value holds pixels.
 type Bulky interface {
 	Value
-	// Without returns the value made to read a photo's file again when
-	// it needs those pixels, and about how many bytes of its own it then holds.
+	// Without returns an equal value that does not hold the photo in a file, but reads
+	// it again when it needs it. It also returns about how many bytes that value holds.
 	Without(file string) (Value, int64)
 }
 

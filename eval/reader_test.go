@@ -57,6 +57,19 @@ func TestALoopReadsEachPhotoAsItIsThen(t *testing.T) {
 	}
 }
 
+func TestALoopRefusesToCollectTooManyPixels(t *testing.T) {
+	for _, value := range []string{"(resize I_r 1000 1000)", "(image :size 1000)", "(heat (resize I_r 1000 1000))"} {
+		in := onRamp(t, true)
+		file, err := parser.Parse("test", "(def one "+value+") (for (i (range 1 1000)) (list one))")
+		if err == nil {
+			err = in.Run(t.Context(), file, func(eval.Value) error { return nil })
+		}
+		if err == nil || !strings.Contains(err.Error(), "larger than the limit of 2 GB") {
+			t.Errorf("%s: got %v", value, err)
+		}
+	}
+}
+
 func TestALoopsResultsHoldNoPhotos(t *testing.T) {
 	const photos, side = 8, 600
 	amongPhotos(t, photos, side)

@@ -19,6 +19,9 @@ func NewImage(w, h int) *Image {
 	return &Image{w, h, pix[:n:n], pix[n : 2*n : 2*n], pix[2*n:]}
 }
 
+// ImageBytes returns the memory that an image of some size takes.
+func ImageBytes(size image.Point) int64 { return 6 * int64(size.X) * int64(size.Y) }
+
 // Size returns the width and the height.
 func (im *Image) Size() image.Point { return image.Pt(im.W, im.H) }
 

@@ -66,7 +66,7 @@ func (a *app) eval(ctx context.Context, expr string, images []string, output str
 		return a.RunScript(ctx, file)
 	}
 	var last eval.Value
-	a.Lends = false
+	a.Lends = false // last may have to outlast later statements
 	if err := a.Run(ctx, file, func(v eval.Value) error { last = v; return nil }); err != nil {
 		return err
 	}

@@ -32,7 +32,7 @@ func (p Photo) Holding(im *ops.Image) Photo {
 	if im.Size() == p.Size && p.Bytes == 0 {
 		p.source = p.Released().Load
 	} else {
-		p.source, p.Bytes = nil, 6*int64(im.W)*int64(im.H)
+		p.source, p.Bytes = nil, ops.ImageBytes(im.Size())
 	}
 	p.Size, p.Load = im.Size(), func() (*ops.Image, error) { return im, nil }
 	return p

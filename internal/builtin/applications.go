@@ -59,7 +59,8 @@ func (s *Session) heat(ctx context.Context, args eval.Args) (eval.Value, error) 
 	return Picture{
 		Caption: fmt.Sprintf("%s: %.2f%% is above %s", text.Line(look.Photo.Name), 100*shareAbove(m, threshold), formatNumber(threshold)),
 		Draw:    func(box image.Point) image.Image { return draw.HeatIn(look.Image(), m, float32(threshold), box) },
-		Bytes:   (6 + 4) * int64(look.Size.X*look.Size.Y), // the photo and the map
+		bytes:   4 * int64(len(m.Pix)),
+		photo:   look.Photo,
 	}, nil
 }
 

@@ -56,7 +56,7 @@ func Explain(ctx context.Context, p *lang.Program, look Look) (Picture, error) {
 		Caption: text.Line(fmt.Sprintf("%s on %s, in %d steps", p.Name, look.Photo.Name, len(e.panels)+2)),
 		Draw:    func(image.Point) image.Image { return diagram },
 		Large:   true,
-		Bytes:   4 * int64(diagram.Bounds().Dx()*diagram.Bounds().Dy()),
+		bytes:   4 * int64(diagram.Bounds().Dx()*diagram.Bounds().Dy()),
 	}, nil
 }
 

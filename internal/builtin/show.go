@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"dorsal/eval"
+	"dorsal/eval/stream"
 	"dorsal/internal/draw"
 	"dorsal/internal/text"
 	"dorsal/lang"
@@ -19,14 +20,21 @@ type Picture struct {
 	Caption string
 	// Draw returns the picture, shrunk to the box if it is not drawn better at its own size.
 	Draw  func(box image.Point) image.Image
-	Large bool  // it holds text, and so needs the whole window
-	Bytes int64 // about how many Draw holds
+	Large bool // it holds text, and so needs the whole window
+
+	bytes int64        // about how many Draw holds, besides a photo
+	photo stream.Photo // the one that it holds, if any
 }
 
 func (Picture) Type() lang.Type { return lang.PictureType }
 
-// Without implements [eval.Bulky].
-func (p Picture) Without(string) (eval.Value, int64) { return p, p.Bytes }
+// Without implements [eval.Bulky]. A picture cannot let go of its photo, so that counts.
+func (p Picture) Without(file string) (eval.Value, int64) {
+	if p.photo.Name != file {
+		return p, p.bytes // every result may share the photo
+	}
+	return p, p.bytes + ops.ImageBytes(p.photo.Size)
+}
 
 // fullSize is a box that shrinks nothing.
 func fullSize() image.Point { return image.Pt(ops.MaxPixels, ops.MaxPixels) }
