@@ -466,6 +466,17 @@ func BenchmarkConspicuity(b *testing.B) {
 }
 
 // BenchmarkWorkingSize brings photos to 640 on their longer side.
+func BenchmarkEnlarge(b *testing.B) {
+	for _, w := range []int{40, 320, 400, 480, 600} {
+		b.Run(fmt.Sprint(w), func(b *testing.B) {
+			src, dst := randomMap(1, w, w*3/4), NewMap(640, 480)
+			for r := NewResampler(src.Size(), dst.Size(), Stretching(src.Size(), dst.Size())); b.Loop(); {
+				r.Apply(dst, src)
+			}
+		})
+	}
+}
+
 func BenchmarkWorkingSize(b *testing.B) {
 	for _, size := range [][2]int{{64, 64}, {400, 300}, {814, 618}, {6000, 4000}} {
 		b.Run(fmt.Sprint(size[0], "x", size[1]), func(b *testing.B) {

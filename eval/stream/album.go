@@ -20,9 +20,9 @@ import (
 // working images, and the cell maps that cost most to make; the rest it makes again,
 // with the same bits. It is not safe for concurrent use.
 type Album struct {
-	photos   []Photo
-	size     int
-	machines []plan.Machine
+	photos  []Photo
+	size    int
+	benches []bench // by worker
 
 	working     []plan.Value
 	imageRoom   atomic.Int64
@@ -45,7 +45,7 @@ type memory struct {
 // If it will run only once, it keeps nothing.
 func NewAlbum(photos []Photo, size int, budget int64, once bool) *Album {
 	a := &Album{
-		photos: photos, size: size, machines: make([]plan.Machine, parallel.Workers()),
+		photos: photos, size: size, benches: make([]bench, parallel.Workers()),
 		working: make([]plan.Value, len(photos)), remembered: map[plan.Key]*memory{},
 		atWork: NewBudget(budget / 4),
 	}
@@ -65,7 +65,7 @@ func NewAlbum(photos []Photo, size int, budget int64, once bool) *Album {
 // It shares a's buffers, so the two must not run at once.
 func (a *Album) Sibling(photos []Photo, budget int64) *Album {
 	sibling := NewAlbum(photos, lang.OwnSize, budget, false)
-	sibling.machines = a.machines
+	sibling.benches = a.benches
 	return sibling
 }
 
@@ -183,10 +183,11 @@ func split(roots, slots []*plan.Node, first int) []batch {
 func (a *Album) runPhoto(ctx context.Context, worker, photo int, batches []batch, slots []plan.Value, visit func(int, plan.Value)) error {
 	frame := a.Frame(photo)
 	slots[0].Grid = plan.Grid{Base: image.Pt(frame.W, frame.H), Level: 1}
-	a.machines[worker].Spread = photo >= len(a.photos)/len(a.machines)*len(a.machines) // the last few leave cores idle
+	b := &a.benches[worker]
+	b.machine.Spread = photo >= len(a.photos)/len(a.benches)*len(a.benches) // the last few leave cores idle
 	run := func() (err error) {
 		for i := 0; i < len(batches) && err == nil; i++ {
-			err = a.machines[worker].Run(ctx, batches[i].Plan, slots, func(root int, v plan.Value) { visit(batches[i].first+root, v) })
+			err = b.machine.Run(ctx, batches[i].Plan, slots, func(root int, v plan.Value) { visit(batches[i].first+root, v) })
 		}
 		return err
 	}
@@ -198,7 +199,7 @@ func (a *Album) runPhoto(ctx context.Context, worker, photo int, batches []batch
 		bytes += DecodingBytes(a.photos[photo].Size)
 	}
 	return a.atWork.Within(ctx, bytes, func() (err error) {
-		if slots[0], err = a.image(photo); err != nil {
+		if slots[0], err = a.image(photo, &b.resizer); err != nil {
 			return err
 		}
 		if err := run(); err != nil && ctx.Err() == nil {
@@ -210,12 +211,16 @@ func (a *Album) runPhoto(ctx context.Context, worker, photo int, batches []batch
 
 // image returns a working image, and keeps it if there is room. Every run reads all
 // photos in turn, so replacing one that is kept by another would gain nothing.
-func (a *Album) image(photo int) (plan.Value, error) {
+func (a *Album) image(photo int, resizer *ops.Resizer) (plan.Value, error) {
 	if a.working[photo].Image != nil {
 		return a.working[photo], nil
 	}
+	bytes := a.bytes(photo)
+	if a.imageRoom.Load() < bytes {
+		return a.photos[photo].working(a.size, resizer)
+	}
 	v, err := a.photos[photo].Working(a.size)
-	if bytes := a.bytes(photo); err == nil && a.imageRoom.Load() >= bytes {
+	if err == nil {
 		a.imageRoom.Add(-bytes)
 		a.working[photo] = v
 	}

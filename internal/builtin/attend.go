@@ -85,18 +85,22 @@ func (s *Session) look(ctx context.Context, args eval.Args) (Look, error) {
 	if err != nil {
 		return Look{}, err
 	}
-	program, err := compileSource(args.Value("program"))
+	program, err := s.compile(args.Value("program"))
 	if err != nil {
 		return Look{}, err
 	}
 	return LookAt(ctx, program, source)
 }
 
-func compileSource(v eval.Value) (*stream.Stream, error) {
+// compile keeps the last program's stream, with its buffers, for the next turn of a loop.
+func (s *Session) compile(v eval.Value) (_ *stream.Stream, err error) {
 	if m, ok := v.(eval.Map); ok {
 		return stream.OfMap(m.Value()), nil
 	}
-	return stream.Compile(v.(eval.Program).Program)
+	if p := v.(eval.Program).Program; s.compiled == nil || s.compiled.Program != p {
+		s.compiled, err = stream.Compile(p)
+	}
+	return s.compiled, err
 }
 
 // A Path is the scan path over one image.

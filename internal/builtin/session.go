@@ -32,7 +32,8 @@ type Session struct {
 	score.Resources
 	Args []string // of the script
 
-	ledger ledger
+	ledger   ledger
+	compiled *stream.Stream
 }
 
 // NewSession returns a session that writes results to out, and notes to err.
