@@ -57,6 +57,28 @@ func TestALoopReadsEachPhotoAsItIsThen(t *testing.T) {
 	}
 }
 
+func TestALoopNoticesThatALabelledPhotoHasChangedSize(t *testing.T) {
+	amongPhotos(t, 2, 4)
+	if err := os.CopyFS("set/masks", os.DirFS("photos")); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Rename("photos", "set/images"); err != nil {
+		t.Fatal(err)
+	}
+	in := onRamp(t, true)
+	lastOf(t, in, `(def data (dataset "set"))`)
+	file, err := parser.Parse("test", "(for (im (images data)) (use im))")
+	if err == nil {
+		err = imagefile.Write("set/images/2.png", ops.NewImage(9, 9))
+	}
+	if err == nil {
+		err = in.Run(t.Context(), file, func(eval.Value) error { return nil })
+	}
+	if err == nil || !strings.Contains(err.Error(), "2.png: its size has changed") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestALoopRefusesToCollectTooManyPixels(t *testing.T) {
 	for _, value := range []string{"(resize I_r 1000 1000)", "(image :size 1000)", "(heat (resize I_r 1000 1000))"} {
 		in := onRamp(t, true)

@@ -45,11 +45,14 @@ func newObject(mask ops.Mask, class string) Object { return Object{class, region
 func (it Item) HasTarget() bool { return len(it.Mask.Runs) > 0 }
 
 // Image decodes the photo. It keeps no copy, and is safe for concurrent use.
-func (it Item) Image() (*ops.Image, error) {
+func (it Item) Image() (*ops.Image, error) { return it.ImageBy(imagefile.Read) }
+
+// ImageBy is [Item.Image] with another way to read the file.
+func (it Item) ImageBy(read func(path string) (*ops.Image, error)) (*ops.Image, error) {
 	if it.paint != nil {
 		return it.paint(), nil
 	}
-	im, err := imagefile.Read(it.Path)
+	im, err := read(it.Path)
 	if err == nil && (im.W != it.Mask.W || im.H != it.Mask.H) {
 		return nil, fmt.Errorf("%s: its size has changed since its labels were read", it.Path)
 	}

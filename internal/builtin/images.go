@@ -39,13 +39,10 @@ func (s *Session) OpenImage(path string) (eval.Image, error) {
 	if err == nil {
 		s.ledger.read(path)
 	}
-	return eval.Image{Photo: s.Bands.Attach(stream.Photo{Name: path, Size: header.Size(), Load: s.loader(path)})}, err
+	return eval.Image{Photo: s.Bands.Attach(stream.Photo{Name: path, Size: header.Size(), Load: func() (*ops.Image, error) { return s.readImage(path) }})}, err
 }
 
-func (s *Session) loader(path string) func() (*ops.Image, error) {
-	room := s.Memory / 4
-	return func() (*ops.Image, error) { return s.ReadImage(path, room) }
-}
+func (s *Session) readImage(path string) (*ops.Image, error) { return s.ReadImage(path, s.Memory/4) }
 
 // imageArg returns the image that [imageParam] stands for.
 func (s *Session) imageArg(args eval.Args) (eval.Image, error) {
@@ -98,9 +95,7 @@ func (s *Session) imagesOf(_ context.Context, args eval.Args) (eval.Value, error
 		s.ledger.read(data.Files...)
 		photos := score.Photos(data.Items, s.Bands)
 		for i, item := range data.Items {
-			if item.Path != "" {
-				photos[i].Load = s.loader(item.Path)
-			}
+			photos[i].Load = func() (*ops.Image, error) { return item.ImageBy(s.readImage) }
 		}
 		return listOf(photos, func(p stream.Photo) eval.Value { return eval.Image{Photo: p} }), nil
 	}
