@@ -83,11 +83,12 @@ func (a *Album) Bytes() (total int64) {
 }
 
 func (a *Album) bytes(photo int) int64 {
-	frame, perPixel := a.Frame(photo), int64(6)
+	frame := a.Frame(photo)
+	bytes := ops.ImageBytes(image.Pt(frame.W, frame.H))
 	if a.photos[photo].Band != nil {
-		perPixel *= 2 // room for its bands
+		bytes *= 2 // room for its bands
 	}
-	return perPixel * int64(frame.W) * int64(frame.H)
+	return bytes
 }
 
 // Photo returns photo i, which reads from the album while that holds it. It must not be loaded during a run.
@@ -215,14 +216,11 @@ func (a *Album) image(photo int, resizer *ops.Resizer) (plan.Value, error) {
 	if a.working[photo].Image != nil {
 		return a.working[photo], nil
 	}
-	bytes := a.bytes(photo)
-	if a.imageRoom.Load() < bytes {
+	if bytes := a.bytes(photo); a.imageRoom.Add(-bytes) < 0 { // claimed before the reading, in which other workers ask too
+		a.imageRoom.Add(bytes)
 		return a.photos[photo].working(a.size, resizer)
 	}
 	v, err := a.photos[photo].Working(a.size)
-	if err == nil {
-		a.imageRoom.Add(-bytes)
-		a.working[photo] = v
-	}
+	a.working[photo] = v
 	return v, err
 }
