@@ -78,9 +78,9 @@ func (z *Resizer) Resize(im *Image, w, h int) *Image {
 		return im
 	}
 	if z.out == nil || z.out.Size() != to {
-		z.resampler, z.out = nil, NewImage(w, h)
+		z.out = NewImage(w, h)
 	}
-	if z.resampler == nil || z.resampler.from != from {
+	if z.resampler == nil || z.resampler.from != from || z.resampler.to != to {
 		z.resampler = NewResampler(from, to, Stretching(from, to))
 	}
 	z.resampler.applyToImage(z.out, im)

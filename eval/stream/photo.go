@@ -29,18 +29,18 @@ func PhotoOf(name string, im *ops.Image) Photo { return Photo{Name: name}.Holdin
 
 // Holding returns the photo with its image at hand, at its own size or resized.
 func (p Photo) Holding(im *ops.Image) Photo {
-	if im.Size() == p.Size && p.Bytes == 0 {
-		p.source = p.Released().Load
-	} else {
+	if im.Size() != p.Size || p.Bytes > 0 {
 		p.source, p.Bytes = nil, ops.ImageBytes(im.Size())
+	} else if p.source == nil {
+		p.source = p.Load
 	}
 	p.Size, p.Load = im.Size(), func() (*ops.Image, error) { return im, nil }
 	return p
 }
 
-// Released undoes [Photo.Holding], if the image can be read again.
-func (p Photo) Released() Photo {
-	if p.source != nil {
+// Releasing undoes [Photo.Holding], if the image can be read again from that file.
+func (p Photo) Releasing(file string) Photo {
+	if p.Name == file && p.source != nil {
 		p.Load, p.source = p.source, nil
 	}
 	return p

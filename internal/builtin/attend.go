@@ -131,9 +131,7 @@ func (*Path) Type() lang.Type { return lang.PathType }
 
 // Without implements [eval.Bulky].
 func (p Path) Without(file string) (eval.Value, int64) {
-	if p.Photo.Name == file {
-		p.Photo = p.Photo.Released()
-	}
+	p.Photo = p.Photo.Releasing(file)
 	return &p, 0
 }
 
