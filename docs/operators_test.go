@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"dorsal/internal/builtin"
+	"dorsal/internal/app/builtin"
 	"dorsal/lang"
 )
 

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"dorsal/eval"
-	"dorsal/eval/dataset/sample"
 	"dorsal/eval/stream"
+	"dorsal/internal/data/sample"
 	"dorsal/ops"
 	"dorsal/parser"
 )

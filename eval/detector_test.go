@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"dorsal/eval"
-	"dorsal/internal/builtin"
+	"dorsal/internal/app/builtin"
 	"dorsal/ops/focus"
 	"dorsal/parser"
 )

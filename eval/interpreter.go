@@ -6,10 +6,10 @@ import (
 	"context"
 	"image"
 
-	"dorsal/eval/dataset/sample"
 	"dorsal/eval/plan"
 	"dorsal/eval/stream"
 	"dorsal/examples"
+	"dorsal/internal/data/sample"
 	"dorsal/lang"
 	"dorsal/ops"
 )

@@ -10,7 +10,7 @@ import (
 	"dorsal/eval"
 	"dorsal/eval/plan"
 	"dorsal/eval/stream"
-	"dorsal/internal/builtin"
+	"dorsal/internal/app/builtin"
 	"dorsal/lang"
 	"dorsal/ops"
 	"dorsal/parser"

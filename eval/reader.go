@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"dorsal/eval/stream"
-	"dorsal/internal/parallel"
+	"dorsal/internal/base/parallel"
 	"dorsal/ops"
 	"dorsal/ops/imagefile"
 )

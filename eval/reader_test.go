@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"dorsal/eval"
-	"dorsal/internal/builtin"
+	"dorsal/internal/app/builtin"
 	"dorsal/ops"
 	"dorsal/ops/imagefile"
 	"dorsal/parser"

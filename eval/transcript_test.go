@@ -12,7 +12,7 @@ import (
 
 	"dorsal/eval"
 	"dorsal/eval/stream"
-	"dorsal/internal/builtin"
+	"dorsal/internal/app/builtin"
 	"dorsal/ops"
 	"dorsal/parser"
 )

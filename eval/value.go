@@ -3,9 +3,9 @@ package eval
 import (
 	"strings"
 
-	"dorsal/eval/dataset"
 	"dorsal/eval/plan"
 	"dorsal/eval/stream"
+	"dorsal/internal/data/dataset"
 	"dorsal/lang"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"dorsal/eval/plan"
-	"dorsal/internal/parallel"
+	"dorsal/internal/base/parallel"
 )
 
 // A workshop computes an interpreter's expressions. It uses the memory of a statement's map

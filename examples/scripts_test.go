@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"dorsal/eval/dataset/sample"
-	"dorsal/internal/builtin"
+	"dorsal/internal/app/builtin"
+	"dorsal/internal/data/sample"
 	"dorsal/ops/imagefile"
 	"dorsal/parser"
 )

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"dorsal/internal/text"
+	"dorsal/internal/base/text"
 )
 
 // An Argument is what a call passes for one parameter.

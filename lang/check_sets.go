@@ -3,7 +3,7 @@ package lang
 import (
 	"slices"
 
-	"dorsal/internal/text"
+	"dorsal/internal/base/text"
 )
 
 // everyTree in a sets form edits all the visual trees at once.

@@ -3,7 +3,7 @@ package lang
 import (
 	"slices"
 
-	"dorsal/internal/text"
+	"dorsal/internal/base/text"
 )
 
 func (c *checker) ads(p *Program, form *Node, trees []*Node) {

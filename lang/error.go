@@ -8,7 +8,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"dorsal/internal/text"
+	"dorsal/internal/base/text"
 )
 
 // A Source is the text of a script, with line feeds between its lines.

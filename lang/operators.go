@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sync"
 
-	"dorsal/internal/limit"
+	"dorsal/internal/base/limit"
 )
 
 // An Operator is a pure function of maps and numbers. Programs are made of operators alone.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"dorsal/internal/text"
+	"dorsal/internal/base/text"
 )
 
 // A Signature describes a function to the checker, to help and completion, and to the manual.

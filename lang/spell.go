@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"dorsal/internal/text"
+	"dorsal/internal/base/text"
 )
 
 // Suggest returns "did you mean …?" with the names nearest to a mistyped word, or "" if none is near.

@@ -1,6 +1,6 @@
 package ops
 
-import "dorsal/ops/kernel"
+import "dorsal/internal/base/kernel"
 
 // A band is the run of weights with which one output sample sums its inputs.
 type band struct {

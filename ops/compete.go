@@ -3,7 +3,7 @@ package ops
 import (
 	"math"
 
-	"dorsal/ops/kernel"
+	"dorsal/internal/base/kernel"
 )
 
 // A Competition runs Itti and Koch's iterative normalisation on maps of one size. Its two blurs are

@@ -1,6 +1,6 @@
 package ops
 
-import "dorsal/ops/kernel"
+import "dorsal/internal/base/kernel"
 
 // The levels of a pyramid count from 1, the map itself.
 const (

@@ -3,9 +3,9 @@ package ops
 import (
 	"math"
 
-	"dorsal/internal/lists"
-	"dorsal/ops/kernel"
-	"dorsal/ops/portable"
+	"dorsal/internal/base/kernel"
+	"dorsal/internal/base/lists"
+	"dorsal/internal/base/portable"
 )
 
 // A Filter works down the columns and then across the rows of a map,

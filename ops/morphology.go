@@ -1,6 +1,6 @@
 package ops
 
-import "dorsal/ops/kernel"
+import "dorsal/internal/base/kernel"
 
 // Dilate returns filters that, one after another, give the maximum over a square of side 2·radius + 1.
 func Dilate(radius int) []*Filter { return inStages(radius, kernel.Greatest, kernel.Greatest5) }

@@ -3,7 +3,7 @@ package ops
 import (
 	"math"
 
-	"dorsal/ops/kernel"
+	"dorsal/internal/base/kernel"
 )
 
 // Stretch maps the range of src onto 0..1. A constant map becomes all zeros,

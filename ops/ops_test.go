@@ -10,7 +10,7 @@ import (
 	"slices"
 	"testing"
 
-	"dorsal/internal/lists"
+	"dorsal/internal/base/lists"
 )
 
 // The tests hold the fast code to plain statements of its formulas, in float64.

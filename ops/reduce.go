@@ -1,6 +1,6 @@
 package ops
 
-import "dorsal/ops/kernel"
+import "dorsal/internal/base/kernel"
 
 // MaxSteps is how many levels of a pyramid one [Reducer] can descend.
 const MaxSteps = 2

@@ -3,8 +3,8 @@ package ops
 import (
 	"iter"
 
-	"dorsal/internal/parallel"
-	"dorsal/ops/kernel"
+	"dorsal/internal/base/kernel"
+	"dorsal/internal/base/parallel"
 )
 
 // Apply fills dst from src.

@@ -5,8 +5,8 @@ import (
 	"image"
 	"unsafe"
 
-	"dorsal/internal/parallel"
-	"dorsal/ops/kernel"
+	"dorsal/internal/base/kernel"
+	"dorsal/internal/base/parallel"
 )
 
 // NewRGBA returns a blank picture, and its pixels as words in the machine's byte order.

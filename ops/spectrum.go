@@ -3,8 +3,8 @@ package ops
 import (
 	"math"
 
-	"dorsal/ops/kernel"
-	"dorsal/ops/portable"
+	"dorsal/internal/base/kernel"
+	"dorsal/internal/base/portable"
 )
 
 // Residual sets dst to Hou and Zhang's spectral residual of src: the magnitude of the map that

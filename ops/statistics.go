@@ -3,9 +3,9 @@ package ops
 import (
 	"math"
 
-	"dorsal/internal/lists"
-	"dorsal/internal/parallel"
-	"dorsal/ops/kernel"
+	"dorsal/internal/base/kernel"
+	"dorsal/internal/base/lists"
+	"dorsal/internal/base/parallel"
 )
 
 // columns is the width at which a map's values are folded to find their extremes.

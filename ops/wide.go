@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"dorsal/internal/lists"
+	"dorsal/internal/base/lists"
 )
 
 // bounded returns the Gaussian blur of n samples, whose taps inside them are scaled to sum to 1.

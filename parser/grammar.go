@@ -10,7 +10,7 @@ import (
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
 
-	"dorsal/internal/parallel"
+	"dorsal/internal/base/parallel"
 )
 
 // A sequence is a script, or what stands between two brackets. Capturing its leaves would double the grammar's time.

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"dorsal/internal/text"
+	"dorsal/internal/base/text"
 	"dorsal/lang"
 )
 

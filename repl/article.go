@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"dorsal/eval"
-	"dorsal/internal/text"
+	"dorsal/internal/base/text"
 	"dorsal/lang"
 )
 

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"dorsal/eval"
-	"dorsal/internal/text"
+	"dorsal/internal/base/text"
 	"dorsal/lang"
 	"dorsal/parser"
 )

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"dorsal/internal/text"
+	"dorsal/internal/base/text"
 	"dorsal/lang"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"dorsal/eval"
-	"dorsal/internal/builtin"
+	"dorsal/internal/app/builtin"
 	"dorsal/lang"
 )
 

@@ -15,9 +15,9 @@ import (
 
 	"golang.org/x/term"
 
-	"dorsal/internal/builtin"
-	"dorsal/repl/assist"
-	"dorsal/repl/editor"
+	"dorsal/internal/app/builtin"
+	"dorsal/repl/internal/assist"
+	"dorsal/repl/internal/editor"
 )
 
 // errQuit ends the session.

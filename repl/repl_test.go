@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"dorsal/eval"
-	"dorsal/eval/dataset/sample"
-	"dorsal/internal/builtin"
+	"dorsal/internal/app/builtin"
+	"dorsal/internal/data/sample"
 	"dorsal/lang"
 	"dorsal/parser"
 )

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"dorsal/eval"
-	"dorsal/internal/builtin"
-	"dorsal/internal/text"
+	"dorsal/internal/app/builtin"
+	"dorsal/internal/base/text"
 	"dorsal/lang"
-	"dorsal/repl/editor"
+	"dorsal/repl/internal/editor"
 )
 
 const (

@@ -19,8 +19,8 @@ import (
 	"github.com/creack/pty"
 
 	"dorsal/eval"
-	"dorsal/internal/builtin"
-	"dorsal/internal/terminal"
+	"dorsal/internal/app/builtin"
+	"dorsal/internal/render/terminal"
 	"dorsal/ops/imagefile"
 )
 

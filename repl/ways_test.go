@@ -13,8 +13,8 @@ import (
 	"testing"
 
 	"dorsal/eval"
-	"dorsal/eval/dataset/sample"
-	"dorsal/internal/draw"
+	"dorsal/internal/data/sample"
+	"dorsal/internal/render/draw"
 	"dorsal/ops"
 	"dorsal/ops/focus"
 	"dorsal/ops/imagefile"

@@ -12,8 +12,8 @@ import (
 	"dorsal/eval"
 	"dorsal/eval/plan"
 	"dorsal/eval/stream"
-	"dorsal/internal/builtin"
-	"dorsal/internal/parallel"
+	"dorsal/internal/app/builtin"
+	"dorsal/internal/base/parallel"
 	"dorsal/lang"
 	"dorsal/ops/imagefile"
 )

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"dorsal/eval"
-	"dorsal/eval/dataset"
-	"dorsal/internal/builtin"
+	"dorsal/internal/app/builtin"
+	"dorsal/internal/data/dataset"
 	"dorsal/lang"
 )
 

@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"dorsal/eval"
-	"dorsal/eval/score"
-	"dorsal/internal/builtin"
-	"dorsal/internal/outfile"
+	"dorsal/internal/app/builtin"
+	"dorsal/internal/base/fileio"
+	"dorsal/internal/scoring/score"
 	"dorsal/lang"
 )
 
@@ -36,7 +36,7 @@ func (a *app) evolveCommand() *cobra.Command {
 		if err := builtin.CheckOutput(lang.ProgramType, output, a.inputs...); err != nil {
 			return err
 		}
-		if output != "" && outfile.Identity(output) == outfile.Identity(args.Text("checkpoint")) {
+		if output != "" && fileio.Identity(output) == fileio.Identity(args.Text("checkpoint")) {
 			return usageError{errors.New("the output and the checkpoint must be two files")}
 		}
 		e, err := a.evolve(ctx, args)

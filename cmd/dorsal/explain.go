@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"dorsal/eval"
-	"dorsal/internal/builtin"
+	"dorsal/internal/app/builtin"
 	"dorsal/lang"
 )
 

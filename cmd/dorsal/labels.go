@@ -4,8 +4,8 @@ import (
 	"errors"
 	"io"
 
-	"dorsal/internal/builtin"
-	"dorsal/internal/outfile"
+	"dorsal/internal/app/builtin"
+	"dorsal/internal/base/fileio"
 	"dorsal/lang"
 )
 
@@ -46,5 +46,5 @@ func (l *labelOutput) write(stdout io.Writer) error {
 	if l.path == "" {
 		return write(stdout)
 	}
-	return outfile.Write(l.path, write)
+	return fileio.Write(l.path, write)
 }

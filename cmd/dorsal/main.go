@@ -12,9 +12,9 @@ import (
 
 	"golang.org/x/term"
 
-	"dorsal/internal/builtin"
-	"dorsal/internal/terminal"
-	"dorsal/internal/text"
+	"dorsal/internal/app/builtin"
+	"dorsal/internal/base/text"
+	"dorsal/internal/render/terminal"
 )
 
 // The exit statuses.

@@ -16,8 +16,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"dorsal/eval/dataset/sample"
-	pictures "dorsal/internal/draw"
+	"dorsal/internal/data/sample"
+	pictures "dorsal/internal/render/draw"
 	"dorsal/ops/imagefile"
 )
 

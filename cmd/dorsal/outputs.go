@@ -7,9 +7,8 @@ import (
 	"strings"
 
 	"dorsal/eval"
-	"dorsal/internal/builtin"
-	"dorsal/internal/outfile"
-	"dorsal/internal/text"
+	"dorsal/internal/app/builtin"
+	"dorsal/internal/base/fileio"
 	"dorsal/lang"
 )
 
@@ -33,7 +32,7 @@ func (o *output) save(image int, value func() eval.Value) error {
 func planOutputs(images []string, several bool, outputs ...*output) error {
 	claimed, stems := map[string]string{}, distinctStems(images)
 	for _, image := range images {
-		claimed[outfile.Identity(image)] = "it is an input, and would be lost"
+		claimed[fileio.Identity(image)] = "it is an input, and would be lost"
 	}
 	for _, o := range outputs {
 		if o.path == "" {
@@ -43,10 +42,10 @@ func planOutputs(images []string, several bool, outputs ...*output) error {
 			return err
 		}
 		for i, file := range o.files {
-			if why, taken := claimed[outfile.Identity(file)]; taken {
+			if why, taken := claimed[fileio.Identity(file)]; taken {
 				return fmt.Errorf("cannot write %s for %s: %s", file, images[i], why)
 			}
-			claimed[outfile.Identity(file)] = "another output, for " + images[i] + ", has that name"
+			claimed[fileio.Identity(file)] = "another output, for " + images[i] + ", has that name"
 		}
 	}
 	return nil
@@ -58,12 +57,12 @@ func (o *output) name(stems []string, several bool) error {
 		return builtin.CheckOutput(o.holds, o.path)
 	}
 	if err := os.MkdirAll(o.path, 0o777); err != nil {
-		return fmt.Errorf("cannot make the folder %w", text.FileError(o.path, err))
+		return fmt.Errorf("cannot make the folder %w", fileio.Error(o.path, err))
 	}
 	for _, stem := range stems {
 		o.files = append(o.files, filepath.Join(o.path, stem+o.extension))
 	}
-	return outfile.Check(o.files[0])
+	return fileio.Check(o.files[0])
 }
 
 // distinctStems names each image by its stem; where stems clash, by its whole name, and then by its path.

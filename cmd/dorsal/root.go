@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"dorsal/internal/builtin"
-	"dorsal/internal/text"
-	"dorsal/ops/kernel"
+	"dorsal/internal/app/builtin"
+	"dorsal/internal/base/kernel"
+	"dorsal/internal/base/text"
 	"dorsal/parser"
 	"dorsal/repl"
 )

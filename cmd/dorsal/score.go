@@ -9,8 +9,8 @@ import (
 
 	"dorsal/eval"
 	"dorsal/examples"
-	"dorsal/internal/builtin"
-	"dorsal/internal/outfile"
+	"dorsal/internal/app/builtin"
+	"dorsal/internal/base/fileio"
 	"dorsal/lang"
 )
 
@@ -36,7 +36,7 @@ func (a *app) scoreCommand() *cobra.Command {
 		}
 		table, err := a.Builtin("score").Run(ctx, args)
 		if err == nil && perImage != "" {
-			err = outfile.Write(perImage, table.(*builtin.Table).WriteCSV)
+			err = fileio.Write(perImage, table.(*builtin.Table).WriteCSV)
 		}
 		if err != nil {
 			return err

@@ -10,9 +10,9 @@ import (
 
 	"dorsal/eval"
 	"dorsal/examples"
-	"dorsal/internal/builtin"
-	"dorsal/internal/outfile"
-	"dorsal/internal/text"
+	"dorsal/internal/app/builtin"
+	"dorsal/internal/base/fileio"
+	"dorsal/internal/base/text"
 	"dorsal/lang"
 	"dorsal/parser"
 )
@@ -106,10 +106,10 @@ func (a *app) fmtCommand() *cobra.Command {
 				_, err := fmt.Fprint(a.Out, formatted)
 				return err
 			}
-			if old, err := os.ReadFile(path); err == nil && string(old) == formatted {
+			if old, err := fileio.ReadFile(path); err == nil && string(old) == formatted {
 				return nil
 			}
-			return outfile.WriteString(path, formatted)
+			return fileio.Write(path, fileio.String(formatted))
 		})
 	})
 	cmd.Flags().BoolVarP(&write, "write", "w", false, "rewrite the files, and print nothing")

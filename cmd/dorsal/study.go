@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"dorsal/eval"
-	"dorsal/internal/builtin"
+	"dorsal/internal/app/builtin"
 )
 
 func (a *app) studyCommands() []*cobra.Command {

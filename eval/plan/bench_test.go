@@ -5,8 +5,8 @@ import (
 	"image"
 	"testing"
 
-	"dorsal/eval/dataset/sample"
 	"dorsal/eval/plan"
+	"dorsal/internal/data/sample"
 	"dorsal/lang"
 )
 

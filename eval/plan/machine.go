@@ -7,7 +7,7 @@ import (
 	"image"
 	"sync/atomic"
 
-	"dorsal/internal/parallel"
+	"dorsal/internal/base/parallel"
 	"dorsal/lang"
 	"dorsal/ops"
 )

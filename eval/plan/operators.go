@@ -3,10 +3,10 @@ package plan
 import (
 	"sync"
 
+	"dorsal/internal/base/kernel"
+	"dorsal/internal/base/portable"
 	"dorsal/lang"
 	"dorsal/ops"
-	"dorsal/ops/kernel"
-	"dorsal/ops/portable"
 )
 
 // A call is an operator's arguments, sorted for its binding.

@@ -6,8 +6,8 @@ import (
 	"context"
 	"math"
 
+	"dorsal/internal/base/kernel"
 	"dorsal/ops"
-	"dorsal/ops/kernel"
 )
 
 func unary(name string, f func(dst, a []float32), a *Node) *Node {

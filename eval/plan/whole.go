@@ -7,8 +7,8 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"dorsal/internal/base/kernel"
 	"dorsal/ops"
-	"dorsal/ops/kernel"
 )
 
 // maxDense bounds the side of a map for the operators whose time grows with its cube.

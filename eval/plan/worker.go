@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"dorsal/internal/base/kernel"
 	"dorsal/ops"
-	"dorsal/ops/kernel"
 )
 
 const (

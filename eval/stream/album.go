@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 
 	"dorsal/eval/plan"
-	"dorsal/internal/parallel"
+	"dorsal/internal/base/parallel"
 	"dorsal/lang"
 	"dorsal/ops"
 	"dorsal/ops/focus"

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"dorsal/internal/text"
+	"dorsal/internal/base/fileio"
 	"dorsal/lang"
 	"dorsal/ops"
 	"dorsal/ops/imagefile"
@@ -43,7 +43,7 @@ func (b Bands) Add(name, folder string) error {
 	})
 	switch {
 	case err != nil:
-		return text.FileError(folder, err)
+		return fileio.Error(folder, err)
 	case len(f.files) == 0:
 		return fmt.Errorf("%s: there is no image or .npy file in this folder", folder)
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"dorsal/eval/plan"
-	"dorsal/internal/text"
+	"dorsal/internal/base/text"
 	"dorsal/lang"
 )
 

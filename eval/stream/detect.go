@@ -6,10 +6,10 @@ import (
 	"math"
 	"slices"
 
+	"dorsal/internal/base/portable"
 	"dorsal/lang"
 	"dorsal/ops"
 	"dorsal/ops/focus"
-	"dorsal/ops/portable"
 )
 
 // Confidence returns that of a peak of some height.

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"slices"
 
-	"dorsal/eval/score"
 	"dorsal/evolve"
-	"dorsal/internal/lists"
+	"dorsal/internal/base/lists"
+	"dorsal/internal/scoring/score"
 	"dorsal/lang"
 )
 

@@ -10,11 +10,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"time"
 
-	"dorsal/internal/outfile"
-	"dorsal/internal/text"
+	"dorsal/internal/base/fileio"
 )
 
 const (
@@ -67,7 +65,7 @@ func (run Run) resume(ctx context.Context, m method) (*keeper, []Generation, err
 	k := &keeper{path: run.Checkpoint, identity: identity{endless.String(), endless.Definitions(), run.Seed, data + bands}}
 	saved, err := readCheckpoint(k.path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return k, nil, outfile.Check(k.path)
+		return k, nil, fileio.CheckReplace(k.path)
 	}
 	if err == nil {
 		err = saved.fits(k.identity, run.Recipe.Generations)
@@ -76,13 +74,13 @@ func (run Run) resume(ctx context.Context, m method) (*keeper, []Generation, err
 		err = m.restore(ctx, saved.State)
 	}
 	if err != nil {
-		return nil, nil, fmt.Errorf("%w; the file is left as it is", text.FileError(k.path, err))
+		return nil, nil, fmt.Errorf("%w; the file is left as it is", fileio.Error(k.path, err))
 	}
-	return k, saved.History, outfile.Check(k.path)
+	return k, saved.History, fileio.CheckReplace(k.path)
 }
 
 func readCheckpoint(path string) (c checkpoint, err error) {
-	raw, err := os.ReadFile(path)
+	raw, err := fileio.ReadFile(path)
 	if err != nil {
 		return c, err
 	}
@@ -127,7 +125,7 @@ func (k *keeper) keep(m method, history []Generation, last bool) error {
 		return err
 	}
 	k.written = time.Now()
-	return outfile.Write(k.path, func(w io.Writer) error {
+	return fileio.Replace(k.path, func(w io.Writer) error {
 		return json.NewEncoder(w).Encode(envelope{checkpointFormat, digest(run), run})
 	})
 }

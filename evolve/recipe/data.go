@@ -9,7 +9,7 @@ import (
 
 	"dorsal/eval/plan"
 	"dorsal/eval/stream"
-	"dorsal/internal/lists"
+	"dorsal/internal/base/lists"
 	"dorsal/lang"
 	"dorsal/ops"
 )

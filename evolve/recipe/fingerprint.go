@@ -8,13 +8,12 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
-	"os"
 
-	"dorsal/eval/dataset"
-	"dorsal/eval/score"
 	"dorsal/eval/stream"
-	"dorsal/internal/parallel"
-	"dorsal/internal/text"
+	"dorsal/internal/base/fileio"
+	"dorsal/internal/base/parallel"
+	"dorsal/internal/data/dataset"
+	"dorsal/internal/scoring/score"
 )
 
 // Fingerprint returns a digest of a set's photos and labels, in their order. Where they lie plays no part.
@@ -56,9 +55,9 @@ func BandsFingerprint(ctx context.Context, bands stream.Bands, items []dataset.I
 }
 
 func copyFile(w io.Writer, path string) error {
-	f, err := os.Open(path)
+	f, err := fileio.Open(path)
 	if err != nil {
-		return text.FileError(path, err)
+		return fileio.Error(path, err)
 	}
 	defer f.Close()
 	_, err = io.Copy(w, f)

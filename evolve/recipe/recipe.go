@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"dorsal/eval/score"
 	"dorsal/evolve"
+	"dorsal/internal/scoring/score"
 	"dorsal/lang"
 	"dorsal/ops/focus"
 )

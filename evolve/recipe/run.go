@@ -4,11 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"time"
 
-	"dorsal/eval/score"
-	"dorsal/internal/text"
+	"dorsal/internal/scoring/score"
 	"dorsal/lang"
 )
 
@@ -46,22 +44,6 @@ type Status struct {
 	Done    float64       // the share of the run, from 0 to 1
 	Program *lang.Program // the best so far
 	Merit   string        // how good it is, in a few words
-}
-
-// A Result is what a run found.
-type Result struct {
-	Program *lang.Program // with only the trees that it uses, and a header that tells of the run
-	Train   score.Scores
-	Found   int          // the generation that found it
-	History []Generation // one for each that was run
-
-	// Interrupted is set if the context ended the run. The program is then the best so far.
-	Interrupted bool
-
-	// Only the terms recipe gives these.
-	Front       []*lang.Program // the best of each number of terms, the smallest first
-	FrontScores []score.Scores  // on the training photos
-	Estimate    *score.Scores   // on training photos that were held out
 }
 
 var errTimeUp = errors.New("time is up")
@@ -125,41 +107,4 @@ func (run Run) report(m method, history []Generation, start time.Time) {
 	}
 	program, merit := m.best()
 	run.Progress(Status{history[len(history)-1], done, program.Effective(), merit})
-}
-
-func (run Run) finish(ctx context.Context, m method, result *Result) (*Result, error) {
-	m.finish(result)
-	result.Program = result.Program.Effective()
-	programs := append([]*lang.Program{result.Program}, result.Front...)
-	scores, err := run.Train.Score(ctx, score.All, programs...)
-	if err != nil {
-		return nil, err
-	}
-	// The header names the count that was run, so that it reproduces a timed run too.
-	ran := run.Recipe
-	ran.Generations = len(result.History)
-	for i, p := range programs {
-		p.Header = []string{
-			comment("Evolved by dorsal on %s", run.Train.Set.Name),
-			comment("recipe:   %s", ran),
-			comment("seed:     %d", run.Seed),
-			ScoreComment("training", scores[i]),
-		}
-	}
-	if result.Train, result.FrontScores = scores[0], scores[1:]; result.Estimate != nil {
-		result.Program.Header = append(result.Program.Header, ScoreComment("held out", *result.Estimate))
-	}
-	if len(result.Front) > 0 {
-		result.Front[len(result.Front)-1] = result.Program
-	}
-	return result, nil
-}
-
-// ScoreComment returns a line of a script's header that gives scores.
-func ScoreComment(label string, s score.Scores) string {
-	return comment("%-9s %s", label+":", s.Summary())
-}
-
-func comment(format string, args ...any) string {
-	return "; " + text.Line(fmt.Sprintf(format, args...))
 }

@@ -12,11 +12,11 @@ import (
 	"testing"
 
 	"dorsal/eval"
-	"dorsal/eval/dataset"
-	"dorsal/eval/dataset/sample"
-	"dorsal/eval/score"
 	"dorsal/eval/stream"
-	"dorsal/internal/outfile"
+	"dorsal/internal/base/fileio"
+	"dorsal/internal/data/dataset"
+	"dorsal/internal/data/sample"
+	"dorsal/internal/scoring/score"
 	"dorsal/lang"
 	"dorsal/ops"
 )
@@ -64,7 +64,7 @@ func TestASavedWinnerScoresWhatItsRunReported(t *testing.T) {
 	items := scenes(6, nil)
 	eachMethod(t, func(t *testing.T, method string) {
 		result, file := must(smallRun(method, 4, items).Evolve(t.Context())), filepath.Join(t.TempDir(), "p.dorsal")
-		if err := outfile.WriteString(file, result.Program.Script()); err != nil {
+		if err := fileio.Write(file, fileio.String(result.Program.Script())); err != nil {
 			t.Fatal(err)
 		}
 		again := must(scorerOf(items...).Score(t.Context(), score.All, must(eval.LoadProgram(file))))[0]
@@ -100,7 +100,7 @@ func TestCheckpointsOfFormat1Resume(t *testing.T) {
 	eachMethod(t, func(t *testing.T, method string) {
 		run := smallRun(method, 3, scenes(3, nil))
 		run.Checkpoint = filepath.Join(t.TempDir(), "checkpoint")
-		if err := outfile.WriteString(run.Checkpoint, string(must(os.ReadFile("testdata/format-1-"+method+".json")))); err != nil {
+		if err := fileio.Write(run.Checkpoint, fileio.String(string(must(os.ReadFile("testdata/format-1-"+method+".json"))))); err != nil {
 			t.Fatal(err)
 		}
 		var ran []int

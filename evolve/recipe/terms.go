@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"slices"
 
-	"dorsal/eval/dataset"
-	"dorsal/eval/score"
-	"dorsal/evolve/terms"
-	"dorsal/internal/lists"
+	"dorsal/evolve/internal/terms"
+	"dorsal/internal/base/lists"
+	"dorsal/internal/data/dataset"
+	"dorsal/internal/scoring/score"
 	"dorsal/lang"
 )
 

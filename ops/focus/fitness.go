@@ -1,8 +1,8 @@
 package focus
 
 import (
+	"dorsal/internal/base/kernel"
 	"dorsal/ops"
-	"dorsal/ops/kernel"
 )
 
 // thresholds is how many shares of the winner's value the fitness tries: 0, 0.05, …, 0.95.

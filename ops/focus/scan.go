@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"iter"
 
+	"dorsal/internal/base/kernel"
 	"dorsal/ops"
-	"dorsal/ops/kernel"
 )
 
 // A Kind is a shape of the focus of attention.

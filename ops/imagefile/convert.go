@@ -5,7 +5,7 @@ import (
 	"image"
 	"image/color"
 
-	"dorsal/internal/parallel"
+	"dorsal/internal/base/parallel"
 	"dorsal/ops"
 )
 

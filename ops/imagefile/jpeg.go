@@ -10,7 +10,7 @@ import (
 	"io"
 	"math"
 
-	"dorsal/internal/parallel"
+	"dorsal/internal/base/parallel"
 )
 
 // The second bytes of JPEG's markers.

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"dorsal/internal/text"
+	"dorsal/internal/base/fileio"
 )
 
 // IsImageName reports whether a file's name is that of a picture, and not
@@ -28,7 +28,7 @@ func IsImageName(name string) bool {
 func List(folder string) ([]string, error) {
 	entries, err := os.ReadDir(folder)
 	if err != nil {
-		return nil, text.FileError(folder, err)
+		return nil, fileio.Error(folder, err)
 	}
 	var paths []string
 	for _, entry := range entries {

@@ -12,7 +12,7 @@ import (
 
 	"codeberg.org/sbinet/npyio/npy"
 
-	"dorsal/internal/outfile"
+	"dorsal/internal/base/fileio"
 	"dorsal/ops"
 )
 
@@ -128,7 +128,7 @@ func numberReader(dtype string) (int, func([]byte) float32) {
 func WriteNPY(path string, m ops.Map) error {
 	const preamble = npyMagic + "\x01\x00\x76\x00" // version 1.0, then a header that ends at byte 128
 	header := fmt.Sprintf("{'descr': '<f4', 'fortran_order': False, 'shape': (%d, %d), }", m.H, m.W)
-	return outfile.Write(path, func(w io.Writer) error {
+	return fileio.Write(path, func(w io.Writer) error {
 		_, err := fmt.Fprintf(w, "%s%-117s\n", preamble, header)
 		row := make([]byte, 4*m.W) // binary.Write would allocate one each time, and make a call for each value
 		for y := 0; y < m.H && err == nil; y++ {

@@ -12,7 +12,7 @@ import (
 	"io"
 	"slices"
 
-	"dorsal/internal/parallel"
+	"dorsal/internal/base/parallel"
 	"dorsal/ops"
 )
 

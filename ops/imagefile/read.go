@@ -12,7 +12,7 @@ import (
 	"os"
 	"strings"
 
-	"dorsal/internal/text"
+	"dorsal/internal/base/fileio"
 	"dorsal/ops"
 )
 
@@ -96,7 +96,7 @@ func withFile(path string, use func(*io.SectionReader) error) (err error) {
 			err = fmt.Errorf("the file is damaged (%v); copy or export it again", cause)
 		}
 		if err != nil {
-			err = text.FileError(path, err)
+			err = fileio.Error(path, err)
 		}
 	}()
 	info, err := os.Stat(path)
@@ -110,7 +110,7 @@ func withFile(path string, use func(*io.SectionReader) error) (err error) {
 	case info.Size() == 0:
 		return errors.New("the file is empty; copy or export it again")
 	}
-	f, err := os.Open(path)
+	f, err := fileio.Open(path)
 	if err != nil {
 		return err
 	}

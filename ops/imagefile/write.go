@@ -5,7 +5,7 @@ import (
 	"image"
 	"io"
 
-	"dorsal/internal/outfile"
+	"dorsal/internal/base/fileio"
 )
 
 const jpegQuality = 92
@@ -25,7 +25,7 @@ func Write(path string, picture image.Image) error {
 	if err := CheckName(path); err != nil {
 		return err
 	}
-	return outfile.Write(path, func(w io.Writer) error {
+	return fileio.Write(path, func(w io.Writer) error {
 		if extension(path) == ".png" {
 			return EncodePNG(w, picture)
 		}

@@ -3,7 +3,7 @@ package imagefile
 import (
 	"image"
 
-	"dorsal/ops/kernel"
+	"dorsal/internal/base/kernel"
 )
 
 // A matrix turns YCbCr into RGB, as [kernel.FromYCbCr] takes it.

@@ -3,9 +3,9 @@ package stentiford
 import (
 	"fmt"
 
-	"dorsal/internal/parallel"
+	"dorsal/internal/base/kernel"
+	"dorsal/internal/base/parallel"
 	"dorsal/ops"
-	"dorsal/ops/kernel"
 )
 
 // channels is the number of bytes in a colour.

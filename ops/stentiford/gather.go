@@ -3,7 +3,7 @@ package stentiford
 import (
 	"math/bits"
 
-	"dorsal/internal/lists"
+	"dorsal/internal/base/lists"
 )
 
 // A tine is one of the m offsets of each lane's fork, with the colour that the lane's pixel has there.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"dorsal/internal/limit"
+	"dorsal/internal/base/limit"
 )
 
 // Options are the estimator's parameters.

@@ -6,7 +6,7 @@ import (
 	"crypto/subtle"
 	"encoding/binary"
 
-	"dorsal/internal/lists"
+	"dorsal/internal/base/lists"
 )
 
 // What follows is the layout that internal/tools/stentifordgen writes its kernels for.

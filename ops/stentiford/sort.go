@@ -1,6 +1,6 @@
 package stentiford
 
-import "dorsal/internal/lists"
+import "dorsal/internal/base/lists"
 
 // A sorter brings pixels of like colour together. Their order changes the speed, and never a score.
 type sorter struct {

@@ -18,10 +18,10 @@ import (
 	"fmt"
 	"image"
 
-	"dorsal/internal/limit"
-	"dorsal/internal/parallel"
+	"dorsal/internal/base/kernel"
+	"dorsal/internal/base/limit"
+	"dorsal/internal/base/parallel"
 	"dorsal/ops"
-	"dorsal/ops/kernel"
 )
 
 //go:generate go -C ../../internal/tools run ./stentifordgen ../../ops/stentiford/vector_amd64.s

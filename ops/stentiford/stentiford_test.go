@@ -11,9 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"dorsal/internal/limit"
+	"dorsal/internal/base/kernel"
+	"dorsal/internal/base/limit"
 	"dorsal/ops"
-	"dorsal/ops/kernel"
 )
 
 // paths returns the paths that this CPU can run, plain Go first.

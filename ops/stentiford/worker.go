@@ -5,7 +5,7 @@ import (
 	"image"
 	"slices"
 
-	"dorsal/internal/lists"
+	"dorsal/internal/base/lists"
 	"dorsal/ops"
 )
 

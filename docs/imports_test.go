@@ -1,0 +1,59 @@
+package docs_test
+
+import (
+	"go/build"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// layers lists every package after all that it may import.
+const layers = `
+	internal/base/limit internal/base/lists internal/base/fileio internal/base/text internal/base/parallel
+	internal/base/memory internal/base/portable internal/base/kernel
+	lang parser examples
+	evolve
+	ops ops/focus ops/stentiford ops/imagefile
+	eval/plan eval/detect eval/stream
+	internal/data/region internal/data/label internal/data/maskfile internal/data/sample internal/data/dataset eval
+	internal/scoring/metric internal/scoring/score internal/scoring/itti
+	evolve/internal/fit evolve/internal/terms evolve/recipe
+	internal/render/notation internal/render/retarget internal/render/draw internal/render/terminal
+	internal/app/study internal/app/report internal/app/action internal/app/console internal/app/builtin
+	repl/internal/editor repl/internal/assist repl cmd/dorsal`
+
+func TestImportsRunOneWay(t *testing.T) {
+	t.Chdir("..")
+	order := strings.Fields(layers)
+	err := filepath.WalkDir(".", func(dir string, entry fs.DirEntry, err error) error {
+		name := filepath.ToSlash(dir)
+		if err != nil || !entry.IsDir() {
+			return err
+		}
+		if name == "internal/tools" || name != "." && strings.HasPrefix(path.Base(name), ".") {
+			return fs.SkipDir
+		}
+		pkg, _ := build.ImportDir(dir, 0) // a folder with no Go files has no imports
+		place := slices.Index(order, name)
+		if place < 0 && len(pkg.GoFiles) > 0 {
+			t.Errorf("%s has no place among the layers", name)
+		}
+		for _, imported := range pkg.Imports {
+			own, isOwn := strings.CutPrefix(imported, "dorsal/")
+			if isOwn && (slices.Index(order, own) >= place || strings.HasPrefix(name, "ops") && !knowsNoTrees(own)) {
+				t.Errorf("%s may not import %s", name, own)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func knowsNoTrees(pkg string) bool {
+	return strings.HasPrefix(pkg, "ops") || strings.HasPrefix(pkg, "internal/base/")
+}

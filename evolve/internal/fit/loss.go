@@ -1,0 +1,137 @@
+package fit
+
+import (
+	"slices"
+
+	"dorsal/internal/base/kernel"
+	"dorsal/internal/base/lists"
+	"dorsal/internal/base/portable"
+	"dorsal/ops"
+)
+
+// Settings shape the objective.
+type Settings struct {
+	Ridge      float64 // the penalty on half the square of each weight
+	Stiffness  float64 // and on half the square of each photo's offset
+	Sharpness  float64 // from 0, where every cell of an object must stand out, to 1, where some suffice
+	Background float64 // the weight of a background cell beside an object's
+	// Negligible is the log-odds below which a background cell costs nothing. Most are, which makes fitting quick.
+	Negligible float64
+}
+
+// A Fitter fits weights on some photos of a problem. It is not safe for concurrent use.
+type Fitter struct {
+	*Problem
+	Settings
+	Train []int // the photos
+
+	// Of the photo at hand: the cells that count, and the loss's slope and curvature at each.
+	cells                  []int32
+	slopes, curvatures     []float32
+	z, picked, p, surprise []float32
+	rows, columns, product []float32
+}
+
+// On returns a fitter like f for those of its photos that a sample holds.
+func (f *Fitter) On(s *Sample) Fitter {
+	held := slices.DeleteFunc(slices.Clone(f.Train), func(i int) bool { return len(s.picks[i]) == 0 })
+	return Fitter{Problem: &s.Problem, Settings: f.Settings, Train: held}
+}
+
+// A Model is a weighted sum of features.
+type Model struct {
+	Weights []float64 `json:"weights"` // the bias, and then one for each feature
+	Offsets []float64 `json:"offsets"` // by photo
+
+	Losses    []float64 `json:"-"` // by place in [Fitter.Train]
+	Objective float64   `json:"-"` // their sum, with the penalty on the weights
+}
+
+// Sum sets dst to the model's sum over the features' cells from first on.
+func (m Model) Sum(dst []float32, features [][]float32, first int) {
+	kernel.Fill(dst, float32(m.Weights[0]))
+	for j, feature := range features {
+		kernel.AddScaled(dst, dst, feature[first:], float32(m.Weights[1+j]))
+	}
+}
+
+// weigh returns the loss of one photo, and leaves the cells that count in the fitter.
+func (f *Fitter) weigh(photo *Photo, features [][]float32, m Model, offset float64) (loss float64) {
+	z := lists.Resize(&f.z, len(photo.Background))
+	m.Sum(z, features, photo.First)
+	cells, picked, shift, negligible := f.cells[:0], f.picked[:0], float32(offset), float32(f.Negligible)
+	for c, v := range z {
+		if v+shift > negligible && photo.Background[c] > 0 {
+			cells, picked = append(cells, int32(c)), append(picked, -v-shift)
+		}
+	}
+	background := len(cells)
+	for _, o := range photo.Objects {
+		for _, c := range o.Cells {
+			cells, picked = append(cells, c), append(picked, z[c]+shift)
+		}
+	}
+	n := len(cells)
+	f.cells, f.picked = cells, picked
+	// right is the probability that the model gives each cell's true class.
+	right, surprise := lists.Resize(&f.p, n), lists.Resize(&f.surprise, n)
+	slopes, curvatures := lists.Resize(&f.slopes, n), lists.Resize(&f.curvatures, n)
+	kernel.Logistic(right, surprise, picked)
+	floor := float32(portable.Log(1 + portable.Exp(f.Negligible))) // so that the loss has no step there
+	for k, c := range cells[:background] {
+		weight := photo.Background[c] * float32(f.Background)
+		loss += float64(weight * (surprise[k] - floor))
+		slopes[k] = weight * (1 - right[k])
+		curvatures[k] = slopes[k] * right[k]
+	}
+	at := background
+	for _, o := range photo.Objects {
+		end := at + len(o.Cells)
+		loss += float64(o.Weight * f.share(slopes[at:end], surprise[at:end], o.Prior))
+		for ; at < end; at++ {
+			slopes[at] *= float32(o.Weight) * (right[at] - 1)
+			curvatures[at] = -slopes[at] * right[at]
+		}
+	}
+	return loss + float64(f.Stiffness*offset*offset/2)
+}
+
+// share returns an object's loss, −ln(Σ prior·p^γ)/γ for the sharpness γ, and sets each cell's share of it.
+func (f *Fitter) share(shares, surprise, prior []float32) float64 {
+	least, _ := ops.Map{Pix: surprise}.Range()
+	kernel.Rescale(shares, surprise, least, float32(-1/f.Sharpness))
+	kernel.Exp(shares, shares)
+	var total, priors float32
+	for k := range shares {
+		shares[k] *= prior[k]
+		total, priors = total+float32(shares[k]), priors+prior[k]
+	}
+	kernel.Rescale(shares, shares, 0, total)
+	return float64(least) - portable.Log(float64(total/priors))/f.Sharpness
+}
+
+// lanes rounds a count of columns up to what the kernels do best.
+func lanes(n int) int { return (n + 7) &^ 7 }
+
+// moments returns, for the photo last weighed, the sums over its cells of each feature times each
+// feature times the curvature, with a last column of each times the slope. Feature 0 is the constant 1.
+func (f *Fitter) moments(photo *Photo, features [][]float32) (sums []float32, stride int) {
+	n, d := len(f.cells), len(features)+1
+	quads, stride := (d+3)/4, lanes(d+1)
+	rows, columns := lists.Resize(&f.rows, 4*quads*n), lists.Resize(&f.columns, n*stride)
+	clear(rows[d*n:])
+	clear(columns)
+	for k := range n {
+		rows[k], columns[k*stride], columns[k*stride+d] = 1, f.curvatures[k], f.slopes[k]
+	}
+	for j, feature := range features {
+		values, row, curvatures := photo.Of(feature), rows[(1+j)*n:][:n], f.curvatures[:n]
+		for k, c := range f.cells[:n] {
+			row[k] = values[c]
+			columns[k*stride+1+j] = row[k] * curvatures[k]
+		}
+	}
+	sums = lists.Resize(&f.product, 4*quads*stride)
+	kernel.Product(sums, rows, columns, stride, n, stride, quads, n, stride)
+	return sums, stride
+}

@@ -1,0 +1,141 @@
+package terms
+
+import (
+	"image"
+	"math/rand/v2"
+	"slices"
+
+	"dorsal/eval/stream"
+	"dorsal/internal/base/portable"
+	"dorsal/ops"
+	"dorsal/ops/focus"
+)
+
+// An alteration makes another photo that a camera might have taken of the same scene:
+// perhaps mirrored, from another distance, and under other light.
+type alteration struct {
+	frame             focus.Frame
+	w, h              int // of the scaled photo
+	dx, dy            int // where the frame lies on it
+	mirror            bool
+	gains             [3]float64
+	gamma, saturation float64
+}
+
+func newAlteration(rng *rand.Rand, frame focus.Frame, mirror bool) alteration {
+	around := func(spread float64) float64 { return portable.Exp(2 * spread * (float64(rng.Float64()) - 0.5)) }
+	zoom := 0.9 * around(0.3)
+	a := alteration{frame: frame, w: max(1, int(zoom*float64(frame.W))), h: max(1, int(zoom*float64(frame.H))), mirror: mirror}
+	a.dx, a.dy = int(rng.Float64()*float64(a.w-frame.W)), int(rng.Float64()*float64(a.h-frame.H))
+	light := around(0.3)
+	for c := range a.gains {
+		a.gains[c] = light * around(0.05)
+	}
+	a.gamma, a.saturation = around(0.15), 0.95*around(0.2)
+	return a
+}
+
+// reflect returns the pixel, of n, that stands at i when the photo is mirrored beyond its edges.
+func reflect(i, n int) int {
+	i = (i%(2*n) + 2*n) % (2 * n)
+	return min(i, 2*n-1-i)
+}
+
+// columns returns the column of the scaled photo that each of the copy's shows.
+func (a alteration) columns() []int {
+	columns := make([]int, a.frame.W)
+	for x := range columns {
+		columns[x] = reflect(x+a.dx, a.w)
+	}
+	if a.mirror {
+		slices.Reverse(columns)
+	}
+	return columns
+}
+
+func move[T uint16 | float32](a alteration, dst, scaled []T) {
+	columns := a.columns()
+	for y := range a.frame.H {
+		from, to := scaled[reflect(y+a.dy, a.h)*a.w:], dst[y*a.frame.W:]
+		for x, column := range columns {
+			to[x] = from[column]
+		}
+	}
+}
+
+func (a alteration) photo(p stream.Photo) stream.Photo {
+	altered := stream.Photo{Name: p.Name, Size: image.Pt(a.frame.W, a.frame.H)}
+	altered.Load = func() (*ops.Image, error) {
+		im, err := p.Load()
+		if err != nil {
+			return nil, err
+		}
+		scaled, out := im.Resize(a.w, a.h), ops.NewImage(a.frame.W, a.frame.H)
+		for c, plane := range out.Planes() {
+			move(a, plane, scaled.Planes()[c])
+		}
+		a.relight(out, slices.Equal(im.R, im.G) && slices.Equal(im.R, im.B))
+		return out, nil
+	}
+	if p.Band != nil {
+		altered.Band = func(name string) (ops.Map, error) {
+			band, err := p.Band(name)
+			if err != nil {
+				return ops.Map{}, err
+			}
+			out := ops.NewMap(a.frame.W, a.frame.H)
+			move(a, out.Pix, band.Resize(a.w, a.h).Pix)
+			return out, nil
+		}
+	}
+	return altered
+}
+
+// relight gives a grey image no colour cast, since its camera never would.
+func (a alteration) relight(im *ops.Image, grey bool) {
+	if grey {
+		a.gains[1], a.gains[2] = a.gains[0], a.gains[0]
+	}
+	var curves [3][4097]uint16
+	for i := 1; i <= 4096; i++ {
+		v := portable.Exp(a.gamma * portable.Log(float64(i)/4096))
+		for c, gain := range a.gains {
+			curves[c][i] = uint16(65535 * min(v*gain, 1))
+		}
+	}
+	saturation := int32(a.saturation * 256)
+	planes := im.Planes()
+	for i := range im.R {
+		mean := (int32(im.R[i]) + int32(im.G[i]) + int32(im.B[i])) / 3
+		for c, plane := range planes {
+			plane[i] = curves[c][min(max(mean+(int32(plane[i])-mean)*saturation>>8+8, 0)>>4, 4096)]
+		}
+	}
+}
+
+// mask moves each run to where the scaled photo, and its reflections, show it.
+func (a alteration) mask(m ops.Mask) ops.Mask {
+	rows := make([][]ops.Run, a.h)
+	for _, run := range m.Resize(a.w, a.h).Runs {
+		rows[run.Y] = append(rows[run.Y], run)
+	}
+	out, columns := ops.Mask{W: a.frame.W, H: a.frame.H}, a.columns()
+	scaled, moved := make([]byte, a.w), make([]byte, out.W)
+	for y := range out.H {
+		runs := rows[reflect(y+a.dy, a.h)]
+		if len(runs) == 0 {
+			continue
+		}
+		clear(scaled)
+		for _, run := range runs {
+			for x := run.X0; x < run.X1; x++ {
+				scaled[x] = 1
+			}
+		}
+		for x, column := range columns {
+			moved[x] = scaled[column]
+		}
+		out.AppendRow(y, moved)
+	}
+	return out
+}

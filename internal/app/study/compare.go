@@ -1,0 +1,147 @@
+package study
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"dorsal/internal/base/lists"
+	"dorsal/internal/scoring/score"
+)
+
+// A Comparison sets the false detections of two methods on the test photos against each other.
+type Comparison struct {
+	A, B string
+
+	// Difference is A's mean less B's. Low and High bound it with 95% confidence, by a bootstrap over photos.
+	Difference, Low, High float64
+
+	// Wins is the chance that a run of A has fewer than a run of B, a tie counting half.
+	Wins float64
+	// P is that of the two-sided Mann-Whitney test over runs. It is NaN where B is a model, with no runs.
+	P float64
+}
+
+// Comparisons compares each recipe with each later one, and with Itti and Koch's trained model.
+func (r *Results) Comparisons() (all []Comparison) {
+	for i, a := range r.Groups {
+		for _, b := range r.Groups[i+1:] {
+			all = append(all, compare(a.Recipe.Name, b.Recipe.Name, a.tests(), b.tests()))
+		}
+	}
+	for _, a := range r.Groups {
+		if trained := r.Trained(); trained != nil {
+			c := compare(a.Recipe.Name, trained.Name, a.tests(), []score.Scores{*trained})
+			c.P = math.NaN()
+			all = append(all, c)
+		}
+	}
+	return all
+}
+
+func (g Group) tests() []score.Scores {
+	return lists.Map(g.Runs, func(r *Run) score.Scores { return r.Test })
+}
+
+// ByPhoto returns the false detections on each test photo, as a mean over the runs.
+func (g Group) ByPhoto() []float64 { return byPhoto(g.tests()) }
+
+func byPhoto(runs []score.Scores) []float64 {
+	sums := make([]float64, len(runs[0].Outcomes))
+	for _, s := range runs {
+		for i, o := range s.Outcomes {
+			sums[i] += float64(o.FalseDetections)
+		}
+	}
+	return lists.Map(sums, func(sum float64) float64 { return sum / float64(len(runs)) })
+}
+
+func compare(nameA, nameB string, a, b []score.Scores) Comparison {
+	c, differences := Comparison{A: nameA, B: nameB}, byPhoto(a)
+	for i, v := range byPhoto(b) {
+		differences[i] -= v
+	}
+	c.Difference = stat.Mean(differences, nil)
+	c.Low, c.High = bootstrap(differences)
+	misses := func(s score.Scores) float64 { return s.FalseDetections }
+	c.Wins, c.P = rankTest(lists.Map(a, misses), lists.Map(b, misses))
+	return c
+}
+
+// bootstrap returns the 95% percentile interval of a mean. Its seed is fixed, so that a report can be made again.
+func bootstrap(values []float64) (low, high float64) {
+	const resamples = 10_000
+	rng, means := rand.New(rand.NewPCG(1, 1)), make([]float64, resamples)
+	for i := range means {
+		for range values {
+			means[i] += values[rng.IntN(len(values))]
+		}
+		means[i] /= float64(len(values))
+	}
+	return Quantile(means, 0.025), Quantile(means, 0.975)
+}
+
+// maxExact is the most runs, on both sides together, for which all ways to deal the ranks are counted.
+const maxExact = 100
+
+// rankTest is Mann and Whitney's. It returns the chance that one of a is below one of b, and the two-sided p.
+// Runs tie often, so p is conditional on the ties.
+func rankTest(a, b []float64) (below, p float64) {
+	pooled := slices.Sorted(slices.Values(slices.Concat(a, b)))
+	// Ranks are doubled, which makes those of ties whole, and counted from the middle.
+	rank := func(v float64) int {
+		first, _ := slices.BinarySearch(pooled, v)
+		end, _ := slices.BinarySearch(pooled, math.Nextafter(v, math.Inf(1)))
+		return first + end - len(pooled)
+	}
+	sum, ranks := 0, lists.Map(pooled, rank)
+	for _, v := range a {
+		sum += rank(v)
+	}
+	below = 0.5 - float64(sum)/float64(2*len(a)*len(b))
+	if len(pooled) <= maxExact || sum == 0 {
+		return below, exactTail(ranks, len(a), max(sum, -sum))
+	}
+	squares := stat.Mean(lists.Map(ranks, func(r int) float64 { return float64(r * r) }), nil)
+	variance := squares * float64(len(a)*len(b)) / float64(len(pooled)-1)
+	return below, math.Erfc((math.Abs(float64(sum)) - 1) / math.Sqrt(2*variance))
+}
+
+// exactTail returns the chance that n of the ranks sum to at least so far from 0.
+func exactTail(ranks []int, n, far int) float64 {
+	if far == 0 {
+		return 1
+	}
+	middle := n * len(ranks)
+	ways := make([][]float64, n+1) // by how many are taken, and by their sum
+	for k := range ways {
+		ways[k] = make([]float64, 2*middle+1)
+	}
+	ways[0][middle] = 1
+	for _, r := range ranks {
+		for k := n; k > 0; k-- {
+			for sum, count := range ways[k-1] {
+				if count > 0 {
+					ways[k][sum+r] += count
+				}
+			}
+		}
+	}
+	var tail, all float64
+	for sum, count := range ways[n] {
+		if all += count; sum <= middle-far || sum >= middle+far {
+			tail += count
+		}
+	}
+	return tail / all
+}
+
+// Quantile returns the value at a share of the way from the least to the greatest, between neighbours linearly.
+func Quantile(values []float64, share float64) float64 {
+	sorted := slices.Sorted(slices.Values(values))
+	whole, part := math.Modf(share * float64(len(sorted)-1))
+	below, above := sorted[int(whole)], sorted[min(int(whole)+1, len(sorted)-1)]
+	return below + part*(above-below)
+}

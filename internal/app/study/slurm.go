@@ -1,0 +1,120 @@
+package study
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"dorsal/internal/base/lists"
+)
+
+const (
+	logFolder  = "logs"
+	taskNumber = `"$SLURM_ARRAY_TASK_ID"`
+)
+
+func slurmLog(run string) string { return logFolder + "/run-" + run + ".log" }
+
+// Slurm says how to hand a study to a cluster whose nodes see the same files.
+type Slurm struct {
+	Program string   // the path of dorsal
+	Memory  int64    // each task's budget, in bytes
+	Options []string // for sbatch; each becomes an #SBATCH line
+}
+
+// A Submission is the scripts for some tasks and the report.
+type Submission struct {
+	Runs   string // of the job array, with a task for each run number; "" if there is nothing to run
+	Report string
+
+	folder string
+}
+
+// Plan returns the scripts that carry out the tasks of a study, and then write its report.
+func (c Slurm) Plan(s *Study, tasks []Task) (sub Submission, err error) {
+	if err := c.Check(); err != nil {
+		return sub, err
+	}
+	if sub.folder, err = filepath.Abs(s.Folder); err != nil {
+		return sub, err
+	}
+	sub.Report = c.script(sub.folder, "report", "", logFolder+"/report.log")
+	if numbers := slices.Compact(slices.Sorted(slices.Values(lists.Map(tasks, func(t Task) int { return t.Number })))); len(numbers) > 0 {
+		sub.Runs = c.script(sub.folder, "worker", " "+taskNumber, slurmLog("%a"), "--array="+ranges(numbers))
+	}
+	return sub, nil
+}
+
+// Check reports an option that cannot be passed on.
+func (c Slurm) Check() error {
+	taken := regexp.MustCompile(`(^|\s)(-[aD]|--(array|chdir|wrap)\b)`)
+	for _, option := range c.Options {
+		switch {
+		case !strings.HasPrefix(option, "-") || strings.ContainsFunc(option, unicode.IsControl):
+			return fmt.Errorf("an option for sbatch is one line that begins with -, such as --partition=short, not %q", option)
+		case taken.MatchString(option):
+			return fmt.Errorf("%q cannot be passed to sbatch: dorsal sets the array, the folder and the command", option)
+		}
+	}
+	return nil
+}
+
+// script returns a job that runs a command of dorsal on the folder, in which it starts.
+func (c Slurm) script(folder, command, arguments, log string, options ...string) string {
+	redirection := ""
+	if strings.ContainsAny(folder, `%\`) { // Slurm would take these for part of the log's pattern, and fail to open it
+		log, redirection = "/dev/null", " >>"+strings.Replace(log, "%a", taskNumber, 1)+" 2>&1"
+	}
+	options = slices.Concat([]string{"--job-name=dorsal-" + command, "--output=" + log, "--open-mode=append", "--requeue"}, options, c.Options)
+	return fmt.Sprintf("#!/bin/sh\n#SBATCH %s\nexec %s %s %s%s --workers \"${SLURM_CPUS_ON_NODE:-1}\" --memory %dMB%s\n",
+		strings.Join(options, "\n#SBATCH "), quote(c.Program), command, quote(folder), arguments, c.Memory>>20, redirection)
+}
+
+// quote returns s as one word of a shell.
+func quote(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
+
+// Submit hands the scripts to sbatch, and returns the numbers of the jobs. The report
+// waits for the array to end in any way, so that it can name the runs that failed.
+func (sub Submission) Submit(ctx context.Context) (runs, report string, err error) {
+	if err := makeFolder(filepath.Join(sub.folder, logFolder)); err != nil {
+		return "", "", err
+	}
+	var after []string
+	if sub.Runs != "" {
+		if runs, err = sub.sbatch(ctx, sub.Runs); err != nil {
+			return "", "", err
+		}
+		after = []string{"--dependency=afterany:" + runs}
+	}
+	if report, err = sub.sbatch(ctx, sub.Report, after...); err != nil && runs != "" {
+		err = fmt.Errorf("the runs are job %s, but the report was not submitted: %w", runs, err)
+	}
+	return runs, report, err
+}
+
+func (sub Submission) sbatch(ctx context.Context, script string, options ...string) (job string, err error) {
+	cmd := exec.CommandContext(ctx, "sbatch", append(options, "--parsable", "--chdir="+sub.folder)...)
+	var complaint bytes.Buffer
+	cmd.Stdin, cmd.Stderr = strings.NewReader(script), &complaint
+	answer, err := cmd.Output()
+	// A site's wrapper may print more, and a federation adds ";cluster".
+	found := regexp.MustCompile(`(?m)^(\d+)(;.*)?$`).FindSubmatch(answer)
+	switch {
+	case ctx.Err() != nil:
+		return "", context.Cause(ctx)
+	case errors.Is(err, exec.ErrNotFound):
+		return "", errors.New("there is no sbatch on the PATH: submit from a node of the Slurm cluster")
+	case err != nil:
+		return "", fmt.Errorf("sbatch failed (%w): %s", err, bytes.TrimSpace(complaint.Bytes()))
+	case found == nil:
+		return "", fmt.Errorf("sbatch gave no job number: %s", bytes.TrimSpace(append(answer, complaint.Bytes()...)))
+	}
+	return string(found[1]), nil
+}

@@ -1,0 +1,59 @@
+// Package fileio is the one way in which dorsal opens and writes files. A file is
+// written whole or not at all, and once [Guard] is on, never over one that was read.
+package fileio
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+)
+
+// Open is [os.Open] that marks the file as an input.
+func Open(path string) (*os.File, error) {
+	f, err := os.Open(path)
+	if err == nil {
+		Protect(path)
+	}
+	return f, err
+}
+
+// ReadFile is [os.ReadFile] that marks the file as an input.
+func ReadFile(path string) ([]byte, error) {
+	content, err := os.ReadFile(path)
+	if err == nil {
+		Protect(path)
+	}
+	return content, err
+}
+
+// Error words err as "path: cause", without the name of a system call.
+func Error(path string, err error) error {
+	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		err = inner.Err
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}
+
+// Exists reports whether anything has that name, even a broken link.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// A Version is the state of a file at one time. Its zero value is that of a missing file.
+type Version struct{ info fs.FileInfo }
+
+// VersionOf returns the present version of a file.
+func VersionOf(path string) Version {
+	info, _ := os.Stat(path)
+	return Version{info}
+}
+
+// Equal reports whether both are one file, and its size and time of modification are unchanged.
+func (v Version) Equal(w Version) bool {
+	if v.info == nil || w.info == nil {
+		return v.info == w.info
+	}
+	return os.SameFile(v.info, w.info) && v.info.Size() == w.info.Size() && v.info.ModTime().Equal(w.info.ModTime())
+}

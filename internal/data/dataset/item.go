@@ -1,0 +1,71 @@
+package dataset
+
+import (
+	"fmt"
+	"image"
+
+	"dorsal/internal/data/region"
+	"dorsal/ops"
+	"dorsal/ops/imagefile"
+)
+
+// An Item is a photo and its labels. All places are in the upright photo's own pixels.
+type Item struct {
+	Name    string        // unique in its set: the path beneath the set's folder, with slashes
+	Path    string        // the photo's file; empty if it is generated
+	Split   string        // Train, Val, Test, or empty if the set does not say
+	Mask    ops.Mask      // all objects together, of the photo's size
+	Objects []Object      // the separate targets
+	Points  []image.Point // where viewers looked, if known
+
+	paint   func() *ops.Image
+	density func() (ops.Map, error)
+}
+
+// An Object is one target.
+type Object struct {
+	Class string          // its name, else its number; empty if the labels have no classes
+	Box   image.Rectangle // the least that holds the mask
+	Mask  ops.Mask
+}
+
+// Generated returns an item that has no file: paint makes its photo each time
+// that it is wanted. Each connected part of the mask is an object.
+func Generated(name string, mask ops.Mask, paint func() *ops.Image) Item {
+	it := Item{Name: name, Mask: mask, paint: paint}
+	for _, part := range region.Parts(mask) {
+		it.Objects = append(it.Objects, newObject(part, ""))
+	}
+	return it
+}
+
+func newObject(mask ops.Mask, class string) Object { return Object{class, region.Bounds(mask), mask} }
+
+// HasTarget reports whether any pixel is marked.
+func (it Item) HasTarget() bool { return len(it.Mask.Runs) > 0 }
+
+// Image decodes the photo. It keeps no copy, and is safe for concurrent use.
+func (it Item) Image() (*ops.Image, error) { return it.ImageBy(imagefile.Read) }
+
+// ImageBy is [Item.Image] with another way to read the file.
+func (it Item) ImageBy(read func(path string) (*ops.Image, error)) (*ops.Image, error) {
+	if it.paint != nil {
+		return it.paint(), nil
+	}
+	im, err := read(it.Path)
+	if err == nil && (im.W != it.Mask.W || im.H != it.Mask.H) {
+		return nil, fmt.Errorf("%s: its size has changed since its labels were read", it.Path)
+	}
+	return im, err
+}
+
+// HasDensity reports whether the item has a map of how much viewers looked at each pixel.
+func (it Item) HasDensity() bool { return it.density != nil }
+
+// Density reads the map of fixation density, which has the photo's size. It keeps no copy.
+func (it Item) Density() (ops.Map, error) {
+	if it.density == nil {
+		return ops.Map{}, fmt.Errorf("%s: has no map of fixation density", it.Name)
+	}
+	return it.density()
+}

@@ -1,0 +1,137 @@
+package dataset
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"dorsal/internal/base/text"
+	"dorsal/internal/data/label"
+)
+
+// A reading is one way to label a tree's photos: batches of one layout that do not compete for any.
+type reading struct {
+	layout  string
+	batches []*batch
+	claims  map[*file][]claim // by photo
+}
+
+// readings returns the ways to label the photos, the most informative first.
+func (p *pairing) readings(layout string) (all []*reading) {
+	for _, b := range p.batches {
+		if layout != "" && b.layout != layout {
+			continue
+		}
+		i := slices.IndexFunc(all, func(r *reading) bool { return r.accepts(b) })
+		if i < 0 {
+			i, all = len(all), append(all, &reading{layout: b.layout, claims: map[*file][]claim{}})
+		}
+		all[i].batches = append(all[i].batches, b)
+		for _, c := range b.claims {
+			all[i].claims[c.photo] = append(all[i].claims[c.photo], c)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b *reading) int {
+		return cmp.Or(slices.Index(Layouts(), a.layout)-slices.Index(Layouts(), b.layout), len(b.batches)-len(a.batches))
+	})
+	return all
+}
+
+// accepts lets a photo be claimed twice only by different splits, or for its fixations and their density.
+func (r *reading) accepts(b *batch) bool {
+	competes := func(c claim) bool {
+		return slices.ContainsFunc(r.claims[c.photo], func(d claim) bool { return c.split == d.split || c.split == "" || d.split == "" })
+	}
+	return b.layout == r.layout && (b.layout == label.Fixations || !slices.ContainsFunc(b.claims, competes))
+}
+
+// loadAgreed loads the only reading, or the first of several that give the same masks.
+func (s *survey) loadAgreed(ctx context.Context) (*draft, error) {
+	all := s.readings(s.opts.Layout)
+	if all == nil {
+		return nil, s.nothingFound()
+	}
+	first, err := s.load(ctx, all[0])
+	for _, r := range all[1:] {
+		if err == nil {
+			var other *draft
+			if other, err = s.load(ctx, r); err == nil && first.agrees(other) {
+				continue
+			}
+		}
+		return nil, cmp.Or(context.Cause(ctx), s.ambiguous(all))
+	}
+	return first, err
+}
+
+func (d *draft) agrees(other *draft) bool {
+	return slices.EqualFunc(d.entries, other.entries, func(a, b entry) bool {
+		return a.Path == b.Path && slices.Equal(a.item(nil).Mask.Runs, b.item(nil).Mask.Runs)
+	})
+}
+
+func (s *survey) ambiguous(all []*reading) error {
+	var choices []string
+	for _, r := range all {
+		flag := "--labels " + shellWord(r.batches[0].selector)
+		sameLayout := func(other *reading) bool { return other != r && other.layout == r.layout }
+		if len(r.batches) > 1 && !slices.ContainsFunc(all, sameLayout) {
+			flag = "--layout " + r.layout
+		}
+		choices = append(choices, fmt.Sprintf("%s (%s, %s)", flag, r.layout, text.Count(len(r.claims), "photo")))
+	}
+	return fmt.Errorf("%s: holds %d sets of labels, which differ; choose with %s", s.name, len(all), text.List(atMost(8, choices), "or"))
+}
+
+func shellWord(s string) string {
+	if strings.ContainsAny(s, " *?()[]&;$") {
+		return `"` + s + `"`
+	}
+	return s
+}
+
+func atMost(n int, words []string) []string {
+	if len(words) <= n {
+		return words
+	}
+	return append(words[:n:n], fmt.Sprint(len(words)-n, " more"))
+}
+
+// nothingFound explains why no label fits any photo.
+func (s *survey) nothingFound() error {
+	const advice = "give the folder that holds both photos and labels, or name them with --images and --labels"
+	if others := s.readings(""); others != nil {
+		return fmt.Errorf("%s: has no %s labels for --layout, but it has %s", s.name, s.opts.Layout, others[0].layout)
+	}
+	photo := slices.IndexFunc(s.photos, func(f *file) bool { return !f.role.isLabel() && !f.givenAsLabel })
+	if len(s.photos) == 0 || s.opts.Images == "" && len(s.photos) == len(s.unpaired) && s.unread == nil {
+		return fmt.Errorf("%s: no photos found; %s", s.name, advice)
+	}
+	if len(s.unread) > 0 && s.opts.Labels != "" {
+		return s.unread[0]
+	}
+	if orphan := s.anOrphan(); orphan != "" {
+		return fmt.Errorf("%s: no pairs: no label has a photo of its name (a label is %s, a photo is %s); %s", s.name, orphan, s.photos[max(photo, 0)].name, advice)
+	}
+	if len(s.unread) > 0 {
+		return fmt.Errorf("%s: no labels that can be read: %w", s.name, s.unread[0])
+	}
+	if s.tree.matlab {
+		return fmt.Errorf("%s: labels in .mat files cannot be read; save them as PNG, .npy or CSV", s.name)
+	}
+	return fmt.Errorf("%s: no labels found for its %s; %s", s.name, text.Count(len(s.photos), "photo"), advice)
+}
+
+func (p *pairing) anOrphan() string {
+	for _, layout := range Layouts() {
+		if orphans := p.orphans[layout]; orphans != nil {
+			return orphans[0].Name
+		}
+	}
+	if p.unpaired != nil {
+		return p.unpaired[0].name
+	}
+	return ""
+}

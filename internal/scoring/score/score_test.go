@@ -1,0 +1,111 @@
+package score_test
+
+import (
+	"image"
+	"reflect"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"dorsal/eval/stream"
+	"dorsal/internal/data/dataset"
+	"dorsal/internal/scoring/score"
+	"dorsal/lang"
+	"dorsal/ops"
+	"dorsal/parser"
+)
+
+// redSquares returns a grey photo with red squares, of which the first few are targets.
+func redSquares(loads *atomic.Int64, targets int, corners ...image.Point) dataset.Item {
+	const w, h, side = 320, 240, 24
+	im, mask := ops.NewImage(w, h), ops.Mask{W: w, H: h}
+	for y := range h {
+		row := make([]byte, w)
+		for x := range w {
+			im.R[y*w+x], im.G[y*w+x], im.B[y*w+x] = 20000, 20000, 20000
+			for k, corner := range corners {
+				if image.Pt(x, y).Sub(corner).In(image.Rect(0, 0, side, side)) {
+					if im.R[y*w+x] = uint16(40000 + 5000*k); k < targets {
+						row[x] = 1
+					}
+				}
+			}
+		}
+		mask.AppendRow(y, row)
+	}
+	return dataset.Generated("squares", mask, func() *ops.Image { loads.Add(1); return im })
+}
+
+func squares(loads *atomic.Int64) *dataset.Set {
+	a, b, c := image.Pt(40, 50), image.Pt(200, 150), image.Pt(250, 40)
+	return dataset.New("squares", "generated", []dataset.Item{
+		redSquares(loads, 0), redSquares(loads, 2, a, b), redSquares(loads, 1, a, b, c), redSquares(loads, 0, c),
+	})
+}
+
+func programsOf(t *testing.T, source string) (programs []*lang.Program) {
+	file, err := parser.Parse("test", source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	statements, err := lang.Check(file.Forms, lang.NewScope(nil, nil), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, s := range statements {
+		programs = append(programs, s.Binds[0].Program)
+	}
+	return programs
+}
+
+func TestScores(t *testing.T) {
+	programs := programsOf(t, `(model red :gain 50 :bias -5 :spacing 60 :extent 0.2 (- I_r I_g)) (ads blank (EVO_C I_c) (EFI CM_C))`)
+	scores, err := score.Programs(t.Context(), squares(new(atomic.Int64)), score.Resources{Memory: stream.DefaultMemory}, programs...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if red := scores[0]; red.FalseDetections != 1 || red.FalseDetectionsSD != 1 || red.FirstHitRate != 0.5 || red.Failures != 0 {
+		t.Errorf("red: %+v", red)
+	}
+	d := scores[0].Detection
+	if d.Counts != (score.Counts{Objects: 3, Precision: 0.5, Recall: 1, F1: 2. / 3}) || d.CountError != 0.75 || *d.FalseAlarms != 0.5 || *d.PresenceAUC != 1 || d.BoxOverlap < 0.7 {
+		t.Errorf("red's detections: %+v", d)
+	}
+	if blank := scores[1]; blank.Fitness != 0 || blank.Failures != 2 || blank.FalseDetections != 20 || !blank.Outcomes[0].Blank || blank.Detection != nil {
+		t.Errorf("blank: %+v", blank)
+	}
+}
+
+func TestMemoryChangesTheWorkAndNotTheScores(t *testing.T) {
+	programs := programsOf(t, `(ads a (EVO_O (D_x I_m)) (EFI CM_O)) (ads b (EVO_O (D_x I_m)) (EFI (G1 CM_O))) (ads c (EVO_C I_s) (EFI CM_C))`)
+	oneByOne := func(memory int64) (scores []score.Scores, loads int64) {
+		var count atomic.Int64
+		scorer, err := score.NewScorer(squares(&count), score.Resources{Memory: memory})
+		for i := 0; i < len(programs) && err == nil; i++ {
+			var one []score.Scores
+			one, err = scorer.Score(t.Context(), score.All, programs[i])
+			scores = append(scores, one...)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		return scores, count.Load()
+	}
+	want, err := score.Programs(t.Context(), squares(new(atomic.Int64)), score.Resources{Memory: 1}, programs...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// With room for maps but not for images, the second program needs no photo.
+	for memory, wantLoads := range map[int64]int64{stream.DefaultMemory: 2, 1 << 20: 4, 1: 6} {
+		if got, loads := oneByOne(memory); !reflect.DeepEqual(got, want) || loads != wantLoads {
+			t.Errorf("in %d bytes: %d loads, want %d\n%+v\nwant %+v", memory, loads, wantLoads, got, want)
+		}
+	}
+}
+
+func TestASetWithNoTargetIsRefused(t *testing.T) {
+	_, err := score.NewScorer(dataset.New("empty", "generated", []dataset.Item{redSquares(nil, 0)}), score.Resources{})
+	if err == nil || !strings.Contains(err.Error(), "empty: no image has a target") {
+		t.Error(err)
+	}
+}

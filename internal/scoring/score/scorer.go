@@ -1,0 +1,180 @@
+package score
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"image"
+	"maps"
+	"slices"
+
+	"dorsal/eval/plan"
+	"dorsal/eval/stream"
+	"dorsal/internal/base/parallel"
+	"dorsal/internal/data/dataset"
+	"dorsal/lang"
+	"dorsal/ops/focus"
+)
+
+// Resources are what work on a dataset may draw on.
+type Resources struct {
+	Memory int64 // the budget, in bytes
+	Bands  stream.Bands
+}
+
+// A Scorer scores programs on one dataset, and remembers what it can. It is not safe for concurrent use.
+type Scorer struct {
+	Set   *dataset.Set
+	Items []dataset.Item // those with a target
+	Resources
+
+	empty   []dataset.Item // the others
+	once    bool
+	album   *stream.Album
+	shape   albumShape
+	targets []*focus.Target
+	known   map[question]Scores
+}
+
+type albumShape struct {
+	size      int
+	withEmpty bool // the photos with no target follow the others
+}
+
+// A question is all that a program's scores depend on.
+type question struct {
+	program     plan.Key
+	size        int
+	calibration lang.Calibration // zero if there is none
+	measures    Measures
+}
+
+func ask(p *lang.Program, wanted Measures) question {
+	q := question{size: p.Size, measures: wanted}
+	if p.Calibration != nil && wanted&Detections != 0 {
+		q.calibration = *p.Calibration
+	}
+	return q
+}
+
+func (q question) isCalibrated() bool { return q.calibration != lang.Calibration{} }
+
+// maxKnown bounds the scores remembered, so that memory stays flat over a long run.
+const maxKnown = 1 << 14
+
+// NewScorer returns a scorer for a set, which must hold a target.
+func NewScorer(set *dataset.Set, resources Resources) (*Scorer, error) {
+	s := &Scorer{Set: set, Resources: resources, known: map[question]Scores{}}
+	for _, item := range set.Items {
+		if item.HasTarget() {
+			s.Items = append(s.Items, item)
+		} else {
+			s.empty = append(s.empty, item)
+		}
+	}
+	if len(s.Items) == 0 {
+		return nil, fmt.Errorf("%s: no image has a target, so there is nothing to find", set.Name)
+	}
+	return s, nil
+}
+
+// Programs scores programs on a dataset, once.
+func Programs(ctx context.Context, set *dataset.Set, resources Resources, programs ...*lang.Program) ([]Scores, error) {
+	s, err := NewScorer(set, resources)
+	if err != nil {
+		return nil, err
+	}
+	s.once = true
+	return s.Score(ctx, All, programs...)
+}
+
+// Photos returns the items as an album takes them.
+func Photos(items []dataset.Item, bands stream.Bands) []stream.Photo {
+	photos := make([]stream.Photo, len(items))
+	for i, item := range items {
+		photos[i] = bands.Attach(stream.Photo{Name: cmp.Or(item.Path, item.Name), Size: image.Pt(item.Mask.W, item.Mask.H), Load: item.Image})
+	}
+	return photos
+}
+
+// Score returns the wanted measures of each program. Only with [All] come the outcomes on each photo.
+func (s *Scorer) Score(ctx context.Context, wanted Measures, programs ...*lang.Program) ([]Scores, error) {
+	if len(s.known) > maxKnown {
+		clear(s.known)
+	}
+	questions, roots := make([]question, len(programs)), map[question]*plan.Node{}
+	open := map[int][]question{} // by size
+	lowerer, photo := plan.NewLowerer(), plan.Photo()
+	for i, p := range programs {
+		body, err := lowerer.Lower(p, p.Body)
+		if err != nil {
+			return nil, err
+		}
+		root := plan.Cells(body, photo)
+		q := ask(p, wanted)
+		q.program = root.Key()
+		if _, known := s.known[q]; !known && roots[q] == nil {
+			roots[q], open[p.Size] = root, append(open[p.Size], q)
+		}
+		questions[i] = q
+	}
+	for _, size := range slices.Sorted(maps.Keys(open)) {
+		if err := s.answer(ctx, open[size], roots); err != nil {
+			return nil, err
+		}
+	}
+	scores := make([]Scores, len(programs))
+	for i, p := range programs {
+		scores[i] = s.known[questions[i]]
+		scores[i].Name = p.Name
+	}
+	return scores, nil
+}
+
+// Album returns the photos with a target, at a working size. Asking for another size lets go of what it holds.
+func (s *Scorer) Album(size int) *stream.Album { return s.albumOf(albumShape{size: size}) }
+
+// WholeAlbum is [Scorer.Album] with the photos that have no target too. It returns the items in its order.
+func (s *Scorer) WholeAlbum(size int) (*stream.Album, []dataset.Item) {
+	shape := albumShape{size, len(s.empty) > 0}
+	return s.albumOf(shape), s.itemsOf(shape)
+}
+
+func (s *Scorer) albumOf(shape albumShape) *stream.Album {
+	if s.album == nil || s.shape != shape {
+		s.shape, s.targets = shape, make([]*focus.Target, len(s.Set.Items))
+		s.album = stream.NewAlbum(Photos(s.itemsOf(shape), s.Bands), shape.size, s.Memory, s.once)
+	}
+	return s.album
+}
+
+func (s *Scorer) itemsOf(shape albumShape) []dataset.Item {
+	if shape.withEmpty {
+		return slices.Concat(s.Items, s.empty)
+	}
+	return s.Items
+}
+
+// answer scores programs of one size.
+func (s *Scorer) answer(ctx context.Context, questions []question, roots map[question]*plan.Node) error {
+	shape := albumShape{questions[0].size, len(s.empty) > 0 && slices.ContainsFunc(questions, question.isCalibrated)}
+	if s.album != nil && s.shape.size == shape.size && s.shape.withEmpty {
+		shape = s.shape // the album at hand has all that is needed
+	}
+	album, items, judges := s.albumOf(shape), s.itemsOf(shape), make([]Judge, parallel.Workers())
+	nodes, sheets := make([]*plan.Node, len(questions)), make([]*sheet, len(questions))
+	for k, q := range questions {
+		nodes[k], sheets[k] = roots[q], s.newSheet(q, items)
+	}
+	err := album.Run(ctx, nodes, func(worker, photo, k int, cells plan.Value) {
+		frame := album.Frame(photo)
+		if s.targets[photo] == nil {
+			s.targets[photo] = targetOf(items[photo], frame)
+		}
+		sheets[k].mark(&judges[worker], photo, cells.Map, frame, s.targets[photo])
+	})
+	for k := 0; k < len(questions) && err == nil; k++ {
+		s.known[questions[k]] = sheets[k].scores("")
+	}
+	return err
+}
