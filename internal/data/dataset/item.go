@@ -15,6 +15,7 @@ type Item struct {
 	Path    string        // the photo's file; empty if it is generated
 	Split   string        // Train, Val, Test, or empty if the set does not say
 	Mask    ops.Mask      // all objects together, of the photo's size
+	Ignore  ops.Mask      // pixels that are neither target nor ground; none is in Mask, and it is zero if there are none
 	Objects []Object      // the separate targets
 	Points  []image.Point // where viewers looked, if known
 
