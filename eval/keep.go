@@ -15,7 +15,9 @@ type Bulky interface {
 func (m Map) Without(string) (Value, int64) { return m, 4 * int64(len(m.Value().Pix)) }
 
 // Without implements [Bulky].
-func (im Image) Without(file string) (Value, int64) { return Image{im.Releasing(file)}, im.Bytes }
+func (im Image) Without(file string) (Value, int64) {
+	return Image{im.Released()}, im.Released().HeldBytes()
+}
 
 // A keeper makes a loop's results small, and takes their size from so many bytes. It stops when they run out.
 type keeper struct{ room int64 }

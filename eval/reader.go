@@ -103,7 +103,7 @@ func newReading(path string) *reading {
 	was, _ := os.Stat(path)
 	header, _ := imagefile.ReadHeader(path) // decode meets any error again
 	decode := sync.OnceValues(func() (*ops.Image, error) { return imagefile.Read(path) })
-	return &reading{path: path, was: was, bytes: stream.DecodingBytes(header.Size()), decode: decode}
+	return &reading{path: path, was: was, bytes: stream.Photo{Size: header.Size()}.DecodingBytes(), decode: decode}
 }
 
 // isCurrent is false once the loop's body, or anything else, has written the file.

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	budgets "dorsal/internal/base/memory"
+
 	"dorsal/eval"
 	"dorsal/internal/app/builtin"
 	"dorsal/ops"
@@ -45,7 +47,7 @@ func TestALoopReadsEachPhotoAsItIsThen(t *testing.T) {
 			amongPhotos(t, 5, 4)
 			var printed strings.Builder
 			s := builtin.NewSession(&printed, io.Discard)
-			s.Memory = memory
+			s.Memory = budgets.NewBudget(memory)
 			file, err := parser.Parse("test", strings.ReplaceAll(script, "RED", red))
 			if err == nil {
 				err = s.RunScript(t.Context(), file)

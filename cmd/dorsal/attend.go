@@ -13,7 +13,6 @@ import (
 	"dorsal/eval/plan"
 	"dorsal/eval/stream"
 	"dorsal/internal/app/builtin"
-	"dorsal/internal/base/parallel"
 	"dorsal/lang"
 	"dorsal/ops/imagefile"
 )
@@ -86,20 +85,17 @@ func (t *attender) run(ctx context.Context, ref string, inputs []string) error {
 		return err
 	}
 	var failure error
-	budget := stream.NewBudget(t.Memory / 2)
-	err = parallel.InOrder(ctx, len(images), func(i int) func() error {
-		path, err := t.attend(ctx, budget, images[i], i)
-		return func() error {
-			if err == nil {
-				return t.print(path)
-			}
+	for i := range images {
+		path, err := t.attend(ctx, images[i], i)
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		if err != nil {
 			t.complain(err)
 			failure = errReported
-			return nil
+		} else if err := t.print(path); err != nil {
+			return err
 		}
-	})
-	if err != nil {
-		return err
 	}
 	return cmp.Or(t.labels.write(t.Out), failure)
 }
@@ -123,12 +119,12 @@ func listImages(inputs []string) (images []string, several bool, err error) {
 	return images, several || len(images) > 1, nil
 }
 
-func (t *attender) attend(ctx context.Context, budget stream.Budget, file string, i int) (path *builtin.Path, err error) {
+func (t *attender) attend(ctx context.Context, file string, i int) (path *builtin.Path, err error) {
 	source, err := t.OpenImage(file)
 	if err != nil {
 		return nil, err
 	}
-	err = budget.Within(ctx, 2*stream.DecodingBytes(source.Size), func() error {
+	err = func() error {
 		look, err := builtin.LookAt(ctx, t.program, source)
 		if err != nil {
 			return err
@@ -145,7 +141,7 @@ func (t *attender) attend(ctx context.Context, budget stream.Budget, file string
 			t.maps.save(i, func() eval.Value { return eval.NewMap(plan.MapValue(look.Map())) }),
 			t.cells.save(i, func() eval.Value { return eval.NewMap(look.Cells()) }),
 		)
-	})
+	}()
 	return path, err
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"dorsal/internal/app/builtin"
 	"dorsal/internal/base/kernel"
+	"dorsal/internal/base/memory"
 	"dorsal/internal/base/text"
 	"dorsal/parser"
 	"dorsal/repl"
@@ -20,6 +21,7 @@ import (
 
 func (a *app) rootCommand() *cobra.Command {
 	var workers int
+	size := byteSize(a.Memory.Size())
 	var bands []string
 	root := &cobra.Command{
 		Use:   "dorsal",
@@ -38,7 +40,8 @@ DATA is a folder of labelled photos, or the built-in "sample" or "popout".`,
 				return fmt.Errorf("--workers must be from 1 to 4096, not %d", workers)
 			}
 			runtime.GOMAXPROCS(workers) // 0 leaves it as it is
-			debug.SetMemoryLimit(a.Memory / 10 * 9)
+			a.Memory = memory.NewBudget(int64(size))
+			debug.SetMemoryLimit(a.Memory.HeapSize())
 			return a.addBands(bands)
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -47,7 +50,7 @@ DATA is a folder of labelled photos, or the built-in "sample" or "popout".`,
 		},
 	}
 	root.PersistentFlags().IntVar(&workers, "workers", 0, "use `N` cores (default: all)")
-	root.PersistentFlags().Var((*byteSize)(&a.Memory), "memory", "keep to about this `SIZE`, such as 500MB or 8GB")
+	root.PersistentFlags().Var(&size, "memory", "keep to about this `SIZE`, such as 500MB or 8GB")
 	root.PersistentFlags().StringArrayVar(&bands, "band", nil, "supply an extra band as `NAME=FOLDER`, which holds a map for each photo")
 	cobra.EnableCommandSorting = false
 	root.AddCommand(

@@ -7,66 +7,78 @@ import (
 	"image"
 	"maps"
 	"slices"
-	"sync/atomic"
 
 	"dorsal/eval/plan"
+	"dorsal/internal/base/memory"
 	"dorsal/internal/base/parallel"
 	"dorsal/lang"
 	"dorsal/ops"
 	"dorsal/ops/focus"
 )
 
-// An Album runs expressions over many photos at one working size. Within a budget it keeps
+// An Album evaluates expressions over many photos at one working size. Within a budget it caches
 // working images, and the cell maps that cost most to make; the rest it makes again,
 // with the same bits. It is not safe for concurrent use.
 type Album struct {
 	photos  []Photo
 	size    int
-	benches []bench // by worker
+	scratch []scratch // by worker
+	budget  *memory.Budget
+	once    bool
 
-	working     []plan.Value
-	imageRoom   atomic.Int64
-	atWork      Budget
-	remembered  map[plan.Key]*memory
-	maxMemories int
-	runs        int
+	images     []plan.Value
+	imageLease *memory.Lease
+
+	cache      map[plan.Key]*cacheEntry
+	cacheLease *memory.Lease
+	entryBytes int64
+	runs       int
 }
 
-// mostMemories is more trees than a run keeps coming back to.
-const mostMemories = 1000
+// maxCacheEntries is more trees than a run keeps coming back to.
+const maxCacheEntries = 1000
 
-// A memory is one expression's map on every photo.
-type memory struct {
-	maps []plan.Value
-	used int // in which run
+// A cacheEntry is one expression's map on every photo.
+type cacheEntry struct {
+	maps    []plan.Value
+	lastRun int
 }
 
-// NewAlbum returns an album that keeps to about budget bytes.
-// If it will run only once, it keeps nothing.
-func NewAlbum(photos []Photo, size int, budget int64, once bool) *Album {
+// NewAlbum returns an album of photos at a working size. If it will run only once, it caches nothing.
+func NewAlbum(photos []Photo, size int, budget *memory.Budget, once bool) *Album {
 	a := &Album{
-		photos: photos, size: size, benches: make([]bench, parallel.Workers()),
-		working: make([]plan.Value, len(photos)), remembered: map[plan.Key]*memory{},
-		atWork: NewBudget(budget / 4),
+		photos:     photos,
+		size:       size,
+		scratch:    make([]scratch, parallel.Workers()),
+		budget:     budget,
+		once:       once,
+		images:     make([]plan.Value, len(photos)),
+		imageLease: budget.NewLease(memory.Images),
+		cache:      map[plan.Key]*cacheEntry{},
+		cacheLease: budget.NewLease(memory.Maps),
 	}
-	if !once {
-		a.imageRoom.Store(budget / 100 * 55)
-		bytes := 1
-		for i := range photos {
-			frame := a.Frame(i)
-			bytes += 4*max(frame.Columns()*frame.Rows(), 128) + 100
-		}
-		a.maxMemories = int(min(budget/10/int64(bytes), mostMemories))
+	for i := range photos {
+		const leastCells, overhead = 128, 100
+		frame := a.Frame(i)
+		a.entryBytes += int64(4*max(frame.Columns()*frame.Rows(), leastCells) + overhead)
 	}
 	return a
 }
 
 // Sibling returns an album of other photos, which are at their working size already.
 // It shares a's buffers, so the two must not run at once.
-func (a *Album) Sibling(photos []Photo, budget int64) *Album {
-	sibling := NewAlbum(photos, lang.OwnSize, budget, false)
-	sibling.benches = a.benches
+func (a *Album) Sibling(photos []Photo) *Album {
+	sibling := NewAlbum(photos, lang.OwnSize, a.budget, false)
+	sibling.scratch = a.scratch
 	return sibling
+}
+
+// Release empties the caches, and gives their room back to the budget.
+func (a *Album) Release() {
+	clear(a.images)
+	clear(a.cache)
+	a.imageLease.Release()
+	a.cacheLease.Release()
 }
 
 // Frame returns the working size of photo i.
@@ -91,14 +103,16 @@ func (a *Album) bytes(photo int) int64 {
 	return bytes
 }
 
-// Photo returns photo i, which reads from the album while that holds it. It must not be loaded during a run.
+// Photo returns photo i at the working size, from the cache while it is there. It must not be loaded during a run.
 func (a *Album) Photo(i int) Photo {
-	p, frame := a.photos[i], a.Frame(i)
-	p.Size, p.Load = image.Pt(frame.W, frame.H), func() (im *ops.Image, err error) {
-		v := a.working[i]
-		if v.Image == nil {
-			v, err = a.photos[i].Working(a.size)
+	p := a.photos[i]
+	frame := a.Frame(i)
+	p.Size = image.Pt(frame.W, frame.H)
+	p.Load = func() (*ops.Image, error) {
+		if cached := a.images[i].Image; cached != nil {
+			return cached, nil
 		}
+		v, err := a.photos[i].Working(a.size)
 		return v.Image, err
 	}
 	return p
@@ -114,52 +128,67 @@ func (a *Album) Run(ctx context.Context, roots []*plan.Node, visit Visitor) erro
 		return nil
 	}
 	a.runs++
-	slots, known, wanted := []*plan.Node{plan.Photo()}, []*memory{}, []*plan.Node{}
-	for _, entry := range plan.Entries(roots) {
-		if m := a.remembered[entry.Key()]; m != nil {
-			m.used, slots, known = a.runs, append(slots, entry), append(known, m)
-		} else {
-			wanted = append(wanted, entry)
+	slots := []*plan.Node{plan.Photo()}
+	var hits []*cacheEntry
+	var misses []*plan.Node
+	for _, node := range plan.Entries(roots) {
+		entry := a.cache[node.Key()]
+		if entry == nil {
+			misses = append(misses, node)
+			continue
 		}
+		entry.lastRun = a.runs
+		slots = append(slots, node)
+		hits = append(hits, entry)
 	}
-	wanted = wanted[:a.makeRoom(len(wanted))]
-	learnt := make([]*memory, len(wanted))
-	for k := range learnt {
-		learnt[k] = &memory{make([]plan.Value, len(a.photos)), a.runs}
-	}
-	batches := split(slices.Concat(roots, wanted), slots, 0)
+	added := a.newEntries(len(misses))
+	misses = misses[:len(added)]
+	batches := split(slices.Concat(roots, misses), slots, 0)
+	semaphore := a.budget.NewSemaphore()
+	defer semaphore.Close()
 	err := parallel.For(ctx, len(a.photos), func(worker, photo int) error {
 		values := make([]plan.Value, len(slots))
-		for k, m := range known {
-			values[1+k] = m.maps[photo]
+		for k, entry := range hits {
+			values[1+k] = entry.maps[photo]
 		}
-		return a.runPhoto(ctx, worker, photo, batches, values, func(root int, v plan.Value) {
+		return a.runPhoto(ctx, semaphore, worker, photo, batches, values, func(root int, v plan.Value) {
 			if root < len(roots) {
 				visit(worker, photo, root, v)
 			} else {
-				learnt[root-len(roots)].maps[photo] = plan.Value{Map: v.Clone(), Grid: v.Grid}
+				added[root-len(roots)].maps[photo] = plan.Value{Map: v.Clone(), Grid: v.Grid}
 			}
 		})
 	})
-	for k := 0; k < len(learnt) && err == nil; k++ {
-		a.remembered[wanted[k].Key()] = learnt[k]
+	if err != nil {
+		a.cacheLease.Shrink(int64(len(added)) * a.entryBytes)
+		return err
 	}
-	return err
+	for k, entry := range added {
+		a.cache[misses[k].Key()] = entry
+	}
+	return nil
 }
 
-// makeRoom forgets the maps used longest ago, and returns how many of n new ones then fit.
-func (a *Album) makeRoom(n int) int {
-	if excess := len(a.remembered) + n - a.maxMemories; excess > 0 {
-		oldest := slices.SortedFunc(maps.Keys(a.remembered), func(x, y plan.Key) int {
-			return cmp.Compare(a.remembered[x].used, a.remembered[y].used)
-		})
-		for _, key := range oldest[:min(excess, len(oldest))] {
-			if a.remembered[key].used < a.runs {
-				delete(a.remembered, key)
-			}
-		}
+// newEntries returns as many of n entries as fit, evicting the least recently used.
+func (a *Album) newEntries(n int) (entries []*cacheEntry) {
+	if a.once || n == 0 {
+		return nil
 	}
-	return min(n, a.maxMemories-len(a.remembered))
+	oldest := slices.SortedFunc(maps.Keys(a.cache), func(x, y plan.Key) int {
+		return cmp.Compare(a.cache[x].lastRun, a.cache[y].lastRun)
+	})
+	for len(entries) < n {
+		grew := len(a.cache)+len(entries) < maxCacheEntries && a.cacheLease.TryGrow(a.entryBytes)
+		if !grew {
+			if len(oldest) == 0 || a.cache[oldest[0]].lastRun == a.runs {
+				break
+			}
+			delete(a.cache, oldest[0])
+			oldest = oldest[1:]
+		}
+		entries = append(entries, &cacheEntry{make([]plan.Value, len(a.photos)), a.runs})
+	}
+	return entries
 }
 
 // A batch is a plan for some of the roots.
@@ -181,46 +210,54 @@ func split(roots, slots []*plan.Node, first int) []batch {
 	return append(split(roots[:half], slots, first), split(roots[half:], slots, first+half)...)
 }
 
-func (a *Album) runPhoto(ctx context.Context, worker, photo int, batches []batch, slots []plan.Value, visit func(int, plan.Value)) error {
+func (a *Album) runPhoto(
+	ctx context.Context, semaphore *memory.Semaphore, worker, photo int,
+	batches []batch, slots []plan.Value, visit func(int, plan.Value),
+) error {
 	frame := a.Frame(photo)
 	slots[0].Grid = plan.Grid{Base: image.Pt(frame.W, frame.H), Level: 1}
-	b := &a.benches[worker]
-	b.machine.Spread = photo >= len(a.photos)/len(a.benches)*len(a.benches) // the last few leave cores idle
-	run := func() (err error) {
-		for i := 0; i < len(batches) && err == nil; i++ {
-			err = b.machine.Run(ctx, batches[i].Plan, slots, func(root int, v plan.Value) { visit(batches[i].first+root, v) })
+	s := &a.scratch[worker]
+	s.machine.Spread = photo >= len(a.photos)/len(a.scratch)*len(a.scratch) // the last few leave cores idle
+	if slices.ContainsFunc(batches, func(b batch) bool { return b.ReadsSlot(0) }) {
+		bytes := 16 * int64(frame.W) * int64(frame.H) // a few whole maps
+		if a.images[photo].Image == nil {
+			bytes += a.photos[photo].DecodingBytes()
 		}
-		return err
-	}
-	if !slices.ContainsFunc(batches, func(b batch) bool { return b.ReadsSlot(0) }) {
-		return run()
-	}
-	bytes := 16 * int64(frame.W) * int64(frame.H) // a few whole maps
-	if a.working[photo].Image == nil {
-		bytes += DecodingBytes(a.photos[photo].Size)
-	}
-	return a.atWork.Within(ctx, bytes, func() (err error) {
-		if slots[0], err = a.image(photo, &b.resizer); err != nil {
+		if err := semaphore.Acquire(ctx, bytes); err != nil {
 			return err
 		}
-		if err := run(); err != nil && ctx.Err() == nil {
+		defer semaphore.Release(bytes)
+		working, err := a.image(photo, &s.resizer)
+		if err != nil {
+			return err
+		}
+		slots[0] = working
+	}
+	for _, b := range batches {
+		err := s.machine.Run(ctx, b.Plan, slots, func(root int, v plan.Value) { visit(b.first+root, v) })
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		if err != nil {
 			return fmt.Errorf("%s: %w", a.photos[photo].Name, err)
 		}
-		return context.Cause(ctx)
-	})
+	}
+	return nil
 }
 
-// image returns a working image, and keeps it if there is room. Every run reads all
-// photos in turn, so replacing one that is kept by another would gain nothing.
+// image returns a working image, and caches it if there is room. Every run reads all
+// photos in turn, so evicting one for another would gain nothing.
 func (a *Album) image(photo int, resizer *ops.Resizer) (plan.Value, error) {
-	if a.working[photo].Image != nil {
-		return a.working[photo], nil
+	if a.images[photo].Image != nil {
+		return a.images[photo], nil
 	}
-	if bytes := a.bytes(photo); a.imageRoom.Add(-bytes) < 0 { // claimed before the reading, in which other workers ask too
-		a.imageRoom.Add(bytes)
+	if a.once || !a.imageLease.TryGrow(a.bytes(photo)) {
 		return a.photos[photo].working(a.size, resizer)
 	}
 	v, err := a.photos[photo].Working(a.size)
-	a.working[photo] = v
+	if err != nil {
+		a.imageLease.Shrink(a.bytes(photo))
+	}
+	a.images[photo] = v
 	return v, err
 }

@@ -6,45 +6,74 @@ import (
 	"sync"
 
 	"dorsal/eval/plan"
+	"dorsal/internal/base/fileio"
+	"dorsal/internal/base/memory"
 	"dorsal/lang"
 	"dorsal/ops"
 	"dorsal/ops/focus"
+	"dorsal/ops/imagefile"
 )
 
-// A Photo is an image that is read whenever it is wanted.
+// A Photo is an image that is read whenever it is wanted, unless it is held in memory.
 type Photo struct {
 	Name string
 	Size image.Point
 	Load func() (*ops.Image, error)
 	// Band reads one of its extra bands, which covers it at any size. It may be nil.
 	Band func(name string) (ops.Map, error)
-	// Bytes is the size of an image that has no other source than memory.
-	Bytes int64
 
-	source func() (*ops.Image, error) // reads again the image that is at hand; nil if nothing can
+	held   bool
+	reload func() (*ops.Image, error) // reads a held image again; nil if nothing can
 }
 
-// PhotoOf returns the photo of an image at hand.
+// Open returns the photo in a file, of which it reads only the header. The photo always gives the
+// same pixels: once the file has changed, it gives an error. If Open fails, so does the photo's Load.
+func Open(path string) (Photo, error) {
+	version := fileio.VersionOf(path)
+	header, err := imagefile.ReadHeader(path)
+	load := func() (*ops.Image, error) {
+		if err != nil {
+			return nil, err
+		}
+		return fileio.ReadUnchanged(path, version, imagefile.Read)
+	}
+	return Photo{Name: path, Size: header.Size(), Load: load}, err
+}
+
+// PhotoOf returns the photo of an image in memory.
 func PhotoOf(name string, im *ops.Image) Photo { return Photo{Name: name}.Holding(im) }
 
-// Holding returns the photo with its image at hand, at its own size or resized.
+// Holding returns the photo with its image in memory, at its own size or resized.
 func (p Photo) Holding(im *ops.Image) Photo {
-	if im.Size() != p.Size || p.Bytes > 0 {
-		p.source, p.Bytes = nil, ops.ImageBytes(im.Size())
-	} else if p.source == nil {
-		p.source = p.Load
+	if im.Size() != p.Size {
+		p.reload = nil
+	} else if !p.held {
+		p.reload = p.Load
 	}
-	p.Size, p.Load = im.Size(), func() (*ops.Image, error) { return im, nil }
+	p.held = true
+	p.Size = im.Size()
+	p.Load = func() (*ops.Image, error) { return im, nil }
 	return p
 }
 
-// Releasing undoes [Photo.Holding], if the image can be read again from that file.
-func (p Photo) Releasing(file string) Photo {
-	if p.Name == file && p.source != nil {
-		p.Load, p.source = p.source, nil
+// Released undoes [Photo.Holding], if the image can be read again.
+func (p Photo) Released() Photo {
+	if p.reload == nil {
+		return p
 	}
-	return p
+	return Photo{Name: p.Name, Size: p.Size, Load: p.reload, Band: p.Band}
 }
+
+// HeldBytes returns the size of the image, if the photo holds it in memory.
+func (p Photo) HeldBytes() int64 {
+	if !p.held {
+		return 0
+	}
+	return ops.ImageBytes(p.Size)
+}
+
+// DecodingBytes estimates the memory that reading the photo takes: the decoder's pixels and ours.
+func (p Photo) DecodingBytes() int64 { return 9 * int64(p.Size.X) * int64(p.Size.Y) }
 
 // Frame returns the photo's working size under a program's size.
 func (p Photo) Frame(size int) focus.Frame {
@@ -59,15 +88,31 @@ func (p Photo) Frame(size int) focus.Frame {
 func (p Photo) Working(size int) (plan.Value, error) { return p.working(size, new(ops.Resizer)) }
 
 func (p Photo) working(size int, resizer *ops.Resizer) (plan.Value, error) {
+	frame := p.Frame(size)
+	var needed int64
+	if !p.held {
+		needed += p.DecodingBytes()
+	}
+	if working := image.Pt(frame.W, frame.H); working != p.Size {
+		needed += ops.ImageBytes(working)
+	}
+	if err := memory.CheckAvailable(needed); err != nil {
+		return plan.Value{}, fmt.Errorf("%s: %w", p.Name, err)
+	}
 	im, err := p.Load()
 	if err != nil {
 		return plan.Value{}, err
 	}
-	frame, read := p.Frame(size), p.Band
 	v := plan.ImageValue(resizer.Resize(im, frame.W, frame.H))
+	v.Extra = cachedBands(p.Band, frame)
+	return v, nil
+}
+
+// cachedBands returns a function that reads each band once, and brings it to the working size.
+func cachedBands(read func(name string) (ops.Map, error), frame focus.Frame) func(string) (ops.Map, error) {
 	var mu sync.Mutex
 	bands := map[string]ops.Map{}
-	v.Extra = func(name string) (ops.Map, error) {
+	return func(name string) (ops.Map, error) {
 		if read == nil {
 			return ops.Map{}, MissingBand(name)
 		}
@@ -82,10 +127,10 @@ func (p Photo) working(size int, resizer *ops.Resizer) (plan.Value, error) {
 		}
 		return bands[name], nil
 	}
-	return v, nil
 }
 
 // MissingBand returns the error for an extra band that nothing supplies.
 func MissingBand(name string) error {
-	return fmt.Errorf(`the program needs the extra band %s: supply it with --band %[1]s=FOLDER, or (band "%[1]s" "FOLDER")`, name)
+	const advice = `supply it with --band %[1]s=FOLDER, or (band "%[1]s" "FOLDER")`
+	return fmt.Errorf("the program needs the extra band %[1]s: "+advice, name)
 }

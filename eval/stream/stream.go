@@ -17,11 +17,11 @@ import (
 type Stream struct {
 	Program *lang.Program
 	plan    *plan.Plan
-	benches sync.Pool
+	scratch sync.Pool
 }
 
-// A bench is the memory that one image needs, kept for the next.
-type bench struct {
+// A scratch is the memory that one image needs, kept for the next.
+type scratch struct {
 	machine plan.Machine
 	resizer ops.Resizer
 }
@@ -62,11 +62,11 @@ type Attention struct {
 
 // Attend runs the program on an image, on every core.
 func (s *Stream) Attend(ctx context.Context, photo Photo) (*Attention, error) {
-	b, ok := s.benches.Get().(*bench)
+	b, ok := s.scratch.Get().(*scratch)
 	if !ok {
-		b = &bench{machine: plan.Machine{Spread: true}}
+		b = &scratch{machine: plan.Machine{Spread: true}}
 	}
-	defer s.benches.Put(b)
+	defer s.scratch.Put(b)
 	working, err := photo.working(s.Program.Size, &b.resizer)
 	if err != nil {
 		return nil, err

@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"dorsal/eval"
-	"dorsal/eval/stream"
 	"dorsal/internal/base/fileio"
+	"dorsal/internal/base/memory"
 	"dorsal/internal/data/dataset"
 	"dorsal/internal/data/sample"
 	"dorsal/internal/scoring/score"
@@ -29,7 +29,7 @@ func must[T any](v T, err error) T {
 }
 
 func scorerOf(items ...dataset.Item) *score.Scorer {
-	return must(score.NewScorer(dataset.New("scenes", "generated", items), score.Resources{Memory: stream.DefaultMemory}))
+	return must(score.NewScorer(dataset.New("scenes", "generated", items), score.Resources{Memory: memory.Default()}))
 }
 
 // scenes returns small generated scenes, changed by alter if it is given.
@@ -205,7 +205,7 @@ func TestALargeSetIsSearchedOnASpread(t *testing.T) {
 		}
 	}
 	some := must(searchable(scorerOf(items...), 640))
-	if len(some.Set.Items) != 450 || len(some.Items) != 100 || some.Memory >= stream.DefaultMemory {
-		t.Errorf("%d photos, %d with a target, in %d bytes", len(some.Set.Items), len(some.Items), some.Memory)
+	if len(some.Set.Items) != 450 || len(some.Items) != 100 || some.Memory.NewLease(memory.Images).TryGrow(some.Memory.Size()/2) {
+		t.Errorf("%d photos, %d with a target; or the search's maps have no room", len(some.Set.Items), len(some.Items))
 	}
 }

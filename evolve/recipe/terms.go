@@ -57,9 +57,13 @@ func searchable(all *score.Scorer, size int) (*score.Scorer, error) {
 	room := max(min(n, mostPhotos, int(int64(n)*mostCells/int64(cells))), 2)
 	empty := slices.DeleteFunc(slices.Clone(all.Set.Items), dataset.Item.HasTarget)
 	empty = spread(empty, max(room/3, room-len(all.Items)))
-	resources := all.Resources
-	resources.Memory = max(all.Memory-bytesPerCell*int64(cells)*int64(room)/int64(n), all.Memory/4)
-	return score.NewScorer(dataset.New(all.Set.Name, all.Set.Layout, append(spread(all.Items, room-len(empty)), empty...)), resources)
+	items := append(spread(all.Items, room-len(empty)), empty...)
+	some, err := score.NewScorer(dataset.New(all.Set.Name, all.Set.Layout, items), all.Resources)
+	if err != nil {
+		return nil, err
+	}
+	some.Reserve(bytesPerCell * int64(cells) * int64(room) / int64(n))
+	return some, nil
 }
 
 // spread returns at most n of the items, evenly spaced.

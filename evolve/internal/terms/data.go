@@ -60,8 +60,7 @@ func newData(ctx context.Context, c Config) (*data, error) {
 		d.problem.Add(photo.Background, photo.Objects)
 	}
 	for first := n; first < len(photos); first += n {
-		spare := max(c.Train.Memory-2*bytes, c.Train.Memory/4)
-		d.albums = append(d.albums, originals.Sibling(photos[first:][:n], spare/int64(versions-1)))
+		d.albums = append(d.albums, originals.Sibling(photos[first:][:n]))
 	}
 	return d, err
 }

@@ -131,7 +131,7 @@ func (*Path) Type() lang.Type { return lang.PathType }
 
 // Without implements [eval.Bulky].
 func (p Path) Without(file string) (eval.Value, int64) {
-	p.Photo = p.Photo.Releasing(file)
+	p.Photo = p.Photo.Released()
 	return &p, 0
 }
 

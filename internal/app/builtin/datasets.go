@@ -162,7 +162,7 @@ func (s *Session) masks(ctx context.Context, args eval.Args) (eval.Value, error)
 	}
 	var bytes int64
 	for _, item := range set.Items {
-		if bytes += 4 * int64(item.Mask.W) * int64(item.Mask.H); bytes > s.Memory {
+		if bytes += 4 * int64(item.Mask.W) * int64(item.Mask.H); bytes > s.Memory.Size() {
 			return nil, fmt.Errorf("the masks of %s do not fit in the memory budget as maps", set.Name)
 		}
 	}

@@ -77,18 +77,17 @@ func (s *Session) knownGood(ctx context.Context, args eval.Args) (eval.Value, er
 	for _, photo := range photos {
 		good.names, bytes = append(good.names, photo.Name), bytes+3*int64(photo.Size.X)*int64(photo.Size.Y)
 	}
-	if bytes > s.Memory/2 {
+	if bytes > s.Memory.Size()/2 {
 		return nil, fmt.Errorf("%s would take %d MB, over half the memory budget: use fewer, or raise --memory", good, bytes>>20)
 	}
-	budget := stream.NewBudget(s.Memory / 4)
 	return good, parallel.For(ctx, len(photos), func(_, i int) error {
-		return budget.Within(ctx, stream.DecodingBytes(photos[i].Size), func() error {
+		return func() error {
 			im, err := photos[i].Load()
 			if err == nil {
 				good.colours[i] = stentiford.Cone(im)
 			}
 			return err
-		})
+		}()
 	})
 }
 

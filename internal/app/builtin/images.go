@@ -42,7 +42,9 @@ func (s *Session) OpenImage(path string) (eval.Image, error) {
 	return eval.Image{Photo: s.Bands.Attach(stream.Photo{Name: path, Size: header.Size(), Load: func() (*ops.Image, error) { return s.readImage(path) }})}, err
 }
 
-func (s *Session) readImage(path string) (*ops.Image, error) { return s.ReadImage(path, s.Memory/4) }
+func (s *Session) readImage(path string) (*ops.Image, error) {
+	return s.ReadImage(path, s.Memory.Size()/4)
+}
 
 // imageArg returns the image that [imageParam] stands for.
 func (s *Session) imageArg(args eval.Args) (eval.Image, error) {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"dorsal/eval"
-	"dorsal/eval/stream"
 	"dorsal/internal/base/parallel"
 	"dorsal/internal/base/text"
 	"dorsal/internal/data/dataset"
@@ -82,10 +81,10 @@ func (s *Session) inspect(ctx context.Context, args eval.Args) (eval.Value, erro
 
 // ContactSheet draws a set's photos with their labels.
 func (s *Session) ContactSheet(ctx context.Context, set *dataset.Set) (Picture, error) {
-	tiles, budget := make([]draw.Tile, min(len(set.Items), maxTiles)), stream.NewBudget(s.Memory/2)
+	tiles := make([]draw.Tile, min(len(set.Items), maxTiles))
 	err := parallel.For(ctx, len(tiles), func(_, i int) error {
 		item := set.Items[i*len(set.Items)/len(tiles)]
-		return budget.Within(ctx, stream.DecodingBytes(image.Pt(item.Mask.W, item.Mask.H)), func() error {
+		return func() error {
 			photo, err := item.Image()
 			if err != nil {
 				return err
@@ -98,7 +97,7 @@ func (s *Session) ContactSheet(ctx context.Context, set *dataset.Set) (Picture, 
 			}
 			tiles[i] = draw.Tile{Picture: draw.Labelled(photo, item.Mask, boxes), Caption: item.Name}
 			return nil
-		})
+		}()
 	})
 	return Picture{Caption: Inspect(set).String(), Draw: func(image.Point) image.Image { return draw.Sheet(tiles) }, Large: true}, err
 }

@@ -14,6 +14,7 @@ import (
 	"dorsal/eval"
 	"dorsal/eval/stream"
 	"dorsal/internal/base/fileio"
+	"dorsal/internal/base/memory"
 	"dorsal/internal/base/text"
 	"dorsal/internal/render/terminal"
 	"dorsal/internal/scoring/score"
@@ -38,7 +39,7 @@ type Session struct {
 
 // NewSession returns a session that writes results to out, and notes to err.
 func NewSession(out, err io.Writer) *Session {
-	s := &Session{Interpreter: eval.New(), Out: out, Err: err, Resources: score.Resources{Memory: stream.DefaultMemory, Bands: stream.Bands{}}}
+	s := &Session{Interpreter: eval.New(), Out: out, Err: err, Resources: score.Resources{Memory: memory.Default(), Bands: stream.Bands{}}}
 	s.Lends = true
 	s.Add(s.Table()...)
 	return s

@@ -189,7 +189,7 @@ func generated(name string) (dataset.Item, error) {
 
 // cluster returns how the arguments hand the runs to Slurm, or nil if they do not.
 func (s *Session) cluster(args eval.Args) (*study.Slurm, error) {
-	c := study.Slurm{Memory: s.Memory}
+	c := study.Slurm{Memory: s.Memory.Size()}
 	for _, option := range eval.Each[eval.String](args, "sbatch") {
 		c.Options = append(c.Options, string(option))
 	}

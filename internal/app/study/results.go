@@ -12,6 +12,7 @@ import (
 
 	"dorsal/evolve/recipe"
 	"dorsal/internal/base/lists"
+	"dorsal/internal/base/memory"
 	"dorsal/internal/base/text"
 	"dorsal/internal/data/dataset"
 	"dorsal/internal/scoring/itti"
@@ -127,8 +128,8 @@ func ranges(numbers []int) string {
 }
 
 // Baselines returns Itti and Koch's four strategies for the training photos, and their scores on the test photos.
-func Baselines(ctx context.Context, d Data, memory int64) ([]*lang.Program, []score.Scores, error) {
-	resources := score.Resources{Memory: memory}
+func Baselines(ctx context.Context, d Data, budget *memory.Budget) ([]*lang.Program, []score.Scores, error) {
+	resources := score.Resources{Memory: budget}
 	programs, err := itti.Strategies(ctx, d.Train, resources)
 	if err != nil {
 		return nil, nil, err
@@ -138,8 +139,8 @@ func Baselines(ctx context.Context, d Data, memory int64) ([]*lang.Program, []sc
 }
 
 // ScoreBaselines is [Baselines] that keeps them in the folder.
-func (s *Study) ScoreBaselines(ctx context.Context, d Data, memory int64) ([]score.Scores, error) {
-	programs, scores, err := Baselines(ctx, d, memory)
+func (s *Study) ScoreBaselines(ctx context.Context, d Data, budget *memory.Budget) ([]score.Scores, error) {
+	programs, scores, err := Baselines(ctx, d, budget)
 	if err != nil {
 		return nil, err
 	}

@@ -13,9 +13,9 @@ import (
 	"sync"
 	"testing"
 
-	"dorsal/eval/stream"
 	"dorsal/evolve/recipe"
 	"dorsal/internal/base/lists"
+	"dorsal/internal/base/memory"
 	"dorsal/internal/data/dataset"
 	"dorsal/internal/data/sample"
 	"dorsal/internal/scoring/score"
@@ -69,7 +69,7 @@ func begin(t *testing.T, e Experiment) *Study {
 }
 
 func worker(s *Study) *Worker {
-	return &Worker{Study: s, Generator: scene, Memory: stream.DefaultMemory, Name: "evolved"}
+	return &Worker{Study: s, Generator: scene, Memory: memory.Default(), Name: "evolved"}
 }
 
 func asJSON(s score.Scores) string { return string(must(json.Marshal(s))) }
@@ -85,7 +85,7 @@ func TestRunsAreThoseOfTheirSeeds(t *testing.T) {
 	}
 	for i, g := range s.Results().Groups {
 		got := g.Runs[1]
-		want := must(recipe.Run{Recipe: e.Recipes[i], Seed: 6, Name: "evolved", Train: must(score.NewScorer(e.Train, score.Resources{Memory: stream.DefaultMemory}))}.Evolve(t.Context()))
+		want := must(recipe.Run{Recipe: e.Recipes[i], Seed: 6, Name: "evolved", Train: must(score.NewScorer(e.Train, score.Resources{Memory: memory.Default()}))}.Evolve(t.Context()))
 		if !got.Program.Form().Equal(want.Program.Form()) || !reflect.DeepEqual(got.History, want.History) || asJSON(got.Train) != asJSON(want.Train) {
 			t.Errorf("%s is\n%s\nand alone, its seed gives\n%s", got.Task, got.Program.Script(), want.Program.Script())
 		}

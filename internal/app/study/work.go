@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"dorsal/evolve/recipe"
+	"dorsal/internal/base/memory"
 	"dorsal/internal/scoring/score"
 )
 
@@ -51,7 +52,7 @@ func (s *Study) Missing(first, last int) (tasks []Task) {
 type Worker struct {
 	Study     *Study
 	Generator Generator
-	Memory    int64  // the budget, in bytes
+	Memory    *memory.Budget
 	Name      string // of each winner
 	Version   string // of dorsal
 
@@ -121,8 +122,8 @@ func (w *Worker) open(ctx context.Context) error {
 		return err
 	}
 	// A test photo is read once a run, and a training photo once a generation.
-	if w.train, err = score.NewScorer(data.Train, score.Resources{Memory: w.Memory / 5 * 4, Bands: data.Bands}); err == nil {
-		w.test, err = score.NewScorer(data.Test, score.Resources{Memory: w.Memory / 5, Bands: data.Bands})
+	if w.train, err = score.NewScorer(data.Train, score.Resources{Memory: w.Memory, Bands: data.Bands}); err == nil {
+		w.test, err = score.NewScorer(data.Test, score.Resources{Memory: w.Memory, Bands: data.Bands})
 	}
 	return err
 }

@@ -57,3 +57,13 @@ func (v Version) Equal(w Version) bool {
 	}
 	return os.SameFile(v.info, w.info) && v.info.Size() == w.info.Size() && v.info.ModTime().Equal(w.info.ModTime())
 }
+
+// ReadUnchanged returns what read makes of a file, or an error if the file is no longer at that version.
+func ReadUnchanged[T any](path string, was Version, read func(path string) (T, error)) (T, error) {
+	value, err := read(path)
+	if !was.Equal(VersionOf(path)) {
+		var none T
+		return none, fmt.Errorf("%s: the file has changed since it was opened; open it again for what it holds now", path)
+	}
+	return value, err
+}

@@ -2,7 +2,6 @@
 package parallel
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -32,8 +31,9 @@ func (g *group) Go(work func()) {
 }
 
 func (g *group) Wait() {
-	if g.running.Wait(); g.fault.Load() != nil {
-		panic(*g.fault.Load())
+	g.running.Wait()
+	if fault := g.fault.Load(); fault != nil {
+		panic(*fault)
 	}
 }
 
@@ -94,38 +94,14 @@ func For(ctx context.Context, n int, job func(worker, i int) error) error {
 				next.Store(int64(n))
 				mu.Lock()
 				if i < first {
-					first, failure = i, err
+					first = i
+					failure = err
 				}
 				mu.Unlock()
 			}
 		}
 	})
 	return failure
-}
-
-// InOrder runs job for each i below n, several at once, and then the function that each
-// returns: one at a time, in the order of i, until one fails or the context ends.
-func InOrder(ctx context.Context, n int, job func(i int) (finish func() error)) error {
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	pending := make(chan chan func() error, Workers()-1)
-	go func() {
-		defer close(pending)
-		for i := 0; i < n && ctx.Err() == nil; i++ {
-			result := make(chan func() error, 1)
-			pending <- result
-			go func() { result <- job(i) }()
-		}
-	}()
-	var failure error
-	for result := range pending {
-		if finish := <-result; ctx.Err() == nil {
-			if failure = finish(); failure != nil {
-				stop()
-			}
-		}
-	}
-	return cmp.Or(failure, context.Cause(ctx))
 }
 
 // minBand is the fewest pixels that repay waking another core.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"runtime"
 	"slices"
 	"strings"
@@ -63,36 +64,67 @@ func TestAnEndedContextStartsNothing(t *testing.T) {
 	cause := errors.New("interrupted")
 	ctx, cancel := context.WithCancelCause(t.Context())
 	cancel(cause)
-	started := func() error { t.Error("a job ran"); return nil }
-	for _, err := range []error{
-		parallel.For(ctx, 9, func(int, int) error { return started() }),
-		parallel.InOrder(ctx, 9, func(int) func() error { return started }),
-	} {
-		if err != cause {
-			t.Errorf("got %v", err)
+	started := func() int {
+		t.Error("a job ran")
+		return 0
+	}
+	err := parallel.For(ctx, 9, func(int, int) error {
+		started()
+		return nil
+	})
+	if err != cause {
+		t.Errorf("got %v", err)
+	}
+	for range parallel.InOrder(ctx, tasks(9, func(int) int { return started() })) {
+		t.Error("a result came")
+	}
+}
+
+func tasks(n int, job func(i int) int) func(context.Context) iter.Seq[func() int] {
+	return func(context.Context) iter.Seq[func() int] {
+		return func(start func(func() int) bool) {
+			for i := range n {
+				if !start(func() int { return job(i) }) {
+					return
+				}
+			}
 		}
 	}
 }
 
-func TestInOrderFinishesInOrderUntilAFailure(t *testing.T) {
+func TestInOrderKeepsTheOrderAndLeavesNothingRunning(t *testing.T) {
 	withWorkers(t, func(t *testing.T) {
-		var finished []int
-		failure := errors.New("the fifth")
-		err := parallel.InOrder(t.Context(), 100, func(i int) func() error {
+		var running atomic.Int32
+		job := func(i int) int {
+			running.Add(1)
+			defer running.Add(-1)
 			for range 100 - i { // so that later jobs end sooner
 				runtime.Gosched()
 			}
-			return func() error {
-				if finished = append(finished, i); i == 4 {
-					return failure
-				}
-				return nil
+			return i
+		}
+		var results []int
+		for i := range parallel.InOrder(t.Context(), tasks(100, job)) {
+			results = append(results, i)
+			if i == 4 {
+				break
 			}
-		})
-		if err != failure || !slices.Equal(finished, []int{0, 1, 2, 3, 4}) {
-			t.Errorf("finished %v, error %v", finished, err)
+		}
+		if !slices.Equal(results, []int{0, 1, 2, 3, 4}) || running.Load() != 0 {
+			t.Errorf("results %v, with %d running", results, running.Load())
 		}
 	})
+}
+
+func TestAPanicInOrderReachesTheLoop(t *testing.T) {
+	defer func() {
+		if cause, _ := recover().(string); !strings.HasPrefix(cause, "broken") {
+			t.Errorf("recovered %q", cause)
+		}
+	}()
+	for range parallel.InOrder(t.Context(), tasks(9, func(int) int { panic("broken") })) {
+		t.Error("a result came")
+	}
 }
 
 func TestRowsCoverThePicture(t *testing.T) {

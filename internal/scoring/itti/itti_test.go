@@ -12,6 +12,7 @@ import (
 
 	"dorsal/eval"
 	"dorsal/eval/stream"
+	"dorsal/internal/base/memory"
 	"dorsal/internal/data/dataset"
 	"dorsal/internal/scoring/score"
 	"dorsal/lang"
@@ -19,7 +20,7 @@ import (
 	"dorsal/ops/focus"
 )
 
-func resources() score.Resources { return score.Resources{Memory: stream.DefaultMemory} }
+func resources() score.Resources { return score.Resources{Memory: memory.Default()} }
 
 // scenes returns grey pictures with one dull red square to find, among five black ones.
 func scenes(first, count uint64) *dataset.Set {

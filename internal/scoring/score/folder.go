@@ -6,6 +6,7 @@ import (
 	"image"
 	"math"
 	"path/filepath"
+	"slices"
 
 	"dorsal/eval/plan"
 	"dorsal/eval/stream"
@@ -62,35 +63,47 @@ type Verdict struct {
 // wanted, are of the file's own values, brought to the photo's size.
 func (f *Folder) Score(ctx context.Context, withMetrics bool) (Verdict, error) {
 	outcomes := make([]Outcome, len(f.files))
-	var sum total
-	var reshaped []string
-	err := f.scorer.eachItem(ctx, f.scorer.Items, func(i int) (func(), error) {
+	type measured struct {
+		total    total
+		reshaped string // the map's file, if it has not the photo's shape
+	}
+	job := stream.Job[measured]{Copies: metricCopies}
+	job.Do = func(ctx context.Context, i int, photo stream.Photo) (m measured, err error) {
 		item := f.scorer.Items[i]
-		a, err := attentionIn(ctx, f.files[i], f.photos[i])
+		a, err := attentionIn(ctx, f.files[i], photo)
 		if err != nil {
-			return nil, err
+			return m, err
 		}
 		outcomes[i] = new(Judge).Outcome(a.Saliency, a.Frame, focus.NewTarget(item.Mask, a.Frame), All)
-		var part total
-		if withMetrics {
-			truth, err := truthOf(item)
-			if err != nil {
-				return nil, err
-			}
-			part = truth.measure(Covering(a.Raw, a.Size))
+		if !sameShape(a.Raw.Grid.Base, a.Size) {
+			m.reshaped = f.files[i]
 		}
-		fits := sameShape(a.Raw.Grid.Base, a.Size)
-		return func() {
-			if sum.add(&part); !fits {
-				reshaped = append(reshaped, f.files[i])
-			}
-		}, nil
-	})
+		if !withMetrics {
+			return m, nil
+		}
+		truth, err := truthOf(item)
+		if err != nil {
+			return m, err
+		}
+		m.total = truth.measure(Covering(a.Raw, a.Size))
+		return m, nil
+	}
+	var sum total
+	var reshaped []string
+	for m, err := range stream.Each(ctx, f.scorer.Memory, slices.Values(f.photos), job) {
+		if err != nil {
+			return Verdict{}, err
+		}
+		sum.add(&m.total)
+		if m.reshaped != "" {
+			reshaped = append(reshaped, m.reshaped)
+		}
+	}
 	verdict := Verdict{Scores: Summarise(f.name, outcomes), Metrics: sum.means()}
 	if len(reshaped) > 0 {
 		verdict.Warning = fmt.Sprintf("%s, such as %s, had to be stretched to the shape of the photo", text.Count(len(reshaped), "map"), reshaped[0])
 	}
-	return verdict, err
+	return verdict, nil
 }
 
 // Covering returns a map at the size of the image that it covers. Only

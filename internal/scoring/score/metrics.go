@@ -3,11 +3,9 @@ package score
 import (
 	"context"
 	"fmt"
-	"image"
 	"slices"
 
 	"dorsal/eval/stream"
-	"dorsal/internal/base/parallel"
 	"dorsal/internal/data/dataset"
 	"dorsal/internal/scoring/metric"
 	"dorsal/lang"
@@ -60,17 +58,17 @@ func WithMetrics(ctx context.Context, set *dataset.Set, resources Resources, pro
 		}
 		entrants[k].sheet = s.newSheet(ask(p, All), items)
 	}
-	photos := Photos(items, s.Bands)
-	err = s.eachItem(ctx, items, func(i int) (func(), error) {
-		parts, err := measureEntrants(ctx, entrants, i, photos[i], items[i])
-		return func() {
-			for k := range parts {
-				entrants[k].total.add(&parts[k])
-			}
-		}, err
-	})
-	if err != nil {
-		return nil, nil, err
+	job := stream.Job[[]total]{Copies: metricCopies}
+	job.Do = func(ctx context.Context, i int, photo stream.Photo) ([]total, error) {
+		return measureEntrants(ctx, entrants, i, photo, items[i])
+	}
+	for parts, err := range stream.Each(ctx, s.Memory, slices.Values(Photos(items, s.Bands)), job) {
+		if err != nil {
+			return nil, nil, err
+		}
+		for k := range parts {
+			entrants[k].total.add(&parts[k])
+		}
 	}
 	scores, metrics := make([]Scores, len(programs)), make([]Metrics, len(programs))
 	for k := range entrants {
@@ -109,26 +107,8 @@ func measureEntrants(ctx context.Context, entrants []entrant, i int, photo strea
 	return parts, nil
 }
 
-// eachItem does work that needs whole maps of each item's size, within the memory budget. What the
-// work returns is run in the order of the items, so that sums do not depend on the workers.
-func (s *Scorer) eachItem(ctx context.Context, items []dataset.Item, work func(i int) (keep func(), err error)) error {
-	const copies = 4 // the photo, its density, and a map before and after it is resized
-	budget := stream.NewBudget(s.Memory / 2)
-	return parallel.InOrder(ctx, len(items), func(i int) func() error {
-		var keep func()
-		mask := items[i].Mask
-		err := budget.Within(ctx, copies*stream.DecodingBytes(image.Pt(mask.W, mask.H)), func() (err error) {
-			keep, err = work(i)
-			return err
-		})
-		return func() error {
-			if err == nil {
-				keep()
-			}
-			return err
-		}
-	})
-}
+// metricCopies counts the photo, its density, and a map before and after it is resized.
+const metricCopies = 4
 
 // A truth is an item with its density at hand, if it has one.
 type truth struct {

@@ -12,6 +12,7 @@ import (
 
 	"dorsal/eval/stream"
 	"dorsal/examples"
+	"dorsal/internal/base/memory"
 	"dorsal/internal/data/dataset"
 	"dorsal/internal/data/sample"
 	"dorsal/internal/scoring/metric"
@@ -42,7 +43,7 @@ func writeMaps(t *testing.T, name string, set *dataset.Set, pick func(*stream.At
 
 func judgeFolder(t *testing.T, path string, set *dataset.Set) Verdict {
 	t.Helper()
-	folder, err := OpenFolder(path, set, Resources{Memory: 1 << 20})
+	folder, err := OpenFolder(path, set, Resources{Memory: memory.NewBudget(1 << 20)})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -60,7 +61,7 @@ func TestAProgramsCellsScoreAsItDoes(t *testing.T) {
 		items = append(items, dataset.Generated(name, scene.Mask, scene.Paint))
 	}
 	items[1].Points = []image.Point{{100, 100}, {320, 240}}
-	set, resources, program := dataset.New("scenes", "generated", items), Resources{Memory: 1 << 20}, examples.Library{}.Find("itti-max").Program
+	set, resources, program := dataset.New("scenes", "generated", items), Resources{Memory: memory.NewBudget(1 << 20)}, examples.Library{}.Find("itti-max").Program
 	scores, metrics, err := WithMetrics(t.Context(), set, resources, program)
 	if err != nil {
 		t.Fatal(err)
@@ -87,7 +88,7 @@ func TestMetricsChangeNoScoreAndReadEachPhotoOnce(t *testing.T) {
 	plain := examples.Library{}.Find("ADS_C14").Program
 	calibrated := *examples.Library{}.Find("itti-max").Program
 	calibrated.Size, calibrated.Calibration = 320, &lang.Calibration{Gain: 4, Bias: -1, Threshold: 0.3, Spacing: 1, Valley: 0.1, Extent: 0.2}
-	set, resources := dataset.New("scenes", "generated", items), Resources{Memory: 1 << 20}
+	set, resources := dataset.New("scenes", "generated", items), Resources{Memory: memory.NewBudget(1 << 20)}
 	got, _, err := WithMetrics(t.Context(), set, resources, plain, &calibrated)
 	if err != nil || reads.Load() != 3 {
 		t.Fatalf("%d reads, and the error %v", reads.Load(), err)

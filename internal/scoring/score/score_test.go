@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"dorsal/eval/stream"
+	"dorsal/internal/base/memory"
 	"dorsal/internal/data/dataset"
 	"dorsal/internal/scoring/score"
 	"dorsal/lang"
@@ -60,7 +60,7 @@ func programsOf(t *testing.T, source string) (programs []*lang.Program) {
 
 func TestScores(t *testing.T) {
 	programs := programsOf(t, `(model red :gain 50 :bias -5 :spacing 60 :extent 0.2 (- I_r I_g)) (ads blank (EVO_C I_c) (EFI CM_C))`)
-	scores, err := score.Programs(t.Context(), squares(new(atomic.Int64)), score.Resources{Memory: stream.DefaultMemory}, programs...)
+	scores, err := score.Programs(t.Context(), squares(new(atomic.Int64)), score.Resources{Memory: memory.Default()}, programs...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -78,9 +78,9 @@ func TestScores(t *testing.T) {
 
 func TestMemoryChangesTheWorkAndNotTheScores(t *testing.T) {
 	programs := programsOf(t, `(ads a (EVO_O (D_x I_m)) (EFI CM_O)) (ads b (EVO_O (D_x I_m)) (EFI (G1 CM_O))) (ads c (EVO_C I_s) (EFI CM_C))`)
-	oneByOne := func(memory int64) (scores []score.Scores, loads int64) {
+	oneByOne := func(budget int64) (scores []score.Scores, loads int64) {
 		var count atomic.Int64
-		scorer, err := score.NewScorer(squares(&count), score.Resources{Memory: memory})
+		scorer, err := score.NewScorer(squares(&count), score.Resources{Memory: memory.NewBudget(budget)})
 		for i := 0; i < len(programs) && err == nil; i++ {
 			var one []score.Scores
 			one, err = scorer.Score(t.Context(), score.All, programs[i])
@@ -91,14 +91,14 @@ func TestMemoryChangesTheWorkAndNotTheScores(t *testing.T) {
 		}
 		return scores, count.Load()
 	}
-	want, err := score.Programs(t.Context(), squares(new(atomic.Int64)), score.Resources{Memory: 1}, programs...)
+	want, err := score.Programs(t.Context(), squares(new(atomic.Int64)), score.Resources{Memory: memory.NewBudget(1)}, programs...)
 	if err != nil {
 		t.Fatal(err)
 	}
 	// With room for maps but not for images, the second program needs no photo.
-	for memory, wantLoads := range map[int64]int64{stream.DefaultMemory: 2, 1 << 20: 4, 1: 6} {
-		if got, loads := oneByOne(memory); !reflect.DeepEqual(got, want) || loads != wantLoads {
-			t.Errorf("in %d bytes: %d loads, want %d\n%+v\nwant %+v", memory, loads, wantLoads, got, want)
+	for budget, wantLoads := range map[int64]int64{1 << 30: 2, 1 << 20: 4, 1: 6} {
+		if got, loads := oneByOne(budget); !reflect.DeepEqual(got, want) || loads != wantLoads {
+			t.Errorf("in %d bytes: %d loads, want %d\n%+v\nwant %+v", budget, loads, wantLoads, got, want)
 		}
 	}
 }

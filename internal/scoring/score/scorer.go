@@ -10,6 +10,7 @@ import (
 
 	"dorsal/eval/plan"
 	"dorsal/eval/stream"
+	"dorsal/internal/base/memory"
 	"dorsal/internal/base/parallel"
 	"dorsal/internal/data/dataset"
 	"dorsal/lang"
@@ -17,10 +18,7 @@ import (
 )
 
 // Resources are what work on a dataset may draw on.
-type Resources struct {
-	Memory int64 // the budget, in bytes
-	Bands  stream.Bands
-}
+type Resources = stream.Resources
 
 // A Scorer scores programs on one dataset, and remembers what it can. It is not safe for concurrent use.
 type Scorer struct {
@@ -28,12 +26,13 @@ type Scorer struct {
 	Items []dataset.Item // those with a target
 	Resources
 
-	empty   []dataset.Item // the others
-	once    bool
-	album   *stream.Album
-	shape   albumShape
-	targets []*focus.Target
-	known   map[question]Scores
+	empty    []dataset.Item // the others
+	once     bool
+	album    *stream.Album
+	shape    albumShape
+	targets  []*focus.Target
+	known    map[question]Scores
+	reserved *memory.Lease
 }
 
 type albumShape struct {
@@ -76,6 +75,12 @@ func NewScorer(set *dataset.Set, resources Resources) (*Scorer, error) {
 		return nil, fmt.Errorf("%s: no image has a target, so there is nothing to find", set.Name)
 	}
 	return s, nil
+}
+
+// Reserve keeps some of the budget from the caches, for as long as the scorer lives.
+func (s *Scorer) Reserve(bytes int64) {
+	s.reserved = s.Memory.NewLease(memory.Images)
+	s.reserved.Grow(bytes)
 }
 
 // Programs scores programs on a dataset, once.
@@ -142,6 +147,9 @@ func (s *Scorer) WholeAlbum(size int) (*stream.Album, []dataset.Item) {
 
 func (s *Scorer) albumOf(shape albumShape) *stream.Album {
 	if s.album == nil || s.shape != shape {
+		if s.album != nil {
+			s.album.Release()
+		}
 		s.shape, s.targets = shape, make([]*focus.Target, len(s.Set.Items))
 		s.album = stream.NewAlbum(Photos(s.itemsOf(shape), s.Bands), shape.size, s.Memory, s.once)
 	}
