@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"dorsal/eval"
+	"dorsal/eval/detect"
 	"dorsal/eval/plan"
 	"dorsal/eval/stream"
 	"dorsal/internal/app/builtin"
@@ -64,7 +65,7 @@ func (t *attender) run(ctx context.Context, ref string, inputs []string) error {
 		return err
 	}
 	if t.all = t.all || t.args.Value("threshold") != nil; t.all && p.Calibration == nil {
-		return stream.Uncalibrated(p)
+		return detect.Check(p)
 	}
 	for _, band := range p.Effective().Bands {
 		if _, supplied := t.Bands[band]; !supplied {

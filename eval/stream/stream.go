@@ -7,6 +7,7 @@ import (
 	"image"
 	"sync"
 
+	"dorsal/eval/detect"
 	"dorsal/eval/plan"
 	"dorsal/lang"
 	"dorsal/ops"
@@ -114,7 +115,7 @@ func (a *Attention) Fixations(n int, kind focus.Kind) (path []Fixation) {
 		}
 		f := Fixation{Saliency: step.Saliency}
 		if c := a.program.Calibration; c != nil {
-			f.Confidence = new(Confidence(c, a.unstretched.Pix[step.Winner]))
+			f.Confidence = new(detect.Confidence(c, a.unstretched.Pix[step.Winner]))
 		}
 		f.X, f.Y = a.Frame.Point(step.Winner, a.Size)
 		for _, cell := range step.Cells {

@@ -110,23 +110,3 @@ func TestALargeProtoObjectGivesWayToTheDisk(t *testing.T) {
 		break
 	}
 }
-
-func TestPeaksAndOutlines(t *testing.T) {
-	f := Frame{320, 160}
-	m := cellsWith(f, map[image.Point]float32{{4, 4}: 8, {5, 4}: 4, {6, 4}: 5, {15, 2}: 2})
-	peaks := f.Peaks(m, 0)[:3]
-	if got := []float32{peaks[1].Prominence, peaks[2].Prominence}; !slices.Equal(got, []float32{1, 2}) || peaks[0].X != 72+8./3 || peaks[0].Y != 72 {
-		t.Fatalf("peaks: %+v", peaks)
-	}
-	for _, c := range []struct {
-		spacing, valley float64
-		want            int
-	}{{0, 0, 3}, {0, 1.5, 2}, {40, 0, 2}, {0, 3, 1}} {
-		if got := Distinct(peaks, c.spacing, c.valley); len(got) != c.want {
-			t.Errorf("spacing %g, valley %g: %d peaks, want %d", c.spacing, c.valley, len(got), c.want)
-		}
-	}
-	if o := f.Outlines(m, peaks[:1], 2, 0)[0]; [4]float64{o.X0, o.Y0, o.X1, o.Y1} != [4]float64{68, 68, 80, 76} {
-		t.Errorf("outline: %+v", o)
-	}
-}

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"dorsal/evolve/internal/fit"
+	"dorsal/internal/base/portable"
 	"dorsal/internal/scoring/score"
 	"dorsal/lang"
 	"dorsal/ops"
@@ -16,12 +16,6 @@ import (
 // weightDigits is how many significant digits of a weight a script keeps.
 const weightDigits = 3
 
-// rounded returns v to so many significant digits.
-func rounded(v float64, digits int) float64 {
-	r, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'e', digits-1, 64), 64)
-	return r
-}
-
 // program writes a formula out, with its weights rounded. Its EFI plus shift is the formula's log-odds.
 func (s *Search) program(f formula) (p *lang.Program, shift float64) {
 	p = &lang.Program{Name: s.Name, Size: s.Size, Sets: s.Sets, Uses: s.Uses, Bands: s.context.Bands, Body: lang.Sym("CM_Int")}
@@ -30,7 +24,7 @@ func (s *Search) program(f formula) (p *lang.Program, shift float64) {
 	shift = f.Weights[0]
 	for j, n := range summands {
 		scale, factors := f.features[j].scale, []*lang.Node{n}
-		weight := rounded(f.Weights[1+j]/scale.Spread, weightDigits)
+		weight := portable.Round(f.Weights[1+j]/scale.Spread, weightDigits)
 		if shift -= float64(weight * scale.Mean); n.Head() == "*" {
 			factors = n.Args()
 		}
@@ -157,3 +151,5 @@ func (s *Search) annotated(f formula) *lang.Program {
 	p.Body = lang.Call("+", summands...)
 	return p
 }
+
+var rounded = portable.Round

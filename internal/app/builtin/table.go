@@ -11,6 +11,7 @@ import (
 	"text/tabwriter"
 
 	"dorsal/eval"
+	"dorsal/eval/detect"
 	"dorsal/internal/base/text"
 	"dorsal/internal/data/dataset"
 	"dorsal/internal/scoring/score"
@@ -63,7 +64,7 @@ func (t *Table) String() string {
 // detections returns a second table, of the programs that are calibrated, or "".
 func (t *Table) detections() string {
 	rows := []string{"program\tobjects\tprecision\trecall\tF1\tcount error\tbox IoU"}
-	counts := func(name string, c score.Counts) string {
+	counts := func(name string, c detect.Counts) string {
 		return fmt.Sprintf("%s\t%d\t%.3f\t%.3f\t%.3f", text.Line(name), c.Objects, c.Precision, c.Recall, c.F1)
 	}
 	for _, p := range t.Programs {
@@ -92,9 +93,9 @@ func (t *Table) detections() string {
 func (t *Table) WriteCSV(w io.Writer) error {
 	rows := [][]string{strings.Fields("program image objects fitness false_detections proto_false_detections detections right confidence")}
 	for _, p := range t.Programs {
-		findings, outcomes := map[string]score.Finding{}, p.Outcomes
+		findings, outcomes := map[string]detect.Finding{}, p.Outcomes
 		for i := 0; p.Detection != nil && i < len(p.Findings); i++ {
-			findings[p.Findings[i].Item.Name] = p.Findings[i]
+			findings[p.Findings[i].Name] = p.Findings[i]
 		}
 		for _, item := range t.set.Items {
 			searched, detected := ",,", ",,"
@@ -102,7 +103,7 @@ func (t *Table) WriteCSV(w io.Writer) error {
 				searched, outcomes = fmt.Sprintf("%.4f,%d,%d", outcomes[0].Fitness, outcomes[0].FalseDetections, outcomes[0].Proto), outcomes[1:]
 			}
 			if f, ok := findings[item.Name]; ok {
-				detected = fmt.Sprintf("%d,%d,%.4f", len(f.Claims), f.Right(), f.Confidence)
+				detected = fmt.Sprintf("%d,%d,%.4f", len(f.Matches), f.Right(), f.Confidence)
 			}
 			rows = append(rows, append([]string{p.Name, text.PathCell(item.Name), fmt.Sprint(len(item.Objects))}, strings.Split(searched+","+detected, ",")...))
 		}

@@ -2,7 +2,10 @@
 // bits on every CPU, which package math does not promise.
 package portable
 
-import "math"
+import (
+	"math"
+	"strconv"
+)
 
 // Exp returns e^x.
 func Exp(x float64) float64 {
@@ -45,4 +48,10 @@ func SinCos(turns float64) (sin, cos float64) {
 		sin, cos = cos, -sin
 	}
 	return sin, cos
+}
+
+// Round returns v to so many significant digits.
+func Round(v float64, digits int) float64 {
+	r, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'e', digits-1, 64), 64)
+	return r
 }

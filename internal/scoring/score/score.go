@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"dorsal/eval/detect"
 	"dorsal/ops"
 	"dorsal/ops/focus"
 )
@@ -35,6 +36,9 @@ type Scores struct {
 
 	Outcomes []Outcome `json:"-"` // in the order of [Scorer.Items]
 }
+
+// Detection is the part of [Scores] that a calibration adds.
+type Detection = detect.Scores
 
 // Summarise returns the means of some outcomes.
 func Summarise(name string, outcomes []Outcome) Scores {

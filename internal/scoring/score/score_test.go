@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"dorsal/eval/detect"
 	"dorsal/internal/base/memory"
 	"dorsal/internal/data/dataset"
 	"dorsal/internal/scoring/score"
@@ -68,7 +69,7 @@ func TestScores(t *testing.T) {
 		t.Errorf("red: %+v", red)
 	}
 	d := scores[0].Detection
-	if d.Counts != (score.Counts{Objects: 3, Precision: 0.5, Recall: 1, F1: 2. / 3}) || d.CountError != 0.75 || *d.FalseAlarms != 0.5 || *d.PresenceAUC != 1 || d.BoxOverlap < 0.7 {
+	if d.Counts != (detect.Counts{Objects: 3, Precision: 0.5, Recall: 1, F1: 2. / 3}) || d.CountError != 0.75 || *d.FalseAlarms != 0.5 || *d.PresenceAUC != 1 || d.BoxOverlap < 0.7 {
 		t.Errorf("red's detections: %+v", d)
 	}
 	if blank := scores[1]; blank.Fitness != 0 || blank.Failures != 2 || blank.FalseDetections != 20 || !blank.Outcomes[0].Blank || blank.Detection != nil {

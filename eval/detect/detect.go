@@ -1,0 +1,73 @@
+// Package detect turns a program's map into detections: places with a box, and a confidence that means the same in
+// every photo. It also matches detections to labelled objects, scores them, and fits the calibration that they need.
+package detect
+
+import (
+	"fmt"
+	"image"
+	"math"
+	"slices"
+
+	"dorsal/internal/base/portable"
+	"dorsal/lang"
+)
+
+// Confidence returns that of a peak of some height: 1/(1 + exp(−gain·height − bias)).
+func Confidence(c *lang.Calibration, height float32) float64 {
+	return 1 / (1 + portable.Exp(-float64(c.Gain*float64(height))-c.Bias))
+}
+
+// leastHeight returns the height at which a peak has the calibration's threshold as its confidence.
+func leastHeight(c *lang.Calibration) float32 {
+	threshold := min(max(c.Threshold, 1e-12), 1-1e-12)
+	return float32((portable.Log(threshold/(1-threshold)) - c.Bias) / c.Gain)
+}
+
+// Check returns an error if a program cannot detect.
+func Check(p *lang.Program) error {
+	if p.Calibration == nil {
+		return fmt.Errorf("%s has no calibration, so it gives no confidence and cannot tell whether a target is there: "+
+			"evolve a program with the default recipe", p.Name)
+	}
+	return nil
+}
+
+// A Detection is a target that was found, in the image's own pixels, whose centres are whole numbers.
+type Detection struct {
+	X, Y       float64
+	Height     float32 // of the map there
+	Confidence float64
+	Box        image.Rectangle
+}
+
+// Pixel returns the one in which the detection lies.
+func (d Detection) Pixel() image.Point { return image.Pt(int(d.X+0.5), int(d.Y+0.5)) }
+
+// Detect returns every target in the map, once each, the most confident first.
+func (m Map) Detect(c *lang.Calibration) (found []Detection) {
+	if m.Cells.IsConstant() {
+		return nil
+	}
+	// A dip that goes below the floor by a valley's depth is deep enough, wherever it ends.
+	floor := leastHeight(c)
+	peaks := slices.DeleteFunc(m.peaks(floor-float32(c.Valley)), func(p peak) bool { return p.height < floor })
+	peaks = distinct(peaks, c.Spacing, c.Valley)
+
+	scaleX, scaleY := float64(m.Size.X)/float64(m.Frame.W), float64(m.Size.Y)/float64(m.Frame.H)
+	edge := func(at, scale float64) int { return int(math.Round(at * scale)) }
+	lowest := float64(floor) - c.Extent/3 // or a faint peak's box would take in all the background
+	for i, b := range m.boxes(peaks, c.Extent, lowest) {
+		p := peaks[i]
+		d := Detection{
+			X:          min(max(float64(p.x*scaleX)-0.5, 0), float64(m.Size.X-1)),
+			Y:          min(max(float64(p.y*scaleY)-0.5, 0), float64(m.Size.Y-1)),
+			Height:     p.height,
+			Confidence: Confidence(c, p.height),
+			Box:        image.Rect(edge(b.x0, scaleX), edge(b.y0, scaleY), edge(b.x1, scaleX), edge(b.y1, scaleY)),
+		}
+		own := image.Rectangle{d.Pixel(), d.Pixel().Add(image.Pt(1, 1))}
+		d.Box = d.Box.Union(own).Intersect(image.Rectangle{Max: m.Size})
+		found = append(found, d)
+	}
+	return found
+}

@@ -1,0 +1,85 @@
+package detect
+
+import (
+	"image"
+	"slices"
+
+	"dorsal/lang"
+	"dorsal/ops"
+)
+
+// Labels are the ground truth of one photo, in its own pixels.
+type Labels struct {
+	Name    string // of the photo
+	Objects []Object
+}
+
+// An Object is one labelled target.
+type Object struct {
+	Class string
+	Box   image.Rectangle // the least that holds the mask
+	Mask  ops.Mask
+}
+
+// An Example is a labelled photo with a program's map of it.
+type Example struct {
+	Map
+	Labels
+}
+
+// Wrong is the match of a detection that lies in no object, or only in those that are matched already.
+const Wrong = -1
+
+// match returns the object that holds a pixel and is not yet matched; of several, the one whose middle is nearest.
+func (l Labels) match(matched []int, at image.Point) int {
+	nearest, least := Wrong, 0
+	for i, o := range l.Objects {
+		if !at.In(o.Box) || !o.Mask.Contains(at) || slices.Contains(matched, i) {
+			continue
+		}
+		off := o.Box.Min.Add(o.Box.Max).Sub(at.Mul(2))
+		if distance := off.X*off.X + off.Y*off.Y; nearest == Wrong || distance < least {
+			nearest, least = i, distance
+		}
+	}
+	return nearest
+}
+
+// A Finding is what a calibrated program detects in one labelled photo.
+type Finding struct {
+	Labels
+	Confidence float64 // of its highest peak, whether or not that is a detection
+	Matches    []int   // for each detection, the object that it found, or Wrong
+	Overlap    float64 // of box and object's box, as intersection over union, summed over the objects found
+}
+
+// Right returns how many objects were found.
+func (f Finding) Right() (n int) {
+	for _, match := range f.Matches {
+		if match != Wrong {
+			n++
+		}
+	}
+	return n
+}
+
+// Match detects the targets in the map, and matches them greedily to the photo's objects, the most confident first.
+func (e Example) Match(c *lang.Calibration) Finding {
+	_, highest := e.Cells.Range()
+	f := Finding{Labels: e.Labels, Confidence: Confidence(c, highest)}
+	for _, d := range e.Detect(c) {
+		match := e.match(f.Matches, d.Pixel())
+		f.Matches = append(f.Matches, match)
+		if match != Wrong {
+			f.Overlap += intersectionOverUnion(e.Objects[match].Box, d.Box)
+		}
+	}
+	return f
+}
+
+func intersectionOverUnion(a, b image.Rectangle) float64 {
+	shared := area(a.Intersect(b))
+	return shared / (area(a) + area(b) - shared)
+}
+
+func area(r image.Rectangle) float64 { return float64(r.Dx() * r.Dy()) }
