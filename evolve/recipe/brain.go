@@ -9,6 +9,7 @@ import (
 
 	"dorsal/evolve"
 	"dorsal/internal/base/lists"
+	"dorsal/internal/base/parallel"
 	"dorsal/internal/scoring/score"
 	"dorsal/lang"
 )
@@ -53,7 +54,8 @@ func (b *brain) chromosome(p *lang.Program) (trees evolve.Chromosome, err error)
 	}
 	p = p.Effective()
 	for _, t := range p.Trees {
-		if !slices.ContainsFunc(b.breeder.Grammars, func(g *evolve.Grammar) bool { return g.Role.Name == t.Name }) {
+		breedsIt := func(g *evolve.Grammar) bool { return g.Role.Name == t.Name }
+		if !slices.ContainsFunc(b.breeder.Grammars, breedsIt) {
 			return nil, fmt.Errorf("the %s sets breed no tree %s", b.run.Recipe.Sets.Name, t.Name)
 		}
 	}
@@ -65,8 +67,15 @@ func (b *brain) chromosome(p *lang.Program) (trees evolve.Chromosome, err error)
 }
 
 func (b *brain) program(trees evolve.Chromosome) *lang.Program {
-	r, last := b.run.Recipe, len(trees)-1
-	p := &lang.Program{Name: b.run.Name, Size: b.size, Sets: r.Sets, Uses: r.Uses, Bands: b.run.Train.Bands.Names(), Body: trees[last]}
+	last := len(trees) - 1
+	p := &lang.Program{
+		Name:  b.run.Name,
+		Size:  b.size,
+		Sets:  b.run.Recipe.Sets,
+		Uses:  b.run.Recipe.Uses,
+		Bands: b.run.Train.Bands.Names(),
+		Body:  trees[last],
+	}
 	for i, tree := range trees[:last] {
 		p.Trees = append(p.Trees, lang.Tree{Name: b.breeder.Grammars[i].Role.Name, Body: tree})
 	}
@@ -91,11 +100,21 @@ func (b *brain) step(ctx context.Context) (err error) {
 	return err
 }
 
+func (b *brain) stepShort(ctx context.Context, population int) (int, error) {
+	if tried := len(b.population.Members); tried > 0 {
+		b.breeder.Population = tried
+		return tried, nil
+	}
+	b.breeder.Population = population
+	return population, b.step(ctx)
+}
+
 func (b *brain) record() Generation {
 	var programs []*lang.Program
 	var fitness []float64
 	for _, member := range b.population.Members {
-		programs, fitness = append(programs, b.program(member.Trees)), append(fitness, member.Fitness)
+		programs = append(programs, b.program(member.Trees))
+		fitness = append(fitness, member.Fitness)
 	}
 	g := describe(programs, fitness, func(tree string) lang.Role {
 		role, _ := b.run.Recipe.Sets.Role(tree)
@@ -111,36 +130,60 @@ func (b *brain) best() (*lang.Program, string) {
 }
 
 func (b *brain) finish(result *Result) {
-	result.Program, result.Found = b.program(b.population.Best.Trees), b.population.Found
+	result.Program = b.program(b.population.Best.Trees)
+	result.Found = b.population.Found
 }
 
-type brainState struct {
-	Generation int           `json:"generation"`
-	Found      int           `json:"found"`
-	Limit      int           `json:"depth_limit"`
-	Best       savedMember   `json:"best"`
-	Members    []savedMember `json:"members"`
+// A storedPopulation is the state in a checkpoint of the paper's method.
+type storedPopulation struct {
+	Generation int            `json:"generation"`
+	Found      int            `json:"found"`
+	Limit      int            `json:"depth_limit"`
+	Best       storedMember   `json:"best"`
+	Members    []storedMember `json:"members"`
 }
 
-type savedMember struct {
+type storedMember struct {
 	Trees   []evolve.Tree `json:"trees"`
 	Fitness float64       `json:"fitness"`
 }
 
-func (b *brain) save() (json.RawMessage, error) {
-	p := b.population
-	saved := func(i evolve.Individual) savedMember {
-		return savedMember{lists.Map(i.Trees, func(n *lang.Node) evolve.Tree { return evolve.Tree{Node: n} }), i.Fitness}
-	}
-	return json.Marshal(brainState{p.Generation, p.Found, p.Limit, saved(p.Best), lists.Map(p.Members, saved)})
+func storeMember(member evolve.Individual) storedMember {
+	trees := lists.Map(member.Trees, func(n *lang.Node) evolve.Tree { return evolve.Tree{Node: n} })
+	return storedMember{Trees: trees, Fitness: member.Fitness}
 }
 
-func (b *brain) restore(_ context.Context, state json.RawMessage) error {
-	var s brainState
-	err := json.Unmarshal(state, &s)
-	restored := func(m savedMember) evolve.Individual {
-		return evolve.Individual{Trees: lists.Map(m.Trees, func(t evolve.Tree) *lang.Node { return t.Node }), Fitness: m.Fitness}
+func (m storedMember) restore() evolve.Individual {
+	trees := lists.Map(m.Trees, func(t evolve.Tree) *lang.Node { return t.Node })
+	return evolve.Individual{Trees: trees, Fitness: m.Fitness}
+}
+
+func (b *brain) save() (json.RawMessage, error) {
+	p := b.population
+	return json.Marshal(storedPopulation{
+		Generation: p.Generation,
+		Found:      p.Found,
+		Limit:      p.Limit,
+		Best:       storeMember(p.Best),
+		Members:    lists.Map(p.Members, storeMember),
+	})
+}
+
+func (b *brain) restore(ctx context.Context, state json.RawMessage) error {
+	// Parsing the trees of a large population takes many seconds.
+	stored, err := parallel.Abandoning(ctx, func() (stored storedPopulation, err error) {
+		err = json.Unmarshal(state, &stored)
+		return stored, err
+	})
+	if err != nil {
+		return err
 	}
-	b.population = evolve.Population{Generation: s.Generation, Found: s.Found, Limit: s.Limit, Best: restored(s.Best), Members: lists.Map(s.Members, restored)}
-	return err
+	b.population = evolve.Population{
+		Generation: stored.Generation,
+		Found:      stored.Found,
+		Limit:      stored.Limit,
+		Best:       stored.Best.restore(),
+		Members:    lists.Map(stored.Members, storedMember.restore),
+	}
+	return nil
 }

@@ -4,130 +4,186 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"time"
 
 	"dorsal/internal/base/fileio"
 )
 
 const (
-	checkpointFormat = 1
+	checkpointFormat = 2
 	// checkpointEvery is the most work that a crash loses, beyond one generation.
 	checkpointEvery = time.Second
 )
 
-// An envelope is a checkpoint file.
-type envelope struct {
+// A checkpointFile is the same in every format.
+type checkpointFile struct {
 	Format int             `json:"dorsal_checkpoint"`
 	SHA256 string          `json:"sha256"` // of Run, without white space
 	Run    json.RawMessage `json:"run"`
 }
 
+// A checkpoint is a run as it is stored.
 type checkpoint struct {
-	Identity identity        `json:"identity"`
-	History  []Generation    `json:"history"`
-	State    json.RawMessage `json:"state"`
+	Recipe      Stored          `json:"recipe"`
+	Definitions string          `json:"definitions"` // see [Recipe.Definitions]
+	Seed        uint64          `json:"seed"`
+	Data        string          `json:"data"` // a fingerprint
+	History     []Generation    `json:"history"`
+	State       json.RawMessage `json:"state"` // the method's own
 }
 
-// An identity is what a run must share with a checkpoint to resume from it.
-// The number of generations is not part of it, so that a run can be made longer.
-type identity struct {
-	Recipe      string `json:"recipe"`
-	Definitions string `json:"definitions"`
-	Seed        uint64 `json:"seed"`
-	Data        string `json:"data"`
-}
+var errDamaged = errors.New("this is a damaged checkpoint, or none at all")
 
-// A keeper writes checkpoints. Its zero value writes none.
-type keeper struct {
-	path     string
-	identity identity
-	written  time.Time
-}
-
-// resume restores m from the run's checkpoint, if it has one, and returns the generations so far.
-func (run Run) resume(ctx context.Context, m method) (*keeper, []Generation, error) {
-	if run.Checkpoint == "" {
-		return &keeper{}, nil, nil
-	}
-	data, err := Fingerprint(ctx, run.Train.Set)
-	bands, bandErr := BandsFingerprint(ctx, run.Train.Bands, run.Train.Set.Items)
-	if err = cmp.Or(err, bandErr); err != nil {
-		return nil, nil, err
-	}
-	endless := run.Recipe
-	endless.Generations = Builtin(endless.Method).Generations
-	k := &keeper{path: run.Checkpoint, identity: identity{endless.String(), endless.Definitions(), run.Seed, data + bands}}
-	saved, err := readCheckpoint(k.path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return k, nil, fileio.CheckReplace(k.path)
-	}
-	if err == nil {
-		err = saved.fits(k.identity, run.Recipe.Generations)
-	}
-	if err == nil {
-		err = m.restore(ctx, saved.State)
-	}
-	if err != nil {
-		return nil, nil, fmt.Errorf("%w; the file is left as it is", fileio.Error(k.path, err))
-	}
-	return k, saved.History, fileio.CheckReplace(k.path)
-}
-
-func readCheckpoint(path string) (c checkpoint, err error) {
+// readCheckpoint reads a checkpoint of any format.
+func readCheckpoint(path string) (*checkpoint, error) {
 	raw, err := fileio.ReadFile(path)
 	if err != nil {
-		return c, err
+		return nil, err
 	}
-	var e envelope
+	var file checkpointFile
+	err = json.Unmarshal(raw, &file)
+	if file.Format > checkpointFormat {
+		return nil, fmt.Errorf("this checkpoint has format %d, from a later dorsal; this one reads up to format %d",
+			file.Format, checkpointFormat)
+	}
+	if err != nil || !file.isIntact() {
+		return nil, errDamaged
+	}
+	if file.Format == 1 {
+		var old format1Checkpoint
+		err = json.Unmarshal(file.Run, &old)
+		return old.migrate(), err
+	}
+	c := new(checkpoint)
+	return c, json.Unmarshal(file.Run, c)
+}
+
+func (f checkpointFile) isIntact() bool {
 	var compact bytes.Buffer
-	switch err := json.Unmarshal(raw, &e); {
-	case e.Format > checkpointFormat:
-		return c, fmt.Errorf("this checkpoint has format %d, from a later dorsal; this one reads format %d", e.Format, checkpointFormat)
-	case err != nil || e.Format < 1 || json.Compact(&compact, e.Run) != nil || digest(compact.Bytes()) != e.SHA256:
-		return c, errors.New("this is a damaged checkpoint, or none at all")
-	}
-	return c, json.Unmarshal(e.Run, &c)
+	return f.Format >= 1 && json.Compact(&compact, f.Run) == nil && digest(compact.Bytes()) == f.SHA256
 }
 
-func (c checkpoint) fits(run identity, generations int) error {
-	switch was := c.Identity; {
-	case was.Data != run.Data:
-		return errors.New("this checkpoint is from other photos or labels")
-	case was.Recipe != run.Recipe:
-		return fmt.Errorf("this checkpoint is from the recipe %q, not %q", was.Recipe, run.Recipe)
-	case was.Definitions != run.Definitions:
-		return errors.New("this checkpoint is from other sets, defns or programs to start from")
-	case was.Seed != run.Seed:
-		return fmt.Errorf("this checkpoint is from seed %d, not %d", was.Seed, run.Seed)
-	case len(c.History) > generations:
-		return fmt.Errorf("this checkpoint has run %d generations, more than the %d asked for", len(c.History), generations)
-	}
-	return nil
-}
-
-// keep writes a checkpoint, if one is due or this is the last.
-func (k *keeper) keep(m method, history []Generation, last bool) error {
-	if k.path == "" || !last && time.Since(k.written) < checkpointEvery {
-		return nil
-	}
-	state, err := m.save()
+func (c *checkpoint) write(path string) error {
+	run, err := json.Marshal(c)
 	if err != nil {
 		return err
 	}
-	run, err := json.Marshal(checkpoint{k.identity, history, state})
-	if err != nil {
-		return err
-	}
-	k.written = time.Now()
-	return fileio.Replace(k.path, func(w io.Writer) error {
-		return json.NewEncoder(w).Encode(envelope{checkpointFormat, digest(run), run})
+	return fileio.Replace(path, func(w io.Writer) error {
+		return json.NewEncoder(w).Encode(checkpointFile{Format: checkpointFormat, SHA256: digest(run), Run: run})
 	})
 }
 
-func digest(b []byte) string { return fmt.Sprintf("%x", sha256.Sum256(b)) }
+// continued returns the recipe with which a run goes on from c.
+func (c *checkpoint) continued(run Run) (Recipe, error) {
+	was := c.Recipe
+	// A run may be made longer, so only a count that nobody ever gave is taken from the checkpoint.
+	if now := run.Recipe.Store(); now.gives("generations") || was.gives("generations") {
+		was.Options = maps.Collect(maps.All(was.Options))
+		was.Options["generations"] = now.Options["generations"]
+	}
+	r, err := run.Recipe.Continuing(was)
+	switch {
+	case err != nil:
+		return r, fmt.Errorf("this checkpoint has %w", err)
+	case c.Definitions != r.Definitions():
+		return r, errors.New("this checkpoint is from other sets, defns or programs to start from")
+	case c.Seed != run.Seed:
+		return r, fmt.Errorf("this checkpoint is from seed %d, not %d", c.Seed, run.Seed)
+	case len(c.History) > r.Generations:
+		return r, fmt.Errorf("this checkpoint has run %d generations, more than the %d asked for",
+			len(c.History), r.Generations)
+	}
+	return r, nil
+}
+
+// A checkpointer resumes a run from its file, and keeps that up to date. Its zero value does neither.
+type checkpointer struct {
+	path  string
+	found *checkpoint // what the file held at the start; nil if there was none
+	next  checkpoint  // what is written, but for the history and the state
+
+	written   int       // the generations that the file holds
+	attempted time.Time // when it was last tried
+	failure   error     // of that attempt
+}
+
+// openCheckpoint reads the run's checkpoint if there is one, and gives the run the options that it inherits.
+func (run *Run) openCheckpoint() (*checkpointer, error) {
+	c := &checkpointer{path: run.Checkpoint}
+	if c.path == "" {
+		return c, nil
+	}
+	found, err := readCheckpoint(c.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return c, fileio.CheckReplace(c.path) // a slip in the path is best found before any work
+	}
+	if err != nil {
+		return nil, c.refusal(err)
+	}
+	if run.Recipe, err = found.continued(*run); err != nil {
+		return nil, c.refusal(err)
+	}
+	c.found = found
+	return c, nil
+}
+
+func (c *checkpointer) refusal(cause error) error {
+	return fmt.Errorf("%w; the file is left as it is", fileio.Error(c.path, cause))
+}
+
+// resume restores m from the checkpoint that was found, if any, and returns the generations so far.
+func (c *checkpointer) resume(ctx context.Context, run Run, m method) ([]Generation, error) {
+	if c.path == "" {
+		return nil, nil
+	}
+	photos, err := Fingerprint(ctx, run.Train.Set)
+	if err != nil {
+		return nil, err
+	}
+	bands, err := BandsFingerprint(ctx, run.Train.Bands, run.Train.Set.Items)
+	if err != nil {
+		return nil, err
+	}
+	c.next = checkpoint{
+		Recipe:      run.Recipe.Store(),
+		Definitions: run.Recipe.Definitions(),
+		Seed:        run.Seed,
+		Data:        photos + bands,
+	}
+	if c.found == nil {
+		return nil, nil
+	}
+	if c.found.Data != c.next.Data {
+		return nil, c.refusal(errors.New("this checkpoint is from other photos or labels"))
+	}
+	if err := m.restore(ctx, c.found.State); err != nil {
+		return nil, cmp.Or(context.Cause(ctx), c.refusal(err))
+	}
+	c.written = len(c.found.History)
+	return c.found.History, nil
+}
+
+func (c *checkpointer) isDue() bool { return time.Since(c.attempted) >= checkpointEvery }
+
+// update brings the file up to date. A failure is only recorded: the run is worth more than its checkpoint.
+func (c *checkpointer) update(m method, history []Generation) {
+	if c.path == "" || c.written == len(history) {
+		return
+	}
+	latest := c.next
+	latest.History = history
+	latest.State, c.failure = m.save()
+	if c.failure == nil {
+		c.failure = latest.write(c.path)
+	}
+	c.attempted = time.Now()
+	if c.failure == nil {
+		c.written = len(history)
+	}
+}

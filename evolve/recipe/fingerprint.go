@@ -20,21 +20,27 @@ import (
 func Fingerprint(ctx context.Context, set *dataset.Set) (string, error) {
 	digests := make([][]byte, len(set.Items))
 	err := parallel.For(ctx, len(set.Items), func(_, i int) error {
-		item, h := set.Items[i], sha256.New()
-		for _, o := range append([]dataset.Object{{Mask: item.Mask}}, item.Objects...) {
-			fmt.Fprintln(h, len(o.Mask.Runs))
-			if err := binary.Write(h, binary.LittleEndian, o.Mask.Runs); err != nil {
-				return err
-			}
-		}
-		defer func() { digests[i] = h.Sum(nil) }()
-		if item.Path == "" {
-			_, err := io.WriteString(h, item.Name) // a generated photo follows from its name
-			return err
-		}
-		return copyFile(h, item.Path)
+		h := sha256.New()
+		err := writeItem(h, set.Items[i])
+		digests[i] = h.Sum(nil)
+		return err
 	})
 	return digest(bytes.Join(digests, nil)), err
+}
+
+// writeItem writes the bytes that stand for an item. Stored fingerprints depend on them.
+func writeItem(w io.Writer, item dataset.Item) error {
+	for _, o := range append([]dataset.Object{{Mask: item.Mask}}, item.Objects...) {
+		fmt.Fprintln(w, len(o.Mask.Runs))
+		if err := binary.Write(w, binary.LittleEndian, o.Mask.Runs); err != nil {
+			return err
+		}
+	}
+	if item.Path == "" {
+		_, err := io.WriteString(w, item.Name) // a generated photo follows from its name
+		return err
+	}
+	return copyFile(w, item.Path)
 }
 
 // BandsFingerprint returns a digest of the items' extra bands, or "" if there are none.
@@ -63,3 +69,5 @@ func copyFile(w io.Writer, path string) error {
 	_, err = io.Copy(w, f)
 	return err
 }
+
+func digest(b []byte) string { return fmt.Sprintf("%x", sha256.Sum256(b)) }

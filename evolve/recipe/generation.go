@@ -25,31 +25,39 @@ type Generation struct {
 
 // describe sums up a population. role gives the role of a tree's name.
 func describe(programs []*lang.Program, fitness []float64, role func(tree string) lang.Role) Generation {
-	n, sorted := float64(len(programs)), slices.Sorted(slices.Values(fitness))
+	n := float64(len(programs))
+	sorted := slices.Sorted(slices.Values(fitness))
 	g := Generation{
-		Best: sorted[len(sorted)-1], Median: (sorted[len(sorted)/2] + sorted[(len(sorted)-1)/2]) / 2,
+		Best:   sorted[len(sorted)-1],
+		Median: (sorted[len(sorted)/2] + sorted[(len(sorted)-1)/2]) / 2,
 		Unique: map[string]float64{},
 	}
-	distinct, total := map[[2]string]bool{}, map[string]float64{}
+	type roleAndTree struct{ role, tree string }
+	seen := map[roleAndTree]bool{}
+	trees := map[string]float64{} // by role
 	for i, p := range programs {
 		depth := 0
 		for _, t := range append(slices.Clip(p.Trees), lang.Tree{Name: lang.EFI, Body: p.Body}) {
 			r := role(t.Name)
-			if key := [2]string{r.Name, t.Body.String()}; !distinct[key] {
-				distinct[key] = true
+			if key := (roleAndTree{r.Name, t.Body.String()}); !seen[key] {
+				seen[key] = true
 				g.Unique[r.Name]++
 			}
-			total[r.Name]++
+			trees[r.Name]++
 			depth = max(depth, r.Depth(t.Body))
 		}
-		g.Mean, g.Nodes, g.Depth = g.Mean+fitness[i]/n, g.Nodes+float64(p.Nodes())/n, g.Depth+float64(depth)/n
+		g.Mean += fitness[i] / n
+		g.Nodes += float64(p.Nodes()) / n
+		g.Depth += float64(depth) / n
 	}
 	for name := range g.Unique {
-		g.Unique[name] /= total[name]
+		g.Unique[name] /= trees[name]
 	}
+	// The mean square difference of two members is twice the sample variance.
+	squares := 0.0
 	for _, f := range fitness {
-		g.Distance += float64((f - g.Mean) * (f - g.Mean))
+		squares += float64((f - g.Mean) * (f - g.Mean))
 	}
-	g.Distance = math.Sqrt(2 * g.Distance / max(n-1, 1))
+	g.Distance = math.Sqrt(2 * squares / max(n-1, 1))
 	return g
 }

@@ -12,12 +12,15 @@ import (
 // A Result is what a run found.
 type Result struct {
 	Program *lang.Program // with only the trees that it uses, and a header that tells of the run
-	Train   score.Scores
-	Found   int          // the generation that found it
-	History []Generation // one for each that was run
+	Recipe  Recipe        // that gives the program again, even if the run was stopped
+	Train   score.Scores  // see [Result.IsScored]
+	Found   int           // the generation that found it
+	History []Generation  // one for each that was run
 
 	// Interrupted is set if the context ended the run. The program is then the best so far.
 	Interrupted bool
+	// CheckpointError is why the checkpoint lacks the last generations, if it does. The run went on without it.
+	CheckpointError error
 
 	// Only the terms recipe gives these.
 	Front       []*lang.Program // the best of each number of terms, the smallest first
@@ -25,24 +28,32 @@ type Result struct {
 	Estimate    *score.Scores   // on training photos that were held out
 }
 
+// IsScored reports whether the result has scores and a front. It has none if the run was stopped
+// before it had tried a program, or was interrupted on too many photos to score promptly.
+func (r *Result) IsScored() bool { return r.Train.Outcomes != nil }
+
 func (run Run) finish(ctx context.Context, m method, result *Result) (*Result, error) {
 	m.finish(result)
 	result.Program = result.Program.Effective()
 	programs := append([]*lang.Program{result.Program}, result.Front...)
+	for _, p := range programs {
+		p.Header = []string{
+			comment("Evolved by dorsal on %s", run.Train.Set.Name),
+			comment("recipe:   %s", result.Recipe),
+			comment("seed:     %d", run.Seed),
+		}
+	}
 	scores, err := run.Train.Score(ctx, score.All, programs...)
+	if err != nil && ctx.Err() != nil {
+		result.Interrupted = true
+		result.Front = nil
+		return result, nil
+	}
 	if err != nil {
 		return nil, err
 	}
-	// The header names the count that was run, so that it reproduces a timed run too.
-	ran := run.Recipe
-	ran.Generations = len(result.History)
 	for i, p := range programs {
-		p.Header = []string{
-			comment("Evolved by dorsal on %s", run.Train.Set.Name),
-			comment("recipe:   %s", ran),
-			comment("seed:     %d", run.Seed),
-			ScoreComment("training", scores[i]),
-		}
+		p.Header = append(p.Header, ScoreComment("training", scores[i]))
 	}
 	if result.Train, result.FrontScores = scores[0], scores[1:]; result.Estimate != nil {
 		result.Program.Header = append(result.Program.Header, ScoreComment("held out", *result.Estimate))

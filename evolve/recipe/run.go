@@ -3,7 +3,7 @@ package recipe
 import (
 	"context"
 	"encoding/json"
-	"errors"
+	"fmt"
 	"time"
 
 	"dorsal/internal/scoring/score"
@@ -12,8 +12,11 @@ import (
 
 // A method is a way of evolving, part of the way through a run.
 type method interface {
-	// step runs one generation. After an error the method is as it was before.
+	// step runs one generation. After an error, all that was done before stands.
 	step(ctx context.Context) error
+	// stepShort follows a first step that was stopped, and completes a first generation of a smaller
+	// population: of those that the step had tried, or else of the number given. It returns their number.
+	stepShort(ctx context.Context, population int) (int, error)
 	// record describes the latest generation.
 	record() Generation
 	// best returns the best program so far, and a few words on how good it is, at little cost.
@@ -46,65 +49,162 @@ type Status struct {
 	Merit   string        // how good it is, in a few words
 }
 
-var errTimeUp = errors.New("time is up")
+// gracePeriod is how long a run that has been told to stop may take to get a first program, and again to score it.
+var gracePeriod = 2 * time.Second
 
-// Evolve carries the run out. Ending the context after the first generation is no error: see [Result.Interrupted].
+// shortPopulation is how many are tried within the grace period.
+const shortPopulation = 8
+
+// Evolve carries the run out. Neither the limit of time nor the end of the context is an error: both give
+// the best so far. The exception is a context that ends before the best in a checkpoint has been read back.
 func (run Run) Evolve(ctx context.Context) (*Result, error) {
 	if err := run.Recipe.Check(); err != nil {
 		return nil, err
 	}
-	start := time.Now()
-	m, err := run.newMethod(ctx)
-	if err != nil {
+	s := search{Run: run, start: time.Now()}
+	var err error
+	if s.checkpointer, err = s.openCheckpoint(); err != nil {
 		return nil, err
 	}
-	keeper, history, err := run.resume(ctx, m)
-	if err != nil {
+	if err := s.evolve(ctx); err != nil {
 		return nil, err
 	}
-	timed, cancel := ctx, func() {}
-	if run.Limit > 0 {
-		timed, cancel = context.WithDeadlineCause(ctx, start.Add(run.Limit), errTimeUp)
+	result := &Result{
+		Recipe:      s.Recipe,
+		History:     s.history,
+		Interrupted: ctx.Err() != nil && !s.isComplete,
 	}
+	if s.checkpointer.failure != nil {
+		result.CheckpointError = fmt.Errorf("the checkpoint is not up to date: %w", s.checkpointer.failure)
+	}
+	if len(s.history) == 0 {
+		result.Program = run.untriedProgram()
+		return result, nil
+	}
+	result.Recipe.Generations = len(s.history)
+	scoring, cancel := withGrace(ctx)
 	defer cancel()
-	for len(history) < run.Recipe.Generations && err == nil {
-		within := timed
-		if len(history) == 0 {
-			within = ctx // however short the time, there must be a program
-		}
-		if err = context.Cause(within); err == nil {
-			err = m.step(within)
-		}
-		if err == nil {
-			history = append(history, m.record())
-			run.report(m, history, start)
-			err = keeper.keep(m, history, false)
-		}
-	}
-	if err != nil && (timed.Err() == nil || len(history) == 0) {
-		return nil, err
-	}
-	if err := keeper.keep(m, history, true); err != nil {
-		return nil, err
-	}
-	return run.finish(context.WithoutCancel(ctx), m, &Result{History: history, Interrupted: err != nil && ctx.Err() != nil})
+	return s.finish(scoring, s.method, result)
 }
 
-func (run Run) newMethod(ctx context.Context) (method, error) {
-	if run.Recipe.Method == Paper {
-		return newBrain(ctx, run)
-	}
-	return newWeighted(ctx, run)
+// A search is a run under way.
+type search struct {
+	Run
+	start        time.Time
+	checkpointer *checkpointer
+	method       method
+	history      []Generation
+	isComplete   bool // every generation was run
 }
 
-func (run Run) report(m method, history []Generation, start time.Time) {
-	if run.Progress == nil {
+// evolve sets the method up and runs generations, until all are run or it is stopped.
+func (s *search) evolve(ctx context.Context) error {
+	timed := ctx
+	if s.Limit > 0 {
+		var cancel context.CancelFunc
+		timed, cancel = context.WithDeadline(ctx, s.start.Add(s.Limit))
+		defer cancel()
+	}
+	// The best so far may be in the checkpoint, and then no lack of time may put a worse one in its place.
+	resumes := s.checkpointer.found != nil
+	stop := timed
+	if resumes {
+		stop = ctx
+	}
+	overtime, cancel := withGrace(stop)
+	defer cancel()
+	if err := s.setUp(overtime); err != nil {
+		if resumes {
+			return err
+		}
+		return unlessEnded(overtime, err)
+	}
+	err := s.runGenerations(timed)
+	s.checkpointer.update(s.method, s.history)
+	s.isComplete = err == nil
+	if err := unlessEnded(timed, err); err != nil || len(s.history) > 0 {
+		return err
+	}
+	// This generation goes into no checkpoint, since an unbroken run has no such state.
+	population, err := s.method.stepShort(overtime, min(s.Recipe.Population, shortPopulation))
+	if err != nil {
+		return unlessEnded(overtime, err)
+	}
+	s.Recipe.Population = population
+	s.history = []Generation{s.method.record()}
+	return nil
+}
+
+func (s *search) setUp(ctx context.Context) (err error) {
+	if s.Recipe.Method == Paper {
+		s.method, err = newBrain(ctx, s.Run)
+	} else {
+		s.method, err = newWeighted(ctx, s.Run)
+	}
+	if err != nil {
+		return err
+	}
+	s.history, err = s.checkpointer.resume(ctx, s.Run, s.method)
+	return err
+}
+
+func (s *search) runGenerations(ctx context.Context) error {
+	for len(s.history) < s.Recipe.Generations {
+		if err := context.Cause(ctx); err != nil {
+			return err
+		}
+		if err := s.method.step(ctx); err != nil {
+			return err
+		}
+		s.history = append(s.history, s.method.record())
+		s.reportProgress()
+		if s.checkpointer.isDue() {
+			s.checkpointer.update(s.method, s.history)
+		}
+	}
+	return nil
+}
+
+func (s *search) reportProgress() {
+	if s.Progress == nil {
 		return
 	}
-	done := float64(len(history)) / float64(run.Recipe.Generations)
-	if run.Limit > 0 {
-		done = max(done, min(1, float64(time.Since(start))/float64(run.Limit)))
+	done := float64(len(s.history)) / float64(s.Recipe.Generations)
+	if s.Limit > 0 {
+		done = max(done, min(1, float64(time.Since(s.start))/float64(s.Limit)))
 	}
-	program, merit := m.best()
-	run.Progress(Status{history[len(history)-1], done, program.Effective(), merit})
+	program, merit := s.method.best()
+	s.Progress(Status{Generation: s.history[len(s.history)-1], Done: done, Program: program.Effective(), Merit: merit})
+}
+
+// untriedProgram returns the best that a run has before its first generation.
+func (run Run) untriedProgram() *lang.Program {
+	p := lang.Program{Size: lang.DefaultSize, Sets: lang.PaperSets(), Body: lang.Sym("CM_Int")}
+	if len(run.Recipe.Start) > 0 {
+		p = *run.Recipe.Start[0]
+	}
+	p.Name = run.Name
+	p.Header = []string{comment("Not evolved: the run on %s was stopped before it tried a program", run.Train.Set.Name)}
+	return &p
+}
+
+// withGrace returns a context that ends one grace period after ctx, or after this call if ctx has ended.
+func withGrace(ctx context.Context) (context.Context, context.CancelFunc) {
+	later, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
+	period := gracePeriod
+	stop := context.AfterFunc(ctx, func() {
+		time.AfterFunc(period, func() { cancel(context.Cause(ctx)) })
+	})
+	return later, func() {
+		stop()
+		cancel(nil)
+	}
+}
+
+// unlessEnded returns err, unless the end of the context accounts for it.
+func unlessEnded(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return nil
+	}
+	return err
 }

@@ -107,6 +107,11 @@ func (r Recipe) widenedSets() (*lang.Sets, error) {
 
 func (w *weighted) step(ctx context.Context) error { return w.Step(ctx) }
 
+func (w *weighted) stepShort(ctx context.Context, population int) (int, error) {
+	w.Trees = population
+	return population, w.Step(ctx)
+}
+
 func (w *weighted) best() (*lang.Program, string) {
 	return w.Best(), fmt.Sprintf("%.2f false detections when held out", w.HeldOut(score.DiskSearch).FalseDetections)
 }

@@ -1,0 +1,190 @@
+package recipe
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"dorsal/lang"
+)
+
+// An option is a setting that is written as a number or a word. Its row in
+// [options] gives it to the language and the commands, and to all that is stored.
+type option struct {
+	lang.Param
+	field
+	only string // the method that it belongs to; "" for both
+	// before is for an option that is newer than format 2. It is the value that
+	// does what dorsal did without the option, and stands in for it in older files.
+	before string
+}
+
+// A field reads and writes an option's place in a recipe.
+type field struct {
+	get func(r *Recipe) *lang.Node
+	set func(r *Recipe, literal *lang.Node)
+}
+
+// setsOption has no row, since its value is a declaration. It is stored by name beside the others.
+const setsOption = "sets"
+
+var options = []option{
+	{
+		Param: count("generations", "how long to run", 1, MaxGenerations),
+		field: number(func(r *Recipe) *int { return &r.Generations }),
+	},
+	{
+		Param: count("population", "programs, or under terms new trees, bred at a time", 2, 100_000),
+		field: number(func(r *Recipe) *int { return &r.Population }),
+	},
+	{
+		Param: lang.SizeOption().OneOf("auto", "own"),
+		field: number(func(r *Recipe) *int { return &r.Size }).named("auto", AutoSize).named("own", lang.OwnSize),
+	},
+	{
+		Param: lang.Option("fitness", "what to strive for").OneOf(FMeasure, Hits, FalseDetections, Detect),
+		field: word(func(r *Recipe) *string { return &r.Fitness }),
+	},
+	{
+		Param: count("selection", "how parents are chosen: the size of a tournament, or the wheel", 1, 1000).
+			OneOf("roulette"),
+		field: number(func(r *Recipe) *int { return &r.Tournament }).named("roulette", 0),
+		only:  Paper,
+	},
+	{
+		Param: count("terms", "the most terms in the formula", 1, 50),
+		field: number(func(r *Recipe) *int { return &r.MaxTerms }),
+		only:  Terms,
+	},
+	{
+		Param: count("nodes", "the most nodes in the program", 8, 1000),
+		field: number(func(r *Recipe) *int { return &r.MaxNodes }),
+		only:  Terms,
+	},
+	{
+		Param: share("chromosome-crossover", "swapping whole trees"),
+		field: number(func(r *Recipe) *float64 { return &r.ChromosomeCrossover }),
+		only:  Paper,
+	},
+	{
+		Param: share("gene-crossover", "swapping subtrees"),
+		field: number(func(r *Recipe) *float64 { return &r.GeneCrossover }),
+		only:  Paper,
+	},
+	{
+		Param: share("chromosome-mutation", "growing all trees anew"),
+		field: number(func(r *Recipe) *float64 { return &r.ChromosomeMutation }),
+		only:  Paper,
+	},
+	{
+		Param: share("gene-mutation", "growing one subtree anew"),
+		field: number(func(r *Recipe) *float64 { return &r.GeneMutation }),
+		only:  Paper,
+	},
+	{
+		Param: count("min-depth", "of the first generation's shallowest trees", 1, 12),
+		field: number(func(r *Recipe) *int { return &r.MinDepth }),
+		only:  Paper,
+	},
+	{
+		Param: count("max-depth", "of its deepest, and of new subtrees", 1, 12),
+		field: number(func(r *Recipe) *int { return &r.MaxDepth }),
+		only:  Paper,
+	},
+	{
+		Param: count("dynamic-depth", "which only a new best may exceed", 1, 20),
+		field: number(func(r *Recipe) *int { return &r.DynamicDepth }),
+		only:  Paper,
+	},
+	{
+		Param: count("depth-limit", "which no child may exceed", 1, 20),
+		field: number(func(r *Recipe) *int { return &r.DepthLimit }),
+		only:  Paper,
+	},
+}
+
+func count(name, help string, lo, hi float64) lang.Param {
+	return lang.Option(name, help).Count(lo, hi)
+}
+
+func share(name, operator string) lang.Param {
+	return lang.Option(name, "the share of children made by "+operator).Between(0, 1)
+}
+
+func number[T int | float64](in func(*Recipe) *T) field {
+	return field{
+		get: func(r *Recipe) *lang.Node { return lang.Num(float64(*in(r))) },
+		set: func(r *Recipe, literal *lang.Node) { *in(r) = T(literal.Number) },
+	}
+}
+
+func word(in func(*Recipe) *string) field {
+	return field{
+		get: func(r *Recipe) *lang.Node { return lang.Sym(*in(r)) },
+		set: func(r *Recipe, literal *lang.Node) { *in(r) = literal.Text },
+	}
+}
+
+// named returns f with a word that stands for one of its numbers.
+func (f field) named(word string, number float64) field {
+	return field{
+		get: func(r *Recipe) *lang.Node {
+			if f.get(r).Equal(lang.Num(number)) {
+				return lang.Sym(word)
+			}
+			return f.get(r)
+		},
+		set: func(r *Recipe, literal *lang.Node) {
+			if literal.Text == word {
+				literal = lang.Num(number)
+			}
+			f.set(r, literal)
+		},
+	}
+}
+
+func optionsOf(method string) []option {
+	return slices.DeleteFunc(slices.Clone(options), func(o option) bool { return o.only != "" && o.only != method })
+}
+
+// Options returns the settings that [Recipe.Set] takes.
+func Options() (params []lang.Param) {
+	for _, o := range options {
+		if o.only != "" {
+			o.Help += " (" + o.only + " only)"
+		}
+		params = append(params, o.Param)
+	}
+	return params
+}
+
+// Set changes one of [Options] to a literal that it admits. The option then counts as given, even at its default.
+func (r *Recipe) Set(name string, literal *lang.Node) error {
+	o := options[slices.IndexFunc(options, func(o option) bool { return o.Name == name })]
+	if o.only != "" && o.only != r.Method {
+		return fmt.Errorf("%s is an option of the %s recipe, and this is %s", name, o.only, r.Method)
+	}
+	o.set(r, literal)
+	r.markGiven(name)
+	return nil
+}
+
+// UseSets is [Recipe.Set] for the sets.
+func (r *Recipe) UseSets(sets *lang.Sets) {
+	r.Sets = sets
+	r.markGiven(setsOption)
+}
+
+func (r *Recipe) markGiven(name string) {
+	r.defaults = maps.Clone(r.defaults)
+	delete(r.defaults, name)
+}
+
+// values returns each option of the recipe's method, as a user would write it.
+func (r Recipe) values() map[string]string {
+	values := map[string]string{setsOption: r.Sets.Name}
+	for _, o := range optionsOf(r.Method) {
+		values[o.Name] = o.get(&r).Text
+	}
+	return values
+}
