@@ -57,6 +57,7 @@ func Open(ctx context.Context, path string, opts Options) (*Set, error) {
 	if s.pairing, err = pair(ctx, &s.tree, s.opts); err != nil {
 		return nil, err
 	}
+	fileio.Protect(s.foundFiles()...)
 	d, err := s.loadAgreed(ctx)
 	if err != nil {
 		return nil, err
@@ -144,6 +145,9 @@ func (s *survey) walkRoot(ctx context.Context, path string) (root string, err er
 	return root, s.tree.walk(ctx, root, new(folder), nil)
 }
 
+// isInSet tells a photo from a picture that merely lies in the set's folder, such as an earlier contact sheet.
+func (s *survey) isInSet(photo *file) bool { return photo.role == photoRole || photo.givenAsPhoto }
+
 func (s *survey) finish(d *draft) (*Set, error) {
 	wanted, err := d.chooseClasses(s.opts.Classes)
 	if err != nil {
@@ -159,7 +163,7 @@ func (s *survey) finish(d *draft) (*Set, error) {
 			remarks.add(it.Name, "is in none of the set's splits")
 		}
 	}
-	set.Warnings, set.Files = remarks.lines(), s.claimedFiles()
+	set.Warnings, set.Files = remarks.lines(), s.foundFiles()
 	slices.SortStableFunc(set.Strays, func(a, b Stray) int { return compareNames(a.Name, b.Name) })
 	if s.opts.Split == "" {
 		return set, nil
@@ -170,7 +174,13 @@ func (s *survey) finish(d *draft) (*Set, error) {
 	return set.Part(s.opts.Split), nil
 }
 
-func (s *survey) claimedFiles() (paths []string) {
+// foundFiles returns the path of every photo and label, those left out too.
+func (s *survey) foundFiles() (paths []string) {
+	for _, photo := range s.photos {
+		if s.isInSet(photo) {
+			paths = append(paths, photo.path)
+		}
+	}
 	for _, b := range s.batches {
 		for _, c := range b.claims {
 			paths = append(paths, c.photo.path, c.label.path)

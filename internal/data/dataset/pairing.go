@@ -41,6 +41,7 @@ type pairing struct {
 	orphans  map[string][]Stray // labels with no photo, by layout
 	unread   []error            // files that might have been labels
 	unpaired []*file            // pictures that seemed to be masks, if none has a photo
+	failed   map[*file]bool     // the files that could not be read, or that fit several photos
 	notes    notes
 }
 
@@ -66,7 +67,7 @@ func pair(ctx context.Context, t *tree, opts Options) (*pairing, error) {
 
 func newPairing(photos []*file) *pairing {
 	slices.SortFunc(photos, byName)
-	return &pairing{album: newAlbum(photos), byKind: map[[2]string]*batch{}, orphans: map[string][]Stray{}}
+	return &pairing{album: newAlbum(photos), byKind: map[[2]string]*batch{}, orphans: map[string][]Stray{}, failed: map[*file]bool{}}
 }
 
 // isAboutSet reports whether a text file is about the whole set. Beside test.jpg, test.txt is not.
@@ -107,6 +108,7 @@ func (p *pairing) claimByName(f *file, layout string, photos []*file, affix trim
 		written = record.Photo
 	}
 	photo, err := closest(photos, f, written)
+	p.failed[f] = p.failed[f] || err != nil
 	kind := [2]string{layout, selectorOf(f, cmp.Or(photo, photos[0]), affix)}
 	b := p.byKind[kind]
 	if b == nil {

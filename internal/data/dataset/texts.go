@@ -32,6 +32,7 @@ func (p *pairing) addTexts(ctx context.Context, files []*file) error {
 		}
 	}
 	for i, text := range texts {
+		p.failed[files[i]] = text.err != nil
 		if text.Many {
 			p.addMany(files[i], text)
 		} else {
@@ -81,6 +82,7 @@ func (p *pairing) addMany(f *file, text parsed) {
 	}
 	if !foldersFit {
 		b.err = cmp.Or(b.err, tie)
+		p.failed[f] = b.err != nil
 	}
 	if b.claims != nil || b.err != nil {
 		p.batches = append(p.batches, b)

@@ -20,7 +20,8 @@ const maxEntries = 2_000_000
 // A tree is the files beneath a set's folder. Names in label files are
 // looked up here and never on disk, so they cannot lead outside it.
 type tree struct {
-	files   []*file // that could be photos or labels
+	files   []*file            // that could be photos or labels
+	folders map[string]*folder // those made by folderAt
 	entries int
 	matlab  bool // it has .mat files
 }
@@ -137,6 +138,24 @@ func (t *tree) add(full string, at *folder) {
 		t.files = append(t.files, f)
 	}
 	t.matlab = t.matlab || path.Ext(base) == ".mat"
+}
+
+// addBeneath adds one file, as a walk from root would.
+func (t *tree) addBeneath(root, name string) {
+	t.add(name, t.folderAt(stepsDown(root, filepath.Dir(name))))
+}
+
+// folderAt returns the folder to which the names lead from the set's own.
+func (t *tree) folderAt(names []string) *folder {
+	dir := path.Join(names...)
+	if t.folders == nil {
+		t.folders = map[string]*folder{"": {}}
+	}
+	if t.folders[dir] == nil {
+		last := len(names) - 1
+		t.folders[dir] = t.folderAt(names[:last]).child(names[last])
+	}
+	return t.folders[dir]
 }
 
 func (t *tree) hasPictures() bool { return slices.ContainsFunc(t.files, (*file).isPicture) }

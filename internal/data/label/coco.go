@@ -24,6 +24,7 @@ type cocoAnnotation struct {
 	ID           word
 	Image        word `json:"image_id"`
 	Category     word `json:"category_id"`
+	Score        word
 	BBox         []number
 	Segmentation json.RawMessage
 }
@@ -50,7 +51,7 @@ func parseCOCO(contents string) (File, error) {
 		file.Records = append(file.Records, Record{Photo: photo, Size: sizeOf(im.Width.pixels(), im.Height.pixels())})
 	}
 	for i, a := range doc.Annotations {
-		mark := Mark{Class: string(names[a.Category]), Number: string(a.Category)}
+		mark := Mark{Class: string(names[a.Category]), Number: string(a.Category), Scored: a.Score != ""}
 		mark.Place = "annotation " + cmp.Or(string(a.ID), fmt.Sprint(i+1))
 		if err := a.shape(&mark); err != nil {
 			return file, fmt.Errorf("%s: %w", mark.Place, err)

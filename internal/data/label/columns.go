@@ -22,9 +22,9 @@ const (
 
 // columns says where a table keeps what. A column that it lacks is -1.
 type columns struct {
-	geometry                            geometry
-	values                              []int
-	photo, class, number, width, height int
+	geometry                                   geometry
+	values                                     []int
+	photo, class, number, score, width, height int
 }
 
 // A header holds a table's column names, reduced to small letters and digits.
@@ -88,6 +88,7 @@ func (h header) columns() (columns, error) {
 	c := columns{
 		photo:  h.first("filename file imagename imagefile imagefilename imagepath filepath image img imgname imgpath photo picture stimulus path imageid frame"),
 		class:  h.first("class classname label labelname category categoryname species object type"),
+		score:  h.first("score confidence"),
 		number: h.first("classid categoryid labelid"),
 		width:  h.first("imagewidth imgwidth imagew imgw"), height: h.first("imageheight imgheight imageh imgh"),
 	}

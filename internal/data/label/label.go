@@ -9,6 +9,7 @@ import (
 	"iter"
 	"math"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -46,12 +47,18 @@ type Record struct {
 	Points []region.Point // fixations
 }
 
+// MayBeResult reports whether a detector may have written the record, and not a labelling tool.
+func (r *Record) MayBeResult() bool {
+	return !slices.ContainsFunc(r.Marks, func(m Mark) bool { return !m.Scored })
+}
+
 // A Mark is one labelled object. It has an outline or else pixels.
 type Mark struct {
 	Class, Number string // either may be empty
 	Place         string // where the file has it, such as "line 3"
 	Outline       region.Outline
 	Relative      bool // the outline is in fractions of the picture
+	Scored        bool // it has a confidence, or its format would not show one
 	Pixels        func(size image.Point) (ops.Mask, error)
 }
 

@@ -199,7 +199,7 @@ func (t table) addRow(record *Record, r row, relative bool) error {
 		record.Points = append(record.Points, pairUp(v)...)
 		return nil
 	}
-	record.Marks = append(record.Marks, Mark{Class: r.cell(t.class), Number: r.cell(t.number), Place: place, Outline: t.box(v), Relative: relative})
+	record.Marks = append(record.Marks, Mark{Class: r.cell(t.class), Number: r.cell(t.number), Place: place, Outline: t.box(v), Relative: relative, Scored: r.cell(t.score) != ""})
 	return nil
 }
 

@@ -86,7 +86,7 @@ func yoloMark(values []float64) (Mark, error) {
 		}
 		return Mark{}, fmt.Errorf("%v looks like pixels, but YOLO's values are fractions of the picture, from 0 to 1; divide by its width and height", value)
 	}
-	mark := Mark{Number: strconv.Itoa(int(class)), Relative: true, Outline: region.Outline{pairUp(v)}}
+	mark := Mark{Number: strconv.Itoa(int(class)), Relative: true, Scored: true, Outline: region.Outline{pairUp(v)}}
 	if len(v) == 4 {
 		mark.Outline = centredBox(v[0], v[1], v[2], v[3])
 	}

@@ -3,6 +3,7 @@ package maskfile
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"image"
 	"image/color"
@@ -22,6 +23,10 @@ const (
 	half        = white / 2 // above it are the 8-bit levels above 127
 	borderIndex = 255       // Pascal VOC's outline around each object
 )
+
+// ErrPhoto is the cause of a refusal to read a picture that has the texture of a photo.
+var ErrPhoto = errors.New("looks like a photo, not a mask; " +
+	"say which files are which with --images and --labels, or give --layout fixations")
 
 // A Mask is the targets of a mask image, upright by the image's own tag.
 type Mask struct {
@@ -46,7 +51,7 @@ func Read(path string) (Mask, error) {
 	}
 	pic, ok := cut(src)
 	if !ok {
-		return Mask{}, fmt.Errorf("%s: looks like a photo, not a mask; say which files are which with --images and --labels, or give --layout fixations", path)
+		return Mask{}, fmt.Errorf("%s: %w", path, ErrPhoto)
 	}
 	var mask Mask
 	switch soft := header.Lossy || pic.isSoft(); {
