@@ -5,13 +5,14 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"dorsal/internal/base/lists"
 	"dorsal/internal/scoring/score"
 )
 
-// A Comparison sets the false detections of two methods on the test photos against each other.
+// A Comparison sets the false looks of two methods on the test photos against each other.
 type Comparison struct {
 	A, B string
 
@@ -45,7 +46,7 @@ func (g Group) tests() []score.Scores {
 	return lists.Map(g.Runs, func(r *Run) score.Scores { return r.Test })
 }
 
-// ByPhoto returns the false detections on each test photo, as a mean over the runs.
+// ByPhoto returns the false looks on each test photo, as a mean over the runs.
 func (g Group) ByPhoto() []float64 { return byPhoto(g.tests()) }
 
 func byPhoto(runs []score.Scores) []float64 {
@@ -59,21 +60,22 @@ func byPhoto(runs []score.Scores) []float64 {
 }
 
 func compare(nameA, nameB string, a, b []score.Scores) Comparison {
-	c, differences := Comparison{A: nameA, B: nameB}, byPhoto(a)
-	for i, v := range byPhoto(b) {
-		differences[i] -= v
-	}
+	c := Comparison{A: nameA, B: nameB}
+	differences := byPhoto(a)
+	floats.Sub(differences, byPhoto(b))
 	c.Difference = stat.Mean(differences, nil)
 	c.Low, c.High = bootstrap(differences)
-	misses := func(s score.Scores) float64 { return s.FalseDetections }
-	c.Wins, c.P = rankTest(lists.Map(a, misses), lists.Map(b, misses))
+	falseLooks := func(s score.Scores) float64 { return s.FalseDetections }
+	c.Wins, c.P = rankTest(lists.Map(a, falseLooks), lists.Map(b, falseLooks))
 	return c
 }
 
-// bootstrap returns the 95% percentile interval of a mean. Its seed is fixed, so that a report can be made again.
+// bootstrap returns Efron's 95% percentile interval of a mean.
+// Its seed is fixed, so that a report can be made again.
 func bootstrap(values []float64) (low, high float64) {
 	const resamples = 10_000
-	rng, means := rand.New(rand.NewPCG(1, 1)), make([]float64, resamples)
+	rng := rand.New(rand.NewPCG(1, 1))
+	means := make([]float64, resamples)
 	for i := range means {
 		for range values {
 			means[i] += values[rng.IntN(len(values))]
@@ -83,11 +85,12 @@ func bootstrap(values []float64) (low, high float64) {
 	return Quantile(means, 0.025), Quantile(means, 0.975)
 }
 
-// maxExact is the most runs, on both sides together, for which all ways to deal the ranks are counted.
+// maxExact is the most runs, on both sides together, for which all subsets of the ranks are counted.
 const maxExact = 100
 
-// rankTest is Mann and Whitney's. It returns the chance that one of a is below one of b, and the two-sided p.
-// Runs tie often, so p is conditional on the ties.
+// rankTest is the Mann-Whitney U test. It returns the chance that one of a is below one of b, and the
+// two-sided p. Runs tie often, so p is conditional on the ties: the exact permutation test up to
+// [maxExact] values, and then the normal approximation with a continuity correction.
 func rankTest(a, b []float64) (below, p float64) {
 	pooled := slices.Sorted(slices.Values(slices.Concat(a, b)))
 	// Ranks are doubled, which makes those of ties whole, and counted from the middle.
@@ -96,7 +99,8 @@ func rankTest(a, b []float64) (below, p float64) {
 		end, _ := slices.BinarySearch(pooled, math.Nextafter(v, math.Inf(1)))
 		return first + end - len(pooled)
 	}
-	sum, ranks := 0, lists.Map(pooled, rank)
+	ranks := lists.Map(pooled, rank)
+	sum := 0
 	for _, v := range a {
 		sum += rank(v)
 	}
@@ -131,7 +135,8 @@ func exactTail(ranks []int, n, far int) float64 {
 	}
 	var tail, all float64
 	for sum, count := range ways[n] {
-		if all += count; sum <= middle-far || sum >= middle+far {
+		all += count
+		if sum <= middle-far || sum >= middle+far {
 			tail += count
 		}
 	}
@@ -139,9 +144,11 @@ func exactTail(ranks []int, n, far int) float64 {
 }
 
 // Quantile returns the value at a share of the way from the least to the greatest, between neighbours linearly.
+// That is Hyndman and Fan's type 7, as in R and NumPy. gonum has only types 1 and 4, which miss the usual median.
 func Quantile(values []float64, share float64) float64 {
 	sorted := slices.Sorted(slices.Values(values))
 	whole, part := math.Modf(share * float64(len(sorted)-1))
-	below, above := sorted[int(whole)], sorted[min(int(whole)+1, len(sorted)-1)]
+	below := sorted[int(whole)]
+	above := sorted[min(int(whole)+1, len(sorted)-1)]
 	return below + part*(above-below)
 }

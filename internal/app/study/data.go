@@ -54,28 +54,28 @@ func (d Data) items() []dataset.Item { return slices.Concat(d.Train.Items, d.Tes
 // A manifest holds the labels themselves, and says where the photos lie. So a worker needs
 // to know nothing of label formats, options or splits, or of the script that chose the photos.
 type manifest struct {
-	Train savedSet          `json:"train"`
-	Test  savedSet          `json:"test"`
+	Train storedSet         `json:"train"`
+	Test  storedSet         `json:"test"`
 	Bands map[string]string `json:"bands,omitempty"` // the folder of each
 }
 
-type savedSet struct {
-	Name   string      `json:"name"`
-	Layout string      `json:"layout"`
-	Items  []savedItem `json:"items"`
+type storedSet struct {
+	Name   string       `json:"name"`
+	Layout string       `json:"layout"`
+	Items  []storedItem `json:"items"`
 }
 
-type savedItem struct {
-	Name    string        `json:"name"`
-	Path    string        `json:"path,omitempty"` // absolute; none if it is generated
-	Split   string        `json:"split,omitempty"`
-	Width   int           `json:"width"`
-	Height  int           `json:"height"`
-	Runs    [][3]int32    `json:"runs"`
-	Objects []savedObject `json:"objects"`
+type storedItem struct {
+	Name    string         `json:"name"`
+	Path    string         `json:"path,omitempty"` // absolute; none if it is generated
+	Split   string         `json:"split,omitempty"`
+	Width   int            `json:"width"`
+	Height  int            `json:"height"`
+	Runs    [][3]int32     `json:"runs"`
+	Objects []storedObject `json:"objects"`
 }
 
-type savedObject struct {
+type storedObject struct {
 	Class string     `json:"class,omitempty"`
 	Box   [4]int     `json:"box"`
 	Runs  [][3]int32 `json:"runs"`
@@ -83,18 +83,22 @@ type savedObject struct {
 
 func newManifest(d Data) (manifest, error) {
 	here, err := os.Getwd()
-	m := manifest{saveSet(d.Train, here), saveSet(d.Test, here), map[string]string{}}
+	if err != nil {
+		return manifest{}, err
+	}
+	m := manifest{Train: storeSet(d.Train, here), Test: storeSet(d.Test, here), Bands: map[string]string{}}
 	for band := range d.Bands {
 		files := d.Bands.Files(band, score.Photos(d.items(), nil))
 		if len(files) == 0 {
-			return m, fmt.Errorf("the folder of the band %s holds no file that is named after one of these photos", band)
+			return m, fmt.Errorf("the folder of the band %s holds no file named after one of these photos", band)
 		}
-		m.Bands[band] = commonFolder(lists.Map(files, func(file string) string { return from(here, file) }))
+		m.Bands[band] = commonFolder(lists.Map(files, func(file string) string { return absolute(here, file) }))
 	}
-	return m, err
+	return m, nil
 }
 
-func from(folder, path string) string {
+// absolute resolves a path against a folder.
+func absolute(folder, path string) string {
 	if path == "" || filepath.IsAbs(path) {
 		return path
 	}
@@ -114,33 +118,53 @@ func commonFolder(files []string) string {
 	return folder
 }
 
-func saveSet(set *dataset.Set, here string) savedSet {
-	runs := func(m ops.Mask) [][3]int32 {
-		return lists.Map(m.Runs, func(r ops.Run) [3]int32 { return [3]int32{r.Y, r.X0, r.X1} })
-	}
-	return savedSet{set.Name, set.Layout, lists.Map(set.Items, func(it dataset.Item) savedItem {
-		return savedItem{it.Name, from(here, it.Path), it.Split, it.Mask.W, it.Mask.H, runs(it.Mask), lists.Map(it.Objects, func(o dataset.Object) savedObject {
-			return savedObject{o.Class, [4]int{o.Box.Min.X, o.Box.Min.Y, o.Box.Max.X, o.Box.Max.Y}, runs(o.Mask)}
-		})}
-	})}
+func storeSet(set *dataset.Set, here string) storedSet {
+	items := lists.Map(set.Items, func(it dataset.Item) storedItem {
+		return storedItem{
+			Name:    it.Name,
+			Path:    absolute(here, it.Path),
+			Split:   it.Split,
+			Width:   it.Mask.W,
+			Height:  it.Mask.H,
+			Runs:    storeMask(it.Mask),
+			Objects: lists.Map(it.Objects, storeObject),
+		}
+	})
+	return storedSet{Name: set.Name, Layout: set.Layout, Items: items}
+}
+
+func storeObject(o dataset.Object) storedObject {
+	box := [4]int{o.Box.Min.X, o.Box.Min.Y, o.Box.Max.X, o.Box.Max.Y}
+	return storedObject{Class: o.Class, Box: box, Runs: storeMask(o.Mask)}
+}
+
+func storeMask(m ops.Mask) [][3]int32 {
+	return lists.Map(m.Runs, func(r ops.Run) [3]int32 { return [3]int32{r.Y, r.X0, r.X1} })
 }
 
 // labels returns the set, whose generated photos cannot be painted yet.
-func (s savedSet) labels() *dataset.Set {
-	return dataset.New(s.Name, s.Layout, lists.Map(s.Items, func(it savedItem) dataset.Item {
-		mask := func(runs [][3]int32) ops.Mask {
-			return ops.Mask{W: it.Width, H: it.Height, Runs: lists.Map(runs, func(r [3]int32) ops.Run { return ops.Run{Y: r[0], X0: r[1], X1: r[2]} })}
-		}
-		return dataset.Item{Name: it.Name, Path: it.Path, Split: it.Split, Mask: mask(it.Runs), Objects: lists.Map(it.Objects, func(o savedObject) dataset.Object {
-			return dataset.Object{Class: o.Class, Box: image.Rect(o.Box[0], o.Box[1], o.Box[2], o.Box[3]), Mask: mask(o.Runs)}
-		})}
-	}))
+func (s storedSet) labels() *dataset.Set {
+	return dataset.New(s.Name, s.Layout, lists.Map(s.Items, storedItem.restore))
+}
+
+func (it storedItem) restore() dataset.Item {
+	item := dataset.Item{Name: it.Name, Path: it.Path, Split: it.Split, Mask: it.mask(it.Runs)}
+	for _, o := range it.Objects {
+		box := image.Rect(o.Box[0], o.Box[1], o.Box[2], o.Box[3])
+		item.Objects = append(item.Objects, dataset.Object{Class: o.Class, Box: box, Mask: it.mask(o.Runs)})
+	}
+	return item
+}
+
+func (it storedItem) mask(stored [][3]int32) ops.Mask {
+	runs := lists.Map(stored, func(r [3]int32) ops.Run { return ops.Run{Y: r[0], X0: r[1], X1: r[2]} })
+	return ops.Mask{W: it.Width, H: it.Height, Runs: runs}
 }
 
 // A Generator makes the generated photo of a name again.
 type Generator func(name string) (dataset.Item, error)
 
-func (s savedSet) open(generate Generator) (*dataset.Set, error) {
+func (s storedSet) open(generate Generator) (*dataset.Set, error) {
 	set := s.labels()
 	for i, item := range set.Items {
 		if item.Path != "" {
@@ -157,17 +181,25 @@ func (s savedSet) open(generate Generator) (*dataset.Set, error) {
 }
 
 // OpenData finds the photos and the extra bands, and checks that they are still those of the plan.
-func (s *Study) OpenData(ctx context.Context, generate Generator) (d Data, err error) {
-	if d, err = s.data.open(generate); err == nil {
-		var now fingerprints
-		if now, err = d.fingerprints(ctx); err == nil && now != s.Data {
-			err = errors.New("their content has changed")
-		}
+func (s *Study) OpenData(ctx context.Context, generate Generator) (Data, error) {
+	d, err := s.data.open(generate)
+	if err == nil {
+		err = d.checkUnchanged(ctx, s.Data)
 	}
 	if err != nil {
-		return Data{}, cmp.Or(context.Cause(ctx), fmt.Errorf("the photos of %s are not as they were: %w; if they have moved, give the experiment's command again with their new place", s.Folder, err))
+		const advice = "if they have moved, give the experiment's command again with their new place"
+		err = fmt.Errorf("the photos of %s are not as they were: %w; %s", s.Folder, err, advice)
+		return Data{}, cmp.Or(context.Cause(ctx), err)
 	}
 	return d, nil
+}
+
+func (d Data) checkUnchanged(ctx context.Context, was fingerprints) error {
+	now, err := d.fingerprints(ctx)
+	if err == nil && now != was {
+		return errors.New("their content has changed")
+	}
+	return err
 }
 
 func (m manifest) open(generate Generator) (d Data, err error) {
@@ -177,17 +209,19 @@ func (m manifest) open(generate Generator) (d Data, err error) {
 			return d, err
 		}
 	}
-	if d.Train, err = m.Train.open(generate); err == nil {
-		d.Test, err = m.Test.open(generate)
+	if d.Train, err = m.Train.open(generate); err != nil {
+		return d, err
 	}
+	d.Test, err = m.Test.open(generate)
 	return d, err
 }
 
-func (m manifest) write(path string) error {
-	return write(path, func(w io.Writer) error {
-		packed := gzip.NewWriter(w)
-		return errors.Join(json.NewEncoder(packed).Encode(m), packed.Close())
-	})
+func (m manifest) write(w io.Writer) error {
+	packed := gzip.NewWriter(w)
+	if err := json.NewEncoder(packed).Encode(m); err != nil {
+		return err
+	}
+	return packed.Close()
 }
 
 func readManifest(path string) (m manifest, err error) {

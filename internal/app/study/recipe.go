@@ -1,7 +1,6 @@
 package study
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -15,41 +14,33 @@ import (
 	"dorsal/parser"
 )
 
-// A savedRecipe is all that a worker needs to make a recipe again.
-type savedRecipe struct {
-	Settings    json.RawMessage `json:"settings"`
-	Sets        string          `json:"sets"`
-	Definitions string          `json:"definitions"`     // a script that declares the sets, and their defns
-	Start       []string        `json:"start,omitempty"` // a script for each program
-}
-
-// settings are a recipe's words and numbers. All are saved, so that
-// a study keeps its own when a later release has other defaults.
-type settings struct {
-	*recipe.Recipe
-	Sets, Uses, Start struct{} `json:",omitzero"` // hide the fields that are saved as scripts
-}
-
-func saveRecipe(r recipe.Recipe) (savedRecipe, error) {
-	plain, err := json.Marshal(settings{Recipe: &r})
-	return savedRecipe{plain, r.Sets.Name, definitions(r), lists.Map(r.Start, (*lang.Program).Script)}, err
+func storeRecipe(r recipe.Recipe) storedRecipe {
+	return storedRecipe{
+		Name:        r.Name,
+		Stored:      r.Store(),
+		Definitions: definitions(r),
+		Start:       lists.Map(r.Start, (*lang.Program).Script),
+	}
 }
 
 // definitions returns a script of the recipe's own defns and sets, with their comments.
 func definitions(r recipe.Recipe) string {
-	forms := append(lists.Map(r.Uses, func(d *lang.Definition) *lang.Node { return d.Form }), r.Sets.Forms()...)
-	return lang.Format(&lang.File{Forms: lists.Map(forms, func(form *lang.Node) *lang.Node {
-		return form.Commented(lang.Comments{Above: append([]string{""}, form.Preface()...)})
-	})})
+	forms := lists.Map(r.Uses, func(d *lang.Definition) *lang.Node { return d.Form })
+	forms = append(forms, r.Sets.Forms()...)
+	for i, form := range forms {
+		forms[i] = form.Commented(lang.Comments{Above: append([]string{""}, form.Preface()...)})
+	}
+	return lang.Format(&lang.File{Forms: forms})
 }
 
-func restoreRecipes(saved []savedRecipe) (recipes []recipe.Recipe, err error) {
-	for _, s := range saved {
+func restoreRecipes(stored []storedRecipe) (recipes []recipe.Recipe, err error) {
+	for _, s := range stored {
 		r, err := s.restore()
 		if err != nil {
 			return nil, err
 		}
-		if slices.ContainsFunc(recipes, func(other recipe.Recipe) bool { return strings.EqualFold(Slug(other.Name), Slug(r.Name)) }) {
+		collides := func(other recipe.Recipe) bool { return strings.EqualFold(Slug(other.Name), Slug(r.Name)) }
+		if slices.ContainsFunc(recipes, collides) {
 			return nil, fmt.Errorf("two recipes would both be filed as %s; give each a name of its own", Slug(r.Name))
 		}
 		recipes = append(recipes, r)
@@ -57,23 +48,16 @@ func restoreRecipes(saved []savedRecipe) (recipes []recipe.Recipe, err error) {
 	return recipes, nil
 }
 
-func (s savedRecipe) restore() (r recipe.Recipe, err error) {
-	if json.Unmarshal(s.Settings, &settings{Recipe: &r}) != nil || r.Method != recipe.Paper && r.Method != recipe.Terms {
-		return r, errors.New("a recipe has settings that this dorsal does not know")
-	}
-	r = recipe.Builtin(r.Method) // for settings that are newer than the study
-	if err := json.Unmarshal(s.Settings, &settings{Recipe: &r}); err != nil {
-		return r, err
-	}
-	scope, _, err := declare("the definitions of "+r.Name, s.Definitions)
+func (s storedRecipe) restore() (recipe.Recipe, error) {
+	scope, _, err := declare("the definitions of "+s.Name, s.Definitions)
 	if err != nil {
-		return r, err
+		return recipe.Recipe{}, err
 	}
-	sets := scope.FindSets(s.Sets)
-	if sets == nil {
-		return r, fmt.Errorf("the recipe %s has lost its sets, %s", r.Name, s.Sets)
+	r, err := s.Restore(scope)
+	if err != nil {
+		return r, fmt.Errorf("the recipe %s has %w", s.Name, err)
 	}
-	r.Sets, r.Uses = sets.Sets, scope.Needs(sets.Sets.Forms()...)
+	r.Name = s.Name
 	for _, script := range s.Start {
 		p, err := parseProgram("a program that "+r.Name+" starts from", script)
 		if err != nil {
@@ -81,15 +65,18 @@ func (s savedRecipe) restore() (r recipe.Recipe, err error) {
 		}
 		r.Start = append(r.Start, p)
 	}
-	return r, r.Check()
+	return r, nil
 }
 
-// script returns a file that --recipe takes.
-func (s savedRecipe) script(r recipe.Recipe) string {
-	parts := slices.Concat(
-		[]string{"; A copy of the recipe. The study goes by " + planFile + ", and never reads this file.\n"},
-		s.Start, []string{s.Definitions, fmt.Sprintf("(recipe %s-copy :from %s)\n", r.Name, r)})
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return strings.TrimSpace(part) == "" }), "\n")
+// recipeScript returns a file that --recipe takes.
+func recipeScript(r recipe.Recipe) string {
+	parts := []string{"; A copy of the recipe. The study goes by " + planFile + ", and never reads this file.\n"}
+	parts = append(parts, lists.Map(r.Start, (*lang.Program).Script)...)
+	if own := definitions(r); strings.TrimSpace(own) != "" {
+		parts = append(parts, own)
+	}
+	parts = append(parts, lang.Pretty(r.Declaration(r.Name+"-copy"))+"\n")
+	return strings.Join(parts, "\n")
 }
 
 // declare checks a script of declarations. It returns the names that they bind, and the last of them.
@@ -103,8 +90,9 @@ func declare(name, script string) (scope *lang.Scope, last *lang.Definition, err
 		return "", nil, errors.New("a study's scripts import nothing")
 	})
 	for _, s := range statements {
-		for _, last = range s.Binds {
-			scope.Define(last)
+		for _, d := range s.Binds {
+			scope.Define(d)
+			last = d
 		}
 	}
 	return scope, last, err

@@ -10,21 +10,21 @@ import (
 	"dorsal/ops/focus"
 )
 
-// A runRecord is a finished run, as its file holds it.
-type runRecord struct {
-	Seed    uint64              `json:"seed"`
-	Version string              `json:"version"`
-	Seconds float64             `json:"seconds"`
-	Found   int                 `json:"found"`
-	Script  string              `json:"script"`
-	Train   outcomes            `json:"train"`
-	HeldOut *score.Scores       `json:"held_out,omitempty"`
-	Test    outcomes            `json:"test"`
-	History []recipe.Generation `json:"history"`
+// A storedRun is a finished run, as its file holds it.
+type storedRun struct {
+	Seed           uint64              `json:"seed"`
+	Version        string              `json:"version"`
+	Seconds        float64             `json:"seconds"`
+	Found          int                 `json:"found"`
+	Script         string              `json:"script"`
+	Train          storedOutcomes      `json:"train"`
+	CrossValidated *score.Scores       `json:"held_out,omitempty"`
+	Test           storedOutcomes      `json:"test"`
+	History        []recipe.Generation `json:"history"`
 }
 
-// outcomes hold a value for each photo that has a target. The scores follow from them.
-type outcomes struct {
+// storedOutcomes hold a value for each photo that has a target. The scores follow from them.
+type storedOutcomes struct {
 	Fitness []float64 `json:"fitness"`
 	Hits    []int     `json:"hits"`
 	Disk    []int     `json:"false_detections"`
@@ -33,70 +33,108 @@ type outcomes struct {
 	Detection *score.Detection `json:"detection,omitempty"` // only summed up
 }
 
-func outcomesOf(s score.Scores) (all outcomes) {
-	all.Detection = s.Detection
+func storeOutcomes(s score.Scores) storedOutcomes {
+	all := storedOutcomes{Detection: s.Detection}
 	for _, o := range s.Outcomes {
-		all.Fitness, all.Hits = append(all.Fitness, o.Fitness), append(all.Hits, int(o.Hits))
-		all.Disk, all.Proto = append(all.Disk, int(o.FalseDetections)), append(all.Proto, int(o.Proto))
+		all.Fitness = append(all.Fitness, o.Fitness)
+		all.Hits = append(all.Hits, int(o.Hits))
+		all.Disk = append(all.Disk, int(o.FalseDetections))
+		all.Proto = append(all.Proto, int(o.Proto))
 	}
 	return all
 }
 
-// fit reports whether these could be the outcomes on a set.
-func (o outcomes) fit(set savedSet) bool {
+// matches reports whether these could be the outcomes on a set.
+func (o storedOutcomes) matches(set storedSet) bool {
 	n := 0
 	for _, item := range set.Items {
-		n += min(len(item.Runs), 1)
+		if len(item.Runs) > 0 {
+			n++
+		}
 	}
-	isCount := func(v int) bool { return 0 <= v && v <= focus.Attempts }
-	return n > 0 && slices.Equal([]int{len(o.Fitness), len(o.Hits), len(o.Disk), len(o.Proto)}, []int{n, n, n, n}) &&
-		!slices.Contains(lists.Map(slices.Concat(o.Disk, o.Proto), isCount), false)
+	if n == 0 || len(o.Fitness) != n || len(o.Hits) != n || len(o.Disk) != n || len(o.Proto) != n {
+		return false
+	}
+	looks := slices.Concat(o.Disk, o.Proto)
+	return slices.Min(looks) >= 0 && slices.Max(looks) <= focus.Attempts
 }
 
-func (o outcomes) scores(name string) score.Scores {
+func (o storedOutcomes) scores(name string) score.Scores {
 	all := make([]score.Outcome, len(o.Fitness))
 	for i := range all {
-		all[i] = score.Outcome{Fitness: o.Fitness[i], Hits: uint8(o.Hits[i]), FalseDetections: uint8(o.Disk[i]), Proto: uint8(o.Proto[i])}
+		all[i] = score.Outcome{
+			Fitness:         o.Fitness[i],
+			Hits:            uint8(o.Hits[i]),
+			FalseDetections: uint8(o.Disk[i]),
+			Proto:           uint8(o.Proto[i]),
+		}
 	}
 	s := score.Summarise(name, all)
 	s.Detection = o.Detection
 	return s
 }
 
-func (r *Run) record() runRecord {
-	return runRecord{r.Seed, r.Version, r.Seconds, r.Found, r.Script, outcomesOf(r.Train), r.Estimate, outcomesOf(r.Test), r.History}
+func storeRun(r *Run) storedRun {
+	return storedRun{
+		Seed:           r.Seed,
+		Version:        r.Version,
+		Seconds:        r.Seconds,
+		Found:          r.Found,
+		Script:         r.Script,
+		Train:          storeOutcomes(r.Train),
+		CrossValidated: r.Estimate,
+		Test:           storeOutcomes(r.Test),
+		History:        r.History,
+	}
 }
 
 func (s *Study) readRun(t Task) (*Run, error) {
-	var r runRecord
+	var r storedRun
 	path := s.path(t.Path(runFile))
 	if err := readJSON(path, &r); err != nil {
 		return nil, err
 	}
-	if r.Seed != s.seedOf(t) || len(r.History) == 0 || !r.Train.fit(s.data.Train) || !r.Test.fit(s.data.Test) {
+	if r.Seed != s.seedOf(t) || len(r.History) == 0 || !r.Train.matches(s.data.Train) || !r.Test.matches(s.data.Test) {
 		return nil, fileio.Error(path, errDamaged)
 	}
 	p, err := parseProgram(path, r.Script)
 	if err != nil {
 		return nil, err
 	}
-	result := &recipe.Result{Program: p, Train: r.Train.scores(p.Name), Found: r.Found, History: r.History, Estimate: r.HeldOut}
-	return &Run{t, result, r.Script, r.Seed, r.Test.scores(p.Name), r.Seconds, r.Version}, nil
+	return &Run{
+		Task: t,
+		Result: &recipe.Result{
+			Program:  p,
+			Recipe:   s.recipeOf(t),
+			Train:    r.Train.scores(p.Name),
+			Found:    r.Found,
+			History:  r.History,
+			Estimate: r.CrossValidated,
+		},
+		Script:  r.Script,
+		Seed:    r.Seed,
+		Test:    r.Test.scores(p.Name),
+		Seconds: r.Seconds,
+		Version: r.Version,
+	}, nil
 }
 
 const baselinesFile = "baselines.json"
 
-type baselineRecord struct {
-	Name   string   `json:"name"`
-	Script string   `json:"script"`
-	Test   outcomes `json:"test"`
+type storedBaseline struct {
+	Name   string         `json:"name"`
+	Script string         `json:"script"`
+	Test   storedOutcomes `json:"test"`
 }
 
 // readBaselines returns nil if they are still to be scored.
 func (s *Study) readBaselines() []score.Scores {
-	var records []baselineRecord
-	if readJSON(s.path(baselinesFile), &records) != nil || slices.ContainsFunc(records, func(b baselineRecord) bool { return !b.Test.fit(s.data.Test) }) {
+	var stored []storedBaseline
+	if readJSON(s.path(baselinesFile), &stored) != nil {
 		return nil
 	}
-	return lists.Map(records, func(b baselineRecord) score.Scores { return b.Test.scores(b.Name) })
+	if slices.ContainsFunc(stored, func(b storedBaseline) bool { return !b.Test.matches(s.data.Test) }) {
+		return nil
+	}
+	return lists.Map(stored, func(b storedBaseline) score.Scores { return b.Test.scores(b.Name) })
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"dorsal/evolve/recipe"
+	"dorsal/internal/base/fileio"
 	"dorsal/internal/base/lists"
 	"dorsal/internal/base/memory"
 	"dorsal/internal/base/text"
@@ -53,16 +54,23 @@ type Unfinished struct {
 	Log   string // a path beneath the study's folder; "" if there is none
 }
 
-// Results reads the finished runs, and looks into the others.
+// Results reads the finished runs, and finds what stopped the others.
 func (s *Study) Results() *Results {
-	results := &Results{Plan: s.Plan, Train: s.data.Train.labels(), Test: s.data.Test.labels(), Baselines: s.readBaselines()}
-	for _, r := range s.recipes {
+	results := &Results{
+		Plan:      s.Plan,
+		Train:     s.data.Train.labels(),
+		Test:      s.data.Test.labels(),
+		Baselines: s.readBaselines(),
+	}
+	results.Runs = max(s.Runs, s.moreRuns()) // another command may have added some meanwhile
+	for _, r := range s.Recipes {
 		group := Group{Recipe: r}
-		for number := 1; number <= s.Runs; number++ {
-			if run, err := s.readRun(Task{r.Name, number}); err == nil {
+		for number := 1; number <= results.Runs; number++ {
+			t := Task{Recipe: r.Name, Number: number}
+			if run, err := s.readRun(t); err == nil {
 				group.Runs = append(group.Runs, run)
 			} else {
-				results.Unfinished = append(results.Unfinished, s.lookInto(Task{r.Name, number}, err))
+				results.Unfinished = append(results.Unfinished, s.diagnose(t, err))
 			}
 		}
 		if group.Runs != nil {
@@ -72,15 +80,17 @@ func (s *Study) Results() *Results {
 	return results
 }
 
-func (s *Study) lookInto(t Task, reading error) Unfinished {
+// diagnose finds what the folder tells of a run whose file could not be read.
+func (s *Study) diagnose(t Task, readErr error) Unfinished {
 	u := Unfinished{Task: t}
-	if !errors.Is(reading, fs.ErrNotExist) {
-		u.Cause = reading.Error()
+	if !errors.Is(readErr, fs.ErrNotExist) {
+		u.Cause = readErr.Error()
 	}
 	if cause, err := text.ReadFile(s.path(t.Path(failureFile)), 1<<20); err == nil {
-		u.Cause, u.Log = strings.TrimSpace(cause), t.Path(failureFile)
+		u.Cause = strings.TrimSpace(cause)
+		u.Log = t.Path(failureFile)
 	}
-	if log := filepath.FromSlash(slurmLog(fmt.Sprint(t.Number))); exists(s.path(log)) {
+	if log := filepath.FromSlash(slurmLog(fmt.Sprint(t.Number))); fileio.Exists(s.path(log)) {
 		u.Log = log
 	}
 	return u
@@ -91,7 +101,8 @@ func (s *Study) lookInto(t Task, reading error) Unfinished {
 func (r *Results) Problems(folder string) (lines []string) {
 	waiting := map[string][]int{}
 	for _, u := range r.Unfinished {
-		switch log := filepath.Join(folder, u.Log); {
+		log := filepath.Join(folder, u.Log)
+		switch {
 		case u.Cause != "" && u.Log != "":
 			lines = append(lines, fmt.Sprintf("%s failed: %s (see %s)", u.Task, u.Cause, log))
 		case u.Cause != "":
@@ -104,7 +115,8 @@ func (r *Results) Problems(folder string) (lines []string) {
 	}
 	for _, name := range slices.Compact(lists.Map(r.Unfinished, func(u Unfinished) string { return u.Recipe })) {
 		if numbers := waiting[name]; numbers != nil {
-			lines = append(lines, fmt.Sprintf("%s has %s still to do: %s", name, text.Count(len(numbers), "run"), ranges(numbers)))
+			count := text.Count(len(numbers), "run")
+			lines = append(lines, fmt.Sprintf("%s has %s still to do: %s", name, count, ranges(numbers)))
 		}
 	}
 	return lines
@@ -122,7 +134,8 @@ func ranges(numbers []int) string {
 		if n > 1 {
 			part += fmt.Sprint("-", numbers[n-1])
 		}
-		parts, numbers = append(parts, part), numbers[n:]
+		parts = append(parts, part)
+		numbers = numbers[n:]
 	}
 	return strings.Join(parts, ",")
 }
@@ -144,11 +157,11 @@ func (s *Study) ScoreBaselines(ctx context.Context, d Data, budget *memory.Budge
 	if err != nil {
 		return nil, err
 	}
-	var records []baselineRecord
+	var stored []storedBaseline
 	for i, p := range programs {
-		records = append(records, baselineRecord{p.Name, p.Script(), outcomesOf(scores[i])})
+		stored = append(stored, storedBaseline{Name: p.Name, Script: p.Script(), Test: storeOutcomes(scores[i])})
 	}
-	return scores, writeJSON(s.path(baselinesFile), records)
+	return scores, replace(s.path(baselinesFile), asJSON(stored))
 }
 
 // Trained returns the scores of Itti and Koch's trained model, or nil.
@@ -168,11 +181,15 @@ func Targets(set *dataset.Set) []dataset.Item {
 func (g Group) Fitness(s score.Scores) float64 { return g.Recipe.FitnessOf(s) }
 
 // Ranked returns the runs from the best to the worst, by training photos alone: by their fitness,
-// on held-out training photos where the recipe has some, then by the F-measure, then the smallest.
+// cross-validated where the recipe does that, then by the F-measure, then the smallest.
 func (g Group) Ranked() []*Run {
-	merit := func(r *Run) float64 { return g.Fitness(*cmp.Or(r.Estimate, &r.Train)) }
+	fitness := func(r *Run) float64 { return g.Fitness(*cmp.Or(r.Estimate, &r.Train)) }
 	return slices.SortedStableFunc(slices.Values(g.Runs), func(a, b *Run) int {
-		return cmp.Or(cmp.Compare(merit(b), merit(a)), cmp.Compare(b.Train.Fitness, a.Train.Fitness), a.Program.Nodes()-b.Program.Nodes())
+		return cmp.Or(
+			cmp.Compare(fitness(b), fitness(a)),
+			cmp.Compare(b.Train.Fitness, a.Train.Fitness),
+			cmp.Compare(a.Program.Nodes(), b.Program.Nodes()),
+		)
 	})
 }
 
@@ -182,7 +199,7 @@ func (g Group) Best() *Run { return g.Ranked()[0] }
 // Each returns a figure of each run.
 func (g Group) Each(figure func(*Run) float64) []float64 { return lists.Map(g.Runs, figure) }
 
-// FalseDetections returns the run's mean on the test photos, under the disk focus.
+// FalseDetections returns the run's mean false looks on the test photos, under the disk focus.
 func (r *Run) FalseDetections() float64 { return r.Test.FalseDetections }
 
 // Evaluations returns how many programs, or under the terms recipe trees, the run tried.

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode"
 
+	"dorsal/internal/base/fileio"
 	"dorsal/internal/base/lists"
 )
 
@@ -46,20 +47,35 @@ func (c Slurm) Plan(s *Study, tasks []Task) (sub Submission, err error) {
 		return sub, err
 	}
 	sub.Report = c.script(sub.folder, "report", "", logFolder+"/report.log")
-	if numbers := slices.Compact(slices.Sorted(slices.Values(lists.Map(tasks, func(t Task) int { return t.Number })))); len(numbers) > 0 {
-		sub.Runs = c.script(sub.folder, "worker", " "+taskNumber, slurmLog("%a"), "--array="+ranges(numbers))
+	if len(tasks) > 0 {
+		numbers := lists.Map(tasks, func(t Task) int { return t.Number })
+		slices.Sort(numbers)
+		array := "--array=" + ranges(slices.Compact(numbers))
+		sub.Runs = c.script(sub.folder, "worker", " "+taskNumber, slurmLog("%a"), array)
 	}
 	return sub, nil
 }
 
-// Check reports an option that cannot be passed on.
+var (
+	// temporaryBinary matches where "go run" builds a program, and where Go's build cache keeps one.
+	temporaryBinary = regexp.MustCompile(`/(go-build\d+/b\d+/exe|[0-9a-f]{2}/[0-9a-f]{64}-d)/[^/]+$`)
+	reservedOption  = regexp.MustCompile(`(^|\s)(-[aD]|--(array|chdir|wrap)\b)`)
+	// jobNumber allows for a site's wrapper that prints more, and for a federation's ";cluster".
+	jobNumber = regexp.MustCompile(`(?m)^(\d+)(;.*)?$`)
+)
+
+// Check reports a program that may be gone when the jobs start, or an option that cannot be passed on.
 func (c Slurm) Check() error {
-	taken := regexp.MustCompile(`(^|\s)(-[aD]|--(array|chdir|wrap)\b)`)
+	if temporaryBinary.MatchString(filepath.ToSlash(c.Program)) {
+		return fmt.Errorf("this dorsal is a temporary file of \"go run\", which may be gone when the jobs start: %s; "+
+			"run \"go build ./cmd/dorsal\", put the program where the nodes see it, and submit with that", c.Program)
+	}
 	for _, option := range c.Options {
 		switch {
 		case !strings.HasPrefix(option, "-") || strings.ContainsFunc(option, unicode.IsControl):
-			return fmt.Errorf("an option for sbatch is one line that begins with -, such as --partition=short, not %q", option)
-		case taken.MatchString(option):
+			return fmt.Errorf("an option for sbatch is one line that begins with -, such as --partition=short, not %q",
+				option)
+		case reservedOption.MatchString(option):
 			return fmt.Errorf("%q cannot be passed to sbatch: dorsal sets the array, the folder and the command", option)
 		}
 	}
@@ -69,12 +85,20 @@ func (c Slurm) Check() error {
 // script returns a job that runs a command of dorsal on the folder, in which it starts.
 func (c Slurm) script(folder, command, arguments, log string, options ...string) string {
 	redirection := ""
-	if strings.ContainsAny(folder, `%\`) { // Slurm would take these for part of the log's pattern, and fail to open it
-		log, redirection = "/dev/null", " >>"+strings.Replace(log, "%a", taskNumber, 1)+" 2>&1"
+	// Slurm would take these for part of the log's pattern, and fail to open it.
+	if strings.ContainsAny(folder, `%\`) {
+		redirection = " >>" + strings.Replace(log, "%a", taskNumber, 1) + " 2>&1"
+		log = "/dev/null"
 	}
-	options = slices.Concat([]string{"--job-name=dorsal-" + command, "--output=" + log, "--open-mode=append", "--requeue"}, options, c.Options)
-	return fmt.Sprintf("#!/bin/sh\n#SBATCH %s\nexec %s %s %s%s --workers \"${SLURM_CPUS_ON_NODE:-1}\" --memory %dMB%s\n",
-		strings.Join(options, "\n#SBATCH "), quote(c.Program), command, quote(folder), arguments, c.Memory>>20, redirection)
+	common := []string{"--job-name=dorsal-" + command, "--output=" + log, "--open-mode=append", "--requeue"}
+	var script strings.Builder
+	script.WriteString("#!/bin/sh\n")
+	for _, option := range slices.Concat(common, options, c.Options) {
+		fmt.Fprintf(&script, "#SBATCH %s\n", option)
+	}
+	fmt.Fprintf(&script, "exec %s %s %s%s", quote(c.Program), command, quote(folder), arguments)
+	fmt.Fprintf(&script, " --workers \"${SLURM_CPUS_ON_NODE:-1}\" --memory %dMB%s\n", c.Memory>>20, redirection)
+	return script.String()
 }
 
 // quote returns s as one word of a shell.
@@ -83,7 +107,7 @@ func quote(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + 
 // Submit hands the scripts to sbatch, and returns the numbers of the jobs. The report
 // waits for the array to end in any way, so that it can name the runs that failed.
 func (sub Submission) Submit(ctx context.Context) (runs, report string, err error) {
-	if err := makeFolder(filepath.Join(sub.folder, logFolder)); err != nil {
+	if err := fileio.MakeFolder(filepath.Join(sub.folder, logFolder)); err != nil {
 		return "", "", err
 	}
 	var after []string
@@ -93,7 +117,8 @@ func (sub Submission) Submit(ctx context.Context) (runs, report string, err erro
 		}
 		after = []string{"--dependency=afterany:" + runs}
 	}
-	if report, err = sub.sbatch(ctx, sub.Report, after...); err != nil && runs != "" {
+	report, err = sub.sbatch(ctx, sub.Report, after...)
+	if err != nil && runs != "" {
 		err = fmt.Errorf("the runs are job %s, but the report was not submitted: %w", runs, err)
 	}
 	return runs, report, err
@@ -101,20 +126,20 @@ func (sub Submission) Submit(ctx context.Context) (runs, report string, err erro
 
 func (sub Submission) sbatch(ctx context.Context, script string, options ...string) (job string, err error) {
 	cmd := exec.CommandContext(ctx, "sbatch", append(options, "--parsable", "--chdir="+sub.folder)...)
-	var complaint bytes.Buffer
-	cmd.Stdin, cmd.Stderr = strings.NewReader(script), &complaint
-	answer, err := cmd.Output()
-	// A site's wrapper may print more, and a federation adds ";cluster".
-	found := regexp.MustCompile(`(?m)^(\d+)(;.*)?$`).FindSubmatch(answer)
+	var stderr bytes.Buffer
+	cmd.Stdin = strings.NewReader(script)
+	cmd.Stderr = &stderr
+	stdout, err := cmd.Output()
+	found := jobNumber.FindSubmatch(stdout)
 	switch {
 	case ctx.Err() != nil:
 		return "", context.Cause(ctx)
 	case errors.Is(err, exec.ErrNotFound):
 		return "", errors.New("there is no sbatch on the PATH: submit from a node of the Slurm cluster")
 	case err != nil:
-		return "", fmt.Errorf("sbatch failed (%w): %s", err, bytes.TrimSpace(complaint.Bytes()))
+		return "", fmt.Errorf("sbatch failed (%w): %s", err, bytes.TrimSpace(stderr.Bytes()))
 	case found == nil:
-		return "", fmt.Errorf("sbatch gave no job number: %s", bytes.TrimSpace(append(answer, complaint.Bytes()...)))
+		return "", fmt.Errorf("sbatch gave no job number: %s", bytes.TrimSpace(append(stdout, stderr.Bytes()...)))
 	}
 	return string(found[1]), nil
 }

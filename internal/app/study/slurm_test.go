@@ -1,6 +1,7 @@
 package study
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,10 +16,10 @@ func TestJobScriptPassesAnyPathAsItIs(t *testing.T) {
 	}
 	folder := filepath.Join(t.TempDir(), "it's \"$HOME\" `id` $(id)\n#SBATCH *")
 	program := filepath.Join(folder, "dorsal")
-	if err := os.Chmod(must(program, WriteFile(program, "#!/bin/sh\nprintf '%s|' \"$@\"\n")), 0o755); err != nil {
-		t.Fatal(err)
-	}
-	scripts := must(Slurm{Program: program, Memory: 1 << 30}.Plan(&Study{Folder: folder}, []Task{{"a", 2}, {"a", 7}, {"b", 1}, {"b", 2}}))
+	check(t, WriteFile(program, "#!/bin/sh\nprintf '%s|' \"$@\"\n"))
+	check(t, os.Chmod(program, 0o755))
+	tasks := []Task{{"a", 2}, {"a", 7}, {"b", 1}, {"b", 2}}
+	scripts := must(Slurm{Program: program, Memory: 1 << 30}.Plan(&Study{Folder: folder}, tasks))
 	cmd := exec.Command("sh", "-c", scripts.Runs)
 	cmd.Env = []string{"SLURM_ARRAY_TASK_ID=7", "SLURM_CPUS_ON_NODE=4"}
 	if got, want := string(must(cmd.Output())), "worker|"+folder+"|7|--workers|4|--memory|1024MB|"; got != want {
@@ -36,6 +37,22 @@ func TestSbatchOptions(t *testing.T) {
 	} {
 		if err := (Slurm{Options: []string{option}}).Check(); (err == nil) != passes {
 			t.Errorf("%q: got %v", option, err)
+		}
+	}
+}
+
+func TestNoJobNamesATemporaryBinary(t *testing.T) {
+	cached := "/3f/3f" + strings.Repeat("0a", 31) + "-d/dorsal"
+	for program, isTemporary := range map[string]bool{
+		"/tmp/go-build2741/b001/exe/dorsal": true,
+		"/home/a/.cache/go-build" + cached:  true,
+		"/scratch/cache" + cached:           true,
+		"/home/a/go/bin/dorsal":             false,
+		"/home/a/go-builds/exe/dorsal":      false,
+	} {
+		_, err := Slurm{Program: program}.Plan(&Study{Folder: "study"}, nil)
+		if refused := strings.Contains(fmt.Sprint(err), "go build"); refused != isTemporary {
+			t.Errorf("%s: got %v", program, err)
 		}
 	}
 }

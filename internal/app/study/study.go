@@ -1,20 +1,19 @@
 // Package study keeps an experiment, which is many runs of some recipes on the same
 // data and seeds, in a folder. The folder is all that workers and reports go by.
 //
-// Every file is written whole or not at all, and follows from the plan alone,
-// so any number of processes may work on one folder, with no lock.
+// The plan is written once, by whoever claims the folder first. Every other file follows from it and
+// is written whole or not at all, so any number of processes may work on one folder, with no lock.
 package study
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"dorsal/eval/stream"
@@ -25,9 +24,10 @@ import (
 )
 
 const (
-	// format is that of the folder. A release that raises it must still read those below.
-	format   = 1
 	planFile = "study.json"
+	// moreRunsFolder has an empty file for each greater number of runs that was asked for later.
+	// If the plan were written again, the last of two racing commands could lower the number.
+	moreRunsFolder = "more-runs"
 
 	// MaxRuns bounds the runs of each recipe.
 	MaxRuns = 10_000
@@ -43,14 +43,13 @@ type Experiment struct {
 	Version     string // of dorsal
 }
 
-// A Plan is an experiment as its folder records it.
+// A Plan is an experiment as its folder knows it.
 type Plan struct {
-	Format  int           `json:"dorsal_study"`
-	Version string        `json:"version"`
-	Seed    uint64        `json:"seed"`
-	Runs    int           `json:"runs"`
-	Data    fingerprints  `json:"data"`
-	Recipes []savedRecipe `json:"recipes"`
+	Version string // of the dorsal that began it
+	Seed    uint64
+	Runs    int
+	Data    fingerprints
+	Recipes []recipe.Recipe
 }
 
 // A Study is a plan, and the folder that it is carried out in.
@@ -58,173 +57,161 @@ type Study struct {
 	Plan
 	Folder string
 
-	recipes []recipe.Recipe
-	data    manifest
+	data manifest
 }
 
 // Prepare returns the study of an experiment in a folder, which must be new, empty, or
 // hold the same experiment. It writes nothing: see [Study.Save].
 func Prepare(ctx context.Context, folder string, e Experiment) (s *Study, err error) {
-	s = &Study{Folder: folder, Plan: Plan{Format: format, Version: e.Version, Seed: e.Seed, Runs: e.Runs}}
-	for _, r := range e.Recipes {
-		saved, err := saveRecipe(r)
-		if err != nil {
-			return nil, err
-		}
-		s.Recipes = append(s.Recipes, saved)
-	}
-	if s.recipes, err = restoreRecipes(s.Recipes); err != nil {
+	s = &Study{Folder: folder, Plan: Plan{Version: e.Version, Seed: e.Seed, Runs: e.Runs}}
+	// The recipes are taken as a worker will read them, so that runs are the same here and there.
+	if s.Recipes, err = restoreRecipes(lists.Map(e.Recipes, storeRecipe)); err != nil {
 		return nil, err
 	}
-	data := Data{e.Train, e.Test, e.Bands}
+	data := Data{Train: e.Train, Test: e.Test, Bands: e.Bands}
 	if s.data, err = newManifest(data); err != nil {
 		return nil, err
 	}
 	if s.Data, err = data.fingerprints(ctx); err != nil {
 		return nil, err
 	}
-	return s, s.continueFolder()
-}
-
-// continueFolder takes over what the folder holds already.
-func (s *Study) continueFolder() error {
-	entries, err := os.ReadDir(s.Folder)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fileio.Error(s.Folder, err)
-	}
-	if !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), ".") }) {
-		return nil
-	}
-	if !exists(s.path(planFile)) {
-		return fmt.Errorf("%s holds other files and no experiment; give a new or empty folder", s.Folder)
-	}
-	old, err := readPlan(s.Folder)
-	if err != nil {
-		return err
-	}
-	if difference := old.differenceFrom(s); difference != "" {
-		return fmt.Errorf("%s holds an experiment with %s; give another folder", s.Folder, difference)
-	}
-	s.Version, s.Runs = old.Version, max(s.Runs, old.Runs)
-	return nil
-}
-
-func (s *Study) differenceFrom(asked *Study) string {
-	switch {
-	case s.Data.Train != asked.Data.Train:
-		return "other training photos or labels"
-	case s.Data.Test != asked.Data.Test:
-		return "other test photos or labels"
-	case s.Data.Bands != asked.Data.Bands:
-		return "other extra bands"
-	case s.Seed != asked.Seed:
-		return fmt.Sprintf("the first seed %d, not %d", s.Seed, asked.Seed)
-	case !slices.Equal(s.names(), asked.names()):
-		return fmt.Sprintf("the recipes (%s), not (%s)", strings.Join(s.names(), " "), strings.Join(asked.names(), " "))
-	}
-	for i, was := range s.recipes {
-		if now := asked.recipes[i]; was.String() != now.String() {
-			return fmt.Sprintf("the settings %q, not %q", was, now)
-		} else if was.Definitions() != now.Definitions() {
-			return "other sets, defns or programs to start from in the recipe " + was.Name
-		}
-	}
-	return ""
-}
-
-func (s *Study) names() []string {
-	return lists.Map(s.recipes, func(r recipe.Recipe) string { return r.Name })
-}
-
-// Save writes the plan, where the photos now lie, and a copy of each recipe's definitions.
-func (s *Study) Save() error {
-	if err := writeJSON(s.path(planFile), s.Plan); err != nil {
-		return err
-	}
-	for i, r := range s.recipes {
-		if err := WriteFile(s.path("recipes", Slug(r.Name)+".dorsal"), s.Recipes[i].script(r)); err != nil {
-			return err
-		}
-	}
-	return s.data.write(s.path(manifestFile))
-}
-
-// Open reads a study from its folder. It does not need the photos.
-func Open(folder string) (*Study, error) {
-	s, err := readPlan(folder)
-	if err != nil {
+	if _, err := s.join(); err != nil {
 		return nil, err
-	}
-	s.data, err = readManifest(s.path(manifestFile))
-	return s, err
-}
-
-func readPlan(folder string) (*Study, error) {
-	s := &Study{Folder: folder}
-	switch err := readJSON(s.path(planFile), &s.Plan); {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("%s is not the folder of an experiment: there is no %s", folder, s.path(planFile))
-	case s.Format > format:
-		return nil, fmt.Errorf("%s has format %d, from a later dorsal; this one reads format %d", folder, s.Format, format)
-	case err != nil:
-		return nil, err
-	case s.Format < 1 || s.Runs < 1 || s.Runs > MaxRuns || len(s.Recipes) == 0:
-		return nil, fileio.Error(s.path(planFile), errDamaged)
-	}
-	var err error
-	if s.recipes, err = restoreRecipes(s.Recipes); err != nil {
-		return nil, fileio.Error(s.path(planFile), err)
 	}
 	return s, nil
 }
 
-func (s *Study) path(names ...string) string { return filepath.Join(s.Folder, filepath.Join(names...)) }
+// join takes over the plan in the folder, if it is of the same experiment.
+// It returns how many runs that has, or 0 if the folder is free.
+func (s *Study) join() (planned int, err error) {
+	entries, err := os.ReadDir(s.Folder)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return 0, fileio.Error(s.Folder, err)
+	}
+	isVisible := func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), ".") }
+	if !slices.ContainsFunc(entries, isVisible) {
+		return 0, nil
+	}
+	if !fileio.Exists(s.path(planFile)) {
+		return 0, fmt.Errorf("%s holds other files and no experiment; give a new or empty folder", s.Folder)
+	}
+	old, err := s.readPlan()
+	if err != nil {
+		return 0, err
+	}
+	if err := old.checkSame(s.Plan); err != nil {
+		return 0, fmt.Errorf("%s holds an experiment with %w; give another folder", s.Folder, err)
+	}
+	planned = old.Runs
+	old.Runs = max(old.Runs, s.Runs)
+	s.Plan = old
+	return planned, nil
+}
 
-var errDamaged = errors.New("the file is damaged")
+// checkSame reports what p has that the asked plan has not, but for the number of runs.
+func (p Plan) checkSame(asked Plan) error {
+	switch {
+	case p.Data.Train != asked.Data.Train:
+		return errors.New("other training photos or labels")
+	case p.Data.Test != asked.Data.Test:
+		return errors.New("other test photos or labels")
+	case p.Data.Bands != asked.Data.Bands:
+		return errors.New("other extra bands")
+	case p.Seed != asked.Seed:
+		return fmt.Errorf("the first seed %d, not %d", p.Seed, asked.Seed)
+	case !slices.Equal(p.names(), asked.names()):
+		return fmt.Errorf("the recipes (%s), not (%s)", strings.Join(p.names(), " "), strings.Join(asked.names(), " "))
+	}
+	for i, was := range p.Recipes {
+		now, err := asked.Recipes[i].Continuing(was.Store())
+		if err != nil {
+			return fmt.Errorf("%w, in the recipe %s", err, was.Name)
+		}
+		if was.Definitions() != now.Definitions() {
+			return fmt.Errorf("other sets, defns or programs to start from in the recipe %s", was.Name)
+		}
+	}
+	return nil
+}
 
-func readJSON[T any](path string, into *T) error {
+func (p Plan) names() []string {
+	return lists.Map(p.Recipes, func(r recipe.Recipe) string { return r.Name })
+}
+
+// Save claims the folder, and fails if another experiment has done so since [Prepare].
+// It then writes where the photos now lie, and a copy of each recipe.
+func (s *Study) Save() error {
+	planned, err := s.claim()
+	if err != nil {
+		return err
+	}
+	if s.Runs > planned {
+		if err := WriteFile(s.path(moreRunsFolder, strconv.Itoa(s.Runs)), ""); err != nil {
+			return err
+		}
+	}
+	for _, r := range s.Recipes {
+		if err := WriteFile(s.path("recipes", Slug(r.Name)+".dorsal"), recipeScript(r)); err != nil {
+			return err
+		}
+	}
+	return replace(s.path(manifestFile), s.data.write)
+}
+
+// claim writes the plan into a free folder, or joins the one that is there. It returns how many runs that has.
+func (s *Study) claim() (planned int, err error) {
+	planned, err = s.join()
+	if err != nil || planned > 0 {
+		return planned, err
+	}
+	if err := fileio.MakeFolder(s.Folder); err != nil {
+		return 0, err
+	}
+	err = fileio.Create(s.path(planFile), asJSON(storePlan(s.Plan)))
+	if errors.Is(err, fs.ErrExist) {
+		return s.join()
+	}
+	return s.Runs, err
+}
+
+// Open reads a study from its folder. It does not need the photos.
+func Open(folder string) (s *Study, err error) {
+	s = &Study{Folder: folder}
+	if !fileio.Exists(s.path(planFile)) {
+		return nil, fmt.Errorf("%s is not the folder of an experiment: there is no %s", folder, s.path(planFile))
+	}
+	if s.Plan, err = s.readPlan(); err != nil {
+		return nil, err
+	}
+	if s.data, err = readManifest(s.path(manifestFile)); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Study) readPlan() (Plan, error) {
+	path := s.path(planFile)
 	raw, err := fileio.ReadFile(path)
 	if err != nil {
-		return fileio.Error(path, err)
+		return Plan{}, fileio.Error(path, err)
 	}
-	if err := json.Unmarshal(raw, into); err != nil {
-		return fileio.Error(path, fmt.Errorf("%w: %v", errDamaged, err))
+	plan, err := parsePlan(raw)
+	if err != nil {
+		return Plan{}, fileio.Error(path, err)
 	}
-	return nil
+	plan.Runs = max(plan.Runs, s.moreRuns())
+	return plan, nil
 }
 
-func writeJSON[T any](path string, v T) error {
-	return write(path, func(w io.Writer) error {
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", " ")
-		encoder.SetEscapeHTML(false)
-		return encoder.Encode(v)
-	})
-}
-
-// WriteFile writes a file of a study, and makes the folders above it.
-func WriteFile[T string | []byte](path string, content T) error {
-	return write(path, func(w io.Writer) error {
-		_, err := w.Write([]byte(content))
-		return err
-	})
-}
-
-func write(path string, fill func(io.Writer) error) error {
-	if err := makeFolder(filepath.Dir(path)); err != nil {
-		return err
+// moreRuns returns the most runs that were asked for after the plan was written, or 0.
+func (s *Study) moreRuns() (most int) {
+	entries, _ := os.ReadDir(s.path(moreRunsFolder)) // most studies have none
+	for _, entry := range entries {
+		if runs, err := strconv.Atoi(entry.Name()); err == nil && runs <= MaxRuns {
+			most = max(most, runs)
+		}
 	}
-	return fileio.Replace(path, fill)
+	return most
 }
 
-func makeFolder(path string) error {
-	if err := os.MkdirAll(path, 0o777); err != nil {
-		return fmt.Errorf("cannot write %w", fileio.Error(path, err))
-	}
-	return nil
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
+func (s *Study) path(names ...string) string { return filepath.Join(s.Folder, filepath.Join(names...)) }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strconv"
@@ -14,6 +15,7 @@ import (
 	"testing"
 
 	"dorsal/evolve/recipe"
+	"dorsal/internal/base/fileio"
 	"dorsal/internal/base/lists"
 	"dorsal/internal/base/memory"
 	"dorsal/internal/data/dataset"
@@ -36,7 +38,8 @@ func scene(name string) (dataset.Item, error) {
 }
 
 func scenes(names ...string) *dataset.Set {
-	return dataset.New("scenes", "generated", lists.Map(names, func(name string) dataset.Item { return must(scene(name)) }))
+	items := lists.Map(names, func(name string) dataset.Item { return must(scene(name)) })
+	return dataset.New("scenes", "generated", items)
 }
 
 const ownSets = `
@@ -49,22 +52,37 @@ const ownSets = `
 func recipeOn(method, definitions, sets string) recipe.Recipe {
 	scope, _, err := declare("test", definitions)
 	r := must(recipe.Builtin(method), err)
-	r.Sets, r.Size, r.Generations, r.Population = scope.FindSets(sets).Sets, 128, 4, 6
+	r.Sets = scope.FindSets(sets).Sets
+	r.Size = 128
+	r.Generations = 4
+	r.Population = 6
 	r.Uses = scope.Needs(r.Sets.Forms()...)
 	return r
 }
 
 func experiment() Experiment {
-	return Experiment{Recipes: []recipe.Recipe{recipeOn(recipe.Paper, ownSets, "mine")}, Train: scenes("1", "2"), Test: scenes("3", "4"), Seed: 5, Runs: 2, Version: "v1"}
+	return Experiment{
+		Recipes: []recipe.Recipe{recipeOn(recipe.Paper, ownSets, "mine")},
+		Train:   scenes("1", "2"),
+		Test:    scenes("3", "4"),
+		Seed:    5,
+		Runs:    2,
+		Version: "v1",
+	}
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
 }
 
 // begin saves an experiment, and opens it as a worker on another machine would.
 func begin(t *testing.T, e Experiment) *Study {
 	t.Helper()
 	s := must(Prepare(t.Context(), t.TempDir(), e))
-	if err := s.Save(); err != nil {
-		t.Fatal(err)
-	}
+	check(t, s.Save())
 	return must(Open(s.Folder))
 }
 
@@ -72,12 +90,13 @@ func worker(s *Study) *Worker {
 	return &Worker{Study: s, Generator: scene, Memory: memory.Default(), Name: "evolved"}
 }
 
-func asJSON(s score.Scores) string { return string(must(json.Marshal(s))) }
+func scoresJSON(s score.Scores) string { return string(must(json.Marshal(s))) }
 
 func TestRunsAreThoseOfTheirSeeds(t *testing.T) {
 	e := experiment()
 	e.Recipes = append(e.Recipes, recipeOn(recipe.Terms, ownSets, "mine"))
-	e.Recipes[0].Start = []*lang.Program{must(parseProgram("start", "(sets other :from paper (EFI :remove (sq))) (ads start :sets other (EVO_C I_m) (EFI CM_C))"))}
+	const start = "(sets other :from paper (EFI :remove (sq))) (ads start :sets other (EVO_C I_m) (EFI CM_C))"
+	e.Recipes[0].Start = []*lang.Program{must(parseProgram("start", start))}
 	s := begin(t, e)
 	w := worker(s)
 	for _, task := range s.Missing(1, 2) {
@@ -85,8 +104,10 @@ func TestRunsAreThoseOfTheirSeeds(t *testing.T) {
 	}
 	for i, g := range s.Results().Groups {
 		got := g.Runs[1]
-		want := must(recipe.Run{Recipe: e.Recipes[i], Seed: 6, Name: "evolved", Train: must(score.NewScorer(e.Train, score.Resources{Memory: memory.Default()}))}.Evolve(t.Context()))
-		if !got.Program.Form().Equal(want.Program.Form()) || !reflect.DeepEqual(got.History, want.History) || asJSON(got.Train) != asJSON(want.Train) {
+		train := must(score.NewScorer(e.Train, score.Resources{Memory: memory.Default()}))
+		want := must(recipe.Run{Recipe: e.Recipes[i], Seed: 6, Name: "evolved", Train: train}.Evolve(t.Context()))
+		sameRun := got.Program.Form().Equal(want.Program.Form()) && reflect.DeepEqual(got.History, want.History)
+		if !sameRun || scoresJSON(got.Train) != scoresJSON(want.Train) {
 			t.Errorf("%s is\n%s\nand alone, its seed gives\n%s", got.Task, got.Program.Script(), want.Program.Script())
 		}
 	}
@@ -111,7 +132,8 @@ func TestFolderTakesOnlyItsOwnExperiment(t *testing.T) {
 		"another comment": {redefined("Red against", "Red less"), ""},
 		"another number":  {redefined("0.1", "0.2"), "other sets, defns"},
 		"other sets":      {redefined(":like EVO_O", ":like EVO_C"), "other sets, defns"},
-		"other settings":  {func(e *Experiment) { e.Recipes[0].Generations++ }, "the settings"},
+		"other settings":  {func(e *Experiment) { e.Recipes[0].Generations++ }, "generations 4, not 5, in the recipe paper"},
+		"an option less":  {func(e *Experiment) { e.Recipes[0].Population = 30 }, "population 6, not 30"},
 		"another seed":    {func(e *Experiment) { e.Seed++ }, "first seed 5, not 6"},
 		"other training":  {func(e *Experiment) { e.Train = scenes("1", "9") }, "other training photos"},
 		"another test":    {func(e *Experiment) { e.Test = scenes("3") }, "other test photos"},
@@ -120,7 +142,8 @@ func TestFolderTakesOnlyItsOwnExperiment(t *testing.T) {
 	} {
 		e := experiment()
 		c.change(&e)
-		if _, err := Prepare(t.Context(), folder, e); (err == nil) != (c.want == "") || !strings.Contains(fmt.Sprint(err), c.want) {
+		_, err := Prepare(t.Context(), folder, e)
+		if (err == nil) != (c.want == "") || !strings.Contains(fmt.Sprint(err), c.want) {
 			t.Errorf("%s: got %v, want %q", name, err, c.want)
 		}
 	}
@@ -133,7 +156,8 @@ func TestInterruptedAndRivalWorkersChangeNothing(t *testing.T) {
 	s := begin(t, experiment())
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
-	if _, err := worker(s).Do(ctx, task, func(recipe.Status) { stop() }); !errors.Is(err, context.Canceled) || s.Missing(1, 1) == nil {
+	_, err := worker(s).Do(ctx, task, func(recipe.Status) { stop() })
+	if !errors.Is(err, context.Canceled) || s.Missing(1, 1) == nil {
 		t.Fatalf("an interrupted run landed, with the error %v", err)
 	}
 	var rivals sync.WaitGroup
@@ -145,10 +169,11 @@ func TestInterruptedAndRivalWorkersChangeNothing(t *testing.T) {
 		})
 	}
 	rivals.Wait()
-	if got := must(s.readRun(task)); got.Program.Script() != want.Program.Script() || !reflect.DeepEqual(got.History, want.History) {
+	got := must(s.readRun(task))
+	if got.Program.Script() != want.Program.Script() || !reflect.DeepEqual(got.History, want.History) {
 		t.Errorf("got\n%s\nwant\n%s", got.Program.Script(), want.Program.Script())
 	}
-	if exists(s.path(task.Path(checkpointFile))) {
+	if fileio.Exists(s.path(task.Path(checkpointFile))) {
 		t.Error("the checkpoint is left over")
 	}
 }
@@ -162,39 +187,115 @@ func TestUnfinishedRunsAreNamed(t *testing.T) {
 	if _, err := w.Do(t.Context(), Task{recipe.Paper, 1}, nil); err == nil {
 		t.Fatal("a run was made on other photos")
 	}
-	if err := errors.Join(WriteFile(s.path(Task{recipe.Paper, 2}.Path(runFile)), `{"seed": 6}`), WriteFile(s.path(slurmLog("4")), "killed")); err != nil {
-		t.Fatal(err)
+	check(t, WriteFile(s.path(Task{recipe.Paper, 2}.Path(runFile)), `{"seed": 6}`))
+	check(t, WriteFile(s.path(slurmLog("4")), "killed"))
+	want := []string{
+		"content has changed",
+		"run 2 of paper must be done again",
+		"run 4 of paper was killed",
+		"3 runs still to do: 3,5-6",
 	}
-	want := []string{"content has changed", "run 2 of paper must be done again", "run 4 of paper was killed", "3 runs still to do: 3,5-6"}
-	if got := s.Results().Problems(""); !slices.EqualFunc(got, want, strings.Contains) || !strings.Contains(got[0], failureFile) {
+	got := s.Results().Problems("")
+	if !slices.EqualFunc(got, want, strings.Contains) || !strings.Contains(got[0], failureFile) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
-// The folder was written by the first release, and must never be written again.
-func TestFormat1StillOpens(t *testing.T) {
-	folder := t.TempDir()
-	if err := os.CopyFS(folder, os.DirFS("testdata/format-1")); err != nil {
-		t.Fatal(err)
-	}
-	s := must(Open(folder))
-	if got, want := s.recipes[0].String(), "paper :sets mine :generations 4 :population 6 :size 128"; got != want {
-		t.Errorf("the recipe is %q, want %q", got, want)
-	}
-	results := s.Results()
-	run := results.Groups[0].Runs[0]
-	if header := run.Program.Header; header[len(header)-1] != recipe.ScoreComment("test", run.Test) || len(run.History) != 4 || results.Trained() == nil {
-		t.Errorf("the run has the scores %+v, and the header %q", run.Test, header)
-	}
-	if _, err := worker(s).Do(t.Context(), s.Missing(1, 2)[0], nil); err != nil {
-		t.Errorf("its missing run cannot be made: %v", err)
+func TestOnlyOneExperimentClaimsAFolder(t *testing.T) {
+	for range 20 {
+		folder := filepath.Join(t.TempDir(), "new")
+		var rivals []*Study
+		for seed := range uint64(4) {
+			e := experiment()
+			e.Seed = seed
+			rivals = append(rivals, must(Prepare(t.Context(), folder, e)))
+		}
+		var saving sync.WaitGroup
+		errs := make([]error, len(rivals))
+		for i, s := range rivals {
+			saving.Go(func() { errs[i] = s.Save() })
+		}
+		saving.Wait()
+		owner := must(Open(folder)).Seed
+		for seed, err := range errs {
+			refused := strings.Contains(fmt.Sprint(err), "holds an experiment with the first seed")
+			if isOwner := uint64(seed) == owner; isOwner && err != nil || !isOwner && !refused {
+				t.Fatalf("the folder has seed %d, and seed %d got %v", owner, seed, err)
+			}
+		}
 	}
 }
 
-func TestLaterFormatIsRefused(t *testing.T) {
-	folder := t.TempDir()
-	err := WriteFile(folder+"/"+planFile, `{"dorsal_study": 2, "runs": "another type"}`)
-	if _, err = Open(must(folder, err)); !strings.Contains(fmt.Sprint(err), "from a later dorsal") {
-		t.Errorf("got %v", err)
+func TestRacingCommandsKeepTheMostRuns(t *testing.T) {
+	for _, folder := range []string{t.TempDir(), begin(t, experiment()).Folder} {
+		var rivals []*Study
+		for _, runs := range []int{3, 9, 5} {
+			e := experiment()
+			e.Runs = runs
+			rivals = append(rivals, must(Prepare(t.Context(), folder, e)))
+		}
+		for _, s := range rivals {
+			check(t, s.Save())
+		}
+		if got := must(Open(folder)).Runs; got != 9 {
+			t.Errorf("the folder has %d runs, want 9", got)
+		}
+		if got := len(rivals[0].Results().Unfinished); got != 9 {
+			t.Errorf("the first command would report on %d runs, want 9", got)
+		}
+	}
+}
+
+func TestAUsersFolderIsLeftAlone(t *testing.T) {
+	for _, name := range []string{"runs.csv", planFile} {
+		folder := t.TempDir()
+		s := must(Prepare(t.Context(), folder, experiment()))
+		const content = `{"title": "mine"}`
+		check(t, WriteFile(s.path(name), content))
+		if s.Save() == nil {
+			t.Errorf("a folder with the user's %s was claimed", name)
+		}
+		if len(must(os.ReadDir(folder))) != 1 || string(must(os.ReadFile(s.path(name)))) != content {
+			t.Errorf("a folder with the user's %s was changed", name)
+		}
+	}
+}
+
+func TestAnInputInTheFolderIsNotChanged(t *testing.T) {
+	s := begin(t, experiment())
+	check(t, WriteFile(s.path("photos.csv"), "the user's labels"))
+	fileio.Guard(fileio.Strict)
+	defer fileio.Guard(fileio.Off)
+	fileio.Protect(s.path("photos.csv"), s.path("recipes", "paper.dorsal"))
+	if err := s.Save(); err != nil {
+		t.Errorf("an input that stays as it is was refused: %v", err)
+	}
+	if err := s.Results().WriteTables(s.Folder); !errors.Is(err, fileio.ErrInput) {
+		t.Errorf("got %v, want a refusal", err)
+	}
+}
+
+func TestARunOutlivesItsCheckpoint(t *testing.T) {
+	task := Task{recipe.Paper, 1}
+	s := begin(t, experiment())
+	run := must(worker(s).Do(t.Context(), task, func(recipe.Status) {
+		check(t, os.MkdirAll(s.path(task.Path(checkpointFile), "in the way"), 0o777))
+	}))
+	if run.CheckpointError == nil || s.Missing(1, 1) != nil {
+		t.Errorf("the checkpoint's error is %v, and %v are missing", run.CheckpointError, s.Missing(1, 1))
+	}
+}
+
+func TestTablesHoldNoFormula(t *testing.T) {
+	e := experiment()
+	e.Recipes[0].Name = "=1+1"
+	s := begin(t, e)
+	must(worker(s).Do(t.Context(), s.Missing(1, 1)[0], nil))
+	check(t, s.Results().WriteTables(s.Folder))
+	for _, name := range []string{"runs", "generations", "photos", "usage"} {
+		table := string(must(os.ReadFile(s.path(name + ".csv"))))
+		if !strings.Contains(table, "\n'=1+1,") || strings.Contains(table, "\n=") {
+			t.Errorf("%s.csv is\n%s", name, table)
+		}
 	}
 }

@@ -1,8 +1,8 @@
 package study
 
 import (
+	"bytes"
 	"fmt"
-	"io"
 	"maps"
 	"math"
 	"path/filepath"
@@ -23,40 +23,54 @@ func newTable(header string) table { return table{strings.Fields(header)} }
 
 // add adds a row of words and then numbers. NaN is left empty.
 func (t *table) add(words []string, numbers ...float64) {
-	*t = append(*t, append(lists.Map(words, text.Line), lists.Map(numbers, func(v float64) string {
-		if math.IsNaN(v) {
-			return ""
-		}
-		return strconv.FormatFloat(v, 'f', -1, 64)
-	})...))
+	*t = append(*t, slices.Concat(words, lists.Map(numbers, numberCell)))
+}
+
+func numberCell(v float64) string {
+	if math.IsNaN(v) {
+		return ""
+	}
+	return strconv.FormatFloat(v, 'f', -1, 64)
 }
 
 // WriteTables writes the results into a folder as tidy CSV files: a row for each observation.
 func (r *Results) WriteTables(folder string) error {
 	tables := map[string]table{
-		"runs": r.runsTable(), "generations": r.generationsTable(), "photos": r.photosTable(),
-		"baselines": r.baselinesTable(), "usage": r.usageTable(), "comparisons": r.comparisonsTable(),
+		"runs":        r.runsTable(),
+		"generations": r.generationsTable(),
+		"photos":      r.photosTable(),
+		"baselines":   r.baselinesTable(),
+		"usage":       r.usageTable(),
+		"comparisons": r.comparisonsTable(),
 	}
 	for _, name := range slices.Sorted(maps.Keys(tables)) {
-		if err := write(filepath.Join(folder, name+".csv"), func(w io.Writer) error { return text.WriteCSV(w, tables[name]) }); err != nil {
+		var file bytes.Buffer
+		if err := text.WriteCSV(&file, tables[name]); err != nil {
+			return err
+		}
+		if err := WriteFile(filepath.Join(folder, name+".csv"), file.Bytes()); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-const scoreColumns = "fitness hits false_detections false_detections_sd failures first_hit_rate proto_false_detections proto_false_detections_sd proto_failures precision recall f1"
-
-func figures(s score.Scores) []float64 {
-	detection := []float64{math.NaN(), math.NaN(), math.NaN()}
-	if s.Detection != nil {
-		detection = []float64{s.Precision, s.Recall, s.F1}
-	}
-	return append([]float64{s.Fitness, s.Hits, s.FalseDetections, s.FalseDetectionsSD, float64(s.Failures), s.FirstHitRate, s.ProtoFalseDetections, s.ProtoSD, float64(s.ProtoFailures)}, detection...)
+// scoreColumns returns the header of [scoreCells], each name after a prefix.
+func scoreColumns(prefix string) string {
+	const names = " fitness hits false_detections false_detections_sd failures first_hit_rate" +
+		" proto_false_detections proto_false_detections_sd proto_failures precision recall f1"
+	return strings.ReplaceAll(names, " ", " "+prefix)
 }
 
-func prefixed(prefix string) string {
-	return strings.ReplaceAll(" "+scoreColumns, " ", " "+prefix)
+func scoreCells(s score.Scores) []float64 {
+	cells := []float64{
+		s.Fitness, s.Hits, s.FalseDetections, s.FalseDetectionsSD, float64(s.Failures), s.FirstHitRate,
+		s.ProtoFalseDetections, s.ProtoSD, float64(s.ProtoFailures),
+	}
+	if s.Detection == nil {
+		return append(cells, math.NaN(), math.NaN(), math.NaN())
+	}
+	return append(cells, s.Precision, s.Recall, s.F1)
 }
 
 func (t Task) key(more ...string) []string {
@@ -64,16 +78,23 @@ func (t Task) key(more ...string) []string {
 }
 
 func (r *Results) runsTable() table {
-	t := newTable("recipe run seed dimensions rank found evaluations nodes seconds held_out_false_detections" + prefixed("train_") + prefixed("test_"))
+	t := newTable("recipe run seed dimensions rank found evaluations nodes seconds held_out_false_detections" +
+		scoreColumns("train_") + scoreColumns("test_"))
 	for _, g := range r.Groups {
 		ranked := g.Ranked()
 		for _, run := range g.Runs {
-			heldOut := math.NaN()
+			crossValidated := math.NaN()
 			if run.Estimate != nil {
-				heldOut = run.Estimate.FalseDetections
+				crossValidated = run.Estimate.FalseDetections
 			}
-			facts := []float64{float64(slices.Index(ranked, run) + 1), float64(run.Found), run.Evaluations(), float64(run.Program.Nodes()), math.Round(run.Seconds*100) / 100, heldOut}
-			t.add(run.key(fmt.Sprint(run.Seed), g.Dimensions(run.Program)), slices.Concat(facts, figures(run.Train), figures(run.Test))...)
+			rank := slices.Index(ranked, run) + 1
+			seconds := math.Round(run.Seconds*100) / 100
+			nodes := run.Program.Nodes()
+			cells := slices.Concat(
+				[]float64{float64(rank), float64(run.Found), run.Evaluations(), float64(nodes), seconds},
+				[]float64{crossValidated},
+				scoreCells(run.Train), scoreCells(run.Test))
+			t.add(run.key(fmt.Sprint(run.Seed), g.Dimensions(run.Program)), cells...)
 		}
 	}
 	return t
@@ -98,16 +119,23 @@ func Roles(runs []*Run) []string {
 
 func (r *Results) generationsTable() table {
 	roles := Roles(r.runs())
-	t := newTable(strings.Join(append([]string{"recipe run generation evaluations best mean median distance nodes depth"}, roles...), " unique_"))
+	t := newTable("recipe run generation evaluations best mean median distance nodes depth")
+	for _, role := range roles {
+		t[0] = append(t[0], "unique_"+role)
+	}
 	for _, run := range r.runs() {
 		for _, g := range run.History {
-			unique := lists.Map(roles, func(role string) float64 {
-				if share, ok := g.Unique[role]; ok {
-					return share
+			cells := []float64{
+				float64(g.Number), float64(g.Evaluations), g.Best, g.Mean, g.Median, g.Distance, g.Nodes, g.Depth,
+			}
+			for _, role := range roles {
+				share, ok := g.Unique[role]
+				if !ok {
+					share = math.NaN()
 				}
-				return math.NaN()
-			})
-			t.add(run.key(), append([]float64{float64(g.Number), float64(g.Evaluations), g.Best, g.Mean, g.Median, g.Distance, g.Nodes, g.Depth}, unique...)...)
+				cells = append(cells, share)
+			}
+			t.add(run.key(), cells...)
 		}
 	}
 	return t
@@ -117,7 +145,8 @@ func (r *Results) photosTable() table {
 	t := newTable("recipe run set photo fitness hits false_detections proto_false_detections")
 	add := func(key []string, photos []dataset.Item, s score.Scores) {
 		for i, o := range s.Outcomes {
-			t.add(append(key[:3:3], photos[i].Name), o.Fitness, float64(o.Hits), float64(o.FalseDetections), float64(o.Proto))
+			words := append(slices.Clip(key), photos[i].Name)
+			t.add(words, o.Fitness, float64(o.Hits), float64(o.FalseDetections), float64(o.Proto))
 		}
 	}
 	train, test := Targets(r.Train), Targets(r.Test)
@@ -132,9 +161,9 @@ func (r *Results) photosTable() table {
 }
 
 func (r *Results) baselinesTable() table {
-	t := newTable("model" + prefixed("test_"))
+	t := newTable("model" + scoreColumns("test_"))
 	for _, s := range r.Baselines {
-		t.add([]string{s.Name}, figures(s)...)
+		t.add([]string{s.Name}, scoreCells(s)...)
 	}
 	return t
 }

@@ -34,7 +34,11 @@ type Use struct {
 func (g Group) Usage() (all []Usage) {
 	for _, role := range g.roles() {
 		unused := func(name string) Use { return Use{Name: g.primitive(name)} }
-		u := Usage{Role: role.Name, Functions: distinct(lists.Map(slices.Concat(role.Functions, role.Wrappers), unused)), Terminals: distinct(lists.Map(role.Leaves, unused))}
+		u := Usage{
+			Role:      role.Name,
+			Functions: distinct(lists.Map(slices.Concat(role.Functions, role.Wrappers), unused)),
+			Terminals: distinct(lists.Map(role.Leaves, unused)),
+		}
 		for _, run := range g.Runs {
 			g.count(&u, run.Program)
 		}
@@ -48,12 +52,14 @@ func (g Group) roles() []lang.Role {
 	if g.Recipe.Method != recipe.Terms {
 		return append(slices.Clip(sets.Visual), sets.EFI)
 	}
-	merged, visual := lang.Role{Name: everyTree}, sets.Visual
+	merged := lang.Role{Name: everyTree}
+	visual := sets.Visual
 	if sets.Open != nil {
 		visual = append(slices.Clip(visual), *sets.Open)
 	}
 	for _, r := range visual {
-		merged.Functions, merged.Leaves = append(merged.Functions, r.Functions...), append(merged.Leaves, r.Leaves...)
+		merged.Functions = append(merged.Functions, r.Functions...)
+		merged.Leaves = append(merged.Leaves, r.Leaves...)
 		merged.Wrappers = append(merged.Wrappers, r.Wrappers...)
 	}
 	return []lang.Role{merged, sets.EFI}
@@ -68,7 +74,8 @@ func (g Group) roleOf(tree string) string {
 
 // primitive returns the name that a symbol is counted under: CM for every tree's CM_ under the terms recipe.
 func (g Group) primitive(name string) string {
-	if view, dimension, ok := lang.SplitView(name); ok && g.Recipe.Method == recipe.Terms && dimension != lang.Intensity {
+	view, dimension, ok := lang.SplitView(name)
+	if ok && g.Recipe.Method == recipe.Terms && dimension != lang.Intensity {
 		return view
 	}
 	return name
@@ -94,8 +101,11 @@ func (g Group) count(u *Usage, p *lang.Program) {
 			visit(t.Body)
 		}
 	}
-	u.Winners += min(len(terminals), 1)
-	u.Functions, u.Terminals = tally(u.Functions, functions), tally(u.Terminals, terminals)
+	if len(terminals) > 0 {
+		u.Winners++
+	}
+	u.Functions = tally(u.Functions, functions)
+	u.Terminals = tally(u.Terminals, terminals)
 }
 
 func find(uses []Use, name string) int {
@@ -109,7 +119,8 @@ func tally(uses []Use, counts map[string]int) []Use {
 			uses = append(uses, Use{Name: name})
 		}
 		u := &uses[find(uses, name)]
-		u.Winners, u.Nodes = u.Winners+1, u.Nodes+counts[name]
+		u.Winners++
+		u.Nodes += counts[name]
 	}
 	return uses
 }
@@ -154,19 +165,22 @@ func (g Group) Reduced() string {
 	form := lang.Call("sets", lang.Sym(name), lang.Key("from"), lang.Sym(r.Sets.Name))
 	for _, u := range g.Usage() {
 		if names := g.Discarded(u); len(names) > 0 {
-			form.Items = append(form.Items, lang.Call(u.Role, lang.Key("remove"), lang.Group(lang.Symbols(names)...)))
+			removal := lang.Call(u.Role, lang.Key("remove"), lang.Group(lang.Symbols(names)...))
+			form.Items = append(form.Items, removal)
 		}
 	}
 	before := definitions(r)
-	r.Sets, r.Start = &lang.Sets{Name: name}, nil
-	return strings.TrimSpace(fmt.Sprintf("%s\n; Without what no winner uses, of %s.\n%s\n\n(recipe %s :from %s)",
-		before, text.Count(len(g.Runs), "run"), lang.Pretty(form), name, r)) + "\n"
+	r.Sets = &lang.Sets{Name: name}
+	r.Start = nil
+	script := fmt.Sprintf("%s\n; Without what no winner uses, of %s.\n%s\n\n%s",
+		before, text.Count(len(g.Runs), "run"), lang.Pretty(form), lang.Pretty(r.Declaration(name)))
+	return strings.TrimSpace(script) + "\n"
 }
 
 // Dimensions names the visual dimensions that a winner's EFI uses.
 func (g Group) Dimensions(p *lang.Program) string {
 	var names []string
-	trees, used := p.Effective().Trees, p.Mentions()
+	trees := p.Effective().Trees
 	for _, t := range trees {
 		switch dimension, _ := lang.Dimension(t.Name); dimension {
 		case "O":
@@ -180,6 +194,7 @@ func (g Group) Dimensions(p *lang.Program) string {
 	if g.Recipe.Method == recipe.Terms && len(trees) > 0 {
 		names = []string{text.Count(len(trees), "evolved dimension")}
 	}
+	used := p.Mentions()
 	if slices.ContainsFunc(p.Sets.Views(lang.Intensity), func(view string) bool { return used[view] }) {
 		names = append(names, "intensity")
 	}

@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"dorsal/evolve/recipe"
+	"dorsal/internal/base/fileio"
 	"dorsal/internal/base/memory"
 	"dorsal/internal/scoring/score"
 )
@@ -38,17 +38,18 @@ func (t Task) Path(file string) string {
 
 // Missing returns the runs from first to last that are not finished, recipe by recipe.
 func (s *Study) Missing(first, last int) (tasks []Task) {
-	for _, r := range s.recipes {
+	for _, r := range s.Recipes {
 		for number := first; number <= last; number++ {
-			if _, err := s.readRun(Task{r.Name, number}); err != nil {
-				tasks = append(tasks, Task{r.Name, number})
+			t := Task{Recipe: r.Name, Number: number}
+			if _, err := s.readRun(t); err != nil {
+				tasks = append(tasks, t)
 			}
 		}
 	}
 	return tasks
 }
 
-// A Worker carries out runs, one after another. They share decoded images and remembered maps.
+// A Worker carries out runs, one after another. They share decoded images and cached maps.
 type Worker struct {
 	Study     *Study
 	Generator Generator
@@ -60,9 +61,12 @@ type Worker struct {
 }
 
 // Do carries out a run, from its checkpoint if it has one. A failure is kept in the run's folder.
+//
+// A checkpoint that cannot be written is no failure: see the run's CheckpointError.
+// If such a run is interrupted, the error has that cause too.
 func (w *Worker) Do(ctx context.Context, t Task, progress func(recipe.Status)) (*Run, error) {
 	path := func(file string) string { return w.Study.path(t.Path(file)) }
-	if err := makeFolder(path("")); err != nil {
+	if err := fileio.MakeFolder(path("")); err != nil {
 		return nil, err
 	}
 	run, err := w.evolve(ctx, t, progress)
@@ -70,48 +74,59 @@ func (w *Worker) Do(ctx context.Context, t Task, progress func(recipe.Status)) (
 		err = WriteFile(path(winnerFile), run.Script)
 	}
 	if err == nil {
-		err = writeJSON(path(runFile), run.record())
+		err = replace(path(runFile), asJSON(storeRun(run)))
 	}
-	switch {
-	case err == nil:
-		return run, errors.Join(remove(path(checkpointFile)), remove(path(failureFile)))
-	case ctx.Err() != nil:
-		return nil, context.Cause(ctx)
+	if err != nil && ctx.Err() != nil {
+		return nil, err
 	}
-	return nil, errors.Join(err, WriteFile(path(failureFile), err.Error()+"\n"))
-}
-
-func remove(path string) error {
-	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-		return err
+	if err != nil {
+		return nil, errors.Join(err, replace(path(failureFile), fileio.String(err.Error()+"\n")))
 	}
-	return nil
+	// Nothing reads these once the run is finished, so it does no harm if they stay.
+	_ = os.Remove(path(checkpointFile))
+	_ = os.Remove(path(failureFile))
+	return run, nil
 }
 
 func (w *Worker) evolve(ctx context.Context, t Task, progress func(recipe.Status)) (*Run, error) {
 	if err := w.open(ctx); err != nil {
 		return nil, err
 	}
-	s, start := w.Study, time.Now()
-	result, err := recipe.Run{
-		Recipe: s.recipes[slices.Index(s.names(), t.Recipe)], Seed: s.seedOf(t), Name: w.Name,
-		Train: w.train, Checkpoint: s.path(t.Path(checkpointFile)), Progress: progress,
-	}.Evolve(ctx)
+	start := time.Now()
+	run := recipe.Run{
+		Recipe:     w.Study.recipeOf(t),
+		Seed:       w.Study.seedOf(t),
+		Name:       w.Name,
+		Train:      w.train,
+		Checkpoint: w.Study.path(t.Path(checkpointFile)),
+		Progress:   progress,
+	}
+	result, err := run.Evolve(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if result.Interrupted {
-		return nil, context.Cause(ctx)
+		return nil, errors.Join(context.Cause(ctx), result.CheckpointError)
 	}
 	test, err := w.test.Score(ctx, score.All, result.Program)
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(err, result.CheckpointError)
 	}
 	result.Program.Header = append(result.Program.Header, recipe.ScoreComment("test", test[0]))
-	return &Run{t, result, result.Program.Script(), s.seedOf(t), test[0], time.Since(start).Seconds(), w.Version}, nil
+	return &Run{
+		Task:    t,
+		Result:  result,
+		Script:  result.Program.Script(),
+		Seed:    run.Seed,
+		Test:    test[0],
+		Seconds: time.Since(start).Seconds(),
+		Version: w.Version,
+	}, nil
 }
 
-func (s *Study) seedOf(t Task) uint64 { return s.Seed + uint64(t.Number-1) }
+func (p Plan) seedOf(t Task) uint64 { return p.Seed + uint64(t.Number-1) }
+
+func (p Plan) recipeOf(t Task) recipe.Recipe { return p.Recipes[slices.Index(p.names(), t.Recipe)] }
 
 func (w *Worker) open(ctx context.Context) error {
 	if w.test != nil {
@@ -121,9 +136,10 @@ func (w *Worker) open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// A test photo is read once a run, and a training photo once a generation.
-	if w.train, err = score.NewScorer(data.Train, score.Resources{Memory: w.Memory, Bands: data.Bands}); err == nil {
-		w.test, err = score.NewScorer(data.Test, score.Resources{Memory: w.Memory, Bands: data.Bands})
+	resources := score.Resources{Memory: w.Memory, Bands: data.Bands}
+	if w.train, err = score.NewScorer(data.Train, resources); err != nil {
+		return err
 	}
+	w.test, err = score.NewScorer(data.Test, resources)
 	return err
 }
