@@ -45,14 +45,15 @@ func NewGrammar(role lang.Role, uses lang.Uses) (*Grammar, error) {
 		return nil, fmt.Errorf("%s has no terminal, so no tree can be grown for it", role.Name)
 	}
 	for _, name := range role.Functions {
-		if d := uses.Find(name); d != nil && d.Defn != nil {
-			g.Functions = append(g.Functions, Function{name, d.Defn.Arity()})
-		} else if name == "reduce" {
-			continue // it changes the grid, so its result cannot stand wherever a map can
-		} else if op := lang.FindOperator(name); op != nil {
-			g.Functions = append(g.Functions, Function{name, op.Arity()})
-		} else {
+		definition := uses.Find(name)
+		op := lang.FindOperator(name)
+		switch {
+		case definition != nil && definition.Defn != nil:
+			g.Functions = append(g.Functions, Function{name, definition.Defn.Arity()})
+		case op == nil:
 			return nil, fmt.Errorf("the set of %s names %s, which is no longer a function", role.Name, name)
+		case !op.Coarsens: // a map on another grid cannot stand wherever a map can
+			g.Functions = append(g.Functions, Function{name, op.Arity()})
 		}
 	}
 	return g, nil

@@ -1,7 +1,6 @@
 package terms
 
 import (
-	"cmp"
 	"slices"
 
 	"dorsal/lang"
@@ -16,27 +15,26 @@ func simplify(n *lang.Node) *lang.Node {
 	for i := range items {
 		items[i] = simplify(items[i])
 	}
-	switch name := n.Head(); {
-	case (name == "abs" || name == "positive") && isUnsigned(items[1]),
-		(name == "min" || name == "max") && items[1].Equal(items[2]):
+	switch op := lang.OperatorFacts(n.Head()); {
+	case op.Rectifies && isUnsigned(items[1]), op.Idempotent && items[1].Equal(items[2]):
 		return items[1]
-	case (name == "sq" || name == "sqrt" || name == "log2" || name == "abs") && (items[1].Head() == "abs" || items[1].Head() == "neg"):
-		return lang.Call(name, items[1].Items[1])
+	case op.Even && lang.OperatorFacts(items[1].Head()).KeepsMagnitude:
+		return lang.Call(op.Name, items[1].Items[1])
 	}
 	return lang.Group(items...)
 }
 
+// isUnsigned reports whether a map is known never to be below zero.
 func isUnsigned(n *lang.Node) bool {
-	switch n.Name() {
-	case "I_rg", "I_by":
-		return false
-	case "abs", "sq", "sqrt", "exp", "positive", "|+|", "|-|", ">", "gabor", "stentiford", "conspicuity", "contrast":
+	switch lang.OperatorFacts(n.Name()).Sign {
+	case lang.NonNegative:
 		return true
-	case "G1", "G2", "blur", "dilate", "erode", "level", "min", "max", "*", "+", "/":
+	case lang.SignOfArguments:
 		return !slices.ContainsFunc(mapArguments(n), func(arg *lang.Node) bool { return !isUnsigned(arg) }) &&
 			!slices.ContainsFunc(n.Args(), func(arg *lang.Node) bool { return arg.Number < 0 })
 	}
-	return lang.IsBand(n.Name())
+	band, ok := lang.FindBand(n.Name())
+	return ok && !band.Signed
 }
 
 // aligned reduces the finer arguments of each call to the level of the coarsest.
@@ -60,31 +58,10 @@ func aligned(n *lang.Node) (tree *lang.Node, level int, cost float64) {
 			items[i] = lang.Call("reduce", items[i])
 		}
 	}
-	cost += effort(n) / float64(int(1)<<(2*level-2))
-	if n.Head() == "reduce" {
-		level++
+	if op := lang.OperatorFacts(n.Head()); op.Coarsens {
+		level++ // at no cost, since the view would reduce the map anyway
+	} else {
+		cost += op.CostOf(n) / float64(int(1)<<(2*level-2))
 	}
 	return lang.Group(items...), level, cost
-}
-
-// effort is about how many pointwise passes a call takes.
-func effort(call *lang.Node) float64 {
-	size := call.Items[len(call.Items)-1].Number
-	switch call.Head() {
-	case "reduce":
-		return 0 // the view would make it anyway
-	case "G1", "D_x", "D_y", "exp", "log2":
-		return 3
-	case "dilate", "erode":
-		return 1 + float64(1.5*cmp.Or(size, 2))
-	case "D_xx", "D_yy", "D_xy", "G2":
-		return 6
-	case "detail", "relative":
-		return 1 + float64(3*cmp.Or(size, 2))
-	case "blur":
-		return 4 * cmp.Or(size, 4)
-	case "gabor":
-		return 50
-	}
-	return 1
 }

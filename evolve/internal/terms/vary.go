@@ -29,21 +29,12 @@ func (p *palette) allows(n *lang.Node) bool {
 	return !slices.ContainsFunc(n.Args(), func(arg *lang.Node) bool { return !p.allows(arg) })
 }
 
-// favour is how often a function is drawn beside the others. Those that
-// only rescale or shift, which a weight does anyway, are drawn little or never.
+// favour is how often a function is drawn beside the others.
 func favour(name string) float64 {
-	switch name {
-	case "half", "stretch", "x-position", "y-position", "fade", "promote", "compete", "EQ", "<":
-		return 0
-	case "complement", "neg", "exp", "log2", "|+|", "D_xx", "D_yy":
-		return 0.4
-	case "-", "*", "min", "positive", "abs", "dilate", "erode":
-		return 2
+	if op := lang.FindOperator(name); op != nil {
+		return op.Drawn.Weight()
 	}
-	if lang.FindOperator(name) == nil {
-		return 2 // the user added it for a reason
-	}
-	return 1
+	return lang.Often.Weight() // the user added it for a reason
 }
 
 func (p *palette) function(rng *rand.Rand, arity int) (evolve.Function, bool) {
@@ -103,10 +94,14 @@ func (p *palette) wrap(rng *rand.Rand, n *lang.Node, other func() *lang.Node) *l
 	if !ok {
 		return other()
 	}
+	op := lang.OperatorFacts(f.Name)
+	if op.Tuning != nil && op.Tuning.AtCreation {
+		return op.Tuned(n, evolve.Pick(rng, op.Tuning.Values))
+	}
 	args := []*lang.Node{n}
 	for len(args) < f.Arity {
 		switch {
-		case takesNumber(f.Name) && rng.IntN(3) == 0:
+		case op.TakesConstant && rng.IntN(3) == 0:
 			u := rng.Float64() // squared, to favour small numbers
 			args = append(args, lang.Num(rounded(0.01+float64(u*u), 2)))
 		default:
@@ -116,25 +111,18 @@ func (p *palette) wrap(rng *rand.Rand, n *lang.Node, other func() *lang.Node) *l
 	if f.Arity == 2 && args[1].Kind != lang.NumberNode && rng.IntN(2) == 0 {
 		args[0], args[1] = args[1], args[0]
 	}
-	if f.Name == "gabor" {
-		args = append(args, lang.Key("angle"), lang.Num(float64(30*rng.IntN(6))))
-	}
 	return lang.Call(f.Name, args...)
-}
-
-func takesNumber(function string) bool {
-	return slices.Contains([]string{"-", "|-|", "min", "max", ">"}, function)
 }
 
 // adjust changes a call's number or its size, or else its function.
 func (p *palette) adjust(rng *rand.Rand, call *lang.Node) *lang.Node {
-	items, last := slices.Clone(call.Items), call.Items[len(call.Items)-1]
-	switch name := call.Head(); {
-	case (name == "dilate" || name == "erode") && rng.IntN(3) > 0:
-		return lang.Call(name, items[1], lang.Num(evolve.Pick(rng, []float64{1, 3, 5})))
-	case (name == "blur" || name == "detail" || name == "relative") && rng.IntN(2) > 0:
-		return lang.Call(name, items[1], lang.Num(evolve.Pick(rng, []float64{1, 3, 5, 8})))
-	case last.Kind == lang.NumberNode && takesNumber(name):
+	op := lang.OperatorFacts(call.Head())
+	last := call.Items[len(call.Items)-1]
+	switch {
+	case op.Tuning != nil && op.Tuning.Odds > 0 && rng.IntN(op.Tuning.Odds+1) > 0:
+		return op.Tuned(call.Items[1], evolve.Pick(rng, op.Tuning.Values))
+	case last.Kind == lang.NumberNode && op.TakesConstant:
+		items := slices.Clone(call.Items)
 		items[len(items)-1] = lang.Num(rounded(last.Number*(0.5+float64(rng.Float64())), 2))
 		return lang.Group(items...)
 	}

@@ -1,0 +1,156 @@
+package lang
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+)
+
+// An Operator is a pure function of maps and numbers. Programs are made of operators alone.
+// Its row holds all that other packages know of it, so that none needs to test its name.
+type Operator struct {
+	Signature
+	TeX        string // its notation, with #1 and #2 for the arguments; "" writes name(#1)
+	ReadsImage bool   // it needs the image itself, and not only its arguments
+	Coarsens   bool   // its result lies one level further down the pyramid than its argument
+
+	// Identities, which simplification relies on. The zero values claim nothing.
+	Sign           Sign
+	Commutative    bool // f(a, b) = f(b, a), to the bit
+	Idempotent     bool // f(a, a) = a
+	Even           bool // f(−a) = f(a)
+	Rectifies      bool // f(a) = a wherever a ≥ 0
+	KeepsMagnitude bool // |f(a)| = |a|
+
+	// What the search for terms makes of it.
+	Cost          Cost
+	Drawn         Frequency
+	TakesConstant bool    // a number is worth trying as its second argument
+	Tuning        *Tuning // nil if no parameter is varied
+}
+
+// A Sign is what is known of the sign of an operator's result.
+type Sign uint8
+
+const (
+	AnySign         Sign = iota
+	NonNegative          // it is never below zero
+	SignOfArguments      // it is not below zero unless an argument is
+)
+
+// A Cost is about how many pointwise passes over its map an operator takes. The zero Cost stands for one pass.
+type Cost struct {
+	Passes  float64
+	PerUnit float64 // further passes for each unit of the tuned parameter
+}
+
+// CostOf returns about how many pointwise passes a call of the operator takes, apart from its arguments.
+func (op *Operator) CostOf(call *Node) float64 {
+	switch {
+	case op.Cost == Cost{}:
+		return 1
+	case op.Cost.PerUnit == 0:
+		return op.Cost.Passes
+	}
+	written := call.Items[len(call.Items)-1].Number
+	size := cmp.Or(written, op.tuned().Default.Number)
+	return op.Cost.Passes + float64(op.Cost.PerUnit*size)
+}
+
+// A Frequency says how often the search draws an operator. Those that only
+// rescale or shift, which a term's weight does anyway, are drawn seldom or never.
+type Frequency uint8
+
+const (
+	Usually Frequency = iota
+	Never
+	Seldom
+	Often
+)
+
+// Weight returns the chance of being drawn, relative to that of [Usually].
+func (f Frequency) Weight() float64 {
+	return [...]float64{Usually: 1, Never: 0, Seldom: 0.4, Often: 2}[f]
+}
+
+// A Tuning names the parameter of a one-map operator that the search varies, and the values that it tries.
+type Tuning struct {
+	Param      string
+	Values     []float64
+	AtCreation bool // a new call draws a value, in place of the default
+	Odds       int  // to one, that a mutation of a call draws a new value and not another operator
+}
+
+func (op *Operator) tuned() *Param {
+	i := slices.IndexFunc(op.Params, func(p Param) bool { return p.Name == op.Tuning.Param })
+	return &op.Params[i]
+}
+
+// Tuned returns the call of the operator on a map, with its tuned parameter at a value.
+func (op *Operator) Tuned(operand *Node, value float64) *Node {
+	if p := op.tuned(); p.Keyword {
+		return Call(op.Name, operand, Key(p.Name), Num(value))
+	}
+	return Call(op.Name, operand, Num(value))
+}
+
+// Operators returns every operator, in the order of the manual.
+var Operators = sync.OnceValue(func() []*Operator {
+	return slices.Concat(
+		topic("Arithmetic", arithmetic()),
+		topic("Filters", filters()),
+		topic("Whole maps", wholeMaps()),
+		topic("Statistics", statistics()),
+		topic("Stages of the stream", stages()),
+	)
+})
+
+var operatorsByName = sync.OnceValue(func() map[string]*Operator {
+	index := map[string]*Operator{}
+	for _, op := range Operators() {
+		index[op.Name] = op
+	}
+	return index
+})
+
+// FindOperator returns the operator of that name, or nil.
+func FindOperator(name string) *Operator { return operatorsByName()[name] }
+
+// noOperator is the row of a name that is not in the table.
+var noOperator Operator
+
+// OperatorFacts is [FindOperator], but gives a row that claims nothing for a defn or any other name.
+func OperatorFacts(name string) *Operator { return cmp.Or(FindOperator(name), &noOperator) }
+
+func topic(name string, rows []*Operator) []*Operator {
+	for _, op := range rows {
+		op.Topic = name
+	}
+	return rows
+}
+
+// pointwise returns the signature of an operator that gives a map if any argument is one, and else a number.
+func pointwise(name, summary, example string, params ...Param) Signature {
+	derive := func(args []Type) Type {
+		for _, t := range [...]Type{MapType, AnyType} {
+			if slices.Contains(args, t) {
+				return t
+			}
+		}
+		return NumberType
+	}
+	return Signature{Name: name, Params: params, Result: MapType, Derive: derive, Summary: summary, Example: example}
+}
+
+// ofMap returns the signature of an operator from a map A, and any further parameters, to a map.
+func ofMap(name, summary, example string, more ...Param) Signature {
+	params := append([]Param{Arg("a", MapType)}, more...)
+	return Signature{Name: name, Params: params, Result: MapType, Summary: summary, Example: example}
+}
+
+// statistic is [ofMap] for an operator that gives a number.
+func statistic(name, summary, example string, more ...Param) Signature {
+	s := ofMap(name, summary, example, more...)
+	s.Result = NumberType
+	return s
+}
