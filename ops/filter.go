@@ -16,6 +16,9 @@ type Filter struct {
 	sparse       []int // the only places in its window that it reads, if not all
 }
 
+// Taps returns the weights of a linear filter, from the top and from the left. The caller must not change them.
+func (f *Filter) Taps() (down, across []float32) { return f.down.weights, f.across.weights }
+
 // A pass makes one row from the rows of src that start at the given offsets.
 type pass struct {
 	kernel  rowsKernel

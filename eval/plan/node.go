@@ -58,24 +58,22 @@ type Key [16]byte
 
 // A Node is an expression ready for planning. It is never changed once built.
 type Node struct {
-	key   Key
-	args  []*Node
-	level int        // of its grid; 0 for a number
-	base  Key        // of the node that sets the size of level 1
-	site  *lang.Node // for errors
+	op     Op
+	args   []*Node
+	key    Key
+	level  int        // of its grid; 0 for a number
+	base   Key        // equal for maps whose level 1 is sure to be of one size
+	origin *Node      // the node that sets that size
+	site   *lang.Node // for errors
 
-	// A node is exactly one of these, or else a slot that is filled when the plan runs.
-	known   *Value
-	row     rowKernel
-	channel func(*ops.Image) []uint16
-	filter  *ops.Filter
-	steps   int // down the pyramid
-	whole   wholeKernel
+	// How the op is computed: by exactly one of these, unless it is a channel or a slot.
+	known  *Value
+	row    rowKernel
+	filter *ops.Filter
+	steps  int // down the pyramid, within a stream of rows
+	whole  wholeKernel
 
-	abs         *Node // a, if the node is |a|
-	half        *Node // a, if the node is a/2
-	nonNegative bool
-	stalls      bool
+	stalls bool
 }
 
 // A rowKernel is pointwise. Of its inputs, it reads as many as its node has arguments.
@@ -90,7 +88,8 @@ func (n *Node) Key() Key { return n.key }
 // IsNumber reports whether n gives a number.
 func (n *Node) IsNumber() bool { return n.level == 0 }
 
-// MayStall reports whether computing n may keep a user waiting on one operator, which heeds no context while it runs.
+// MayStall reports whether computing n may keep a user waiting on one operator,
+// which heeds no context while it runs.
 func (n *Node) MayStall() bool { return n.stalls }
 
 func isLarge(w, h float64) bool { return w*h > 1<<20 }
@@ -106,33 +105,53 @@ func (n *Node) Known() (Value, bool) {
 	return *n.known, true
 }
 
-func (n *Node) isStreamed() bool {
-	return n.row != nil || n.channel != nil || n.filter != nil || n.steps > 0
+func (n *Node) isChannel() bool {
+	_, ok := n.op.(Channel)
+	return ok
 }
 
-// derive returns a node on the grid of its first argument that is no number.
-// name and params must tell it apart from every other function of the arguments.
-func derive(name string, params []float64, args ...*Node) *Node {
-	n := &Node{args: args}
-	digest := append(make([]byte, 0, 128), name...)
-	digest = append(digest, 0, byte(len(params)))
-	for _, p := range params {
-		digest = binary.LittleEndian.AppendUint64(digest, math.Float64bits(p))
-	}
+func (n *Node) isStreamed() bool {
+	return n.row != nil || n.filter != nil || n.steps > 0 || n.isChannel()
+}
+
+// newNode returns a node on the grid of its first argument that is no number.
+func newNode(op Op, args ...*Node) *Node {
+	name, params := op.identity()
+	n := &Node{op: op, args: args, key: digest(name, params, args)}
 	for _, arg := range args {
 		n.stalls = n.stalls || arg.stalls
-		if digest = append(digest, arg.key[:]...); n.level == 0 {
-			n.level, n.base = arg.level, arg.base
+		if n.IsNumber() {
+			n.level = arg.level
+			n.base = arg.base
+			n.origin = arg.origin
 		}
 	}
-	sum := sha256.Sum256(digest)
-	n.key = Key(sum[:])
 	return n
+}
+
+func digest(name string, params []float64, args []*Node) Key {
+	message := append(make([]byte, 0, 128), name...)
+	message = append(message, 0, byte(len(params)))
+	for _, p := range params {
+		message = binary.LittleEndian.AppendUint64(message, math.Float64bits(p))
+	}
+	for _, arg := range args {
+		message = append(message, arg.key[:]...)
+	}
+	sum := sha256.Sum256(message)
+	return Key(sum[:])
+}
+
+// startGrid makes a new node level 1 of a pyramid of its own.
+func (n *Node) startGrid() {
+	n.level = 1
+	n.base = n.key
+	n.origin = n
 }
 
 // Number returns a constant.
 func Number(v float64) *Node {
-	n := derive("number", []float64{v})
+	n := newNode(Constant{v})
 	n.known = &Value{Number: v}
 	return n
 }
@@ -141,41 +160,16 @@ func Number(v float64) *Node {
 func Input(v Value) *Node {
 	v.pooled = false
 	w, h := float64(v.Grid.Base.X), float64(v.Grid.Base.Y)
-	n := &Node{known: &v, level: v.Grid.Level, stalls: isLarge(w, h)}
+	n := &Node{op: Given{}, known: &v, level: v.Grid.Level, stalls: isLarge(w, h)}
 	rand.Read(n.key[:])
-	n.base = derive("size", []float64{w, h}).key
+	n.base = digest("size", []float64{w, h}, nil)
+	n.origin = n
 	return n
 }
 
 // Photo returns the slot for the image that a program is run on.
 func Photo() *Node {
-	n := derive("photo", nil)
-	n.level, n.base = 1, n.key
+	n := newNode(PhotoSlot{})
+	n.startGrid()
 	return n
-}
-
-// Entries returns the nodes at which the roots' computation arrives on the grid of cells.
-// They cost the most to make and the least to keep.
-func Entries(roots []*Node) (entries []*Node) {
-	seen := map[Key]bool{}
-	var visit func(n *Node)
-	visit = func(n *Node) {
-		if seen[n.key] {
-			return
-		}
-		seen[n.key] = true
-		for _, arg := range n.args {
-			if n.level == ops.CellLevel && !arg.IsNumber() && arg.level < ops.CellLevel {
-				entries = append(entries, n)
-				return
-			}
-		}
-		for _, arg := range n.args {
-			visit(arg)
-		}
-	}
-	for _, root := range roots {
-		visit(root)
-	}
-	return entries
 }

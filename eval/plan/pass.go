@@ -36,7 +36,7 @@ const (
 
 func (s *step) laneKind() laneKind {
 	switch {
-	case s.channel != nil:
+	case s.isChannel():
 		return converted
 	case s.filter != nil:
 		return filtering

@@ -2,169 +2,129 @@ package plan
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"math"
 
 	"dorsal/internal/base/kernel"
-	"dorsal/ops"
+	"dorsal/lang"
 )
 
-func unary(name string, f func(dst, a []float32), a *Node) *Node {
-	return pointwise(name, func(dst, a, _, _ []float32) { f(dst, a) }, a)
+// pointwiseKernels says how each pointwise op is computed. Its identities stand in its row of package lang.
+var pointwiseKernels = map[Pointwise]struct {
+	row rowKernel
+	// exact, if set, serves numbers in place of row. It keeps their precision, so that counts and seeds are exact.
+	exact func(a, b float64) float64
+}{
+	Add:        {binaryRow(kernel.Add), func(a, b float64) float64 { return finite(a + b) }},
+	Subtract:   {binaryRow(kernel.Sub), func(a, b float64) float64 { return finite(a - b) }},
+	Multiply:   {binaryRow(kernel.Mul), func(a, b float64) float64 { return finite(a * b) }},
+	Divide:     {binaryRow(kernel.Div), divideNumbers},
+	Min:        {binaryRow(kernel.Min), math.Min},
+	Max:        {binaryRow(kernel.Max), math.Max},
+	Above:      {binaryRow(kernel.Above), func(a, b float64) float64 { return indicator(a > b) }},
+	Abs:        {unaryRow(kernel.Abs), func(a, _ float64) float64 { return math.Abs(a) }},
+	AbsSum:     {row: binaryRow(kernel.AbsAdd)},
+	AbsDiff:    {row: binaryRow(kernel.AbsSub)},
+	Square:     {row: unaryRow(kernel.Square)},
+	Sqrt:       {row: unaryRow(kernel.Sqrt)},
+	Log2:       {row: unaryRow(kernel.Log2)},
+	Exp:        {row: unaryRow(kernel.Exp)},
+	Half:       {row: unaryRow(kernel.Half)},
+	Complement: {row: unaryRow(kernel.Complement)},
+	Ink:        {row: binaryRow(kernel.Ink)},
+	Hue:        {row: kernel.Hue},
+	Intensity:  {row: kernel.Intensity},
 }
 
-func binaryOp(name string, f func(dst, a, b []float32), a, b *Node) *Node {
-	return pointwise(name, func(dst, a, b, _ []float32) { f(dst, a, b) }, a, b)
+func unaryRow(f func(dst, a []float32)) rowKernel {
+	return func(dst, a, _, _ []float32) { f(dst, a) }
 }
 
-// commuting puts the arguments in one order, so that a + b and b + a are made once.
-func commuting(name string, f func(dst, a, b []float32), a, b *Node) *Node {
-	if bytes.Compare(a.key[:], b.key[:]) > 0 {
-		a, b = b, a
+func binaryRow(f func(dst, a, b []float32)) rowKernel {
+	return func(dst, a, b, _ []float32) { f(dst, a, b) }
+}
+
+// finite keeps a number within the range of float32.
+func finite(v float64) float64 { return min(max(v, -math.MaxFloat32), math.MaxFloat32) }
+
+// sample returns a number as a map holds it.
+func sample(v float64) float32 { return float32(min(max(v, -kernel.Limit), kernel.Limit)) }
+
+func divideNumbers(a, b float64) float64 {
+	if math.Abs(b) < kernel.Tiny {
+		return float64(sample(a))
 	}
-	return binaryOp(name, f, a, b)
+	return finite(a / b)
 }
 
-func pointwise(name string, row rowKernel, args ...*Node) *Node {
-	n := derive(name, nil, args...)
+// pointwise returns the node of an op. Identities that hold to the bit bring equal maps to one key,
+// and constants are folded.
+func pointwise(op Pointwise, args ...*Node) *Node {
+	facts := lang.OperatorFacts(string(op))
+	switch {
+	case facts.Rectifies && args[0].isNonNegative():
+		return args[0]
+	case facts.Even && args[0].op == Abs:
+		args = args[0].args
+	case facts.Commutative && bytes.Compare(args[0].key[:], args[1].key[:]) > 0:
+		args[0], args[1] = args[1], args[0]
+	}
+	n := newNode(op, args...)
 	if !n.IsNumber() {
-		n.row = row
+		n.row = pointwiseKernels[op].row
 		return n
 	}
 	values := make([]Value, len(args))
 	for i, arg := range args {
 		if arg.known == nil {
-			n.whole = func(_ context.Context, _ *Machine, args []Value) (Value, error) {
-				return Value{Number: calculate(name, row, args)}, nil
-			}
+			n.whole = op.run
 			return n
 		}
 		values[i] = *arg.known
 	}
-	return Number(calculate(name, row, values))
+	return Number(op.calculate(values))
 }
 
-// calculate applies an operator to numbers. Plain arithmetic keeps
-// their full precision, so that counts and seeds come out exact.
-func calculate(name string, row rowKernel, args []Value) float64 {
+func (n *Node) isNonNegative() bool {
+	op, ok := n.op.(Pointwise)
+	return ok && lang.OperatorFacts(string(op)).Sign == lang.NonNegative
+}
+
+// run applies the op to numbers that were not known until the plan ran.
+func (op Pointwise) run(_ context.Context, _ *Machine, args []Value) (Value, error) {
+	return Value{Number: op.calculate(args)}, nil
+}
+
+// calculate applies the op to one number or two.
+func (op Pointwise) calculate(args []Value) float64 {
 	a, b := args[0].Number, args[len(args)-1].Number
-	exact := func(v float64) float64 { return min(max(v, -math.MaxFloat32), math.MaxFloat32) }
-	switch {
-	case name == "+":
-		return exact(a + b)
-	case name == "-":
-		return exact(a - b)
-	case name == "*":
-		return exact(a * b)
-	case name == "/" && math.Abs(b) >= kernel.Tiny:
-		return exact(a / b)
-	case name == "abs":
-		return math.Abs(a)
-	case name == "min":
-		return min(a, b)
-	case name == "max":
-		return max(a, b)
-	case name == ">":
-		return float64(max(cmp.Compare(a, b), 0))
+	kernels := pointwiseKernels[op]
+	if kernels.exact != nil {
+		return kernels.exact(a, b)
 	}
 	result := []float32{0}
-	row(result, []float32{sample(a)}, []float32{sample(b)}, nil)
+	kernels.row(result, []float32{sample(a)}, []float32{sample(b)}, nil)
 	return float64(result[0])
 }
 
-// sample returns a number as a map holds it.
-func sample(v float64) float32 { return float32(min(max(v, -kernel.Limit), kernel.Limit)) }
-
-func add(a, b *Node) *Node     { return commuting("+", kernel.Add, a, b) }
-func sub(a, b *Node) *Node     { return binaryOp("-", kernel.Sub, a, b) }
-func mul(a, b *Node) *Node     { return commuting("*", kernel.Mul, a, b) }
-func div(a, b *Node) *Node     { return binaryOp("/", kernel.Div, a, b) }
-func lesser(a, b *Node) *Node  { return binaryOp("min", kernel.Min, a, b) }
-func greater(a, b *Node) *Node { return binaryOp("max", kernel.Max, a, b) }
+func add(a, b *Node) *Node     { return pointwise(Add, a, b) }
+func sub(a, b *Node) *Node     { return pointwise(Subtract, a, b) }
+func mul(a, b *Node) *Node     { return pointwise(Multiply, a, b) }
+func div(a, b *Node) *Node     { return pointwise(Divide, a, b) }
+func lesser(a, b *Node) *Node  { return pointwise(Min, a, b) }
+func greater(a, b *Node) *Node { return pointwise(Max, a, b) }
+func complement(a *Node) *Node { return pointwise(Complement, a) }
+func square(a *Node) *Node     { return pointwise(Square, a) }
 func atMost(a, b *Node) *Node  { return complement(above(a, b)) }
-func absAdd(a, b *Node) *Node  { return unsigned(commuting("|+|", kernel.AbsAdd, a, b)) }
-func absSub(a, b *Node) *Node  { return unsigned(commuting("|-|", kernel.AbsSub, a, b)) }
-func complement(a *Node) *Node { return unary("complement", kernel.Complement, a) }
-func square(a *Node) *Node     { return unsigned(unary("sq", kernel.Square, signless(a))) }
-func sqrt(a *Node) *Node       { return unsigned(unary("sqrt", kernel.Sqrt, signless(a))) }
 
+// above compares a map with a constant in one loop, which needs no row of copies of the constant.
 func above(a, b *Node) *Node {
-	if a.IsNumber() || !b.IsNumber() || b.known == nil {
-		return binaryOp(">", kernel.Above, a, b)
+	constant, ok := b.op.(Constant)
+	if !ok || a.IsNumber() {
+		return pointwise(Above, a, b)
 	}
-	n, limit := derive("threshold", []float64{b.known.Number}, a), sample(b.known.Number)
-	n.row = func(dst, a, _, _ []float32) { kernel.Threshold(dst, a, limit) }
+	op := Threshold{sample(constant.Value)}
+	n := newNode(op, a)
+	n.row = func(dst, a, _, _ []float32) { kernel.Threshold(dst, a, op.Limit) }
 	return n
-}
-
-func abs(a *Node) *Node {
-	if a.nonNegative {
-		return a
-	}
-	n := unsigned(unary("abs", kernel.Abs, a))
-	n.abs = a
-	return n
-}
-
-func half(a *Node) *Node {
-	n := unary("half", kernel.Half, a)
-	n.half = a
-	return n
-}
-
-// unsigned marks a new node that is never below zero.
-func unsigned(n *Node) *Node {
-	n.nonNegative = true
-	return n
-}
-
-// signless drops an abs from the argument of a function that ignores the sign.
-func signless(a *Node) *Node {
-	if a.abs != nil {
-		return a.abs
-	}
-	return a
-}
-
-// Band returns one of [lang.Bands] of an image.
-func Band(name string, photo *Node) *Node {
-	channel := func(i int) *Node {
-		n := derive("channel", []float64{float64(i)}, photo)
-		n.channel = func(im *ops.Image) []uint16 { return im.Planes()[i] }
-		return n
-	}
-	r, g, b := channel(0), channel(1), channel(2)
-	v := greater(greater(r, g), b)
-	ink := func(c *Node) *Node { return binaryOp("ink", kernel.Ink, v, c) }
-	opponent := func(a, b *Node) *Node { return div(sub(a, b), greater(v, Number(0.1))) }
-	switch name {
-	case "I_r":
-		return r
-	case "I_g":
-		return g
-	case "I_b":
-		return b
-	case "I_c":
-		return ink(r)
-	case "I_m":
-		return ink(g)
-	case "I_y":
-		return ink(b)
-	case "I_k":
-		return complement(v)
-	case "I_h":
-		return pointwise("hue", kernel.Hue, r, g, b)
-	case "I_s":
-		return ink(lesser(lesser(r, g), b))
-	case "I_v":
-		return v
-	case "I_int":
-		return pointwise("intensity", kernel.Intensity, r, g, b)
-	case "I_rg":
-		return opponent(r, g)
-	case "I_by":
-		return opponent(b, lesser(r, g))
-	}
-	panic("plan: no band " + name)
 }

@@ -11,108 +11,150 @@ import (
 	"dorsal/ops"
 )
 
-// maxDense bounds the side of a map for the operators whose time grows with its cube.
-const maxDense = 1024
+// A wholeOp is an op that is computed by a [wholeKernel].
+type wholeOp interface {
+	Op
+	run(ctx context.Context, m *Machine, args []Value) (Value, error)
+}
 
-func whole(name string, params []float64, run wholeKernel, args ...*Node) *Node {
-	n := derive(name, params, args...)
-	n.whole = run
+func whole(op wholeOp, args ...*Node) *Node {
+	n := newNode(op, args...)
+	n.whole = op.run
 	return n
 }
 
-func sameGrid(name string, f func(dst, src ops.Map), a *Node, params ...float64) *Node {
-	return whole(name, params, func(_ context.Context, m *Machine, args []Value) (Value, error) {
-		out := m.newMap(args[0].Grid)
-		f(out.Map, args[0].Map)
-		return out, nil
-	}, a)
+// maxCubicSide bounds the side of a map for the ops whose time grows with its cube.
+const maxCubicSide = 1024
+
+// wholeMapKernels says how each [WholeMap] is computed.
+var wholeMapKernels = map[WholeMap]struct {
+	fill  func(m *Machine, dst ops.Map, src Value) error
+	cubic bool
+}{
+	Stretch:     {fill: stateless(ops.Stretch)},
+	Equalise:    {fill: stateless(ops.Equalise)},
+	Promote:     {fill: stateless(ops.Promote)},
+	Residual:    {fill: stateless(ops.Residual), cubic: true},
+	Compete:     {fill: compete, cubic: true},
+	ProtoObject: {fill: protoObject},
+	XPosition:   {fill: stateless(xPosition)},
+	YPosition:   {fill: stateless(yPosition)},
+	Border:      {fill: stateless(func(dst, _ ops.Map) { ops.Fade(dst) })},
 }
 
-func extraBand(name string, photo *Node) *Node {
-	return whole("band "+name, nil, func(_ context.Context, _ *Machine, args []Value) (Value, error) {
-		band, err := args[0].Extra(name)
-		return Value{Map: band, Grid: args[0].Grid}, err
-	}, photo)
-}
-
-func stretch(a *Node) *Node { return sameGrid("stretch", ops.Stretch, a) }
-
-// dense refuses the maps that are too large for n.
-func dense(name string, n *Node) *Node {
-	run := n.whole
-	n.stalls = true
-	n.whole = func(ctx context.Context, m *Machine, args []Value) (Value, error) {
-		if max(args[0].W, args[0].H) > maxDense {
-			return Value{}, fmt.Errorf("%s takes a map of at most %d a side, and this is %s: shrink it with level or resize", name, maxDense, args[0].Grid)
-		}
-		return run(ctx, m, args)
+func stateless(f func(dst, src ops.Map)) func(*Machine, ops.Map, Value) error {
+	return func(_ *Machine, dst ops.Map, src Value) error {
+		f(dst, src.Map)
+		return nil
 	}
+}
+
+func wholeMap(op WholeMap, a *Node) *Node {
+	n := whole(op, a)
+	n.stalls = n.stalls || wholeMapKernels[op].cubic
 	return n
 }
 
-func residual(c call) *Node {
-	return dense("residual", sameGrid("residual", ops.Residual, c.operands[0]))
+func stretch(a *Node) *Node { return wholeMap(Stretch, a) }
+
+func (op WholeMap) run(_ context.Context, m *Machine, args []Value) (Value, error) {
+	src := args[0]
+	kernels := wholeMapKernels[op]
+	if kernels.cubic && max(src.W, src.H) > maxCubicSide {
+		return Value{}, fmt.Errorf("%s takes a map of at most %d a side, and this is %s: "+
+			"shrink it with level or resize", op, maxCubicSide, src.Grid)
+	}
+	out := m.newMap(src.Grid)
+	return out, kernels.fill(m, out.Map, src)
 }
 
-func statistic(name string, measure func(ops.Map) float64) binding {
-	return func(c call) *Node {
-		n := whole(name, c.settings, func(_ context.Context, _ *Machine, args []Value) (Value, error) {
-			return Value{Number: measure(args[0].Map)}, nil
-		}, c.operands[0])
-		n.level = 0
-		return n
+func xPosition(dst, _ ops.Map) {
+	for x := range dst.W {
+		dst.Pix[x] = (float32(x) + 0.5) / float32(dst.W)
+	}
+	for y := 1; y < dst.H; y++ {
+		copy(dst.Row(y), dst.Row(0))
 	}
 }
 
-func quantile(c call) *Node {
-	return statistic("quantile", func(m ops.Map) float64 { return float64(m.Quantile(c.settings[0])) })(c)
+func yPosition(dst, _ ops.Map) {
+	for y := range dst.H {
+		kernel.Fill(dst.Row(y), (float32(y)+0.5)/float32(dst.H))
+	}
+}
+
+func (op Noise) run(_ context.Context, m *Machine, args []Value) (Value, error) {
+	const fnvPrime = 1099511628211
+	hash := uint64(0)
+	for _, v := range args[0].Pix {
+		hash = hash*fnvPrime + uint64(math.Float32bits(v))
+	}
+	rng := rand.New(rand.NewPCG(op.Seed, hash))
+	out := m.newMap(args[0].Grid)
+	for i := range out.Pix {
+		out.Pix[i] = rng.Float32()
+	}
+	return out, nil
+}
+
+// measure returns the node of an op that gives a number.
+func measure(op wholeOp, a *Node) *Node {
+	n := whole(op, a)
+	n.level = 0
+	return n
+}
+
+var statistics = map[Statistic]func(ops.Map) float64{
+	Mean:      ops.Map.Mean,
+	Deviation: ops.Map.Deviation,
+	Lowest: func(m ops.Map) float64 {
+		lo, _ := m.Range()
+		return float64(lo)
+	},
+	Highest: func(m ops.Map) float64 {
+		_, hi := m.Range()
+		return float64(hi)
+	},
+	Width:  func(m ops.Map) float64 { return float64(m.W) },
+	Height: func(m ops.Map) float64 { return float64(m.H) },
+}
+
+func (op Statistic) run(_ context.Context, _ *Machine, args []Value) (Value, error) {
+	return Value{Number: statistics[op](args[0].Map)}, nil
+}
+
+func (op Quantile) run(_ context.Context, _ *Machine, args []Value) (Value, error) {
+	return Value{Number: float64(args[0].Quantile(op.Share))}, nil
 }
 
 func resize(c call) *Node {
-	n := whole("resize", c.settings, func(_ context.Context, m *Machine, args []Value) (Value, error) {
-		src := args[0]
-		w, h := ops.Fit(src.W, src.H, int(c.settings[0]))
-		if len(c.settings) == 2 {
-			w, h = int(c.settings[0]), int(c.settings[1])
-		}
-		if float64(w)*float64(h) > ops.MaxPixels {
-			return Value{}, fmt.Errorf("%d × %d is over the limit of %d megapixels", w, h, ops.MaxPixels/1_000_000)
-		}
-		out := m.newMap(Grid{image.Pt(w, h), 1})
-		m.resample(out.Map, src.Map, ops.Stretching(src.Size(), out.Size()))
-		return out, nil
-	}, c.operands[0])
-	n.level, n.base = 1, n.key
+	op := Resize{Width: int(c.settings[0])}
+	if len(c.settings) == 2 {
+		op.Height = int(c.settings[1])
+	}
+	n := whole(op, c.operands[0])
+	n.startGrid()
 	n.stalls = n.stalls || isLarge(c.settings[0], c.settings[len(c.settings)-1])
 	return n
 }
 
-func noise(c call) *Node {
-	return sameGrid("noise", func(dst, src ops.Map) {
-		digest := uint64(0)
-		for _, v := range src.Pix {
-			digest = digest*1099511628211 + uint64(math.Float32bits(v))
-		}
-		rng := rand.New(rand.NewPCG(uint64(c.settings[0]), digest))
-		for i := range dst.Pix {
-			dst.Pix[i] = rng.Float32()
-		}
-	}, c.operands[0], c.settings...)
+// size returns the size that a map on the grid is brought to.
+func (op Resize) size(from Grid) image.Point {
+	if op.Height > 0 {
+		return image.Pt(op.Width, op.Height)
+	}
+	w, h := from.Size()
+	return image.Pt(ops.Fit(w, h, op.Width))
 }
 
-func position(axis string) binding {
-	return of1(func(a *Node) *Node {
-		return sameGrid(axis+"-position", func(dst, _ ops.Map) {
-			for x := range dst.W {
-				dst.Pix[x] = (float32(x) + 0.5) / float32(dst.W)
-			}
-			for y := range dst.H {
-				if axis == "x" {
-					copy(dst.Row(y), dst.Row(0))
-				} else {
-					kernel.Fill(dst.Row(y), (float32(y)+0.5)/float32(dst.H))
-				}
-			}
-		}, a)
-	})
+func (op Resize) run(_ context.Context, m *Machine, args []Value) (Value, error) {
+	src := args[0]
+	size := op.size(src.Grid)
+	if float64(size.X)*float64(size.Y) > ops.MaxPixels {
+		return Value{}, fmt.Errorf("%d × %d is over the limit of %d megapixels",
+			size.X, size.Y, ops.MaxPixels/1_000_000)
+	}
+	out := m.newMap(Grid{size, 1})
+	m.resample(out.Map, src.Map, ops.Stretching(src.Size(), size))
+	return out, nil
 }

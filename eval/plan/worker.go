@@ -91,7 +91,8 @@ func (w *worker) connect(j job) {
 		}
 		switch {
 		case l.kind == converted:
-			r.levels, r.args[0] = s.channel(j.values[s.args[0]].Image), nil
+			r.levels = j.values[s.args[0]].Image.Planes()[s.op.(Channel).Index]
+			r.args[0] = nil
 		case l.kind == reducing && r.next < r.end:
 			r.reducer, reducers = &reducers[0], reducers[1:]
 			r.next, r.end = r.reducer.Start(out, r.next, r.end, j.w, j.h, s.steps)
