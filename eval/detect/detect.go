@@ -26,8 +26,8 @@ func leastHeight(c *lang.Calibration) float32 {
 // Check returns an error if a program cannot detect.
 func Check(p *lang.Program) error {
 	if p.Calibration == nil {
-		return fmt.Errorf("%s has no calibration, so it gives no confidence and cannot tell whether a target is there: "+
-			"evolve a program with the default recipe", p.Name)
+		return fmt.Errorf("%s has no calibration, so it gives no confidence and "+
+			"cannot tell whether a target is there: evolve a program with the default recipe", p.Name)
 	}
 	return nil
 }

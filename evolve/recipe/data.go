@@ -28,11 +28,13 @@ func (run Run) workingSize() int {
 	var sides []float64 // as shares of the photo's longer side
 	var longer []int
 	for _, item := range run.Train.Items {
-		side, greatest := max(item.Mask.W, item.Mask.H), 0
+		side := max(item.Mask.W, item.Mask.H)
+		greatest := 0
 		for _, o := range item.Objects {
 			greatest = max(greatest, o.Box.Dx()*o.Box.Dy())
 		}
-		sides, longer = append(sides, math.Sqrt(float64(greatest))/float64(side)), append(longer, side)
+		sides = append(sides, math.Sqrt(float64(greatest))/float64(side))
+		longer = append(longer, side)
 	}
 	slices.Sort(sides)
 	slices.Sort(longer)
@@ -49,9 +51,11 @@ func (run Run) workingSize() int {
 func (run Run) liveRoles(ctx context.Context, size int) (roles []lang.Role, err error) {
 	constant, err := run.constantBands(ctx, size)
 	sets := run.Recipe.Sets
-	uses := (&lang.Program{Uses: run.Recipe.Uses, Body: lang.Group(lang.Symbols(slices.Concat(sets.EFI.Leaves, sets.EFI.Functions))...)}).Mentions()
+	efi := lang.Group(lang.Symbols(slices.Concat(sets.EFI.Leaves, sets.EFI.Functions))...)
+	uses := (&lang.Program{Uses: run.Recipe.Uses, Body: efi}).Mentions()
 	for _, role := range sets.Visual {
-		if dimension, _ := lang.Dimension(role.Name); slices.ContainsFunc(sets.Views(dimension), func(view string) bool { return uses[view] }) {
+		dimension, _ := lang.Dimension(role.Name)
+		if slices.ContainsFunc(sets.Views(dimension), func(view string) bool { return uses[view] }) {
 			role.Leaves = slices.Concat(role.Leaves, run.Train.Bands.Names())
 			roles = append(roles, without(role, constant))
 		}
@@ -61,7 +65,8 @@ func (run Run) liveRoles(ctx context.Context, size int) (roles []lang.Role, err 
 
 // without returns the role less some terminals, unless that would leave it none.
 func without(role lang.Role, leaves []string) lang.Role {
-	if kept := slices.DeleteFunc(slices.Clone(role.Leaves), func(name string) bool { return slices.Contains(leaves, name) }); len(kept) > 0 {
+	kept := slices.DeleteFunc(slices.Clone(role.Leaves), func(name string) bool { return slices.Contains(leaves, name) })
+	if len(kept) > 0 {
 		role.Leaves = kept
 	}
 	return role
@@ -74,7 +79,8 @@ func (run Run) constantBands(ctx context.Context, size int) (constant []string, 
 	varies := make([]atomic.Bool, len(bands))
 	settled, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	errAllVary, count := errors.New("every band varies"), atomic.Int64{}
+	errAllVary := errors.New("every band varies")
+	count := atomic.Int64{}
 	var album *stream.Album
 	if run.Recipe.Method == Terms {
 		album, _ = run.Train.WholeAlbum(size)

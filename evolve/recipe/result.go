@@ -55,7 +55,8 @@ func (run Run) finish(ctx context.Context, m method, result *Result) (*Result, e
 	for i, p := range programs {
 		p.Header = append(p.Header, ScoreComment("training", scores[i]))
 	}
-	if result.Train, result.FrontScores = scores[0], scores[1:]; result.Estimate != nil {
+	result.Train, result.FrontScores = scores[0], scores[1:]
+	if result.Estimate != nil {
 		result.Program.Header = append(result.Program.Header, ScoreComment("held out", *result.Estimate))
 	}
 	if len(result.Front) > 0 {

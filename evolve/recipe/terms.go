@@ -74,7 +74,8 @@ func spread(items []dataset.Item, n int) (some []dataset.Item) {
 	return some
 }
 
-// widenedSets returns the sets that a weighted sum is declared under: the extended ones, with whatever the recipe's have beyond them.
+// widenedSets returns the sets that a weighted sum is declared under: the extended ones,
+// with whatever the recipe's have beyond them.
 func (r Recipe) widenedSets() (*lang.Sets, error) {
 	extended := lang.ExtendedSets()
 	form := lang.Call("sets", lang.Sym(r.Sets.Name+"-terms"), lang.Key("from"), lang.Sym(extended.Name))

@@ -41,7 +41,9 @@ func (s *Scanner) Fitness(saliency ops.Map, t *Target) (fMeasure float64, hits i
 	if s.flood.rank == nil {
 		s.prepareFlood()
 	}
-	rank, cells, stride := s.flood.rank, s.flood.cells[:len(s.flood.rank)], saliency.W+1
+	rank := s.flood.rank
+	cells := s.flood.cells[:len(s.flood.rank)]
+	stride := saliency.W + 1
 	kernel.StepsBelow(rank[stride:], saliency.Pix, thresholds, saliency.W, saliency.H, stride)
 	var waiting [thresholds + 1]int
 	var region, overlap int
@@ -49,13 +51,18 @@ func (s *Scanner) Fitness(saliency ops.Map, t *Target) (fMeasure float64, hits i
 	reach := func(i int) {
 		if r := rank[i]; r > 0 {
 			first := &waiting[min(r, level)]
-			rank[i], cells[i].next, *first = 0, *first, i
+			rank[i] = 0
+			cells[i].next = *first
+			*first = i
 		}
 	}
-	for reach((winner/saliency.W+1)*stride + winner%saliency.W); level > 0; level-- {
+	reach((winner/saliency.W+1)*stride + winner%saliency.W)
+	for ; level > 0; level-- {
 		for i := waiting[level]; i != 0; i = waiting[level] {
 			cell := &cells[i]
-			waiting[level], region, overlap = cell.next, region+int(cell.area), overlap+int(t.Pixels[cell.index])
+			waiting[level] = cell.next
+			region += int(cell.area)
+			overlap += int(t.Pixels[cell.index])
 			reach(i - stride)
 			reach(i + stride)
 			reach(i - 1)

@@ -73,7 +73,8 @@ func (s *Scanner) Path(saliency ops.Map, kind Kind) iter.Seq[Fixation] {
 			for _, cell := range s.cells {
 				candidates.Pix[cell] = 0
 			}
-			if f.Cells = s.cells; !yield(f) {
+			f.Cells = s.cells
+			if !yield(f) {
 				return
 			}
 		}
@@ -92,13 +93,16 @@ func (s *Scanner) localPeaks(saliency ops.Map) ops.Map {
 
 // inhibitProto clears and lists the winner's proto-object. If that is too large, it clears nothing and returns false.
 func (s *Scanner) inhibitProto(winner int) bool {
-	left, w := s.left.Pix, s.left.W
+	left := s.left.Pix
+	w := s.left.W
 	threshold := 0.5 * left[winner]
-	cells, values := append(s.cells[:0], winner), append(s.values[:0], left[winner])
+	cells := append(s.cells[:0], winner)
+	values := append(s.values[:0], left[winner])
 	left[winner] = 0
 	reach := func(cell int) {
 		if uint(cell) < uint(len(left)) && left[cell] > threshold {
-			cells, values = append(cells, cell), append(values, left[cell])
+			cells = append(cells, cell)
+			values = append(values, left[cell])
 			left[cell] = 0
 		}
 	}
@@ -121,14 +125,18 @@ func (s *Scanner) inhibitProto(winner int) bool {
 }
 
 func (s *Scanner) inhibitDisk(winner int) {
-	w, radius, cells := s.left.W, s.Radius(), s.cells[:0]
+	w := s.left.W
+	radius := s.Radius()
+	cells := s.cells[:0]
 	column, row := winner%w, winner/w
 	cx, cy := centre(column, s.W), centre(row, s.H)
 	reach := int(radius)/ops.Cell + 1 // the last cell's centre lies nearer than the others
 	for y := max(row-reach, 0); y <= min(row+reach, s.left.H-1); y++ {
-		for x, dy := max(column-reach, 0), centre(y, s.H)-cy; x <= min(column+reach, w-1); x++ {
+		dy := centre(y, s.H) - cy
+		for x := max(column-reach, 0); x <= min(column+reach, w-1); x++ {
 			if within(radius, centre(x, s.W)-cx, dy) {
-				cells, s.left.Pix[y*w+x] = append(cells, y*w+x), 0
+				cells = append(cells, y*w+x)
+				s.left.Pix[y*w+x] = 0
 			}
 		}
 	}

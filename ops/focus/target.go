@@ -65,7 +65,8 @@ func (s *Scanner) FalseDetections(saliency ops.Map, t *Target, kind Kind) int {
 		if t.Hit(f) {
 			return missed
 		}
-		if missed++; missed == Attempts {
+		missed++
+		if missed == Attempts {
 			break
 		}
 	}

@@ -10,7 +10,7 @@ import (
 // a strong sign of the object, a weak one, and noise.
 func toy() (*Fitter, [][]float32) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	f := &Fitter{Problem: &Problem{}, Settings: Settings{Ridge: 1, Stiffness: 0.5, Sharpness: 0.5, Background: 0.3, Negligible: -6.5}}
+	f := &Fitter{Problem: &Problem{}, Settings: Settings{Ridge: 1, OffsetRidge: 0.5, Sharpness: 0.5, Background: 0.3, Negligible: -6.5}}
 	features := make([][]float32, 3)
 	for photo := range 30 {
 		background := make([]float32, 200)
@@ -99,7 +99,7 @@ func TestAConstantFeatureIsRefused(t *testing.T) {
 func TestLikenessFindsATwin(t *testing.T) {
 	f, features := toy()
 	fit := f.Fit(append(features[:2:2], features[0]), f.Empty().With().With().With(), 50)
-	if twin, other := fit.Likeness(0, 2), fit.Likeness(0, 1); twin < 0.999 || other > 0.7 {
+	if twin, other := fit.Correlation(0, 2), fit.Correlation(0, 1); twin < 0.999 || other > 0.7 {
 		t.Errorf("a feature is %g like its copy, and %g like another", twin, other)
 	}
 }

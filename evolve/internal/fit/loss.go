@@ -11,10 +11,10 @@ import (
 
 // Settings shape the objective.
 type Settings struct {
-	Ridge      float64 // the penalty on half the square of each weight
-	Stiffness  float64 // and on half the square of each photo's offset
-	Sharpness  float64 // from 0, where every cell of an object must stand out, to 1, where some suffice
-	Background float64 // the weight of a background cell beside an object's
+	Ridge       float64 // the penalty on half the square of each weight
+	OffsetRidge float64 // and on half the square of each photo's offset
+	Sharpness   float64 // from 0, where every cell of an object must stand out, to 1, where some suffice
+	Background  float64 // the weight of a background cell beside an object's
 	// Negligible is the log-odds below which a background cell costs nothing. Most are, which makes fitting quick.
 	Negligible float64
 }
@@ -28,7 +28,7 @@ type Fitter struct {
 	// Of the photo at hand: the cells that count, and the loss's slope and curvature at each.
 	cells                  []int32
 	slopes, curvatures     []float32
-	z, picked, p, surprise []float32
+	z, picked, p, logLoss  []float32
 	rows, columns, product []float32
 }
 
@@ -55,56 +55,63 @@ func (m Model) Sum(dst []float32, features [][]float32, first int) {
 	}
 }
 
-// weigh returns the loss of one photo, and leaves the cells that count in the fitter.
-func (f *Fitter) weigh(photo *Photo, features [][]float32, m Model, offset float64) (loss float64) {
+// photoLoss returns the loss of one photo, and leaves the cells that count in the fitter.
+func (f *Fitter) photoLoss(photo *Photo, features [][]float32, m Model, offset float64) (loss float64) {
 	z := lists.Resize(&f.z, len(photo.Background))
 	m.Sum(z, features, photo.First)
-	cells, picked, shift, negligible := f.cells[:0], f.picked[:0], float32(offset), float32(f.Negligible)
+	cells := f.cells[:0]
+	picked := f.picked[:0]
+	shift := float32(offset)
+	negligible := float32(f.Negligible)
 	for c, v := range z {
 		if v+shift > negligible && photo.Background[c] > 0 {
-			cells, picked = append(cells, int32(c)), append(picked, -v-shift)
+			cells = append(cells, int32(c))
+			picked = append(picked, -v-shift)
 		}
 	}
 	background := len(cells)
 	for _, o := range photo.Objects {
 		for _, c := range o.Cells {
-			cells, picked = append(cells, c), append(picked, z[c]+shift)
+			cells = append(cells, c)
+			picked = append(picked, z[c]+shift)
 		}
 	}
 	n := len(cells)
 	f.cells, f.picked = cells, picked
 	// right is the probability that the model gives each cell's true class.
-	right, surprise := lists.Resize(&f.p, n), lists.Resize(&f.surprise, n)
+	right, logLoss := lists.Resize(&f.p, n), lists.Resize(&f.logLoss, n)
 	slopes, curvatures := lists.Resize(&f.slopes, n), lists.Resize(&f.curvatures, n)
-	kernel.Logistic(right, surprise, picked)
+	kernel.Logistic(right, logLoss, picked)
 	floor := float32(portable.Log(1 + portable.Exp(f.Negligible))) // so that the loss has no step there
 	for k, c := range cells[:background] {
 		weight := photo.Background[c] * float32(f.Background)
-		loss += float64(weight * (surprise[k] - floor))
+		loss += float64(weight * (logLoss[k] - floor))
 		slopes[k] = weight * (1 - right[k])
 		curvatures[k] = slopes[k] * right[k]
 	}
 	at := background
 	for _, o := range photo.Objects {
 		end := at + len(o.Cells)
-		loss += float64(o.Weight * f.share(slopes[at:end], surprise[at:end], o.Prior))
+		loss += float64(o.Weight * f.bagLoss(slopes[at:end], logLoss[at:end], o.Prior))
 		for ; at < end; at++ {
 			slopes[at] *= float32(o.Weight) * (right[at] - 1)
 			curvatures[at] = -slopes[at] * right[at]
 		}
 	}
-	return loss + float64(f.Stiffness*offset*offset/2)
+	return loss + float64(f.OffsetRidge*offset*offset/2)
 }
 
-// share returns an object's loss, −ln(Σ prior·p^γ)/γ for the sharpness γ, and sets each cell's share of it.
-func (f *Fitter) share(shares, surprise, prior []float32) float64 {
-	least, _ := ops.Map{Pix: surprise}.Range()
-	kernel.Rescale(shares, surprise, least, float32(-1/f.Sharpness))
+// bagLoss returns an object's multiple-instance loss, −ln(Σ prior·p^γ)/γ for the sharpness γ.
+// It sets each cell's share of that loss.
+func (f *Fitter) bagLoss(shares, logLoss, prior []float32) float64 {
+	least, _ := ops.Map{Pix: logLoss}.Range()
+	kernel.Rescale(shares, logLoss, least, float32(-1/f.Sharpness))
 	kernel.Exp(shares, shares)
 	var total, priors float32
 	for k := range shares {
 		shares[k] *= prior[k]
-		total, priors = total+float32(shares[k]), priors+prior[k]
+		total += float32(shares[k])
+		priors += prior[k]
 	}
 	kernel.Rescale(shares, shares, 0, total)
 	return float64(least) - portable.Log(float64(total/priors))/f.Sharpness
@@ -113,19 +120,25 @@ func (f *Fitter) share(shares, surprise, prior []float32) float64 {
 // lanes rounds a count of columns up to what the kernels do best.
 func lanes(n int) int { return (n + 7) &^ 7 }
 
-// moments returns, for the photo last weighed, the sums over its cells of each feature times each
+// moments returns, for the photo last measured, the sums over its cells of each feature times each
 // feature times the curvature, with a last column of each times the slope. Feature 0 is the constant 1.
 func (f *Fitter) moments(photo *Photo, features [][]float32) (sums []float32, stride int) {
-	n, d := len(f.cells), len(features)+1
-	quads, stride := (d+3)/4, lanes(d+1)
+	n := len(f.cells)
+	d := len(features) + 1
+	quads := (d + 3) / 4
+	stride = lanes(d + 1)
 	rows, columns := lists.Resize(&f.rows, 4*quads*n), lists.Resize(&f.columns, n*stride)
 	clear(rows[d*n:])
 	clear(columns)
 	for k := range n {
-		rows[k], columns[k*stride], columns[k*stride+d] = 1, f.curvatures[k], f.slopes[k]
+		rows[k] = 1
+		columns[k*stride] = f.curvatures[k]
+		columns[k*stride+d] = f.slopes[k]
 	}
 	for j, feature := range features {
-		values, row, curvatures := photo.Of(feature), rows[(1+j)*n:][:n], f.curvatures[:n]
+		values := photo.Of(feature)
+		row := rows[(1+j)*n:][:n]
+		curvatures := f.curvatures[:n]
 		for k, c := range f.cells[:n] {
 			row[k] = values[c]
 			columns[k*stride+1+j] = row[k] * curvatures[k]

@@ -5,7 +5,8 @@ import (
 	"slices"
 )
 
-// A quadratic is the objective near a model, once each photo's offset has been set free to follow the weights.
+// A quadratic is the objective near a model, once each photo's offset has been set free to follow the weights:
+// its Hessian is the Schur complement of the offsets.
 type quadratic struct {
 	gradient    []float64
 	hessian     matrix      // factorised
@@ -25,13 +26,20 @@ type offsetRow struct {
 func (f *Fitter) expand(features [][]float32, m *Model) quadratic {
 	d := len(m.Weights)
 	q := quadratic{make([]float64, d), newMatrix(d), newMatrix(d), make([]offsetRow, len(f.Train))}
-	m.Losses, m.Objective = make([]float64, len(f.Train)), 0
+	m.Losses = make([]float64, len(f.Train))
+	m.Objective = 0
 	store := make([]float64, 2*d*len(f.Train))
 	for t, i := range f.Train {
-		m.Losses[t] = f.weigh(&f.Photos[i], features, *m, m.Offsets[i])
+		m.Losses[t] = f.photoLoss(&f.Photos[i], features, *m, m.Offsets[i])
 		m.Objective += m.Losses[t]
 		sums, stride := f.moments(&f.Photos[i], features)
-		o := offsetRow{i, store[2*d*t:][:d], float64(sums[0]) + f.Stiffness, float64(sums[d]) + float64(f.Stiffness*m.Offsets[i]), store[2*d*t+d:][:d]}
+		o := offsetRow{
+			photo:     i,
+			cross:     store[2*d*t:][:d],
+			curvature: float64(sums[0]) + f.OffsetRidge,
+			slope:     float64(sums[d]) + float64(f.OffsetRidge*m.Offsets[i]),
+			gradient:  store[2*d*t+d:][:d],
+		}
 		for j := range d {
 			o.cross[j] = float64(sums[j*stride])
 			follows := o.cross[j] / o.curvature
@@ -89,8 +97,10 @@ func (f *Fitter) Fit(features [][]float32, start Model, steps int) Fit {
 			break
 		}
 		trial := Fit{Model: best.moved(direction, length)}
-		if trial.near = f.expand(features, &trial.Model); trial.Objective < best.Objective {
-			best, length = trial, min(1, 2*length)
+		trial.near = f.expand(features, &trial.Model)
+		if trial.Objective < best.Objective {
+			best = trial
+			length = min(1, 2*length)
 		} else {
 			length /= 4
 		}
@@ -110,7 +120,7 @@ func (fit Fit) moved(direction []float64, length float64) Model {
 }
 
 // Drop returns the model without a feature, with the others moved to make up for it,
-// and about how much worse the objective then is.
+// and about how much worse the objective then is: half the Wald statistic.
 func (fit Fit) Drop(feature int) (Model, float64) {
 	unit := make([]float64, len(fit.Weights))
 	unit[1+feature] = 1
@@ -119,23 +129,24 @@ func (fit Fit) Drop(feature int) (Model, float64) {
 	return fit.moved(column, w/variance).Without(feature), w * w / variance / 2
 }
 
-// Likeness returns the correlation of two weighted features, on the cells that are in doubt.
-func (fit Fit) Likeness(a, b int) float64 {
+// Correlation returns the correlation of two weighted features, on the cells that are in doubt.
+func (fit Fit) Correlation(a, b int) float64 {
 	h := fit.near.unpenalised
 	covariance := func(j, k int) float64 { return h[max(j, k)][min(j, k)] - h[j][0]*h[k][0]/h[0][0] }
 	a, b = a+1, b+1
-	return math.Copysign(1, fit.Weights[a]*fit.Weights[b]) * covariance(a, b) / math.Sqrt(max(covariance(a, a)*covariance(b, b), 1e-30))
+	sign := math.Copysign(1, fit.Weights[a]*fit.Weights[b])
+	return sign * covariance(a, b) / math.Sqrt(max(covariance(a, a)*covariance(b, b), 1e-30))
 }
 
 // Gain returns by how much a fit beats another, less so many standard errors of the photos' gains.
 // So a gain that few photos carry counts for little.
-func (fit Fit) Gain(over Fit, caution float64) float64 {
+func (fit Fit) Gain(over Fit, errors float64) float64 {
 	squares := 0.0
 	for t, loss := range fit.Losses {
 		d := over.Losses[t] - loss
 		squares += float64(d * d)
 	}
-	return over.Objective - fit.Objective - float64(caution*math.Sqrt(squares))
+	return over.Objective - fit.Objective - float64(errors*math.Sqrt(squares))
 }
 
 func dot(a, b []float64) (sum float64) {

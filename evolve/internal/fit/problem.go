@@ -1,7 +1,7 @@
 // Package fit finds the weights of a sum of features, so that it is high on targets and low elsewhere.
 //
-// It is logistic regression on cells, with two changes. An object is a bag of cells, which costs
-// little once some of them stand out. And each photo has an offset of its own, under a penalty,
+// It is logistic regression on cells, with two changes. The loss is a multiple-instance one: an object counts
+// as found when some of its cells score high. And each photo has an offset of its own (a random intercept),
 // since a target need only beat the rest of its photo. Results have the same bits on every CPU.
 package fit
 
@@ -41,8 +41,8 @@ func (p *Problem) Add(background []float32, objects []Object) {
 // Of returns a photo's part of a column that has a value for every cell.
 func (p *Photo) Of(column []float32) []float32 { return column[p.First:][:len(p.Background)] }
 
-// Rarity returns the weight of all the background over that of all the objects.
-func (p *Problem) Rarity() float64 {
+// Imbalance returns the weight of all the background over that of all the objects.
+func (p *Problem) Imbalance() float64 {
 	var background, objects float64
 	for _, photo := range p.Photos {
 		for _, weight := range photo.Background {
@@ -62,7 +62,8 @@ type Scale struct{ Mean, Spread float64 }
 // so that one penalty suits dense and sparse features alike. It returns false for a constant one.
 func (p *Problem) Standardise(feature []float32) (Scale, bool) {
 	var background, targets moments
-	origin, stride := float64(feature[0]), 1+p.Cells/30_000&^1 // odd, so that it favours no column
+	origin := float64(feature[0])
+	stride := 1 + p.Cells/30_000&^1 // odd, so that it favours no column
 	for i := range p.Photos {
 		photo := &p.Photos[i]
 		values := photo.Of(feature)
@@ -95,7 +96,9 @@ type moments struct{ weight, sum, squares float64 }
 
 func (m *moments) add(v, weight float64) {
 	weighted := float64(v * weight)
-	m.weight, m.sum, m.squares = m.weight+weight, m.sum+weighted, m.squares+float64(weighted*v)
+	m.weight += weight
+	m.sum += weighted
+	m.squares += float64(weighted * v)
 }
 
 // A Sample is a smaller problem that stands for a whole one.
@@ -119,20 +122,26 @@ func (p *Problem) Sample(rng *rand.Rand, chosen func(photo int) bool, odds []flo
 		objects := make([]Object, len(photo.Objects))
 		for k, o := range photo.Objects {
 			objects[k].Weight = o.Weight
-			systematic(rng, len(o.Cells), func(j int) float64 { return perObject * float64(o.Prior[j]) }, func(j int, chance float64) {
-				objects[k].Cells, objects[k].Prior = append(objects[k].Cells, int32(len(picks))), append(objects[k].Prior, o.Prior[j]/float32(chance))
-				picks, background = append(picks, o.Cells[j]), append(background, 0)
+			chanceOf := func(j int) float64 { return perObject * float64(o.Prior[j]) }
+			systematic(rng, len(o.Cells), chanceOf, func(j int, chance float64) {
+				objects[k].Cells = append(objects[k].Cells, int32(len(picks)))
+				objects[k].Prior = append(objects[k].Prior, o.Prior[j]/float32(chance))
+				picks = append(picks, o.Cells[j])
+				background = append(background, 0)
 			})
 		}
-		roots, total := make([]float32, len(photo.Background)), 1e-30
+		roots := make([]float32, len(photo.Background))
+		total := 1e-30
 		kernel.Sqrt(roots, photo.Of(odds))
 		for c, weight := range photo.Background {
 			total += float64(roots[c] * weight)
 		}
 		systematic(rng, len(roots), func(c int) float64 {
-			return float64(photo.Background[c]) * float64(perPhoto) * (evenShare/float64(len(roots)) + (1-evenShare)*float64(roots[c])/total)
+			share := evenShare/float64(len(roots)) + (1-evenShare)*float64(roots[c])/total
+			return float64(photo.Background[c]) * float64(perPhoto) * share
 		}, func(c int, chance float64) {
-			picks, background = append(picks, int32(c)), append(background, photo.Background[c]/float32(chance))
+			picks = append(picks, int32(c))
+			background = append(background, photo.Background[c]/float32(chance))
 		})
 		s.Add(background, objects)
 		s.picks = append(s.picks, picks)
@@ -140,12 +149,13 @@ func (p *Problem) Sample(rng *rand.Rand, chosen func(photo int) bool, odds []flo
 	return s
 }
 
-// systematic picks each of n things with its chance, evenly spread.
+// systematic is systematic sampling: it picks each of n things with its chance, evenly spread.
 func systematic(rng *rand.Rand, n int, chance func(i int) float64, pick func(i int, chance float64)) {
 	due := rng.Float64()
 	for i := range n {
 		p := min(chance(i), 1)
-		if due += p; due >= 1 {
+		due += p
+		if due >= 1 {
 			due--
 			pick(i, p)
 		}

@@ -21,17 +21,17 @@ func (c *Candidates) Reset(count, cells int) {
 // Feature returns one candidate's values.
 func (c *Candidates) Feature(i int) []float32 { return c.values[i*c.cells:][:c.cells] }
 
-// Screen returns about how much each candidate would lower the objective, by a score test: with no
-// fitting, and so for thousands at once. Doubt discounts a slope on which the photos disagree.
-func (f *Fitter) Screen(features [][]float32, fit Fit, candidates *Candidates, doubt float64) []float64 {
+// Screen returns about how much each candidate would lower the objective, by Rao's score test: with no
+// fitting, and so for thousands at once. Robustness discounts a slope on which the photos disagree.
+func (f *Fitter) Screen(features [][]float32, fit Fit, candidates *Candidates, robustness float64) []float64 {
 	d, photos := len(fit.Weights), len(f.Train)
-	tests := make([]test, candidates.count)
+	tests := make([]scoreTest, candidates.count)
 	for c := range tests {
 		store := make([]float64, d+photos)
-		tests[c] = test{cross: store[:d], slopes: store[d:]}
+		tests[c] = scoreTest{cross: store[:d], slopes: store[d:]}
 	}
 	for t, i := range f.Train {
-		f.weigh(&f.Photos[i], features, fit.Model, fit.Offsets[i])
+		f.photoLoss(&f.Photos[i], features, fit.Model, fit.Offsets[i])
 		f.moments(&f.Photos[i], features)
 		f.screenPhoto(&f.Photos[i], candidates, d, func(c int, sums []float32, square float32) {
 			tests[c].add(t, sums, square, &fit.near.offsets[t])
@@ -39,13 +39,15 @@ func (f *Fitter) Screen(features [][]float32, fit Fit, candidates *Candidates, d
 	}
 	gains := make([]float64, len(tests))
 	for c := range tests {
-		gains[c] = tests[c].gain(&fit.near, f.Ridge, doubt)
+		gains[c] = tests[c].gain(&fit.near, f.Ridge, robustness)
 	}
 	return gains
 }
 
 // screenPhoto gives each candidate's row of [Fitter.moments], and its sum of squares times the curvature.
-func (f *Fitter) screenPhoto(photo *Photo, candidates *Candidates, d int, visit func(c int, sums []float32, square float32)) {
+func (f *Fitter) screenPhoto(
+	photo *Photo, candidates *Candidates, d int, visit func(c int, sums []float32, square float32),
+) {
 	const batch = 32
 	n, stride := len(photo.Background), lanes(d+1)
 	columns := make([]float32, n*stride) // the fitter's, put back at their cells
@@ -60,7 +62,8 @@ func (f *Fitter) screenPhoto(photo *Photo, candidates *Candidates, d int, visit 
 			kernel.Square(squares[c*n:][:n], photo.Of(candidates.Feature(first+c)))
 		}
 		quads := (count + 3) / 4
-		kernel.Product(sums, candidates.values[first*candidates.cells+photo.First:], columns, stride, candidates.cells, stride, quads, n, stride)
+		values := candidates.values[first*candidates.cells+photo.First:]
+		kernel.Product(sums, values, columns, stride, candidates.cells, stride, quads, n, stride)
 		kernel.Product(squareSums, squares, columns, 8, n, stride, quads, n, 8)
 		for c := range count {
 			visit(first+c, sums[c*stride:][:d+1], squareSums[c*8])
@@ -68,13 +71,13 @@ func (f *Fitter) screenPhoto(photo *Photo, candidates *Candidates, d int, visit 
 	}
 }
 
-// A test holds one candidate's row of the Hessian, and its slope on each photo.
-type test struct {
+// A scoreTest holds one candidate's row of the Hessian, and its slope on each photo.
+type scoreTest struct {
 	cross, slopes []float64
 	curvature     float64
 }
 
-func (s *test) add(photo int, sums []float32, square float32, o *offsetRow) {
+func (s *scoreTest) add(photo int, sums []float32, square float32, o *offsetRow) {
 	follows := float64(sums[0]) / o.curvature
 	for j := range s.cross {
 		s.cross[j] += float64(sums[j]) - float64(follows*o.cross[j])
@@ -83,7 +86,7 @@ func (s *test) add(photo int, sums []float32, square float32, o *offsetRow) {
 	s.slopes[photo] = float64(sums[len(s.cross)]) - float64(follows*o.slope)
 }
 
-func (s *test) gain(near *quadratic, ridge, doubt float64) float64 {
+func (s *scoreTest) gain(near *quadratic, ridge, robustness float64) float64 {
 	explained := near.hessian.solve(s.cross) // the part of it that the model has already
 	slope, scatter := -dot(explained, near.gradient), 0.0
 	for t, own := range s.slopes {
@@ -91,5 +94,5 @@ func (s *test) gain(near *quadratic, ridge, doubt float64) float64 {
 		own -= dot(explained, near.offsets[t].gradient)
 		scatter += float64(own * own)
 	}
-	return slope * slope / (max(s.curvature-dot(explained, s.cross), 0) + ridge + float64(doubt*scatter)) / 2
+	return slope * slope / (max(s.curvature-dot(explained, s.cross), 0) + ridge + float64(robustness*scatter)) / 2
 }

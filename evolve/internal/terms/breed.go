@@ -15,55 +15,57 @@ const (
 	maxTreeCost  = 8 // in pointwise passes over the image
 )
 
-// A brood is the proposals of one round in the making.
-type brood struct {
+// offspring are the proposals of one round in the making.
+type offspring struct {
 	*breeder
 	rng           *rand.Rand
-	held, reserve []term // the parents: those in a formula, and those that nearly were
+	held, archive []term // the parents: those in a formula, and those that nearly were
 	terms         []term
 	seen          map[string]bool // terms, and trees
 }
 
-// breed proposes terms: the held ones, small changes to them, and several readings of each of so many new trees.
-func (b *breeder) breed(rng *rand.Rand, held, reserve []term, trees int) []term {
+// breed proposes terms: the held ones, small changes to them, and several variants of each of so many new trees.
+func (b *breeder) breed(rng *rand.Rand, held, archive []term, trees int) []term {
 	const cellChanges = 200
-	young := &brood{breeder: b, rng: rng, held: held, reserve: reserve, seen: map[string]bool{}}
+	o := &offspring{breeder: b, rng: rng, held: held, archive: archive, seen: map[string]bool{}}
 	for _, t := range held {
-		young.add(t.Node)
+		o.add(t.Node)
 	}
-	for _, t := range slices.Concat(held, reserve) {
+	for _, t := range slices.Concat(held, archive) {
 		for _, v := range views(t.Node) {
-			young.seen[v.Items[1].String()] = true
+			o.seen[v.Items[1].String()] = true
 		}
 	}
 	for tries := 50*trees + 1000; trees > 0 && tries > 0; tries-- { // small sets can run out of new trees
-		if young.tryTree() {
+		if o.tryTree() {
 			trees--
 		}
 	}
 	for i := 0; i < cellChanges && len(held) > 0; i++ {
-		if n := simplify(b.cells.vary(rng, evolve.Pick(rng, held).Node, young.heldView)); countNodes([]term{{Node: n}}) <= 3*maxTreeNodes {
-			young.add(n)
+		n := simplify(b.cells.vary(rng, evolve.Pick(rng, held).Node, o.heldView))
+		if countNodes([]term{{Node: n}}) <= 3*maxTreeNodes {
+			o.add(n)
 		}
 	}
-	return young.terms
+	return o.terms
 }
 
-func (b *brood) add(n *lang.Node) {
+func (b *offspring) add(n *lang.Node) {
 	if t := newTerm(n); !b.seen[t.text] && b.cells.allows(n) {
-		b.seen[t.text], b.terms = true, append(b.terms, t)
+		b.seen[t.text] = true
+		b.terms = append(b.terms, t)
 	}
 }
 
-func (b *brood) heldView() *lang.Node {
+func (b *offspring) heldView() *lang.Node {
 	return evolve.Pick(b.rng, views(evolve.Pick(b.rng, b.held).Node))
 }
 
 // parent picks a term, and one of its trees. There are none before the first round.
-func (b *brood) parent() (t, tree *lang.Node) {
+func (b *offspring) parent() (t, tree *lang.Node) {
 	pool := b.held
-	if len(pool) == 0 || len(b.reserve) > 0 && b.rng.Float64() < 0.4 {
-		pool = b.reserve
+	if len(pool) == 0 || len(b.archive) > 0 && b.rng.Float64() < 0.4 {
+		pool = b.archive
 	}
 	if len(pool) == 0 {
 		return nil, nil
@@ -73,7 +75,7 @@ func (b *brood) parent() (t, tree *lang.Node) {
 }
 
 // operand returns a terminal, or a branch of a parent.
-func (b *brood) operand(p *palette) *lang.Node {
+func (b *offspring) operand(p *palette) *lang.Node {
 	if _, tree := b.parent(); tree != nil && b.rng.IntN(2) == 0 {
 		if branch := evolve.Pick(b.rng, evolve.Points(tree, p.isLeaf)).Subtree; p.allows(branch) {
 			return branch
@@ -83,7 +85,7 @@ func (b *brood) operand(p *palette) *lang.Node {
 }
 
 // tryTree varies a parent's tree or grows one, and proposes it if it is new and within bounds.
-func (b *brood) tryTree() bool {
+func (b *offspring) tryTree() bool {
 	p := evolve.Pick(b.rng, b.pixels)
 	operand := func() *lang.Node { return b.operand(p) }
 	parent, old := b.parent()
@@ -99,18 +101,21 @@ func (b *brood) tryTree() bool {
 	for ; tree.Head() == "reduce"; level-- {
 		tree = tree.Items[1] // the view goes on reducing anyway
 	}
-	if b.seen[tree.String()] || tree.Size() > maxTreeNodes || level > maxTreeLevel || cost > maxTreeCost || !p.allows(tree) {
+	isTooLarge := tree.Size() > maxTreeNodes || level > maxTreeLevel || cost > maxTreeCost
+	if b.seen[tree.String()] || isTooLarge || !p.allows(tree) {
 		return false
 	}
-	if b.seen[tree.String()] = true; parent != nil {
+	b.seen[tree.String()] = true
+	if parent != nil {
 		b.add(withTree(parent, old, tree))
 	}
-	b.addReadings(newView(b.kinds[0], tree))
+	b.addVariants(newView(b.kinds[0], tree))
 	return true
 }
 
-// addReadings proposes a view as it is, compressed, spread, against its surroundings, and joined with some that are held.
-func (b *brood) addReadings(v *lang.Node) {
+// addVariants proposes a view as it is, compressed, spread, against its surroundings,
+// and joined with some that are held.
+func (b *offspring) addVariants(v *lang.Node) {
 	const joins = 4
 	call := lang.Call
 	root := call("sqrt", v)

@@ -18,7 +18,8 @@ type breeder struct {
 }
 
 func newBreeder(c Config) (*breeder, error) {
-	b, efi := &breeder{}, c.Roles[len(c.Roles)-1]
+	b := &breeder{}
+	efi := c.Roles[len(c.Roles)-1]
 	for _, role := range c.Roles {
 		g, err := evolve.NewGrammar(role, c.Uses)
 		if err != nil {
@@ -76,7 +77,11 @@ func (b *breeder) startingTerms(programs []*lang.Program) (terms []term, err err
 }
 
 func (b *breeder) allows(t term) bool {
-	return len(views(t.Node)) > 0 && b.cells.allows(t.Node) && !slices.ContainsFunc(views(t.Node), func(v *lang.Node) bool {
-		return !slices.Contains(b.kinds, kindOf(v)) || !slices.ContainsFunc(b.pixels, func(p *palette) bool { return p.allows(v.Items[1]) })
-	})
+	for _, view := range views(t.Node) {
+		allowsTree := func(p *palette) bool { return p.allows(view.Items[1]) }
+		if !slices.Contains(b.kinds, kindOf(view)) || !slices.ContainsFunc(b.pixels, allowsTree) {
+			return false
+		}
+	}
+	return len(views(t.Node)) > 0 && b.cells.allows(t.Node)
 }

@@ -10,7 +10,7 @@ import (
 func (s *Search) calibrate() (lang.Calibration, *detect.Scores) {
 	examples := make([]detect.Example, len(s.items))
 	for i, item := range s.items {
-		examples[i] = score.Example(item, s.logOdds(s.unseenBy(i), i), s.scenes[i].frame)
+		examples[i] = score.Example(item, s.logOdds(s.unseenBy(i), i), s.examples[i].frame)
 	}
 	return detect.Fit(examples)
 }

@@ -9,9 +9,9 @@ import (
 	"dorsal/ops/focus"
 )
 
-// cells sorts the scene's cells into objects and background. For a first look, a margin
+// cells sorts the example's cells into objects and background. For a first look, a margin
 // of one cell counts as neither, and a photo's many objects count for less each.
-func (s scene) cells(aim Aim) (photo fit.Photo) {
+func (s example) cells(aim Aim) (photo fit.Photo) {
 	margin, weight := 0, 1.0
 	if aim == FirstLook {
 		margin, weight = 1, 1/math.Sqrt(float64(len(s.objects)))
@@ -50,7 +50,9 @@ func bag(mask ops.Mask, frame focus.Frame, weight float64) fit.Object {
 	o := fit.Object{Weight: weight}
 	for cell, prior := range priors {
 		if 4*prior > most {
-			o.Cells, o.Prior, total = append(o.Cells, int32(cell)), append(o.Prior, prior), total+prior
+			o.Cells = append(o.Cells, int32(cell))
+			o.Prior = append(o.Prior, prior)
+			total += prior
 		}
 	}
 	for k := range o.Prior {

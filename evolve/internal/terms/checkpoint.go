@@ -25,7 +25,7 @@ type SavedFormula struct {
 
 // Save returns the search's state.
 func (s *Search) Save() Saved {
-	saved := Saved{Generation: s.generation, Found: s.found, Reserve: treesOf(s.reserve)}
+	saved := Saved{Generation: s.generation, Found: s.found, Reserve: treesOf(s.archive)}
 	for _, f := range s.formulas {
 		saved.Formulas = append(saved.Formulas, SavedFormula{treesOf(f.terms()), f.Model})
 	}
@@ -34,9 +34,9 @@ func (s *Search) Save() Saved {
 
 // Restore continues from the state of a search with the same configuration.
 func (s *Search) Restore(ctx context.Context, saved Saved) error {
-	restored := state{generation: saved.Generation, found: saved.Found, reserve: termsOf(saved.Reserve)}
+	restored := state{generation: saved.Generation, found: saved.Found, archive: termsOf(saved.Reserve)}
 	for i, f := range saved.Formulas {
-		if len(saved.Formulas) != len(s.learners) || len(f.Weights) != 1+len(f.Terms) || len(f.Offsets) != len(s.scenes) {
+		if len(saved.Formulas) != len(s.learners) || len(f.Weights) != 1+len(f.Terms) || len(f.Offsets) != len(s.examples) {
 			return errors.New("its formulas do not fit these photos")
 		}
 		features, err := s.features(ctx, termsOf(f.Terms))

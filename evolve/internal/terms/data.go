@@ -20,15 +20,15 @@ import (
 
 // data is the training photos, as the fitter and the engine see them.
 type data struct {
-	items   []dataset.Item
-	scenes  []scene         // the items themselves, and then their altered copies
-	albums  []*stream.Album // one for each version of the items
-	problem fit.Problem
-	context *lang.Program // that terms stand in
+	items    []dataset.Item
+	examples []example       // the items themselves, and then their altered copies
+	albums   []*stream.Album // one for each version of the items
+	problem  fit.Problem
+	context  *lang.Program // that terms stand in
 }
 
-// A scene is a training photo, or an altered copy of one.
-type scene struct {
+// An example is a training photo, or an altered copy of one.
+type example struct {
 	item    int
 	frame   focus.Frame
 	target  *focus.Target
@@ -40,10 +40,10 @@ func newData(ctx context.Context, c Config) (*data, error) {
 	originals, items := c.Train.WholeAlbum(c.Size)
 	n, bytes := len(items), originals.Bytes()
 	versions := versionsOf(items, bytes)
-	d.items, d.albums, d.scenes = items, []*stream.Album{originals}, make([]scene, n*versions)
-	photos, cells := make([]stream.Photo, len(d.scenes)), make([]fit.Photo, len(d.scenes))
-	err := parallel.For(ctx, len(d.scenes), func(_, i int) error {
-		s := scene{item: i % n, frame: originals.Frame(i % n)}
+	d.items, d.albums, d.examples = items, []*stream.Album{originals}, make([]example, n*versions)
+	photos, cells := make([]stream.Photo, len(d.examples)), make([]fit.Photo, len(d.examples))
+	err := parallel.For(ctx, len(d.examples), func(_, i int) error {
+		s := example{item: i % n, frame: originals.Frame(i % n)}
 		place := func(m ops.Mask) ops.Mask { return m.Resize(s.frame.W, s.frame.H) }
 		if i >= n {
 			a := newAlteration(evolve.Stream(c.Seed, 0, i), s.frame, i/n%2 == 1)
@@ -53,7 +53,7 @@ func newData(ctx context.Context, c Config) (*data, error) {
 			s.objects = append(s.objects, place(o.Mask))
 		}
 		s.target = focus.NewTarget(place(d.items[s.item].Mask), s.frame)
-		d.scenes[i], cells[i] = s, s.cells(c.Aim)
+		d.examples[i], cells[i] = s, s.cells(c.Aim)
 		return nil
 	})
 	for _, photo := range cells {
@@ -65,7 +65,7 @@ func newData(ctx context.Context, c Config) (*data, error) {
 	return d, err
 }
 
-// versionsOf returns how often each photo stands among the scenes: once as it is, and
+// versionsOf returns how often each photo stands among the examples: once as it is, and
 // else as altered copies. Copies keep a search from learning a few objects by heart.
 func versionsOf(items []dataset.Item, bytes int64) int {
 	const (
@@ -88,7 +88,7 @@ func versionsOf(items []dataset.Item, bytes int64) int {
 // screened returns which versions a generation screens its proposals on. They take turns, so
 // that screening is cheap, and what passes it must then hold up on photos that it has not met.
 func (d *data) screened(generation int) (versions []int) {
-	const enough = 40 // scenes
+	const enough = 40 // examples
 	count := min((enough+len(d.items)-1)/len(d.items), len(d.albums))
 	for i := range count {
 		versions = append(versions, ((generation-1)*count+i)%len(d.albums))
@@ -96,7 +96,7 @@ func (d *data) screened(generation int) (versions []int) {
 	return versions
 }
 
-func (d *data) versionOf(scene int) int { return scene / len(d.items) }
+func (d *data) versionOf(example int) int { return example / len(d.items) }
 
 // folds returns each item's fold. Neighbours by name stay together, since they
 // are often views of one scene, and each folder is spread over all folds.
@@ -121,7 +121,7 @@ func (d *data) folds(k int) []int {
 }
 
 // evaluate computes terms on some versions of the items, or on all.
-func (d *data) evaluate(ctx context.Context, terms []term, versions []int, visit func(scene, term int, cells []float32)) error {
+func (d *data) evaluate(ctx context.Context, terms []term, versions []int, visit func(example, term int, cells []float32)) error {
 	exprs := lists.Map(terms, func(t term) *lang.Node { return t.Node })
 	roots, err := plan.NewLowerer().LowerAll(d.context, exprs)
 	for k := 0; k < len(d.albums) && err == nil; k++ {
@@ -145,7 +145,7 @@ func (d *data) features(ctx context.Context, terms []term) ([]*feature, error) {
 	for i, t := range terms {
 		features[i] = &feature{term: t, values: make([]float32, d.problem.Cells)}
 	}
-	err := d.evaluate(ctx, terms, nil, func(scene, i int, cells []float32) { copy(d.problem.Photos[scene].Of(features[i].values), cells) })
+	err := d.evaluate(ctx, terms, nil, func(example, i int, cells []float32) { copy(d.problem.Photos[example].Of(features[i].values), cells) })
 	if err != nil {
 		return nil, err
 	}

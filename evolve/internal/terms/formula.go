@@ -25,10 +25,10 @@ func (f formula) has(t term) bool {
 	return slices.ContainsFunc(f.features, func(own *feature) bool { return own.text == t.text })
 }
 
-// hasTwin reports whether another term says nearly the same as term j.
-func (f formula) hasTwin(j int) bool {
+// isCollinear reports whether another term says nearly the same as term j.
+func (f formula) isCollinear(j int) bool {
 	for k := range f.features {
-		if k != j && f.Likeness(j, k) > 0.95 {
+		if k != j && f.Correlation(j, k) > 0.95 {
 			return true
 		}
 	}

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	caution       = 0.5 // standard errors, over the photos, that are taken off a term's gain
-	doubt         = 1   // the like, when screening
+	discount      = 0.5 // standard errors, over the photos, that are taken off a term's gain
+	robustness    = 1   // the like, when screening
 	mostPromising = 16
 	mostFinalists = 4
 )
@@ -25,7 +25,8 @@ type learner struct {
 
 // penalise sets the penalties for so many versions of each photo, since copies bring less news than photos do.
 func (l *learner) penalise(versions int) {
-	l.Ridge, l.nodeCost = 3*math.Sqrt(float64(versions)), 0.02*float64(versions)
+	l.Ridge = 3 * math.Sqrt(float64(versions))
+	l.nodeCost = 0.02 * float64(versions)
 }
 
 func (l *learner) refit(features []*feature, start fit.Model, steps int) formula {
@@ -36,17 +37,17 @@ func (l *learner) refit(features []*feature, start fit.Model, steps int) formula
 
 // consider returns the formula with a feature added, in place of those that it makes least
 // useful if there is no room or they no longer earn their nodes; and what that gains.
-func (l *learner) consider(f formula, candidate *feature) (formula, float64) {
-	if candidate.values == nil {
+func (l *learner) consider(f formula, added *feature) (formula, float64) {
+	if added.values == nil {
 		return f, 0
 	}
-	trial := l.refit(append(slices.Clip(f.features), candidate), f.With(), 4)
+	trial := l.refit(append(slices.Clip(f.features), added), f.With(), 4)
 	for len(trial.features) > 1 {
 		weakest, rest, worth := l.weakest(trial)
 		if worth > 0 && len(trial.features) <= l.maxTerms && countNodes(trial.terms()) <= l.maxNodes {
 			break
 		}
-		if trial.features[weakest] == candidate {
+		if trial.features[weakest] == added {
 			return f, 0
 		}
 		trial = l.refit(slices.Delete(slices.Clone(trial.features), weakest, weakest+1), rest, 2)
@@ -58,7 +59,7 @@ func (l *learner) consider(f formula, candidate *feature) (formula, float64) {
 	if len(f.features) == 0 {
 		return trial, trial.Gain(f.Fit, 0) // anything is better than nothing
 	}
-	return trial, trial.Gain(f.Fit, caution) - float64(l.nodeCost*float64(nodes-countNodes(f.terms())))
+	return trial, trial.Gain(f.Fit, discount) - float64(l.nodeCost*float64(nodes-countNodes(f.terms())))
 }
 
 // weakest returns the term that is worth least beyond its nodes, and the model without it.
@@ -68,8 +69,9 @@ func (l *learner) weakest(f formula) (weakest int, rest fit.Model, least float64
 	for j := range terms {
 		model, worth := f.Drop(j)
 		own := nodes - countNodes(slices.Delete(slices.Clone(terms), j, j+1))
-		if worth -= float64(l.nodeCost * float64(own)); f.hasTwin(j) {
-			worth -= 1e9 // it would only share out the penalty on its twin's weight
+		worth -= float64(l.nodeCost * float64(own))
+		if f.isCollinear(j) {
+			worth -= 1e9 // it would only share out the penalty on the other's weight
 		}
 		if j == 0 || worth < least {
 			weakest, rest, least = j, model, worth
@@ -78,23 +80,25 @@ func (l *learner) weakest(f formula) (weakest int, rest fit.Model, least float64
 	return weakest, rest, least
 }
 
-// A prospect is a proposed term and what it promises.
-type prospect struct {
+// A candidate is a proposed term and what it promises.
+type candidate struct {
 	term
 	index int
 	gain  float64
 }
 
-func byGain(a, b prospect) int { return cmp.Or(cmp.Compare(b.gain, a.gain), a.index-b.index) }
+func byGain(a, b candidate) int { return cmp.Or(cmp.Compare(b.gain, a.gain), a.index-b.index) }
 
 // A shortlist is a learner's choice among the proposed terms, the best first.
 type shortlist struct {
-	promising []prospect // by the score test
-	finalists []prospect // by fitting
+	promising []candidate // by the score test
+	finalists []candidate // by fitting
 }
 
 // shortlist screens the proposed terms on a sample of the cells, and fits the most promising on it.
-func (l *learner) shortlist(f formula, sample *fit.Sample, versions int, proposed []term, candidates *fit.Candidates) shortlist {
+func (l *learner) shortlist(
+	f formula, sample *fit.Sample, versions int, proposed []term, candidates *fit.Candidates,
+) shortlist {
 	whole := l.Problem
 	l = &learner{Fitter: l.On(sample), maxTerms: l.maxTerms, maxNodes: l.maxNodes}
 	l.penalise(versions)
@@ -107,17 +111,18 @@ func (l *learner) shortlist(f formula, sample *fit.Sample, versions int, propose
 		sampled = append(sampled, &feature{term: own.term, values: values})
 	}
 	f = l.refit(sampled, f.Model, 2)
-	var all []prospect
-	for i, gain := range l.Screen(f.columns(), f.Fit, candidates, doubt) {
+	var all []candidate
+	for i, gain := range l.Screen(f.columns(), f.Fit, candidates, robustness) {
 		if gain > 0 && !f.has(proposed[i]) {
-			all = append(all, prospect{proposed[i], i, gain - float64(l.nodeCost*float64(proposed[i].Size())/2)})
+			all = append(all, candidate{proposed[i], i, gain - float64(l.nodeCost*float64(proposed[i].Size())/2)})
 		}
 	}
 	slices.SortFunc(all, byGain)
 	promising := bestOfEachTree(all)
-	var tried []prospect
+	var tried []candidate
 	for _, p := range promising {
-		if _, p.gain = l.consider(f, &feature{term: p.term, values: candidates.Feature(p.index)}); p.gain > 0 {
+		_, p.gain = l.consider(f, &feature{term: p.term, values: candidates.Feature(p.index)})
+		if p.gain > 0 {
 			tried = append(tried, p)
 		}
 	}
@@ -125,12 +130,13 @@ func (l *learner) shortlist(f formula, sample *fit.Sample, versions int, propose
 	return shortlist{promising, tried[:min(len(tried), mostFinalists)]}
 }
 
-// bestOfEachTree returns the first few of sorted prospects, passing over other readings of the same trees.
-func bestOfEachTree(sorted []prospect) (best []prospect) {
+// bestOfEachTree returns the first few of sorted candidates, passing over other variants of the same trees.
+func bestOfEachTree(sorted []candidate) (best []candidate) {
 	seen := map[string]bool{}
 	for i := 0; i < len(sorted) && len(best) < mostPromising; i++ {
 		if trees := lang.Group(views(sorted[i].Node)...).String(); !seen[trees] {
-			seen[trees], best = true, append(best, sorted[i])
+			seen[trees] = true
+			best = append(best, sorted[i])
 		}
 	}
 	return best

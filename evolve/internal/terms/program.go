@@ -23,9 +23,11 @@ func (s *Search) program(f formula) (p *lang.Program, shift float64) {
 	p.Trees, summands = assemble(f.terms())
 	shift = f.Weights[0]
 	for j, n := range summands {
-		scale, factors := f.features[j].scale, []*lang.Node{n}
+		scale := f.features[j].scale
+		factors := []*lang.Node{n}
 		weight := portable.Round(f.Weights[1+j]/scale.Spread, weightDigits)
-		if shift -= float64(weight * scale.Mean); n.Head() == "*" {
+		shift -= float64(weight * scale.Mean)
+		if n.Head() == "*" {
 			factors = n.Args()
 		}
 		summands[j] = lang.Call("*", append([]*lang.Node{lang.Num(weight)}, factors...)...)
@@ -43,7 +45,8 @@ func (s *Search) Programs() (programs []*lang.Program, fitness []float64) {
 	for _, f := range s.formulas {
 		p, _ := s.program(f)
 		scores := s.scores(func(int) formula { return f }, score.DiskSearch)
-		programs, fitness = append(programs, p), append(fitness, focus.Attempts-scores.FalseDetections)
+		programs = append(programs, p)
+		fitness = append(fitness, focus.Attempts-scores.FalseDetections)
 	}
 	return programs, fitness
 }
@@ -54,20 +57,20 @@ func (s *Search) Best() *lang.Program {
 	return p
 }
 
-// logOdds returns a formula's map of one scene.
-func (s *Search) logOdds(f formula, scene int) ops.Map {
-	frame := s.scenes[scene].frame
+// logOdds returns a formula's map of one example.
+func (s *Search) logOdds(f formula, example int) ops.Map {
+	frame := s.examples[example].frame
 	m := ops.NewMap(frame.Columns(), frame.Rows())
-	f.Sum(m.Pix, f.columns(), s.problem.Photos[scene].First)
+	f.Sum(m.Pix, f.columns(), s.problem.Photos[example].First)
 	return m
 }
 
 // scores measures the formula that each item with a target is given.
 func (s *Search) scores(formulaOf func(item int) formula, wanted score.Measures) score.Scores {
-	var judge score.Judge
+	var evaluator score.Evaluator
 	outcomes := make([]score.Outcome, len(s.Train.Items))
 	for i := range outcomes {
-		outcomes[i] = judge.Outcome(s.logOdds(formulaOf(i), i), s.scenes[i].frame, s.scenes[i].target, wanted)
+		outcomes[i] = evaluator.Outcome(s.logOdds(formulaOf(i), i), s.examples[i].frame, s.examples[i].target, wanted)
 	}
 	return score.Summarise(s.Name, outcomes)
 }
@@ -141,7 +144,8 @@ func (s *Search) annotated(f formula) *lang.Program {
 	misses := func(f formula) float64 {
 		return s.scores(func(int) formula { return f }, score.DiskSearch).FalseDetections
 	}
-	whole, summands := misses(f), slices.Clone(p.Body.Args())
+	whole := misses(f)
+	summands := slices.Clone(p.Body.Args())
 	for j := range summands {
 		rest, cost := f.Drop(j)
 		without := formula{features: slices.Delete(slices.Clone(f.features), j, j+1), Fit: fit.Fit{Model: rest}}

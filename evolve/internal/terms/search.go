@@ -23,7 +23,7 @@ import (
 const (
 	mostFolds    = 3
 	sampledCells = 100 // of each photo's background, when screening
-	reserved     = 10  // terms that each learner puts by as parents
+	archived     = 10  // terms that each learner puts by as parents
 )
 
 // An Aim is what the formula should do well.
@@ -68,7 +68,7 @@ type state struct {
 	generation int
 	found      int       // the generation that last changed the program's terms
 	formulas   []formula // by learner
-	reserve    []term    // promising terms that no formula holds
+	archive    []term    // promising terms that no formula holds
 }
 
 // New prepares a search.
@@ -77,13 +77,13 @@ func New(ctx context.Context, c Config) (s *Search, err error) {
 	if s.breeder, err = newBreeder(c); err != nil {
 		return nil, err
 	}
-	if s.reserve, err = s.breeder.startingTerms(c.Start); err != nil {
+	if s.archive, err = s.breeder.startingTerms(c.Start); err != nil {
 		return nil, err
 	}
 	if s.data, err = newData(ctx, c); err != nil {
 		return nil, err
 	}
-	given, err := s.features(ctx, s.reserve)
+	given, err := s.features(ctx, s.archive)
 	if err != nil {
 		return nil, err
 	}
@@ -104,18 +104,18 @@ func New(ctx context.Context, c Config) (s *Search, err error) {
 
 func (s *Search) newLearner(heldOut int) *learner {
 	l := &learner{maxTerms: s.MaxTerms, maxNodes: s.MaxNodes}
-	l.Problem, l.Settings = &s.problem, fit.Settings{Stiffness: 0.3, Sharpness: 0.5, Background: 0.3}
+	l.Problem, l.Settings = &s.problem, fit.Settings{OffsetRidge: 0.3, Sharpness: 0.5, Background: 0.3}
 	// Where targets are rare, even a cell of which nothing is known has low odds, and it must count.
-	l.Negligible = min(-6.5, -portable.Log(1+float64(l.Background*s.problem.Rarity()))-0.6)
+	l.Negligible = min(-6.5, -portable.Log(1+float64(l.Background*s.problem.Imbalance()))-0.6)
 	l.penalise(len(s.albums))
 	if s.Aim == Outline {
 		l.Sharpness = 0.05
 	}
 	if s.Aim == Detect || len(s.items) > len(s.Train.Items) {
-		l.Stiffness = 1000 // an offset would excuse a whole photo with no target
+		l.OffsetRidge = 1000 // an offset would excuse a whole photo with no target
 	}
-	for i, scene := range s.scenes {
-		if s.foldOf[scene.item] != heldOut {
+	for i, example := range s.examples {
+		if s.foldOf[example.item] != heldOut {
 			l.Train = append(l.Train, i)
 		}
 	}
@@ -158,14 +158,14 @@ func (s *Search) round(ctx context.Context, rng *rand.Rand) error {
 	for _, f := range s.formulas {
 		held = append(held, f.terms()...)
 	}
-	shortlists, err := s.screen(ctx, rng, s.breeder.breed(rng, held, s.reserve, s.Trees), s.screened(s.generation))
+	shortlists, err := s.screen(ctx, rng, s.breeder.breed(rng, held, s.archive, s.Trees), s.screened(s.generation))
 	if err != nil {
 		return err
 	}
-	s.reserve = nil
+	s.archive = nil
 	for _, list := range shortlists {
-		for _, p := range list.promising[:min(len(list.promising), reserved)] {
-			s.reserve = append(s.reserve, p.term)
+		for _, p := range list.promising[:min(len(list.promising), archived)] {
+			s.archive = append(s.archive, p.term)
 		}
 	}
 	s.formulas, err = s.verify(ctx, shortlists)
@@ -174,10 +174,10 @@ func (s *Search) round(ctx context.Context, rng *rand.Rand) error {
 
 // screen tries the proposed terms on a sample of the cells, and returns each learner's choice.
 func (s *Search) screen(ctx context.Context, rng *rand.Rand, proposed []term, versions []int) ([]shortlist, error) {
-	chosen := func(scene int) bool { return slices.Contains(versions, s.versionOf(scene)) }
+	chosen := func(example int) bool { return slices.Contains(versions, s.versionOf(example)) }
 	sample := s.problem.Sample(rng, chosen, s.odds(), sampledCells)
 	s.candidates.Reset(len(proposed), sample.Cells)
-	err := s.evaluate(ctx, proposed, versions, func(scene, i int, cells []float32) { sample.Gather(s.candidates.Feature(i), scene, cells) })
+	err := s.evaluate(ctx, proposed, versions, func(example, i int, cells []float32) { sample.Gather(s.candidates.Feature(i), example, cells) })
 	if err != nil {
 		return nil, err
 	}

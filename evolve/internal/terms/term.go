@@ -105,7 +105,8 @@ func assemble(terms []term) (trees []lang.Tree, summands []*lang.Node) {
 			}
 			i := slices.IndexFunc(trees, func(t lang.Tree) bool { return t.Body.Equal(body) })
 			if i < 0 {
-				i, trees = len(trees), append(trees, lang.Tree{Name: lang.TreePrefix + letters(len(trees)), Body: body})
+				i = len(trees)
+				trees = append(trees, lang.Tree{Name: lang.TreePrefix + letters(len(trees)), Body: body})
 			}
 			return lang.Sym(kindOf(view) + "_" + letters(i))
 		}))
@@ -129,7 +130,8 @@ func countNodes(terms []term) int {
 		n += t.Body.Size()
 	}
 	for _, s := range summands {
-		if n += 1 + s.Size(); s.Head() != "*" { // a product takes the weight as one more factor
+		n += 1 + s.Size()
+		if s.Head() != "*" { // a product takes the weight as one more factor
 			n++
 		}
 	}

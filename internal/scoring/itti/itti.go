@@ -41,7 +41,8 @@ func Train(ctx context.Context, set *dataset.Set, resources score.Resources) (*l
 	if err != nil {
 		return nil, err
 	}
-	naive, features := builtIn("itti-naive"), featureMaps()
+	naive := builtIn("itti-naive")
+	features := featureMaps()
 	leads, err := meanLeads(ctx, scorer, naive, features)
 	if err != nil {
 		return nil, err
@@ -74,8 +75,11 @@ func featureMaps() (calls []*lang.Node) {
 }
 
 // meanLeads returns the mean [lead] of each feature map over the scorer's photos.
-func meanLeads(ctx context.Context, scorer *score.Scorer, model *lang.Program, features []*lang.Node) ([]float64, error) {
-	lowerer, roots := plan.NewLowerer(), make([]*plan.Node, len(features))
+func meanLeads(
+	ctx context.Context, scorer *score.Scorer, model *lang.Program, features []*lang.Node,
+) ([]float64, error) {
+	lowerer := plan.NewLowerer()
+	roots := make([]*plan.Node, len(features))
 	for k, feature := range features {
 		var err error
 		if roots[k], err = lowerer.Lower(model, feature); err != nil {
@@ -83,7 +87,8 @@ func meanLeads(ctx context.Context, scorer *score.Scorer, model *lang.Program, f
 		}
 	}
 	album := stream.NewAlbum(score.Photos(scorer.Items, scorer.Bands), model.Size, scorer.Memory, true)
-	leads, targets := make([]float64, len(scorer.Items)*len(features)), make([]*focus.Target, len(scorer.Items))
+	leads := make([]float64, len(scorer.Items)*len(features))
+	targets := make([]*focus.Target, len(scorer.Items))
 	err := album.Run(ctx, roots, func(_, photo, k int, cells plan.Value) {
 		if targets[photo] == nil {
 			targets[photo] = focus.NewTarget(scorer.Items[photo].Mask, album.Frame(photo))

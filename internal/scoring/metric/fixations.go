@@ -22,9 +22,11 @@ func AUCJudd(saliency ops.Map, fixations []image.Point) float64 {
 		return 0.5
 	}
 	slices.Sort(values)
-	thresholds := newLadder(slices.Compact(slices.Clone(values)), len(saliency.Pix))
+	thresholds := newThresholdIndex(slices.Compact(slices.Clone(values)), len(saliency.Pix))
 	all, hits := thresholds.tallyMap(saliency), thresholds.tally(values)
-	falseRate, trueRate, passed := []float64{0}, []float64{0}, 0
+	falseRate := []float64{0}
+	trueRate := []float64{0}
+	passed := 0
 	for i := range slices.Backward(hits) {
 		passed += all[i].above
 		tied := all[i].at - hits[i].at

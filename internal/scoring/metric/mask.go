@@ -29,9 +29,12 @@ func F(saliency ops.Map, target ops.Mask) FCurve {
 		inside.add(saliency.Row(int(r.Y))[r.X0:r.X1], stretch)
 	}
 	var curve FCurve
-	chosen, hits, area := 0, 0, target.Area()
+	chosen := 0
+	hits := 0
+	area := target.Area()
 	for level := len(curve) - 1; level >= 0; level-- {
-		chosen, hits = chosen+all[level], hits+inside[level]
+		chosen += all[level]
+		hits += inside[level]
 		if hits > 0 {
 			curve[level] = (1 + betaSquared) * float64(hits) / (betaSquared*float64(area) + float64(chosen))
 		}

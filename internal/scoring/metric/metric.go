@@ -46,12 +46,15 @@ func total(m ops.Map, origin float64) float64 {
 // moments returns the mean and the sample standard deviation, which is exactly 0 for a constant map.
 func moments(m ops.Map) (centre, deviation float64) {
 	// Measured from one of the values, the squares cancel too little to need a pass of their own.
-	origin, n, squares := float64(m.Pix[0]), float64(len(m.Pix)), make([]float64, m.H)
+	origin := float64(m.Pix[0])
+	n := float64(len(m.Pix))
+	squares := make([]float64, m.H)
 	offset := sumRows(m, func(y int) float64 {
 		var sum, square float64
 		for _, v := range m.Row(y) {
 			d := float64(v) - origin
-			sum, square = sum+d, square+d*d
+			sum += d
+			square += d * d
 		}
 		squares[y] = square
 		return sum

@@ -124,7 +124,7 @@ func TestLadderCountsAsAPlainSearchDoes(t *testing.T) {
 					want[i-1].above++
 				}
 			}
-			if got := newLadder(thresholds, len(m.Pix)).tallyMap(m); !slices.Equal(got, want) {
+			if got := newThresholdIndex(thresholds, len(m.Pix)).tallyMap(m); !slices.Equal(got, want) {
 				t.Errorf("spread %g, %d thresholds: got %v, want %v", spread, n, got, want)
 			}
 		}

@@ -38,30 +38,33 @@ func OpenFolder(path string, set *dataset.Set, resources Resources) (*Folder, er
 	if err := found.Add(band, path); err != nil {
 		return nil, err
 	}
-	f, owners := &Folder{name: filepath.Clean(path), scorer: s, photos: Photos(s.Items, nil)}, map[string]string{}
+	f := &Folder{name: filepath.Clean(path), scorer: s, photos: Photos(s.Items, nil)}
+	owners := map[string]string{}
 	for _, photo := range f.photos {
 		file, err := found.File(band, photo.Name)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", photo.Name, err)
 		}
 		if other, taken := owners[file]; taken {
-			return nil, fmt.Errorf("%s could be the map of %s or of %s: keep the maps in folders named like those of the photos", file, other, photo.Name)
+			return nil, fmt.Errorf("%s could be the map of %s or of %s: "+
+				"keep the maps in folders named like those of the photos", file, other, photo.Name)
 		}
-		f.files, owners[file] = append(f.files, file), photo.Name
+		f.files = append(f.files, file)
+		owners[file] = photo.Name
 	}
 	return f, nil
 }
 
-// A Verdict is how a folder's maps did.
-type Verdict struct {
+// A FolderResult is how a folder's maps did.
+type FolderResult struct {
 	Scores  Scores
 	Metrics Metrics
 	Warning string // of what may not be what was meant
 }
 
-// Score judges each map as it would a program's. The metrics, if they are
+// Score scores each map as it would a program's. The metrics, if they are
 // wanted, are of the file's own values, brought to the photo's size.
-func (f *Folder) Score(ctx context.Context, withMetrics bool) (Verdict, error) {
+func (f *Folder) Score(ctx context.Context, withMetrics bool) (FolderResult, error) {
 	outcomes := make([]Outcome, len(f.files))
 	type measured struct {
 		total    total
@@ -74,14 +77,14 @@ func (f *Folder) Score(ctx context.Context, withMetrics bool) (Verdict, error) {
 		if err != nil {
 			return m, err
 		}
-		outcomes[i] = new(Judge).Outcome(a.Saliency, a.Frame, focus.NewTarget(item.Mask, a.Frame), All)
+		outcomes[i] = new(Evaluator).Outcome(a.Saliency, a.Frame, focus.NewTarget(item.Mask, a.Frame), All)
 		if !sameShape(a.Raw.Grid.Base, a.Size) {
 			m.reshaped = f.files[i]
 		}
 		if !withMetrics {
 			return m, nil
 		}
-		truth, err := truthOf(item)
+		truth, err := groundTruthOf(item)
 		if err != nil {
 			return m, err
 		}
@@ -92,18 +95,19 @@ func (f *Folder) Score(ctx context.Context, withMetrics bool) (Verdict, error) {
 	var reshaped []string
 	for m, err := range stream.Each(ctx, f.scorer.Memory, slices.Values(f.photos), job) {
 		if err != nil {
-			return Verdict{}, err
+			return FolderResult{}, err
 		}
 		sum.add(&m.total)
 		if m.reshaped != "" {
 			reshaped = append(reshaped, m.reshaped)
 		}
 	}
-	verdict := Verdict{Scores: Summarise(f.name, outcomes), Metrics: sum.means()}
+	result := FolderResult{Scores: Summarise(f.name, outcomes), Metrics: sum.means()}
 	if len(reshaped) > 0 {
-		verdict.Warning = fmt.Sprintf("%s, such as %s, had to be stretched to the shape of the photo", text.Count(len(reshaped), "map"), reshaped[0])
+		result.Warning = fmt.Sprintf("%s, such as %s, had to be stretched to the shape of the photo",
+			text.Count(len(reshaped), "map"), reshaped[0])
 	}
-	return verdict, nil
+	return result, nil
 }
 
 // Covering returns a map at the size of the image that it covers. Only

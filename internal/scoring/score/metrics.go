@@ -41,66 +41,75 @@ type OnMasks struct {
 
 // HasFixations reports whether a set's labels say where viewers looked.
 func HasFixations(set *dataset.Set) bool {
-	return slices.ContainsFunc(set.Items, func(item dataset.Item) bool { return len(item.Points) > 0 || item.HasDensity() })
+	return slices.ContainsFunc(set.Items, func(item dataset.Item) bool {
+		return len(item.Points) > 0 || item.HasDensity()
+	})
 }
 
 // WithMetrics is [Programs] that also returns each program's metrics. It reads each photo once.
-func WithMetrics(ctx context.Context, set *dataset.Set, resources Resources, programs ...*lang.Program) ([]Scores, []Metrics, error) {
+func WithMetrics(
+	ctx context.Context, set *dataset.Set, resources Resources, programs ...*lang.Program,
+) ([]Scores, []Metrics, error) {
 	s, err := NewScorer(set, resources)
 	if err != nil {
 		return nil, nil, err
 	}
-	items := s.itemsOf(albumShape{withEmpty: slices.ContainsFunc(programs, func(p *lang.Program) bool { return p.Calibration != nil })})
-	entrants := make([]entrant, len(programs))
+	isCalibrated := func(p *lang.Program) bool { return p.Calibration != nil }
+	items := s.itemsOf(albumShape{withEmpty: slices.ContainsFunc(programs, isCalibrated)})
+	measured := make([]measuredProgram, len(programs))
 	for k, p := range programs {
-		if entrants[k].Stream, err = stream.Compile(p); err != nil {
+		if measured[k].Stream, err = stream.Compile(p); err != nil {
 			return nil, nil, err
 		}
-		entrants[k].sheet = s.newSheet(ask(p, All), items)
+		measured[k].record = s.newRecord(keyOf(p, All), items)
 	}
 	job := stream.Job[[]total]{Copies: metricCopies}
 	job.Do = func(ctx context.Context, i int, photo stream.Photo) ([]total, error) {
-		return measureEntrants(ctx, entrants, i, photo, items[i])
+		return measurePrograms(ctx, measured, i, photo, items[i])
 	}
 	for parts, err := range stream.Each(ctx, s.Memory, slices.Values(Photos(items, s.Bands)), job) {
 		if err != nil {
 			return nil, nil, err
 		}
 		for k := range parts {
-			entrants[k].total.add(&parts[k])
+			measured[k].total.add(&parts[k])
 		}
 	}
 	scores, metrics := make([]Scores, len(programs)), make([]Metrics, len(programs))
-	for k := range entrants {
-		scores[k], metrics[k] = entrants[k].sheet.scores(programs[k].Name), entrants[k].total.means()
+	for k := range measured {
+		scores[k] = measured[k].record.scores(programs[k].Name)
+		metrics[k] = measured[k].total.means()
 	}
 	return scores, metrics, nil
 }
 
-type entrant struct {
+type measuredProgram struct {
 	*stream.Stream
-	sheet *sheet
-	total total
+	record *record
+	total  total
 }
 
-// measureEntrants marks photo i on each entrant's sheet, and returns their metrics on it.
-func measureEntrants(ctx context.Context, entrants []entrant, i int, photo stream.Photo, item dataset.Item) ([]total, error) {
+// measurePrograms adds photo i to each program's record, and returns their metrics on it.
+func measurePrograms(
+	ctx context.Context, measured []measuredProgram, i int, photo stream.Photo, item dataset.Item,
+) ([]total, error) {
 	im, err := photo.Load()
 	if err != nil {
 		return nil, err
 	}
-	truth, err := truthOf(item)
+	truth, err := groundTruthOf(item)
 	if err != nil {
 		return nil, err
 	}
-	var judge Judge
-	parts := make([]total, len(entrants))
-	for k := range entrants {
-		a, err := entrants[k].Attend(ctx, photo.Holding(im))
+	var evaluator Evaluator
+	parts := make([]total, len(measured))
+	for k := range measured {
+		a, err := measured[k].Attend(ctx, photo.Holding(im))
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", photo.Name, err)
 		}
-		if entrants[k].sheet.mark(&judge, i, a.Unstretched(), a.Frame, targetOf(item, a.Frame)); item.HasTarget() {
+		measured[k].record.add(&evaluator, i, a.Unstretched(), a.Frame, targetOf(item, a.Frame))
+		if item.HasTarget() {
 			parts[k] = truth.measure(a.Map())
 		}
 	}
@@ -110,29 +119,37 @@ func measureEntrants(ctx context.Context, entrants []entrant, i int, photo strea
 // metricCopies counts the photo, its density, and a map before and after it is resized.
 const metricCopies = 4
 
-// A truth is an item with its density at hand, if it has one.
-type truth struct {
+// A groundTruth is an item with its density at hand, if it has one.
+type groundTruth struct {
 	dataset.Item
 	density ops.Map
 }
 
-func truthOf(item dataset.Item) (t truth, err error) {
-	if t.Item = item; item.HasDensity() {
+func groundTruthOf(item dataset.Item) (t groundTruth, err error) {
+	t.Item = item
+	if item.HasDensity() {
 		t.density, err = item.Density()
 	}
 	return t, err
 }
 
 // measure scores a map of the item's size.
-func (t truth) measure(m ops.Map) (one total) {
+func (t groundTruth) measure(m ops.Map) (one total) {
 	if len(t.Points) > 0 {
-		one.points, one.aucJudd, one.nss = 1, metric.AUCJudd(m, t.Points), metric.NSS(m, t.Points)
+		one.points = 1
+		one.aucJudd = metric.AUCJudd(m, t.Points)
+		one.nss = metric.NSS(m, t.Points)
 	}
 	if t.HasDensity() {
-		one.densities, one.cc, one.sim, one.kl = 1, metric.CC(m, t.density), metric.SIM(m, t.density), metric.KL(m, t.density)
+		one.densities = 1
+		one.cc = metric.CC(m, t.density)
+		one.sim = metric.SIM(m, t.density)
+		one.kl = metric.KL(m, t.density)
 	}
 	if one.points+one.densities == 0 {
-		one.masks, one.f, one.mae = 1, metric.F(m, t.Mask), metric.MAE(m, t.Mask)
+		one.masks = 1
+		one.f = metric.F(m, t.Mask)
+		one.mae = metric.MAE(m, t.Mask)
 	}
 	return one
 }
@@ -145,9 +162,15 @@ type total struct {
 }
 
 func (t *total) add(u *total) {
-	t.points, t.aucJudd, t.nss = t.points+u.points, t.aucJudd+u.aucJudd, t.nss+u.nss
-	t.densities, t.cc, t.sim, t.kl = t.densities+u.densities, t.cc+u.cc, t.sim+u.sim, t.kl+u.kl
-	t.masks, t.mae = t.masks+u.masks, t.mae+u.mae
+	t.points += u.points
+	t.aucJudd += u.aucJudd
+	t.nss += u.nss
+	t.densities += u.densities
+	t.cc += u.cc
+	t.sim += u.sim
+	t.kl += u.kl
+	t.masks += u.masks
+	t.mae += u.mae
 	t.f.Add(u.f)
 }
 

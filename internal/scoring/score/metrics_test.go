@@ -41,17 +41,17 @@ func writeMaps(t *testing.T, name string, set *dataset.Set, pick func(*stream.At
 	return folder
 }
 
-func judgeFolder(t *testing.T, path string, set *dataset.Set) Verdict {
+func scoreFolder(t *testing.T, path string, set *dataset.Set) FolderResult {
 	t.Helper()
 	folder, err := OpenFolder(path, set, Resources{Memory: memory.NewBudget(1 << 20)})
 	if err != nil {
 		t.Fatal(err)
 	}
-	verdict, err := folder.Score(t.Context(), true)
+	result, err := folder.Score(t.Context(), true)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return verdict
+	return result
 }
 
 func TestAProgramsCellsScoreAsItDoes(t *testing.T) {
@@ -69,7 +69,7 @@ func TestAProgramsCellsScoreAsItDoes(t *testing.T) {
 	if m := metrics[0]; m.OnPoints == nil || m.OnMasks == nil || m.OnDensities != nil {
 		t.Errorf("points and masks gave the groups %+v", m)
 	}
-	got := judgeFolder(t, writeMaps(t, "itti-max", set, func(a *stream.Attention) ops.Map { return a.Saliency }), set)
+	got := scoreFolder(t, writeMaps(t, "itti-max", set, func(a *stream.Attention) ops.Map { return a.Saliency }), set)
 	if !slices.Equal(got.Scores.Outcomes, scores[0].Outcomes) || !reflect.DeepEqual(got.Metrics, metrics[0]) || got.Warning != "" {
 		t.Errorf("the folder gives %+v, and the program %+v and %+v", got, scores[0], metrics[0])
 	}
@@ -111,7 +111,7 @@ func TestMaximumFTakesOneThresholdForTheSet(t *testing.T) {
 		if f := metric.MaxF(m, mask); f != 1 {
 			t.Fatalf("%v alone scores %v", values, f)
 		}
-		part := truth{Item: dataset.Item{Mask: mask}}.measure(m)
+		part := groundTruth{Item: dataset.Item{Mask: mask}}.measure(m)
 		sum.add(&part)
 	}
 	// At best one map is right, and the other finds half of the target and nothing else.

@@ -43,7 +43,7 @@ type Detection = detect.Scores
 // Summarise returns the means of some outcomes.
 func Summarise(name string, outcomes []Outcome) Scores {
 	s := Scores{Name: name, Outcomes: outcomes}
-	var disk, proto tally
+	var disk, proto histogram
 	for _, o := range outcomes {
 		s.Fitness += o.Fitness
 		s.Hits += float64(o.Hits)
@@ -51,7 +51,9 @@ func Summarise(name string, outcomes []Outcome) Scores {
 		proto.add(o.Proto)
 	}
 	n := float64(len(outcomes))
-	s.Fitness, s.Hits, s.FirstHitRate = s.Fitness/n, s.Hits/n, float64(disk[0])/n
+	s.Fitness /= n
+	s.Hits /= n
+	s.FirstHitRate = float64(disk[0]) / n
 	s.FalseDetections, s.FalseDetectionsSD = disk.meanAndDeviation()
 	s.ProtoFalseDetections, s.ProtoSD = proto.meanAndDeviation()
 	s.Failures, s.ProtoFailures = disk[focus.Attempts], proto[focus.Attempts]
@@ -64,15 +66,17 @@ func (s Scores) Summary() string {
 		s.Fitness, s.FalseDetections, 100*s.FirstHitRate, len(s.Outcomes))
 }
 
-// A tally counts searches by their false detections.
-type tally [focus.Attempts + 1]int
+// A histogram counts searches by their false detections.
+type histogram [focus.Attempts + 1]int
 
-func (t *tally) add(misses uint8) { t[misses]++ }
+func (h *histogram) add(looks uint8) { h[looks]++ }
 
-func (t *tally) meanAndDeviation() (mean, deviation float64) {
+func (h *histogram) meanAndDeviation() (mean, deviation float64) {
 	var n, sum, squares int
-	for misses, count := range t {
-		n, sum, squares = n+count, sum+count*misses, squares+count*misses*misses
+	for looks, count := range h {
+		n += count
+		sum += count * looks
+		squares += count * looks * looks
 	}
 	return float64(sum) / float64(n), math.Sqrt(float64(n*squares-sum*sum)) / float64(n)
 }
@@ -88,29 +92,30 @@ const (
 	All         = Regions | DiskSearch | ProtoSearch | Detections
 )
 
-// A Judge scores maps of cells against targets. Its zero value is ready for use.
+// An Evaluator scores maps of cells against targets. Its zero value is ready for use.
 // It is not safe for concurrent use.
-type Judge struct {
+type Evaluator struct {
 	scanner  *focus.Scanner
 	saliency ops.Map
 }
 
 // Outcome stretches a map of cells, and measures it.
-func (j *Judge) Outcome(cells ops.Map, frame focus.Frame, target *focus.Target, wanted Measures) (o Outcome) {
-	if j.scanner == nil || j.scanner.Frame != frame {
-		j.scanner, j.saliency = focus.NewScanner(frame), ops.NewMap(cells.W, cells.H)
+func (e *Evaluator) Outcome(cells ops.Map, frame focus.Frame, target *focus.Target, wanted Measures) (o Outcome) {
+	if e.scanner == nil || e.scanner.Frame != frame {
+		e.scanner = focus.NewScanner(frame)
+		e.saliency = ops.NewMap(cells.W, cells.H)
 	}
-	ops.Stretch(j.saliency, cells)
+	ops.Stretch(e.saliency, cells)
 	o.Blank = wanted == All && cells.IsConstant()
 	if wanted&Regions != 0 {
-		fitness, hits := j.scanner.Fitness(j.saliency, target)
+		fitness, hits := e.scanner.Fitness(e.saliency, target)
 		o.Fitness, o.Hits = fitness, uint8(hits)
 	}
 	if wanted&DiskSearch != 0 {
-		o.FalseDetections = uint8(j.scanner.FalseDetections(j.saliency, target, focus.Disk))
+		o.FalseDetections = uint8(e.scanner.FalseDetections(e.saliency, target, focus.Disk))
 	}
 	if wanted&ProtoSearch != 0 {
-		o.Proto = uint8(j.scanner.FalseDetections(j.saliency, target, focus.Proto))
+		o.Proto = uint8(e.scanner.FalseDetections(e.saliency, target, focus.Proto))
 	}
 	return o
 }

@@ -31,7 +31,7 @@ type Scorer struct {
 	album    *stream.Album
 	shape    albumShape
 	targets  []*focus.Target
-	known    map[question]Scores
+	cache    map[cacheKey]Scores
 	reserved *memory.Lease
 }
 
@@ -40,30 +40,30 @@ type albumShape struct {
 	withEmpty bool // the photos with no target follow the others
 }
 
-// A question is all that a program's scores depend on.
-type question struct {
+// A cacheKey is all that a program's scores depend on.
+type cacheKey struct {
 	program     plan.Key
 	size        int
 	calibration lang.Calibration // zero if there is none
 	measures    Measures
 }
 
-func ask(p *lang.Program, wanted Measures) question {
-	q := question{size: p.Size, measures: wanted}
+func keyOf(p *lang.Program, wanted Measures) cacheKey {
+	key := cacheKey{size: p.Size, measures: wanted}
 	if p.Calibration != nil && wanted&Detections != 0 {
-		q.calibration = *p.Calibration
+		key.calibration = *p.Calibration
 	}
-	return q
+	return key
 }
 
-func (q question) isCalibrated() bool { return q.calibration != lang.Calibration{} }
+func (key cacheKey) isCalibrated() bool { return key.calibration != lang.Calibration{} }
 
-// maxKnown bounds the scores remembered, so that memory stays flat over a long run.
-const maxKnown = 1 << 14
+// maxCached bounds the scores remembered, so that memory stays flat over a long run.
+const maxCached = 1 << 14
 
 // NewScorer returns a scorer for a set, which must hold a target.
 func NewScorer(set *dataset.Set, resources Resources) (*Scorer, error) {
-	s := &Scorer{Set: set, Resources: resources, known: map[question]Scores{}}
+	s := &Scorer{Set: set, Resources: resources, cache: map[cacheKey]Scores{}}
 	for _, item := range set.Items {
 		if item.HasTarget() {
 			s.Items = append(s.Items, item)
@@ -97,40 +97,44 @@ func Programs(ctx context.Context, set *dataset.Set, resources Resources, progra
 func Photos(items []dataset.Item, bands stream.Bands) []stream.Photo {
 	photos := make([]stream.Photo, len(items))
 	for i, item := range items {
-		photos[i] = bands.Attach(stream.Photo{Name: cmp.Or(item.Path, item.Name), Size: image.Pt(item.Mask.W, item.Mask.H), Load: item.Image})
+		size := image.Pt(item.Mask.W, item.Mask.H)
+		photos[i] = bands.Attach(stream.Photo{Name: cmp.Or(item.Path, item.Name), Size: size, Load: item.Image})
 	}
 	return photos
 }
 
 // Score returns the wanted measures of each program. Only with [All] come the outcomes on each photo.
 func (s *Scorer) Score(ctx context.Context, wanted Measures, programs ...*lang.Program) ([]Scores, error) {
-	if len(s.known) > maxKnown {
-		clear(s.known)
+	if len(s.cache) > maxCached {
+		clear(s.cache)
 	}
-	questions, roots := make([]question, len(programs)), map[question]*plan.Node{}
-	open := map[int][]question{} // by size
-	lowerer, photo := plan.NewLowerer(), plan.Photo()
+	keys := make([]cacheKey, len(programs))
+	roots := map[cacheKey]*plan.Node{}
+	missing := map[int][]cacheKey{} // by size
+	lowerer := plan.NewLowerer()
+	photo := plan.Photo()
 	for i, p := range programs {
 		body, err := lowerer.Lower(p, p.Body)
 		if err != nil {
 			return nil, err
 		}
 		root := plan.Cells(body, photo)
-		q := ask(p, wanted)
-		q.program = root.Key()
-		if _, known := s.known[q]; !known && roots[q] == nil {
-			roots[q], open[p.Size] = root, append(open[p.Size], q)
+		key := keyOf(p, wanted)
+		key.program = root.Key()
+		if _, cached := s.cache[key]; !cached && roots[key] == nil {
+			roots[key] = root
+			missing[p.Size] = append(missing[p.Size], key)
 		}
-		questions[i] = q
+		keys[i] = key
 	}
-	for _, size := range slices.Sorted(maps.Keys(open)) {
-		if err := s.answer(ctx, open[size], roots); err != nil {
+	for _, size := range slices.Sorted(maps.Keys(missing)) {
+		if err := s.scoreAll(ctx, missing[size], roots); err != nil {
 			return nil, err
 		}
 	}
 	scores := make([]Scores, len(programs))
 	for i, p := range programs {
-		scores[i] = s.known[questions[i]]
+		scores[i] = s.cache[keys[i]]
 		scores[i].Name = p.Name
 	}
 	return scores, nil
@@ -150,7 +154,8 @@ func (s *Scorer) albumOf(shape albumShape) *stream.Album {
 		if s.album != nil {
 			s.album.Release()
 		}
-		s.shape, s.targets = shape, make([]*focus.Target, len(s.Set.Items))
+		s.shape = shape
+		s.targets = make([]*focus.Target, len(s.Set.Items))
 		s.album = stream.NewAlbum(Photos(s.itemsOf(shape), s.Bands), shape.size, s.Memory, s.once)
 	}
 	return s.album
@@ -163,26 +168,28 @@ func (s *Scorer) itemsOf(shape albumShape) []dataset.Item {
 	return s.Items
 }
 
-// answer scores programs of one size.
-func (s *Scorer) answer(ctx context.Context, questions []question, roots map[question]*plan.Node) error {
-	shape := albumShape{questions[0].size, len(s.empty) > 0 && slices.ContainsFunc(questions, question.isCalibrated)}
+// scoreAll scores programs of one size.
+func (s *Scorer) scoreAll(ctx context.Context, keys []cacheKey, roots map[cacheKey]*plan.Node) error {
+	shape := albumShape{keys[0].size, len(s.empty) > 0 && slices.ContainsFunc(keys, cacheKey.isCalibrated)}
 	if s.album != nil && s.shape.size == shape.size && s.shape.withEmpty {
 		shape = s.shape // the album at hand has all that is needed
 	}
-	album, items, judges := s.albumOf(shape), s.itemsOf(shape), make([]Judge, parallel.Workers())
-	nodes, sheets := make([]*plan.Node, len(questions)), make([]*sheet, len(questions))
-	for k, q := range questions {
-		nodes[k], sheets[k] = roots[q], s.newSheet(q, items)
+	album, items := s.albumOf(shape), s.itemsOf(shape)
+	evaluators := make([]Evaluator, parallel.Workers())
+	nodes, records := make([]*plan.Node, len(keys)), make([]*record, len(keys))
+	for k, key := range keys {
+		nodes[k] = roots[key]
+		records[k] = s.newRecord(key, items)
 	}
 	err := album.Run(ctx, nodes, func(worker, photo, k int, cells plan.Value) {
 		frame := album.Frame(photo)
 		if s.targets[photo] == nil {
 			s.targets[photo] = targetOf(items[photo], frame)
 		}
-		sheets[k].mark(&judges[worker], photo, cells.Map, frame, s.targets[photo])
+		records[k].add(&evaluators[worker], photo, cells.Map, frame, s.targets[photo])
 	})
-	for k := 0; k < len(questions) && err == nil; k++ {
-		s.known[questions[k]] = sheets[k].scores("")
+	for k := 0; k < len(keys) && err == nil; k++ {
+		s.cache[keys[k]] = records[k].scores("")
 	}
 	return err
 }

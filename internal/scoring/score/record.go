@@ -11,8 +11,8 @@ import (
 	"dorsal/ops/focus"
 )
 
-// A sheet gathers how one program does on each photo. Different photos may be marked at once.
-type sheet struct {
+// A record gathers how one program does on each photo. Different photos may be added at once.
+type record struct {
 	calibration lang.Calibration
 	measures    Measures
 	items       []dataset.Item   // those with a target first
@@ -20,27 +20,29 @@ type sheet struct {
 	findings    []detect.Finding // nil without a calibration
 }
 
-func (s *Scorer) newSheet(q question, items []dataset.Item) *sheet {
-	sh := &sheet{calibration: q.calibration, measures: q.measures, items: items, outcomes: make([]Outcome, len(s.Items))}
-	if q.isCalibrated() {
-		sh.findings = make([]detect.Finding, len(items))
+func (s *Scorer) newRecord(key cacheKey, items []dataset.Item) *record {
+	r := &record{calibration: key.calibration, measures: key.measures, items: items}
+	r.outcomes = make([]Outcome, len(s.Items))
+	if key.isCalibrated() {
+		r.findings = make([]detect.Finding, len(items))
 	}
-	return sh
+	return r
 }
 
-// mark judges an unstretched map of cells. The target is nil for a photo that has none.
-func (sh *sheet) mark(judge *Judge, photo int, cells ops.Map, frame focus.Frame, target *focus.Target) {
-	if sh.findings != nil {
-		sh.findings[photo] = Example(sh.items[photo], cells, frame).Match(&sh.calibration)
+// add scores an unstretched map of cells. The target is nil for a photo that has none.
+func (r *record) add(evaluator *Evaluator, photo int, cells ops.Map, frame focus.Frame, target *focus.Target) {
+	if r.findings != nil {
+		r.findings[photo] = Example(r.items[photo], cells, frame).Match(&r.calibration)
 	}
 	if target != nil {
-		sh.outcomes[photo] = judge.Outcome(cells, frame, target, sh.measures)
+		r.outcomes[photo] = evaluator.Outcome(cells, frame, target, r.measures)
 	}
 }
 
-func (sh *sheet) scores(name string) Scores {
-	scores := Summarise(name, sh.outcomes)
-	if scores.Detection = detect.Summarise(sh.findings); sh.measures != All {
+func (r *record) scores(name string) Scores {
+	scores := Summarise(name, r.outcomes)
+	scores.Detection = detect.Summarise(r.findings)
+	if r.measures != All {
 		scores.Outcomes = nil
 	}
 	return scores
