@@ -10,14 +10,67 @@ import (
 type Image struct {
 	W, H    int
 	R, G, B []uint16
+	Extra   [][]uint16 // the file's channels after the third
+
+	stored     Range       // the values that 0 and 65535 stand for; zero for 8 bits
+	values     [][]float32 // by channel, where the file's values have no black and white of their own
+	lacksBlue  bool        // the file has two channels
+	givenRange bool        // stored comes from WithRange
 }
 
 // NewImage returns a black image.
-func NewImage(w, h int) *Image {
-	n := w * h
-	pix := inLargePages(make([]uint16, 3*n))
-	return &Image{w, h, pix[:n:n], pix[n : 2*n : 2*n], pix[2*n:]}
+func NewImage(w, h int) *Image { return newImage(image.Pt(w, h), 0) }
+
+func newImage(size image.Point, extra int) *Image {
+	return ImageOfChannels(size, NewChannels(size, 3+extra), eightBits)
 }
+
+// ImageOfChannels returns the image of planes whose 0 and 65535 stand for the ends of a range of stored values.
+// One channel is grey. The first three are r, g and b, and with two b is 0.
+func ImageOfChannels(size image.Point, channels [][]uint16, stored Range) *Image {
+	im := &Image{W: size.X, H: size.Y, R: channels[0]}
+	switch len(channels) {
+	case 1:
+		im.G, im.B = im.R, im.R
+	case 2:
+		im.G, im.B = channels[1], make([]uint16, len(im.R))
+		im.lacksBlue = true
+	default:
+		im.G, im.B = channels[1], channels[2]
+		im.Extra = append(im.Extra, channels[3:]...)
+	}
+	if stored != eightBits {
+		im.stored = stored
+	}
+	return im
+}
+
+// NewChannels returns n black planes of a size.
+func NewChannels(size image.Point, n int) [][]uint16 {
+	area := size.X * size.Y
+	pix := inLargePages(make([]uint16, n*area))
+	channels := make([][]uint16, n)
+	for c := range channels {
+		channels[c] = pix[c*area:][:area:area]
+	}
+	return channels
+}
+
+// channels undoes [ImageOfChannels].
+func (im *Image) channels() [][]uint16 {
+	switch {
+	case im.lacksBlue:
+		return [][]uint16{im.R, im.G}
+	case len(im.Extra) == 0 && len(im.R) > 0 && &im.R[0] == &im.G[0] && &im.R[0] == &im.B[0]:
+		return [][]uint16{im.R}
+	}
+	return im.allPlanes()
+}
+
+func (im *Image) allPlanes() [][]uint16 { return append([][]uint16{im.R, im.G, im.B}, im.Extra...) }
+
+// Bytes returns the memory that the image takes, at most.
+func (im *Image) Bytes() int64 { return int64(len(im.R)) * int64(2*(3+len(im.Extra))+4*len(im.values)) }
 
 // ImageBytes returns the memory that an image of some size takes.
 func ImageBytes(size image.Point) int64 { return 6 * int64(size.X) * int64(size.Y) }

@@ -21,7 +21,9 @@ func (r *Resampler) applyToImage(dst, src *Image) {
 	if r.gainsRows() {
 		fill = r.enlargePlanes
 	}
-	parallel.Rows(3*r.effort(), dst.H, func(y0, y1 int) { fill(dst.Planes(), src.Planes(), y0, y1) })
+	to, from := dst.allPlanes(), src.allPlanes()
+	parallel.Rows(len(to)*r.effort(), dst.H, func(y0, y1 int) { fill(to, from, y0, y1) })
+	dst.stored, dst.givenRange, dst.lacksBlue = src.stored, src.givenRange, src.lacksBlue
 }
 
 // gainsRows reports whether to go across first, since a pass across costs more a sample than one down.
@@ -53,7 +55,7 @@ func (r *Resampler) enlargeMap(dst, src Map, y0, y1 int) {
 	}
 }
 
-func (r *Resampler) shrinkPlanes(dst, src [3][]uint16, y0, y1 int) {
+func (r *Resampler) shrinkPlanes(dst, src [][]uint16, y0, y1 int) {
 	var memory []float32
 	for y, mixed := range r.strips(y0, y1) {
 		memory = grown(memory, r.to.X*mixed.H)
@@ -69,7 +71,7 @@ func (r *Resampler) shrinkPlanes(dst, src [3][]uint16, y0, y1 int) {
 }
 
 // enlargePlanes needs a scale of at most 1 down the picture, so that no new row has more than two sources.
-func (r *Resampler) enlargePlanes(dst, src [3][]uint16, y0, y1 int) {
+func (r *Resampler) enlargePlanes(dst, src [][]uint16, y0, y1 int) {
 	var plane []uint16
 	narrow, w := NewMap(r.from.X, widenedAtOnce), r.to.X
 	wide := r.widener(func(top, bottom int) Map {

@@ -77,8 +77,8 @@ func (z *Resizer) Resize(im *Image, w, h int) *Image {
 	if from == to {
 		return im
 	}
-	if z.out == nil || z.out.Size() != to {
-		z.out = NewImage(w, h)
+	if z.out == nil || z.out.Size() != to || len(z.out.Extra) != len(im.Extra) {
+		z.out = newImage(to, len(im.Extra))
 	}
 	if z.resampler == nil || z.resampler.from != from || z.resampler.to != to {
 		z.resampler = NewResampler(from, to, Stretching(from, to))

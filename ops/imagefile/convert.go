@@ -1,6 +1,7 @@
 package imagefile
 
 import (
+	"cmp"
 	"encoding/binary"
 	"image"
 	"image/color"
@@ -10,18 +11,28 @@ import (
 )
 
 // FromImage lays any Go image over white. Its top left corner becomes (0, 0).
-func FromImage(src image.Image) *ops.Image { return convert(src, Upright) }
+func FromImage(src image.Image) *ops.Image { return convert(src, Header{Orientation: Upright}) }
 
 // A rowReader fills r, g and b with row y, counted from the top. It may hold
 // scratch space, so each goroutine makes its own.
 type rowReader func(y int, r, g, b []uint16)
 
-func convert(src image.Image, o Orientation) *ops.Image {
-	if ready, ok := src.(*ops.Image); ok && o == Upright {
-		return ready
+func convert(src image.Image, header Header) *ops.Image {
+	o := header.Orientation
+	switch src := src.(type) {
+	case *ops.Image:
+		return src
+	case *Samples:
+		return src.upright(o)
 	}
-	stored := src.Bounds().Size()
-	dst, planes := newImage(o.Size(stored), src.ColorModel())
+	stored, planes := src.Bounds().Size(), 3
+	if model := src.ColorModel(); model == color.GrayModel || model == color.Gray16Model {
+		planes = 1
+	}
+	newImage := func(size image.Point) *ops.Image {
+		return ops.ImageOfChannels(size, ops.NewChannels(size, planes), cmp.Or(header.stored, rangeOf(src)))
+	}
+	dst := newImage(o.Size(stored))
 	if src.Bounds().Empty() {
 		return dst
 	}
@@ -31,7 +42,7 @@ func convert(src image.Image, o Orientation) *ops.Image {
 			fill(dst, y0, read, y0, y1)
 			return
 		}
-		strip, _ := newImage(image.Pt(stored.X, min(32, y1-y0)), src.ColorModel())
+		strip := newImage(image.Pt(stored.X, min(32, y1-y0)))
 		for y := y0; y < y1; y += strip.H {
 			rows := min(strip.H, y1-y)
 			fill(strip, 0, read, y, y+rows)
@@ -43,13 +54,13 @@ func convert(src image.Image, o Orientation) *ops.Image {
 	return dst
 }
 
-// newImage returns a black image and how many distinct planes it has.
-func newImage(size image.Point, model color.Model) (*ops.Image, int) {
-	if model != color.GrayModel && model != color.Gray16Model {
-		return ops.NewImage(size.X, size.Y), 3
+// rangeOf returns the stored values of a picture's black and white.
+func rangeOf(picture image.Image) ops.Range {
+	switch picture.ColorModel() {
+	case color.Gray16Model, color.RGBA64Model, color.NRGBA64Model:
+		return ops.Range{Hi: 0xffff}
 	}
-	grey := make([]uint16, size.X*size.Y)
-	return &ops.Image{W: size.X, H: size.Y, R: grey, G: grey, B: grey}, 1
+	return ops.Range{Hi: 0xff}
 }
 
 // fill reads rows y0 to y1 into dst, starting at its row top.

@@ -2,6 +2,7 @@ package imagefile
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"image"
@@ -10,20 +11,14 @@ import (
 	"io"
 	"strings"
 
-	"github.com/bep/imagemeta"
-	"github.com/kovidgoyal/imaging/jpeg"
 	"golang.org/x/image/bmp"
-	"golang.org/x/image/tiff"
-	"golang.org/x/image/webp"
 )
 
 // A format is a kind of image file that can be read.
 type format struct {
 	name   string
-	config func(io.Reader) (image.Config, error)
+	header func(*io.SectionReader) (Header, error)
 	decode func(*io.SectionReader) (image.Image, error)
-	meta   imagemeta.ImageFormat // zero if it has no orientation tag
-	lossy  bool
 }
 
 // sniff tells the format from a file's first bytes.
@@ -42,21 +37,21 @@ func sniff(file io.ReaderAt) (format, error) {
 	}
 	switch {
 	case at(0, "\xff\xd8"):
-		return format{"JPEG", jpeg.DecodeConfig, streamed(jpeg.Decode), imagemeta.JPEG, true}, nil
+		return format{"JPEG", jpegHeader, decodeJPEG}, nil
 	case at(0, "\x89PNG"):
-		return format{"PNG", png.DecodeConfig, streamed(png.Decode), imagemeta.PNG, false}, nil
-	case at(0, "II*\x00", "MM\x00*"):
-		return format{"TIFF", tiff.DecodeConfig, decodeTIFF, imagemeta.TIFF, false}, nil
+		return format{"PNG", pngHeader, streamed(png.Decode)}, nil
+	case at(0, "II*\x00", "MM\x00*", "II+\x00", "MM\x00+"):
+		return format{"TIFF", tiffHeader, decodeTIFF}, nil
 	case at(0, "BM"):
-		return format{"BMP", bmp.DecodeConfig, streamed(bmp.Decode), 0, false}, nil
+		return format{"BMP", headerBy(bmp.DecodeConfig), streamed(bmp.Decode)}, nil
 	case at(0, "GIF8"):
-		return format{"GIF", gif.DecodeConfig, decodeGIF, 0, false}, nil
+		return format{"GIF", headerBy(gif.DecodeConfig), decodeGIF}, nil
 	case at(0, "RIFF") && at(8, "WEBP"):
-		return format{"WebP", webp.DecodeConfig, decodeWebP, imagemeta.WebP, webpChunk(file, "VP8L") == nil}, nil
+		return format{"WebP", webpHeader, decodeWebP}, nil
 	case at(0, "P1", "P2", "P3", "P4", "P5", "P6", "P7"):
-		return format{"Netpbm", netpbmConfig, streamed(decodeNetpbm), 0, false}, nil
-	case at(0, "II+\x00", "MM\x00+"):
-		return unreadable("BigTIFF", "PNG or ordinary TIFF")
+		return format{"Netpbm", netpbmHeader, streamed(decodeNetpbm)}, nil
+	case at(0, "Pf\n", "PF\n"):
+		return format{"PFM", netpbmHeader, streamed(decodePFM)}, nil
 	case at(4, "ftypavi"):
 		return unreadable("AVIF", "JPEG or PNG")
 	case at(4, "ftyphe", "ftypmif1", "ftypmsf1"):
@@ -65,10 +60,10 @@ func sniff(file io.ReaderAt) (format, error) {
 		return unreadable("JPEG XL", "JPEG or PNG")
 	case at(0, "\xff\x4f\xff\x51") || at(4, "jP  "):
 		return unreadable("JPEG 2000", "JPEG or PNG")
-	case at(0, "Pf\n", "PF\n", "\x76\x2f\x31\x01", "#?RADIANCE"):
-		return unreadable("floating-point", "16-bit PNG, or to .npy for a map")
+	case at(0, "\x76\x2f\x31\x01", "#?RADIANCE"):
+		return unreadable("EXR and Radiance", "floating-point TIFF")
 	case at(0, npyMagic):
-		return format{}, errors.New("holds a NumPy array, which can be a map but not a picture; save it as PNG")
+		return format{}, errors.New("holds a NumPy array, which can be a map but not a picture; save it as PNG or TIFF")
 	case at(0, "version https://git-lfs"):
 		return format{}, errors.New("is a Git LFS pointer, not the image; run git lfs pull")
 	}
@@ -79,9 +74,34 @@ func unreadable(kind, instead string) (format, error) {
 	return format{}, fmt.Errorf("%s images cannot be read; convert it to %s", kind, instead)
 }
 
-// streamed spares a decoder that reads in small pieces a system call for each.
-func streamed(decode func(io.Reader) (image.Image, error)) func(*io.SectionReader) (image.Image, error) {
-	return func(file *io.SectionReader) (image.Image, error) {
-		return decode(bufio.NewReaderSize(file, int(min(file.Size(), 1<<16))))
+// headerBy makes a header of what one of Go's decoders tells.
+func headerBy(config func(io.Reader) (image.Config, error)) func(*io.SectionReader) (Header, error) {
+	return func(file *io.SectionReader) (Header, error) {
+		c, err := config(rewound(file))
+		return Header{Stored: image.Pt(c.Width, c.Height), Orientation: Upright}, err
 	}
+}
+
+// streamed gives a decoder the file through a buffer.
+func streamed(decode func(io.Reader) (image.Image, error)) func(*io.SectionReader) (image.Image, error) {
+	return func(file *io.SectionReader) (image.Image, error) { return decode(buffered(file, file.Size())) }
+}
+
+// buffered spares a decoder that reads in small pieces a system call for each.
+func buffered(r io.Reader, size int64) *bufio.Reader {
+	return bufio.NewReaderSize(r, int(min(size, 1<<16)))
+}
+
+func inMemory(file []byte) *io.SectionReader {
+	return io.NewSectionReader(bytes.NewReader(file), 0, int64(len(file)))
+}
+
+func rewound(file *io.SectionReader) *io.SectionReader {
+	return io.NewSectionReader(file, 0, file.Size())
+}
+
+func startsWith(file io.ReaderAt, prefix string) bool {
+	head := make([]byte, len(prefix))
+	n, _ := file.ReadAt(head, 0)
+	return string(head[:n]) == prefix
 }

@@ -1,82 +1,146 @@
 package imagefile
 
 import (
+	"bufio"
 	"bytes"
-	"context"
 	"encoding/binary"
-	"fmt"
 	"image"
-	"image/jpeg"
+	"image/color"
+	stdjpeg "image/jpeg"
 	"io"
-	"math"
+	"iter"
+	"sync"
 
-	"dorsal/internal/base/parallel"
+	"github.com/kovidgoyal/imaging/jpeg"
 )
 
-// The second bytes of JPEG's markers.
+// The second bytes of JPEG's markers, from table B.1 of ITU-T T.81.
 const (
-	startOfFrame  = 0xc0
-	firstRestart  = 0xd0
-	startOfScan   = 0xda
-	defineRestart = 0xdd
+	startOfFrame     = 0xc0
+	extendedFrame    = 0xc1
+	progressiveFrame = 0xc2
+	defineHuffman    = 0xc4
+	lastFrame        = 0xcf
+	firstRestart     = 0xd0
+	startOfImage     = 0xd8
+	endOfImage       = 0xd9
+	startOfScan      = 0xda
+	defineRestart    = 0xdd
+	exifApplication  = 0xe1
+	adobeApplication = 0xee
 )
 
-// EncodeJPEG writes a picture, over white, with a quality from 1 to 100. Package jpeg uses
-// one core, so it is given bands of rows, which restart markers join into a file with the same pixels.
-func EncodeJPEG(w io.Writer, picture image.Image, quality int) error {
-	box := picture.Bounds()
-	if box.Empty() || max(box.Dx(), box.Dy()) > math.MaxUint16 {
-		return fmt.Errorf("a JPEG has 1 to %d pixels a side, and this is %d × %d; save it as PNG", math.MaxUint16, box.Dx(), box.Dy())
-	}
-	crop, unit := croppable(picture)
-	unitsAcross := (box.Dx() + unit - 1) / unit
-	rows := unit * max(1, 1<<15/(unit*unit*unitsAcross))
-	bands := make([][]byte, (box.Dy()+rows-1)/rows)
-	err := parallel.For(context.Background(), len(bands), func(_, i int) error {
-		var band bytes.Buffer
-		err := jpeg.Encode(&band, crop(image.Rect(0, i*rows, box.Dx(), (i+1)*rows)), &jpeg.Options{Quality: quality})
-		bands[i] = band.Bytes()
-		return err
-	})
-	if err == nil {
-		_, err = w.Write(joinBands(bands, box.Dy(), unitsAcross*rows/unit))
-	}
-	return err
+var (
+	jpegStart = []byte{0xff, startOfImage}
+	jpegEnd   = []byte{0xff, endOfImage}
+)
+
+// A segment is a marker, and where its contents lie in the file.
+type segment struct {
+	marker     byte
+	start, end int64
 }
 
-// croppable returns how to take parts of a picture, counted from its
-// corner, and the side of the squares in which package jpeg will code them.
-func croppable(picture image.Image) (crop func(image.Rectangle) image.Image, unit int) {
-	if grey, ok := picture.(*image.Gray); ok {
-		return func(r image.Rectangle) image.Image { return grey.SubImage(r.Add(grey.Rect.Min)) }, 8
-	}
-	colour, ok := picture.(*image.RGBA)
-	if !ok || !colour.Opaque() {
-		colour = FromImage(picture).RGBA()
-	}
-	return func(r image.Rectangle) image.Image { return colour.SubImage(r.Add(colour.Rect.Min)) }, 16
+func (s segment) in(file *io.SectionReader) *io.SectionReader {
+	return io.NewSectionReader(file, s.start, s.end-s.start)
 }
 
-// joinBands makes one file of several that differ only in height. All but the last hold so many units.
-func joinBands(bands [][]byte, height, units int) []byte {
-	first := bands[0]
-	frame, _ := findSegment(first, startOfFrame)
-	scan, data := findSegment(first, startOfScan)
-	binary.BigEndian.PutUint16(first[frame+5:], uint16(height))
-	pieces := [][]byte{first[:scan], {0xff, defineRestart, 0, 4, byte(units >> 8), byte(units)}, first[scan:data]}
-	for i, band := range bands {
-		if i < len(bands)-1 {
-			band[len(band)-1] = firstRestart + byte(i%8) // in place of the end of its image
+// segments yields those of a JPEG until its end. It passes over fill bytes, restart markers and coded data.
+func segments(file *io.SectionReader) iter.Seq[segment] {
+	return func(yield func(segment) bool) {
+		source := rewound(file)
+		r := bufio.NewReader(source)
+		for previous := byte(0); ; {
+			b, err := r.ReadByte()
+			isMarker := previous == 0xff && b != 0xff && b >= startOfFrame
+			previous = b
+			if err != nil || isMarker && b == endOfImage {
+				return
+			}
+			if !isMarker || firstRestart <= b && b <= startOfImage {
+				continue
+			}
+			length, err := r.Peek(2)
+			if err != nil {
+				return
+			}
+			read, _ := source.Seek(0, io.SeekCurrent)
+			at, n := read-int64(r.Buffered()), max(int(binary.BigEndian.Uint16(length)), 2)
+			if _, err := r.Discard(n); err != nil || !yield(segment{b, at + 2, at + int64(n)}) {
+				return
+			}
 		}
-		pieces = append(pieces, band[data:])
 	}
-	return bytes.Join(pieces, nil)
 }
 
-// findSegment returns where the first segment with a marker starts and ends.
-func findSegment(file []byte, marker byte) (start, end int) {
-	for end = 2; file[start+1] != marker; {
-		start, end = end, end+2+int(binary.BigEndian.Uint16(file[end+2:]))
+func jpegHeader(file *io.SectionReader) (Header, error) {
+	header := Header{Orientation: Upright, Lossy: true}
+	hasEXIF, hasAdobe := false, false
+	for s := range segments(file) {
+		if s.marker == startOfScan {
+			break
+		}
+		switch {
+		case s.marker == exifApplication && !hasEXIF && startsWith(s.in(file), exifPrefix):
+			header.Orientation = exifOrientation(s.in(file))
+			hasEXIF = true
+		case s.marker == adobeApplication:
+			hasAdobe = true
+		case s.marker > progressiveFrame && s.marker <= lastFrame && s.marker != defineHuffman:
+			return header, unsupported("arithmetic, lossless or hierarchical coding")
+		}
 	}
-	return start, end
+	config, err := jpeg.DecodeConfig(rewound(file))
+	if err == nil && config.ColorModel == color.CMYKModel && !hasAdobe {
+		err = unsupported("four channels with no word of what they are")
+	}
+	header.Stored = image.Pt(config.Width, config.Height)
+	return header, err
+}
+
+func decodeJPEG(file *io.SectionReader) (image.Image, error) {
+	if miscountsRestarts(file) {
+		sequential, err := toSequential(file)
+		if err != nil {
+			return nil, err
+		}
+		return jpeg.Decode(bytes.NewReader(sequential))
+	}
+	// A file's own tables replace the standard ones.
+	rest := io.NewSectionReader(file, int64(len(jpegStart)), file.Size())
+	return jpeg.Decode(buffered(io.MultiReader(bytes.NewReader(standardStart()), rest), file.Size()))
+}
+
+// standardStart returns the start of a JPEG with the Huffman tables of T.81's annex K, which frames of
+// Motion JPEG take for granted. Go's encoder writes just those.
+var standardStart = sync.OnceValue(func() []byte {
+	var file bytes.Buffer
+	_ = stdjpeg.Encode(&file, image.NewRGBA(image.Rect(0, 0, 1, 1)), nil) // memory takes every write
+	start, end := findSegment(file.Bytes(), defineHuffman)
+	return append(bytes.Clone(jpegStart), file.Bytes()[start:end]...)
+})
+
+// miscountsRestarts reports whether a file has restart markers in a scan of one component out of several.
+// They count blocks there (T.81, A.2.2), but the decoder counts the units of an interleaved scan.
+func miscountsRestarts(file *io.SectionReader) bool {
+	var restarts, progressive bool
+	var components int64
+	for s := range segments(file) {
+		switch s.marker {
+		case startOfFrame, extendedFrame, progressiveFrame:
+			components = (s.end - s.start - 6) / 3
+			progressive = s.marker == progressiveFrame
+		case defineRestart:
+			restarts = restarts || !startsWith(s.in(file), "\x00\x00")
+		case startOfScan:
+			inScan := (s.end - s.start - 4) / 2
+			if components == 1 || !progressive && inScan == components {
+				return false // no later scan matters
+			}
+			if restarts {
+				return true
+			}
+		}
+	}
+	return false
 }

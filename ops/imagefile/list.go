@@ -15,10 +15,10 @@ func IsImageName(name string) bool {
 		return false
 	}
 	switch extension(name) {
-	case ".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".tif", ".tiff", ".bmp", ".webp", ".gif",
-		".ppm", ".pgm", ".pbm", ".pnm", ".pam":
+	case ".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".tif", ".tiff", ".btf", ".tf8", ".bmp", ".webp", ".gif",
+		".ppm", ".pgm", ".pbm", ".pnm", ".pam", ".pfm":
 		return true
-	case ".heic", ".heif", ".avif", ".jxl", ".jp2", ".pfm", ".exr":
+	case ".heic", ".heif", ".avif", ".jxl", ".jp2", ".exr":
 		return true
 	}
 	return false

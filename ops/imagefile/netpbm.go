@@ -8,20 +8,47 @@ import (
 	"image"
 	"io"
 	"strconv"
+	"strings"
+
+	"dorsal/ops"
 )
 
-// A netpbm reads P1 to P7. The library's decoder will not do: it takes a first
+// A netpbm reads P1 to P7, and PFM. The library's decoder will not do: it takes a first
 // pixel of 9, 10, 13 or 32 for white space, and misreads the plain formats.
 type netpbm struct {
 	*bufio.Reader
-	kind                 byte // the digit after P
+	kind                 byte // the digit or letter after P
 	w, h, channels, most int
-	err                  error // the first failure
+	order                binary.ByteOrder // of floats; nil for whole numbers
+	err                  error            // the first failure
 }
 
-func netpbmConfig(r io.Reader) (image.Config, error) {
+func netpbmHeader(file *io.SectionReader) (Header, error) {
+	p := newNetpbm(file)
+	header := Header{Stored: image.Pt(p.w, p.h), Orientation: Upright}
+	if p.order != nil {
+		header.sampleBytes = 8 * p.channels
+	} else if p.most > 1 {
+		header.stored = ops.Range{Hi: float64(p.most)}
+	}
+	return header, p.err
+}
+
+// decodePFM reads a portable float map, whose rows run from the bottom up.
+func decodePFM(r io.Reader) (image.Image, error) {
 	p := newNetpbm(r)
-	return image.Config{Width: p.w, Height: p.h}, p.err
+	if p.err != nil {
+		return nil, p.err
+	}
+	s := newSamples(image.Pt(p.w, p.h), p.channels, sampleType{float, 32})
+	for y := p.h - 1; y >= 0; y-- {
+		row := s.from(0, y, 0)[:p.w*s.pixelBytes()]
+		if _, err := io.ReadFull(p, row); err != nil {
+			return nil, err
+		}
+		toBigEndian(row, s.bytes(), p.order)
+	}
+	return s, nil
 }
 
 func decodeNetpbm(r io.Reader) (image.Image, error) {
@@ -51,13 +78,21 @@ func decodeNetpbm(r io.Reader) (image.Image, error) {
 func newNetpbm(r io.Reader) *netpbm {
 	p := &netpbm{Reader: bufio.NewReader(r), channels: 1, most: 1}
 	p.next()
-	switch p.kind = p.next(); p.kind {
+	p.kind = p.next()
+	if strings.IndexByte("36F", p.kind) >= 0 {
+		p.channels = 3
+	}
+	switch p.kind {
 	case '1', '4':
 		p.w, p.h = p.number(), p.number()
-	case '2', '5':
+	case '2', '3', '5', '6':
 		p.w, p.h, p.most = p.number(), p.number(), p.number()
-	case '3', '6':
-		p.w, p.h, p.most, p.channels = p.number(), p.number(), p.number(), 3
+	case 'f', 'F':
+		p.w, p.h = p.number(), p.number()
+		p.order = binary.BigEndian
+		if strings.HasPrefix(p.word(), "-") { // the sign of the scale
+			p.order = binary.LittleEndian
+		}
 	default:
 		p.readFields()
 	}

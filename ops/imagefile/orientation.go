@@ -3,8 +3,6 @@ package imagefile
 import (
 	"image"
 	"io"
-
-	"github.com/bep/imagemeta"
 )
 
 // An Orientation is the EXIF tag, 1 to 8, that says how to set a stored picture upright.
@@ -54,33 +52,24 @@ func Turn[T any](o Orientation, upright, rows []T, y0 int, stored image.Point) {
 	}
 }
 
-func readOrientation(file *io.SectionReader, format imagemeta.ImageFormat) Orientation {
-	found := Upright
-	switch format {
-	case 0:
-		return found
-	case imagemeta.WebP:
-		file, format = webpEXIF(file), imagemeta.TIFF
+const exifPrefix = "Exif\x00\x00"
+
+// exifOrientation reads metadata that is laid out as a TIFF, with or without JPEG's prefix. It may be nil.
+// Damaged metadata is common and spoils no pixel, so it counts as none, as it does for viewers.
+func exifOrientation(exif *io.SectionReader) Orientation {
+	if exif == nil {
+		return Upright
 	}
-	// Damaged metadata is common and spoils no pixel; viewers pass over it too.
-	_, _ = imagemeta.Decode(imagemeta.Options{
-		R: file, ImageFormat: format, Sources: imagemeta.EXIF,
-		ShouldHandleTag: func(tag imagemeta.TagInfo) bool {
-			return tag.Tag == "Orientation" && tag.Namespace == "IFD0"
-		},
-		HandleTag: func(tag imagemeta.TagInfo) error {
-			var o Orientation
-			switch v := tag.Value.(type) {
-			case uint16:
-				o = Orientation(v)
-			case uint32:
-				o = Orientation(v)
-			}
-			if 1 <= o && o <= 8 {
-				found = o
-			}
-			return imagemeta.ErrStopWalking
-		},
-	})
-	return found
+	if startsWith(exif, exifPrefix) {
+		exif = io.NewSectionReader(exif, int64(len(exifPrefix)), exif.Size())
+	}
+	file, err := openTIFF(exif)
+	if err != nil {
+		return Upright
+	}
+	first, err := file.directory(file.first)
+	if err != nil {
+		return Upright
+	}
+	return first.orientation()
 }

@@ -16,6 +16,27 @@ import (
 	"dorsal/ops"
 )
 
+func pngHeader(file *io.SectionReader) (Header, error) {
+	header, err := headerBy(png.DecodeConfig)(file)
+	header.Orientation = exifOrientation(pngChunk(file, "eXIf"))
+	return header, err
+}
+
+// pngChunk returns the contents of the first chunk of that name, or nil.
+func pngChunk(file io.ReaderAt, name string) *io.SectionReader {
+	var head [8]byte
+	for at := int64(8); ; {
+		if _, err := file.ReadAt(head[:], at); err != nil || head[4] == 0 || string(head[4:]) == "IEND" {
+			return nil
+		}
+		length := int64(binary.BigEndian.Uint32(head[:]))
+		if string(head[4:]) == name {
+			return io.NewSectionReader(file, at+8, length)
+		}
+		at += 8 + length + 4
+	}
+}
+
 // EncodePNG writes a picture as a PNG, for speed rather than size.
 func EncodePNG(w io.Writer, picture image.Image) error {
 	if im, ok := picture.(*ops.Image); ok {

@@ -80,25 +80,25 @@ func TestRead(t *testing.T) {
 	still, frame := flatWebP(color.NRGBA{1, 0, 255, 255}), "\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 	extended := func(flags string) string { return "WEBP" + chunk("VP8X", flags+"\x00\x00\x00\x01\x00\x00\x00\x00\x00") }
 	for _, c := range []struct{ name, contents, want string }{
-		{"16-bit PNG", encoded(png.Encode, deep), "{2 1 [1 49151] [2 49151] [3 49151]}"},
-		{"16-bit TIFF", encoded(encodeTIFF, deep), "{2 1 [1 49151] [2 49151] [3 49151]}"},
-		{"BMP", encoded(bmp.Encode, &image.Gray{Pix: []byte{1, 255}, Stride: 2, Rect: row}), "{2 1 [257 65535] [257 65535] [257 65535]}"},
-		{"GIF", encoded(func(w io.Writer, _ image.Image) error { return gif.EncodeAll(w, inset) }, nil), "{2 1 [65535 0] [65535 0] [65535 0]}"},
-		{"WebP", chunk("RIFF", "WEBP"+still), "{2 1 [257 257] [0 0] [65535 65535]}"},
-		{"turned WebP", chunk("RIFF", extended("\x08")+still+chunk("EXIF", exif(6))), "{1 2 [257 257] [0 0] [65535 65535]}"},
-		{"animated WebP", chunk("RIFF", extended("\x02")+chunk("ANIM", frame[:6])+chunk("ANMF", frame+still)+chunk("ANMF", "?")), "{2 1 [257 257] [0 0] [65535 65535]}"},
-		{"P1", "P1 2 1\n01", "{2 1 [65535 0] [65535 0] [65535 0]}"},
-		{"P2", "P2\n# note\n2 1 # size\n5\n1\t5", "{2 1 [13107 65535] [13107 65535] [13107 65535]}"},
-		{"P3", "P3 1 1 65535 1 2 300\n", "{1 1 [1] [2] [300]}"},
-		{"P4", "P4\n2 1\n\x80", "{2 1 [0 65535] [0 65535] [0 65535]}"},
-		{"P5", "P5\n1 1\n65535\n\x01\x02", "{1 1 [258] [258] [258]}"},
-		{"P6 that begins like white space", "P6\n1 1\n255\n\n #", "{1 1 [2570] [8224] [8995]}"},
-		{"P7", "P7\nWIDTH 2\nHEIGHT 1\nDEPTH 2\nMAXVAL 255\nTUPLTYPE GRAYSCALE_ALPHA\nENDHDR\n\x01\xff\x01\x00", "{2 1 [257 65535] [257 65535] [257 65535]}"},
+		{"16-bit PNG", encoded(png.Encode, deep), "2 1 [1 49151] [2 49151] [3 49151]"},
+		{"16-bit TIFF", encoded(encodeTIFF, deep), "2 1 [1 49151] [2 49151] [3 49151]"},
+		{"BMP", encoded(bmp.Encode, &image.Gray{Pix: []byte{1, 255}, Stride: 2, Rect: row}), "2 1 [257 65535] [257 65535] [257 65535]"},
+		{"GIF", encoded(func(w io.Writer, _ image.Image) error { return gif.EncodeAll(w, inset) }, nil), "2 1 [65535 0] [65535 0] [65535 0]"},
+		{"WebP", chunk("RIFF", "WEBP"+still), "2 1 [257 257] [0 0] [65535 65535]"},
+		{"turned WebP", chunk("RIFF", extended("\x08")+still+chunk("EXIF", exif(6))), "1 2 [257 257] [0 0] [65535 65535]"},
+		{"animated WebP", chunk("RIFF", extended("\x02")+chunk("ANIM", frame[:6])+chunk("ANMF", frame+still)+chunk("ANMF", "?")), "2 1 [257 257] [0 0] [65535 65535]"},
+		{"P1", "P1 2 1\n01", "2 1 [65535 0] [65535 0] [65535 0]"},
+		{"P2", "P2\n# note\n2 1 # size\n5\n1\t5", "2 1 [13107 65535] [13107 65535] [13107 65535]"},
+		{"P3", "P3 1 1 65535 1 2 300\n", "1 1 [1] [2] [300]"},
+		{"P4", "P4\n2 1\n\x80", "2 1 [0 65535] [0 65535] [0 65535]"},
+		{"P5", "P5\n1 1\n65535\n\x01\x02", "1 1 [258] [258] [258]"},
+		{"P6 that begins like white space", "P6\n1 1\n255\n\n #", "1 1 [2570] [8224] [8995]"},
+		{"P7", "P7\nWIDTH 2\nHEIGHT 1\nDEPTH 2\nMAXVAL 255\nTUPLTYPE GRAYSCALE_ALPHA\nENDHDR\n\x01\xff\x01\x00", "2 1 [257 65535] [257 65535] [257 65535]"},
 	} {
 		im, err := Read(save(t, "misnamed.jpg", c.contents))
 		if err != nil {
 			t.Errorf("%s: %v", c.name, err)
-		} else if got := fmt.Sprint(*im); got != c.want {
+		} else if got := fmt.Sprint(im.W, im.H, im.R, im.G, im.B); got != c.want {
 			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
 		}
 	}
@@ -128,9 +128,6 @@ func TestOrientation(t *testing.T) {
 func TestReadRefuses(t *testing.T) {
 	picture := image.NewRGBA(image.Rect(0, 0, 32, 32))
 	noise(picture.Pix)
-	const planar = "II*\x00\x08\x00\x00\x00\x04\x00" + // width, height, three samples, separate planes
-		"\x00\x01\x03\x00\x01\x00\x00\x00\x01\x00\x00\x00\x01\x01\x03\x00\x01\x00\x00\x00\x01\x00\x00\x00" +
-		"\x15\x01\x03\x00\x01\x00\x00\x00\x03\x00\x00\x00\x1c\x01\x03\x00\x01\x00\x00\x00\x02\x00\x00\x00"
 	cases := map[string]string{
 		"":                         "is empty",
 		"hello":                    "is not a JPEG",
@@ -140,7 +137,6 @@ func TestReadRefuses(t *testing.T) {
 		"P5 0 1 255 ":              "no pixels",
 		"P2 1 1 255 x":             "damaged",
 		"P6 2 2 255 abc":           "cut short",
-		planar:                     "separate planes",
 	}
 	for _, encode := range []func(io.Writer, image.Image) error{encodeJPEG, png.Encode, encodeGIF, encodeTIFF, bmp.Encode} {
 		whole := encoded(encode, picture)

@@ -13,6 +13,13 @@ import (
 	"dorsal/ops"
 )
 
+func webpHeader(file *io.SectionReader) (Header, error) {
+	header, err := headerBy(webp.DecodeConfig)(file)
+	header.Orientation = exifOrientation(webpChunk(file, "EXIF"))
+	header.Lossy = webpChunk(file, "VP8L") == nil
+	return header, err
+}
+
 // decodeWebP returns a still picture, or an animation's first frame.
 func decodeWebP(file *io.SectionReader) (image.Image, error) {
 	frame := webpChunk(file, "ANMF")
@@ -50,21 +57,6 @@ func webpChunk(file io.ReaderAt, name string) *io.SectionReader {
 		}
 		at += 8 + length + length%2
 	}
-}
-
-// webpEXIF returns the metadata, which is laid out as a TIFF. Many writers
-// leave JPEG's prefix before it, and the metadata library then finds nothing.
-func webpEXIF(file io.ReaderAt) *io.SectionReader {
-	const prefix = "Exif\x00\x00"
-	exif := webpChunk(file, "EXIF")
-	if exif == nil {
-		return io.NewSectionReader(file, 0, 0)
-	}
-	var head [len(prefix)]byte
-	if _, err := exif.ReadAt(head[:], 0); err == nil && string(head[:]) == prefix {
-		return io.NewSectionReader(exif, int64(len(prefix)), exif.Size())
-	}
-	return exif
 }
 
 // fromVideoRange converts a lossy WebP, which the image package would take for JPEG's YCbCr.
