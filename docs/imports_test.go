@@ -12,7 +12,7 @@ import (
 
 // layers lists every package after all that it may import.
 const layers = `
-	internal/base/limit internal/base/lists internal/base/fileio internal/base/text internal/base/parallel
+	internal/base/limit internal/base/interval internal/base/lists internal/base/fileio internal/base/text internal/base/parallel
 	internal/base/memory internal/base/portable internal/base/kernel
 	lang parser examples
 	evolve
