@@ -42,8 +42,9 @@ type Comments struct {
 
 // A File is a parsed script.
 type File struct {
-	Forms []*Node
-	Tail  []string // the comments after the last form
+	Source *Source // nil if it was not parsed
+	Forms  []*Node
+	Tail   []string // the comments after the last form
 }
 
 // Sym returns a symbol.

@@ -11,38 +11,73 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"dorsal/internal/base/parallel"
+	"dorsal/lang"
 )
 
-// A sequence is a script, or what stands between two brackets. Capturing its leaves would double the grammar's time.
-type sequence struct {
-	Lists []sequence `parser:"Leaves? (Open @@ Close Leaves?)*"`
-}
+// The grammar. One rule serves every atom, and [Classify] tells them apart.
+type (
+	script struct {
+		Items []*item `parser:"@@*"`
+	}
+	item struct {
+		Pos     lexer.Position
+		Atom    string `parser:"  @Atom"`
+		List    *list  `parser:"| @@"`
+		String  string `parser:"| @String"`
+		Comment string `parser:"| @Comment"`
+	}
+	list struct {
+		Items []*item     `parser:"Open @@*"`
+		Close lexer.Token `parser:"@Close"`
+	}
+)
 
-var grammar = sync.OnceValue(func() *participle.Parser[sequence] {
-	return participle.MustBuild[sequence](participle.Lexer(tokenStream{}), participle.UseLookahead(0))
+var grammar = sync.OnceValue(func() *participle.Parser[script] {
+	return participle.MustBuild[script](participle.Lexer(tokenStream{}), participle.UseLookahead(0))
 })
 
-// parseTokens returns the nesting of balanced tokens. The builder walks it and them together.
-// The grammar is slow and hungry, so a long script is given to it in pieces, on every core.
-func parseTokens(tokens []Token) (sequence, error) {
-	pieces := cutBetweenForms(tokens)
-	parsed := make([][]sequence, len(pieces))
+// The grammar needs some 500 bytes for each token until it has finished. So a long
+// script is given to it a batch at a time, and each batch in pieces, on every core.
+const (
+	batchTokens = 1 << 16
+	pieceTokens = 1 << 10
+)
+
+// parseTokens returns the file that well-nested tokens make.
+func parseTokens(src *lang.Source, tokens []Token) (*lang.File, error) {
+	forms := sequence{src: src, topLevel: true}
+	for _, batch := range cutBetweenForms(tokens, batchTokens) {
+		items, err := parseBatch(src, batch)
+		if err != nil {
+			return nil, err
+		}
+		if err := forms.add(items); err != nil {
+			return nil, err
+		}
+	}
+	return &lang.File{Source: src, Forms: forms.nodes, Tail: forms.comments}, nil
+}
+
+func parseBatch(src *lang.Source, tokens []Token) ([]*item, error) {
+	pieces := cutBetweenForms(tokens, pieceTokens)
+	items := make([][]*item, len(pieces))
 	err := parallel.For(context.Background(), len(pieces), func(_, i int) error {
-		peeker, err := lexer.Upgrade(&tokenStream{pieces[i]})
+		peeker, err := lexer.Upgrade(&tokenStream{src, pieces[i]})
 		if err != nil {
 			return err
 		}
-		script, err := grammar().ParseFromLexer(peeker)
-		if err == nil {
-			parsed[i] = script.Lists
+		parsed, err := grammar().ParseFromLexer(peeker)
+		if err != nil {
+			return err
 		}
-		return err
+		items[i] = parsed.Items
+		return nil
 	})
-	return sequence{slices.Concat(parsed...)}, err
+	return slices.Concat(items...), err
 }
 
-func cutBetweenForms(tokens []Token) (pieces [][]Token) {
-	const enough = 1024
+// cutBetweenForms cuts tokens into runs of whole forms. Each run but the last has at least the given length.
+func cutBetweenForms(tokens []Token, length int) (runs [][]Token) {
 	depth, start := 0, 0
 	for i, t := range tokens {
 		switch t.Kind {
@@ -51,31 +86,43 @@ func cutBetweenForms(tokens []Token) (pieces [][]Token) {
 		case Close:
 			depth--
 		}
-		if depth == 0 && i-start >= enough {
-			pieces, start = append(pieces, tokens[start:i+1]), i+1
+		if depth == 0 && i+1-start >= length || i+1 == len(tokens) {
+			runs = append(runs, tokens[start:i+1])
+			start = i + 1
 		}
 	}
-	return append(pieces, tokens[start:])
+	return runs
 }
 
-// A tokenStream feeds the tokens of [Scan] to the grammar, which sees
-// a run of atoms, strings and comments as one token.
-type tokenStream struct{ rest []Token }
+// A tokenStream feeds tokens to the grammar.
+type tokenStream struct {
+	src  *lang.Source
+	rest []Token
+}
 
 func (tokenStream) Symbols() map[string]lexer.TokenType {
-	return map[string]lexer.TokenType{"EOF": lexer.EOF, "Open": lexer.TokenType(Open), "Close": lexer.TokenType(Close), "Leaves": lexer.TokenType(Atom)}
+	return map[string]lexer.TokenType{
+		"EOF":     lexer.EOF,
+		"Open":    lexer.TokenType(Open),
+		"Close":   lexer.TokenType(Close),
+		"Atom":    lexer.TokenType(Atom),
+		"String":  lexer.TokenType(String),
+		"Comment": lexer.TokenType(Comment),
+	}
 }
 
+// Lex is never called, as the grammar is always given a lexer.
 func (tokenStream) Lex(string, io.Reader) (lexer.Lexer, error) { return nil, errors.ErrUnsupported }
 
 func (s *tokenStream) Next() (lexer.Token, error) {
 	if len(s.rest) == 0 {
 		return lexer.Token{Type: lexer.EOF}, nil
 	}
-	kind := min(s.rest[0].Kind, Atom)
+	t := s.rest[0]
 	s.rest = s.rest[1:]
-	for kind == Atom && len(s.rest) > 0 && s.rest[0].Kind >= Atom {
-		s.rest = s.rest[1:]
-	}
-	return lexer.Token{Type: lexer.TokenType(kind)}, nil
+	return lexer.Token{
+		Type:  lexer.TokenType(t.Kind),
+		Value: s.src.Text[t.Start:t.End],
+		Pos:   lexer.Position{Filename: s.src.Name, Offset: t.Start},
+	}, nil
 }

@@ -1,6 +1,8 @@
 package parser
 
 import (
+	"iter"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -26,13 +28,17 @@ type Token struct {
 }
 
 // Scan returns the tokens of any text, however broken or unfinished.
-func Scan(text string) (tokens []Token) {
-	for at := 0; ; {
-		if at = skip(text, at, isSpace); at == len(text) {
-			return tokens
+func Scan(text string) []Token { return slices.Collect(scan(text)) }
+
+func scan(text string) iter.Seq[Token] {
+	return func(yield func(Token) bool) {
+		for at := skip(text, 0, isSpace); at < len(text); {
+			kind, end := scanOne(text, at)
+			if !yield(Token{kind, at, end}) {
+				return
+			}
+			at = skip(text, end, isSpace)
 		}
-		kind, end := scanOne(text, at)
-		tokens, at = append(tokens, Token{kind, at, end}), end
 	}
 }
 
@@ -54,7 +60,7 @@ func scanOne(text string, at int) (kind TokenKind, end int) {
 		}
 		return String, end
 	}
-	if end = skip(text, at, isAtomic); end > at {
+	if end := skip(text, at, isAtomic); end > at {
 		return Atom, end
 	}
 	_, size := utf8.DecodeRuneInString(text[at:])

@@ -12,11 +12,11 @@ import (
 
 const (
 	// MaxBytes bounds the size of a script.
-	MaxBytes = 16 << 20
+	MaxBytes = lang.MaxScriptBytes
 	// MaxDepth bounds the nesting of brackets.
 	MaxDepth = 1000
-	// maxTokens bounds the atoms, brackets and comments of one top-level form.
-	maxTokens = 1_000_000
+	// maxFormTokens bounds the atoms, brackets and comments of one top-level form.
+	maxFormTokens = 1_000_000
 )
 
 // ErrIncomplete marks the errors that more input could mend.
@@ -41,18 +41,9 @@ func Parse(name, script string) (*lang.File, error) {
 
 func parse(src *lang.Source) (*lang.File, error) {
 	src.Text = strings.ReplaceAll(strings.ReplaceAll(src.Text, "\r\n", "\n"), "\r", "\n")
-	tokens := Scan(src.Text)
-	if err := survey(src, tokens); err != nil {
+	tokens, err := tokenize(src)
+	if err != nil {
 		return nil, err
 	}
-	syntax, err := parseTokens(tokens)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", src.Name, err)
-	}
-	b := builder{src: src, tokens: tokens}
-	forms, tail := b.items(syntax, true)
-	if b.err != nil {
-		return nil, b.err
-	}
-	return &lang.File{Forms: forms, Tail: tail}, nil
+	return parseTokens(src, tokens)
 }

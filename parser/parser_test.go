@@ -77,6 +77,8 @@ func TestRefusals(t *testing.T) {
 		{"(+ 1e999 1e999)", "test:1:4: this number is too large", false},
 		{strings.Repeat("(", parser.MaxDepth+1), "deeper than the limit of 1000", false},
 		{"(" + strings.Repeat("1 ", 1_000_000) + ")", "more than the limit of 1000000 atoms", false},
+		{strings.Repeat("1\n", 7_500_000), "test:3000001:1: by here the script has more than the limit", false},
+		{strings.Repeat(";\n", 7_500_000), "limit of 3000000 atoms, lists and comments", false},
 		{strings.Repeat(" ", parser.MaxBytes+1), "larger than the limit of 16 MB", false},
 	} {
 		_, err := parser.Parse("test", c.script)
