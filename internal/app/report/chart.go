@@ -29,20 +29,24 @@ type chart struct {
 	*plot.Plot
 	Name, Caption string // the stem of its files, and what it shows
 	width, height vg.Length
-	legend        []entry
+	legend        []legendEntry
 }
 
-type entry struct {
+type legendEntry struct {
 	label string
 	mark  plot.Thumbnailer
 }
 
 func newChart(name, caption, x, y string) *chart {
 	p := plot.New()
-	p.X.Label.Text, p.Y.Label.Text = x, y
+	p.X.Label.Text = x
+	p.Y.Label.Text = y
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-		axis.Label.TextStyle.Font, axis.Tick.Label.Font = sans(fontSize), sans(fontSize-1)
-		axis.Label.Padding, axis.Tick.Length, axis.Tick.Marker = 3, 3, roundTicks{}
+		axis.Label.TextStyle.Font = sans(fontSize)
+		axis.Tick.Label.Font = sans(fontSize - 1)
+		axis.Label.Padding = 3
+		axis.Tick.Length = 3
+		axis.Tick.Marker = roundTicks{}
 	}
 	return &chart{Plot: p, Name: name, Caption: caption, width: narrow, height: chartHeight}
 }
@@ -53,7 +57,10 @@ func sans(size vg.Length) font.Font {
 
 // colour returns one of Okabe and Ito's, which readers with any colour vision tell apart.
 func colour(i int) color.NRGBA {
-	all := [...]color.NRGBA{{0, 114, 178, 255}, {213, 94, 0, 255}, {0, 158, 115, 255}, {204, 121, 167, 255}, {230, 159, 0, 255}, {86, 180, 233, 255}}
+	all := [...]color.NRGBA{
+		{0, 114, 178, 255}, {213, 94, 0, 255}, {0, 158, 115, 255},
+		{204, 121, 167, 255}, {230, 159, 0, 255}, {86, 180, 233, 255},
+	}
 	return all[i%len(all)]
 }
 
@@ -70,15 +77,17 @@ func stroke(i int) draw.LineStyle {
 
 func (c *chart) line(label string, style draw.LineStyle, points plotter.XYs) {
 	line := &plotter.Line{XYs: points, LineStyle: style}
-	if c.Add(line); label != "" {
-		c.legend = append(c.legend, entry{label, line})
+	c.Add(line)
+	if label != "" {
+		c.legend = append(c.legend, legendEntry{label, line})
 	}
 }
 
 func (c *chart) dots(label string, style draw.GlyphStyle, points plotter.XYs) {
 	dots := &plotter.Scatter{XYs: points, GlyphStyle: style}
-	if c.Add(dots); label != "" && len(points) > 0 {
-		c.legend = append(c.legend, entry{label, dots})
+	c.Add(dots)
+	if label != "" && len(points) > 0 {
+		c.legend = append(c.legend, legendEntry{label, dots})
 	}
 }
 
@@ -95,8 +104,14 @@ func short(name string) string {
 }
 
 func (c *chart) draw(canvas vg.CanvasSizer) {
-	const row, markWidth, gap, margin = 12, 14, 8, 3
-	area, style := draw.Crop(draw.New(canvas), margin, -2*margin, margin, -margin), c.X.Tick.Label
+	const (
+		row       = 12
+		markWidth = 14
+		gap       = 8
+		margin    = 3
+	)
+	area := draw.Crop(draw.New(canvas), margin, -2*margin, margin, -margin)
+	style := c.X.Tick.Label
 	style.XAlign, style.YAlign = draw.XLeft, draw.YCenter
 	at := vg.Point{X: area.Min.X, Y: area.Max.Y - row}
 	for _, e := range c.legend {
@@ -104,7 +119,8 @@ func (c *chart) draw(canvas vg.CanvasSizer) {
 		if at.X+width > area.Max.X {
 			at = vg.Point{X: area.Min.X, Y: at.Y - row}
 		}
-		e.mark.Thumbnail(&draw.Canvas{Canvas: canvas, Rectangle: vg.Rectangle{Min: at.Add(vg.Point{Y: 3}), Max: at.Add(vg.Point{X: markWidth, Y: row - 3})}})
+		box := vg.Rectangle{Min: at.Add(vg.Point{Y: 3}), Max: at.Add(vg.Point{X: markWidth, Y: row - 3})}
+		e.mark.Thumbnail(&draw.Canvas{Canvas: canvas, Rectangle: box})
 		area.FillText(style, at.Add(vg.Point{X: markWidth + margin, Y: row / 2}), e.label)
 		at.X += width + gap
 	}
@@ -113,11 +129,13 @@ func (c *chart) draw(canvas vg.CanvasSizer) {
 }
 
 func (c *chart) svg() ([]byte, error) {
-	canvas, out := vgsvg.New(c.width, c.height), new(bytes.Buffer)
+	canvas := vgsvg.New(c.width, c.height)
 	c.draw(canvas)
-	_, err := canvas.WriteTo(out)
+	var out bytes.Buffer
+	_, err := canvas.WriteTo(&out)
 	// The others have the same widths, for a machine without the first.
-	return bytes.ReplaceAll(out.Bytes(), []byte("font-family:Liberation Sans;"), []byte("font-family:Liberation Sans,Arial,Helvetica,sans-serif;")), err
+	const family = "font-family:Liberation Sans"
+	return bytes.ReplaceAll(out.Bytes(), []byte(family+";"), []byte(family+",Arial,Helvetica,sans-serif;")), err
 }
 
 func (c *chart) pdf() (file []byte, err error) {
@@ -126,13 +144,14 @@ func (c *chart) pdf() (file []byte, err error) {
 			err = fmt.Errorf("cannot draw %s.pdf: %v", c.Name, fault)
 		}
 	}()
-	canvas, out := vgpdf.New(c.width, c.height), new(bytes.Buffer)
+	canvas := vgpdf.New(c.width, c.height)
 	c.draw(pdfCanvas{canvas})
-	_, err = canvas.WriteTo(out)
+	var out bytes.Buffer
+	_, err = canvas.WriteTo(&out)
 	return out.Bytes(), err
 }
 
-// A pdfCanvas makes up for two habits of vgpdf.
+// A pdfCanvas works round two faults of vgpdf.
 type pdfCanvas struct{ *vgpdf.Canvas }
 
 // SetColor hands over channels that are not multiplied by alpha, or a faint colour would be grey.

@@ -15,6 +15,18 @@ func typeset(latex string) template.HTML {
 	return template.HTML(t.group())
 }
 
+// signs are the commands that stand for one character.
+var signs = map[string]string{
+	"times":           "×",
+	"cdot":            "·",
+	"sigma":           "σ",
+	"ge":              "≥",
+	"le":              "≤",
+	"backslash":       `\`,
+	"sim":             "~",
+	"textasciicircum": "^",
+}
+
 type typesetter struct {
 	rest    string
 	upright bool
@@ -58,7 +70,8 @@ func (t *typesetter) item() string {
 func (t *typesetter) command() string {
 	rest := strings.TrimLeftFunc(t.rest, func(r rune) bool { return 'a' <= r && r <= 'z' })
 	name := strings.TrimSuffix(t.rest, rest)
-	switch t.rest = rest; name {
+	t.rest = rest
+	switch name {
 	case "":
 		if r := t.next(); r != '!' { // which only tightens
 			return html.EscapeString(string(r))
@@ -78,7 +91,6 @@ func (t *typesetter) command() string {
 	case "frac":
 		return `<span class="fraction"><span>` + t.item() + "</span><span>" + t.item() + "</span></span>"
 	}
-	signs := map[string]string{"times": "×", "cdot": "·", "sigma": "σ", "ge": "≥", "le": "≤", "backslash": `\`, "sim": "~", "textasciicircum": "^"}
 	if sign, ok := signs[name]; ok {
 		return sign
 	}

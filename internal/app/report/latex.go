@@ -12,7 +12,8 @@ func (s section) latex() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, `%% Needs \usepackage{amsmath,longtable}.
 \begin{longtable}{r p{0.55\linewidth} r r r}
-\caption{The winners of the recipe $\mathrm{%s}$, with their fitness and the generation that found them. * marks the best in training.} \\
+\caption{The winners of the recipe $\mathrm{%s}$, with their fitness
+and the generation that found them. * marks the best in training.} \\
 \hline
 Run & Formula & Train & Test & Found \\
 \hline
@@ -34,7 +35,8 @@ Run & Formula & Train & Test & Found \\
 				star = "*"
 			}
 			fmt.Fprintf(&out, "%d%s & {\\raggedright %s\\par} & %.2f & %.2f & %d \\\\\n",
-				run.Number, star, strings.Join(trees, "\\par\n  "), s.Fitness(run.Train), s.Fitness(run.Test), run.Found)
+				run.Number, star, strings.Join(trees, "\\par\n  "),
+				s.Fitness(run.Train), s.Fitness(run.Test), run.Found)
 		}
 		out.WriteString("\\hline\n")
 	}
@@ -43,5 +45,11 @@ Run & Formula & Train & Test & Found \\
 
 // breakable gives up brackets that grow, since TeX breaks no line between them, and lets a line end after one.
 func breakable(formula string) string {
-	return strings.NewReplacer(`\left|`, `\lvert `, `\right|`, `\rvert `, `\left`, "", `\right`, "", "(", `(\allowbreak `).Replace(formula)
+	return strings.NewReplacer(
+		`\left|`, `\lvert `,
+		`\right|`, `\rvert `,
+		`\left`, "",
+		`\right`, "",
+		"(", `(\allowbreak `,
+	).Replace(formula)
 }

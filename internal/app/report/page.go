@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"dorsal/evolve/recipe"
@@ -41,9 +42,16 @@ func newPage(r Report) *page {
 	}
 	for _, g := range r.Groups {
 		s := section{
-			Group: g, Pictures: r.Pictures[g.Recipe.Name], Page: p, Slug: study.Slug(g.Recipe.Name), Best: g.Best(),
+			Group:     g,
+			Pictures:  r.Pictures[g.Recipe.Name],
+			Page:      p,
+			Slug:      study.Slug(g.Recipe.Name),
+			Best:      g.Best(),
 			Evolution: evolutionCharts(g),
-			Searches:  []*chart{runsChart(g, r.Baselines, "disk", diskSearch), runsChart(g, r.Baselines, "proto", protoSearch)},
+			Searches: []*chart{
+				runsChart(g, r.Baselines, "disk", diskSearch),
+				runsChart(g, r.Baselines, "proto", protoSearch),
+			},
 		}
 		for _, u := range g.Usage() {
 			s.Uses = append(s.Uses, usageChart(g, u))
@@ -73,17 +81,44 @@ func (p *page) Versions() (versions []string) {
 	return slices.Compact(slices.Sorted(slices.Values(versions)))
 }
 
-// A summary sums up the runs of a recipe. The first four are of their false detections.
+// A summary sums up the runs of a recipe. The first four are of their false looks.
 type summary struct{ Mean, Deviation, Median, Proto, Evaluations, Seconds float64 }
 
 func (s section) Summary() summary {
-	mean := func(figure func(*study.Run) float64) float64 { return stat.Mean(s.Each(figure), nil) }
-	misses := s.Each((*study.Run).FalseDetections)
+	falseLooks := s.Each((*study.Run).FalseDetections)
 	return summary{
-		stat.Mean(misses, nil), stat.StdDev(misses, nil), study.Quantile(misses, 0.5),
-		mean(func(r *study.Run) float64 { return r.Test.ProtoFalseDetections }),
-		mean((*study.Run).Evaluations), mean(func(r *study.Run) float64 { return r.Seconds }),
+		Mean:        stat.Mean(falseLooks, nil),
+		Deviation:   stat.StdDev(falseLooks, nil),
+		Median:      study.Quantile(falseLooks, 0.5),
+		Proto:       s.mean(func(r *study.Run) float64 { return r.Test.ProtoFalseDetections }),
+		Evaluations: s.mean((*study.Run).Evaluations),
+		Seconds:     s.mean(func(r *study.Run) float64 { return r.Seconds }),
 	}
+}
+
+func (s section) mean(figure func(*study.Run) float64) float64 { return stat.Mean(s.Each(figure), nil) }
+
+// A detector sums up the detections of a recipe's runs.
+type detector struct {
+	Name                  string
+	Precision, Recall, F1 float64
+}
+
+// Detectors returns the recipes that strove for detections. The page leads with those.
+func (p *page) Detectors() (all []detector) {
+	for _, s := range p.Sections {
+		if s.Recipe.Fitness != recipe.Detect {
+			continue
+		}
+		of := func(r *study.Run) *score.Detection { return cmp.Or(r.Test.Detection, &score.Detection{}) }
+		all = append(all, detector{
+			Name:      s.Recipe.Name,
+			Precision: s.mean(func(r *study.Run) float64 { return of(r).Precision }),
+			Recall:    s.mean(func(r *study.Run) float64 { return of(r).Recall }),
+			F1:        s.mean(func(r *study.Run) float64 { return of(r).F1 }),
+		})
+	}
+	return all
 }
 
 // Tried names what an evaluation is.
@@ -94,15 +129,18 @@ func (s section) Tried() string {
 	return "programs"
 }
 
-// A verdict says under which foci a run has fewer false detections than the trained model.
-type verdict struct{ Disk, Proto bool }
+// wins say under which foci a run has fewer false looks than the trained model.
+type wins struct{ Disk, Proto bool }
 
-func (p *page) Beats(s score.Scores) verdict {
+func (p *page) Beats(s score.Scores) wins {
 	trained := p.Trained()
 	if trained == nil {
-		return verdict{}
+		return wins{}
 	}
-	return verdict{s.FalseDetections < trained.FalseDetections, s.ProtoFalseDetections < trained.ProtoFalseDetections}
+	return wins{
+		Disk:  s.FalseDetections < trained.FalseDetections,
+		Proto: s.ProtoFalseDetections < trained.ProtoFalseDetections,
+	}
 }
 
 // shares are those of the runs that beat the trained model.
@@ -133,7 +171,8 @@ func (s section) Families() (all []family) {
 		dimensions := s.Dimensions(run.Program)
 		i := slices.IndexFunc(all, func(f family) bool { return f.Dimensions == dimensions })
 		if i < 0 {
-			i, all = len(all), append(all, family{Dimensions: dimensions})
+			i = len(all)
+			all = append(all, family{Dimensions: dimensions})
 		}
 		all[i].Runs = append(all[i].Runs, run)
 	}
@@ -141,22 +180,25 @@ func (s section) Families() (all []family) {
 	return all
 }
 
-// The hardest photos, and their share of all the runs' false detections.
+// The hardest photos, and their share of all the runs' false looks.
 type hardest struct {
 	Photos []string
 	Share  float64
 }
 
 func (s section) Hardest() (h hardest) {
-	misses, photos, total := s.ByPhoto(), study.Targets(s.Page.Test), 0.0
-	order := make([]int, len(misses))
+	falseLooks := s.ByPhoto()
+	photos := study.Targets(s.Page.Test)
+	total := floats.Sum(falseLooks)
+	order := make([]int, len(falseLooks))
 	for i := range order {
-		order[i], total = i, total+misses[i]
+		order[i] = i
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(misses[b], misses[a]) })
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(falseLooks[b], falseLooks[a]) })
 	for _, i := range order[:min(3, len(order))] {
-		if misses[i] > 0 {
-			h.Photos, h.Share = append(h.Photos, photos[i].Name), h.Share+misses[i]/total
+		if falseLooks[i] > 0 {
+			h.Photos = append(h.Photos, photos[i].Name)
+			h.Share += falseLooks[i] / total
 		}
 	}
 	return h
@@ -165,7 +207,9 @@ func (s section) Hardest() (h hardest) {
 // Missed counts the photos on which the best program's first look is wrong.
 func (s section) Missed() (n int) {
 	for _, o := range s.Best.Test.Outcomes {
-		n += min(int(o.FalseDetections), 1)
+		if o.FalseDetections > 0 {
+			n++
+		}
 	}
 	return n
 }

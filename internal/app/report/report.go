@@ -43,7 +43,7 @@ type Pictures struct {
 // A Picture is drawn on a photo.
 type Picture struct {
 	Photo           string
-	FalseDetections int
+	FalseDetections int    // the paper's term for false looks
 	File            []byte // a JPEG; nil if it could not be drawn
 }
 
@@ -96,13 +96,21 @@ func (c *chart) write(stem string) error {
 
 func (p *page) html() ([]byte, error) {
 	t, err := template.New("page").Funcs(template.FuncMap{
-		"style": func() template.CSS { return template.CSS(pageStyle) },
-		"line":  text.Line, "lines": text.Lines, "count": text.Count, "join": strings.Join,
+		"style":   func() template.CSS { return template.CSS(pageStyle) },
+		"line":    text.Line,
+		"lines":   text.Lines,
+		"count":   text.Count,
+		"join":    strings.Join,
 		"fixed":   func(v float64) string { return strings.Replace(fmt.Sprintf("%.2f", v), "-", "−", 1) },
 		"percent": func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) },
-		"chance":  chance, "disk": diskSearch, "proto": protoSearch,
-		"trees": notation.Trees, "name": notation.Name, "formula": notation.Formula, "typeset": typeset,
-		"jpeg": func(file []byte) template.URL { return dataURL("image/jpeg", file) },
+		"pValue":  pValue,
+		"disk":    diskSearch,
+		"proto":   protoSearch,
+		"trees":   notation.Trees,
+		"name":    notation.Name,
+		"formula": notation.Formula,
+		"typeset": typeset,
+		"jpeg":    func(file []byte) template.URL { return dataURL("image/jpeg", file) },
 		"svg": func(c *chart) (template.URL, error) {
 			file, err := c.svg()
 			return dataURL("image/svg+xml", file), err
@@ -120,8 +128,8 @@ func dataURL(kind string, file []byte) template.URL {
 	return template.URL("data:" + kind + ";base64," + base64.StdEncoding.EncodeToString(file))
 }
 
-// chance writes a p-value, which is NaN where there was no test.
-func chance(p float64) string {
+// pValue writes a p-value, which is NaN where there was no test.
+func pValue(p float64) string {
 	switch {
 	case p >= 0.001:
 		return fmt.Sprintf("%.3f", p)

@@ -23,8 +23,8 @@ import (
 
 const markup = `<blink>"é&`
 
-func missing(name string, misses uint8) score.Scores {
-	return score.Summarise(name, []score.Outcome{{FalseDetections: misses, Proto: 9}, {}})
+func scoresOf(name string, falseLooks uint8) score.Scores {
+	return score.Summarise(name, []score.Outcome{{FalseDetections: falseLooks, Proto: 9}, {}})
 }
 
 // sampleReport has markup in every name that a user can choose.
@@ -37,14 +37,25 @@ func sampleReport() Report {
 	g.Recipe.Name = "../" + markup
 	for i, name := range []string{"ADS_C14", "ADS_T26", "ADS_C7", "ADS_C9"} {
 		result := &recipe.Result{
-			Program: examples.Library{}.Find(name).Program, Train: missing("", 0),
+			Program: examples.Library{}.Find(name).Program, Train: scoresOf("", 0),
 			History: []recipe.Generation{{Number: 1, Unique: map[string]float64{markup: 1}}},
 		}
-		g.Runs = append(g.Runs, &study.Run{Task: study.Task{Recipe: g.Recipe.Name, Number: i + 1}, Result: result, Test: missing("", uint8(i)), Version: markup})
+		g.Runs = append(g.Runs, &study.Run{
+			Task:    study.Task{Recipe: g.Recipe.Name, Number: i + 1},
+			Result:  result,
+			Test:    scoresOf("", uint8(i)),
+			Version: markup,
+		})
 	}
 	return Report{
-		Results:  &study.Results{Train: set(), Test: set(), Groups: []study.Group{g}, Baselines: []score.Scores{missing(itti.Trained, 3)}},
-		Pictures: map[string]Pictures{g.Recipe.Name: {Misses: []Picture{{Photo: markup}}}}, Notes: []string{markup},
+		Results: &study.Results{
+			Train:     set(),
+			Test:      set(),
+			Groups:    []study.Group{g},
+			Baselines: []score.Scores{scoresOf(itti.Trained, 3)},
+		},
+		Pictures: map[string]Pictures{g.Recipe.Name: {Misses: []Picture{{Photo: markup}}}},
+		Notes:    []string{markup},
 	}
 }
 
@@ -53,11 +64,32 @@ func TestPage(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if want := "<b>75%</b> of the runs beat itti-trained under the disk focus, and <b>0%</b>"; !bytes.Contains(page, []byte(want)) {
+	const want = "<b>75%</b> of the runs beat itti-trained under the disk focus, and <b>0%</b>"
+	if !bytes.Contains(page, []byte(want)) {
 		t.Errorf("the page does not say %q", want)
 	}
 	if found := regexp.MustCompile(`<blink|NaN|ZgotmplZ|src="[^d]|href="[^#]`).Find(page); found != nil {
 		t.Errorf("the page holds %q", found)
+	}
+}
+
+func TestThePapersTermStandsOnce(t *testing.T) {
+	page, err := sampleReport().Page()
+	if n := bytes.Count(bytes.ToLower(page), []byte("false detection")); err != nil || n != 1 {
+		t.Errorf("it stands %d times (%v)", n, err)
+	}
+}
+
+func TestAStudyOfDetectorsLeadsWithDetections(t *testing.T) {
+	r := sampleReport()
+	r.Groups[0].Recipe.Fitness = recipe.Detect
+	d := new(score.Detection)
+	d.Precision, d.Recall, d.F1 = 0.8, 0.4, 0.52
+	r.Groups[0].Runs[0].Test.Detection = d
+	page, err := r.Page()
+	firstTable, _, _ := strings.Cut(string(page), "</table>")
+	if err != nil || !strings.Contains(firstTable, "<td>20%</td><td>10%</td><td><b>0.13</b></td>") {
+		t.Errorf("the page begins (%v):\n%s", err, firstTable)
 	}
 }
 

@@ -76,7 +76,8 @@ func (c Slurm) Check() error {
 			return fmt.Errorf("an option for sbatch is one line that begins with -, such as --partition=short, not %q",
 				option)
 		case reservedOption.MatchString(option):
-			return fmt.Errorf("%q cannot be passed to sbatch: dorsal sets the array, the folder and the command", option)
+			return fmt.Errorf("%q cannot be passed to sbatch: dorsal sets the array, the folder and the command",
+				option)
 		}
 	}
 	return nil

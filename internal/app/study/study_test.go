@@ -132,7 +132,7 @@ func TestFolderTakesOnlyItsOwnExperiment(t *testing.T) {
 		"another comment": {redefined("Red against", "Red less"), ""},
 		"another number":  {redefined("0.1", "0.2"), "other sets, defns"},
 		"other sets":      {redefined(":like EVO_O", ":like EVO_C"), "other sets, defns"},
-		"other settings":  {func(e *Experiment) { e.Recipes[0].Generations++ }, "generations 4, not 5, in the recipe paper"},
+		"other settings":  {func(e *Experiment) { e.Recipes[0].Generations++ }, "generations 4, not 5"},
 		"an option less":  {func(e *Experiment) { e.Recipes[0].Population = 30 }, "population 6, not 30"},
 		"another seed":    {func(e *Experiment) { e.Seed++ }, "first seed 5, not 6"},
 		"other training":  {func(e *Experiment) { e.Train = scenes("1", "9") }, "other training photos"},
