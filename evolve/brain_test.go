@@ -43,14 +43,15 @@ func breed(t *testing.T, b *Breeder, generations int, each func(Population)) (p 
 func magenta(c Chromosome) float64 { return float64(strings.Count(fmt.Sprint(c), "I_m")) }
 
 func TestBreedingKeepsThePapersRules(t *testing.T) {
-	b, best := paperBreeder(t, 1, magenta), 0.0
-	var first float64
+	b := paperBreeder(t, 1, magenta)
+	var first, best float64
 	last := breed(t, b, 40, func(p Population) {
 		if p.Generation == 1 {
 			first = p.Best.Fitness
 		}
-		if p.Best.Fitness < best || len(p.Members) != 30 || p.Limit != max(7, b.depth(p.Best.Trees)) {
-			t.Fatalf("generation %d: best %g after %g, %d members, limit %d", p.Generation, p.Best.Fitness, best, len(p.Members), p.Limit)
+		if !(p.Best.Fitness >= best) || len(p.Members) != 30 || p.Limit != max(7, b.depth(p.Best.Trees)) {
+			t.Fatalf("generation %d: best %g after %g, %d members, limit %d",
+				p.Generation, p.Best.Fitness, best, len(p.Members), p.Limit)
 		}
 		for _, m := range p.Members {
 			program := lang.Program{Name: "p", Size: 640, Sets: lang.PaperSets(), Body: m.Trees[2],
@@ -61,7 +62,7 @@ func TestBreedingKeepsThePapersRules(t *testing.T) {
 		}
 		best = p.Best.Fitness
 	})
-	if last.Best.Fitness <= first {
+	if !(last.Best.Fitness > first) {
 		t.Errorf("the best stayed at %g", first)
 	}
 }
@@ -77,6 +78,29 @@ func TestTheFirstGenerationIsRamped(t *testing.T) {
 	}
 	if members[0].Trees[1].Text != "I_k" || members[0].Trees[0] == nil {
 		t.Errorf("the program to start from became %v", members[0].Trees)
+	}
+}
+
+func TestAStoppedFirstGenerationIsThatOfASmallerPopulation(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	tried := 0
+	large := paperBreeder(t, 3, func(c Chromosome) float64 {
+		tried++
+		if tried == 2*batchSize {
+			stop()
+		}
+		return magenta(c)
+	})
+	large.Population = 100_000
+	partial, err := large.Next(ctx, Population{})
+	if err == nil || len(partial.Members) != 2*batchSize {
+		t.Fatalf("it gave %d members, and the error %v", len(partial.Members), err)
+	}
+	small := paperBreeder(t, 3, magenta)
+	small.Population = 2 * batchSize
+	if whole := breed(t, small, 1, func(Population) {}); fmt.Sprint(whole) != fmt.Sprint(partial) {
+		t.Errorf("the best is %v, and that of the smaller population %v", partial.Best, whole.Best)
 	}
 }
 

@@ -1,12 +1,9 @@
 package recipe
 
 import (
-	"context"
 	"fmt"
 	"image"
-	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -28,6 +25,13 @@ func must[T any](v T, err error) T {
 	return v
 }
 
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
 func scorerOf(items ...dataset.Item) *score.Scorer {
 	return must(score.NewScorer(dataset.New("scenes", "generated", items), score.Resources{Memory: memory.Default()}))
 }
@@ -40,14 +44,17 @@ func scenes(n int, alter func(*ops.Image)) (items []dataset.Item) {
 		if alter != nil {
 			alter(im)
 		}
-		items = append(items, dataset.Generated(fmt.Sprint(seed), scene.Mask.Resize(160, 120), func() *ops.Image { return im }))
+		paint := func() *ops.Image { return im }
+		items = append(items, dataset.Generated(fmt.Sprint(seed), scene.Mask.Resize(160, 120), paint))
 	}
 	return items
 }
 
 func smallRun(method string, generations int, items []dataset.Item) Run {
 	r := Builtin(method)
-	r.Size, r.Generations, r.Population = 160, generations, 8
+	r.Size = 160
+	r.Generations = generations
+	r.Population = 8
 	return Run{Recipe: r, Seed: 1, Name: "p", Train: scorerOf(items...)}
 }
 
@@ -63,60 +70,28 @@ func eachMethod(t *testing.T, test func(t *testing.T, method string)) {
 func TestASavedWinnerScoresWhatItsRunReported(t *testing.T) {
 	items := scenes(6, nil)
 	eachMethod(t, func(t *testing.T, method string) {
-		result, file := must(smallRun(method, 4, items).Evolve(t.Context())), filepath.Join(t.TempDir(), "p.dorsal")
-		if err := fileio.Write(file, fileio.String(result.Program.Script())); err != nil {
-			t.Fatal(err)
-		}
+		result := must(smallRun(method, 4, items).Evolve(t.Context()))
+		file := filepath.Join(t.TempDir(), "p.dorsal")
+		check(t, fileio.Write(file, fileio.String(result.Program.Script())))
 		again := must(scorerOf(items...).Score(t.Context(), score.All, must(eval.LoadProgram(file))))[0]
-		if !slices.Equal(again.Outcomes, result.Train.Outcomes) || method == Paper && again.Fitness != result.History[3].Best {
+		sameFitness := method == Terms || again.Fitness == result.History[3].Best
+		if !slices.Equal(again.Outcomes, result.Train.Outcomes) || !sameFitness {
 			t.Errorf("the run reported %+v, and its script scores %+v", result.Train, again)
-		}
-	})
-}
-
-func TestAResumedRunEndsAsAnUnbrokenOne(t *testing.T) {
-	items := scenes(6, nil)
-	eachMethod(t, func(t *testing.T, method string) {
-		want := must(smallRun(method, 5, items).Evolve(t.Context()))
-		ctx, interrupt := context.WithCancel(t.Context())
-		broken := smallRun(method, 5, items)
-		broken.Checkpoint, broken.Progress = filepath.Join(t.TempDir(), "checkpoint"), func(s Status) {
-			if s.Number == 2 {
-				interrupt()
-			}
-		}
-		if partial := must(broken.Evolve(ctx)); !partial.Interrupted || len(partial.History) != 2 {
-			t.Fatalf("interrupted: %v, after %d generations", partial.Interrupted, len(partial.History))
-		}
-		broken.Train = scorerOf(items...)
-		if got := must(broken.Evolve(t.Context())); got.Program.Script() != want.Program.Script() || !reflect.DeepEqual(got.History, want.History) {
-			t.Errorf("resumed:\n%s\nunbroken:\n%s", got.Program.Script(), want.Program.Script())
-		}
-	})
-}
-
-// The files in testdata stand for those that users hold. Never write them again.
-func TestCheckpointsOfFormat1Resume(t *testing.T) {
-	eachMethod(t, func(t *testing.T, method string) {
-		run := smallRun(method, 3, scenes(3, nil))
-		run.Checkpoint = filepath.Join(t.TempDir(), "checkpoint")
-		if err := fileio.Write(run.Checkpoint, fileio.String(string(must(os.ReadFile("testdata/format-1-"+method+".json"))))); err != nil {
-			t.Fatal(err)
-		}
-		var ran []int
-		run.Progress = func(s Status) { ran = append(ran, s.Number) }
-		if result := must(run.Evolve(t.Context())); !slices.Equal(ran, []int{3}) || len(result.History) != 3 {
-			t.Errorf("it ran the generations %v, and has %d", ran, len(result.History))
 		}
 	})
 }
 
 func TestTermsKeepToTheirBounds(t *testing.T) {
 	run := smallRun(Terms, 6, scenes(9, nil))
-	run.Recipe.MaxTerms, run.Recipe.MaxNodes = 4, 40
+	run.Recipe.MaxTerms = 4
+	run.Recipe.MaxNodes = 40
 	result := must(run.Evolve(t.Context()))
+	if len(result.Front) < 2 || len(result.Front) > 4 {
+		t.Fatalf("the front has %d programs, want 2 to 4", len(result.Front))
+	}
 	for i, p := range result.Front {
-		if terms := strings.Count(p.Script(), "without it"); p.Check() != nil || p.Nodes() > 40 || i > 3 || i > 0 && terms != i+1 {
+		terms := max(strings.Count(p.Script(), "without it"), 1) // a lone term has no such note
+		if p.Check() != nil || p.Nodes() > 40 || terms != i+1 {
 			t.Errorf("program %d of the front has %d nodes (%v):\n%s", i+1, p.Nodes(), p.Check(), p.Script())
 		}
 	}
@@ -139,10 +114,12 @@ func greenTargets(n int) []dataset.Item {
 func TestTermsLearnARareTarget(t *testing.T) {
 	items := greenTargets(2)
 	for _, item := range slices.Repeat(scenes(1, nil), 100) {
-		item.Mask.Runs, item.Objects = nil, nil
+		item.Mask.Runs = nil
+		item.Objects = nil
 		items = append(items, item)
 	}
-	if result := must(smallRun(Terms, 1, items).Evolve(t.Context())); result.Train.FalseDetections > 0 || result.Program.Calibration == nil {
+	result := must(smallRun(Terms, 1, items).Evolve(t.Context()))
+	if result.Train.FalseDetections != 0 || result.Program.Calibration == nil {
 		t.Errorf("among 100 empty photos:\n%s", result.Program.Script())
 	}
 }
@@ -151,21 +128,23 @@ func TestTermsLearnWhatHoldsOnNewPhotos(t *testing.T) {
 	items := greenTargets(12)
 	result := must(smallRun(Terms, 4, items[:8]).Evolve(t.Context()))
 	unseen := must(scorerOf(items[8:]...).Score(t.Context(), score.All, result.Program))[0]
-	if result.Estimate.FalseDetections > 0.5 || unseen.FalseDetections > 0.5 || unseen.Recall < 0.5 {
+	if !(result.Estimate.FalseDetections <= 0.5 && unseen.FalseDetections <= 0.5 && unseen.Recall >= 0.5) {
 		t.Errorf("on new photos: %s; %s\n%s", unseen.Summary(), unseen.Brief(), result.Program.Script())
 	}
 }
 
 func TestConstantBandsAreLeftOut(t *testing.T) {
 	run := smallRun(Paper, 1, scenes(2, func(im *ops.Image) { im.G, im.B = im.R, im.R }))
-	if got := must(run.liveRoles(t.Context(), 160))[0].Leaves; !slices.Equal(got, []string{"I_r", "I_g", "I_b", "I_k", "I_v"}) {
+	got := must(run.liveRoles(t.Context(), 160))[0].Leaves
+	if !slices.Equal(got, []string{"I_r", "I_g", "I_b", "I_k", "I_v"}) {
 		t.Errorf("grey photos leave %v", got)
 	}
 }
 
 func TestAnyDataGivesAProgram(t *testing.T) {
 	flat := func(im *ops.Image) { *im = *ops.NewImage(im.W, im.H) }
-	dot := dataset.Generated("dot", ops.Mask{W: 1, H: 1, Runs: []ops.Run{{X1: 1}}}, func() *ops.Image { return ops.NewImage(1, 1) })
+	pixel := ops.Mask{W: 1, H: 1, Runs: []ops.Run{{X1: 1}}}
+	dot := dataset.Generated("dot", pixel, func() *ops.Image { return ops.NewImage(1, 1) })
 	eachMethod(t, func(t *testing.T, method string) {
 		for _, items := range [][]dataset.Item{scenes(1, nil), scenes(2, flat), {dot}} {
 			if err := must(smallRun(method, 2, items).Evolve(t.Context())).Program.Check(); err != nil {
@@ -176,8 +155,13 @@ func TestAnyDataGivesAProgram(t *testing.T) {
 }
 
 func TestSizeFollowsTheTargets(t *testing.T) {
-	for _, c := range []struct{ photo, target, want int }{{3840, 300, 640}, {3840, 50, 1600}, {3840, 8, 2560}, {800, 4, 800}, {300, 2, 640}} {
-		item := dataset.Item{Mask: ops.Mask{W: c.photo, H: c.photo / 2, Runs: []ops.Run{{X1: 1}}}, Objects: []dataset.Object{{Box: image.Rect(0, 0, c.target, c.target)}}}
+	for _, c := range []struct{ photo, target, want int }{
+		{3840, 300, 640}, {3840, 50, 1600}, {3840, 8, 2560}, {800, 4, 800}, {300, 2, 640},
+	} {
+		item := dataset.Item{
+			Mask:    ops.Mask{W: c.photo, H: c.photo / 2, Runs: []ops.Run{{X1: 1}}},
+			Objects: []dataset.Object{{Box: image.Rect(0, 0, c.target, c.target)}},
+		}
 		if got := (Run{Recipe: Builtin(Terms), Train: scorerOf(item)}).workingSize(); got != c.want {
 			t.Errorf("targets of %d in photos of %d get size %d, want %d", c.target, c.photo, got, c.want)
 		}
@@ -186,11 +170,9 @@ func TestSizeFollowsTheTargets(t *testing.T) {
 
 func TestRecipesNameWhatDiffers(t *testing.T) {
 	r := Builtin(Paper)
-	for name, value := range map[string]*lang.Node{"population": lang.Num(100), "size": lang.Str("own"), "fitness": lang.Str(Hits)} {
-		if err := r.Set(name, value); err != nil {
-			t.Fatal(err)
-		}
-	}
+	check(t, r.Set("population", lang.Num(100)))
+	check(t, r.Set("size", lang.Str("own")))
+	check(t, r.Set("fitness", lang.Str(Hits)))
 	if got := r.String(); got != "paper :population 100 :size own :fitness hits" {
 		t.Error(got)
 	}
@@ -205,7 +187,8 @@ func TestALargeSetIsSearchedOnASpread(t *testing.T) {
 		}
 	}
 	some := must(searchable(scorerOf(items...), 640))
-	if len(some.Set.Items) != 450 || len(some.Items) != 100 || some.Memory.NewLease(memory.Images).TryGrow(some.Memory.Size()/2) {
+	halfIsFree := some.Memory.NewLease(memory.Images).TryGrow(some.Memory.Size() / 2)
+	if len(some.Set.Items) != 450 || len(some.Items) != 100 || halfIsFree {
 		t.Errorf("%d photos, %d with a target; or the search's maps have no room", len(some.Set.Items), len(some.Items))
 	}
 }

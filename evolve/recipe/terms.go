@@ -109,8 +109,8 @@ func (r Recipe) widenedSets() (*lang.Sets, error) {
 func (w *weighted) step(ctx context.Context) error { return w.Step(ctx) }
 
 func (w *weighted) stepShort(ctx context.Context, population int) (int, error) {
-	w.Trees = population
-	return population, w.Step(ctx)
+	err := w.StepShort(ctx, population)
+	return w.Trees, err
 }
 
 func (w *weighted) best() (*lang.Program, string) {

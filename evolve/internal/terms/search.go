@@ -61,6 +61,10 @@ type Search struct {
 	foldOf     []int      // by item
 	candidates fit.Candidates
 	state
+
+	// partial is the first generation as far as it has come, with partialTrees of its new trees.
+	partial      state
+	partialTrees int
 }
 
 // state is all that one generation hands to the next.
@@ -137,28 +141,55 @@ func (s *Search) rounds() int {
 	return 1
 }
 
+// batchTrees is the most new trees that are screened at once. It bounds
+// the memory of a round, and the time for which the context goes unheeded.
+const batchTrees = 128
+
 // Step runs one generation. After an error the search is as it was before.
 func (s *Search) Step(ctx context.Context) error {
 	before := s.state
 	s.generation++
-	for round := range s.rounds() {
-		if err := s.round(ctx, evolve.Stream(s.Seed, s.generation, round)); err != nil {
-			s.state = before
-			return err
+	slot := 0
+	for done := 0; done < s.Trees; {
+		trees := min(batchTrees, s.Trees-done)
+		for range s.rounds() {
+			if err := s.round(ctx, evolve.Stream(s.Seed, s.generation, slot), trees); err != nil {
+				s.state = before
+				return err
+			}
+			slot++
+		}
+		done += trees
+		if !slices.Equal(s.formulas[0].features, before.formulas[0].features) {
+			s.found = s.generation
+		}
+		if s.generation == 1 {
+			s.partial = s.state
+			s.partialTrees = done
 		}
 	}
-	if !slices.Equal(s.formulas[0].features, before.formulas[0].features) {
-		s.found = s.generation
-	}
+	s.partial = state{} // so that its maps can be freed
 	return nil
 }
 
-func (s *Search) round(ctx context.Context, rng *rand.Rand) error {
+// StepShort follows a first step that was stopped, and completes a first generation of fewer trees:
+// of those that the step had tried, or else of the number given. It sets Trees to their number.
+func (s *Search) StepShort(ctx context.Context, trees int) error {
+	if s.partialTrees > 0 {
+		s.state = s.partial
+		s.Trees = s.partialTrees
+		return nil
+	}
+	s.Trees = trees
+	return s.Step(ctx)
+}
+
+func (s *Search) round(ctx context.Context, rng *rand.Rand, trees int) error {
 	var held []term
 	for _, f := range s.formulas {
 		held = append(held, f.terms()...)
 	}
-	shortlists, err := s.screen(ctx, rng, s.breeder.breed(rng, held, s.archive, s.Trees), s.screened(s.generation))
+	shortlists, err := s.screen(ctx, rng, s.breeder.breed(rng, held, s.archive, trees), s.screened(s.generation))
 	if err != nil {
 		return err
 	}
