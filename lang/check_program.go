@@ -32,8 +32,8 @@ func (c *checker) outsider(n *Node, d *Definition) Type {
 	if d.Form != nil && len(d.Form.Items) == 3 {
 		body = d.Form.Items[2]
 	}
-	return c.fail(Errorf(n.Span, "a program cannot use %s, which is computed once and would be the same on every photo", n).
-		Hinted("make it a function: " + Call("defn", n, Group(), body).String()))
+	const message = "a program cannot use %s, which is computed once and would be the same on every photo"
+	return c.fail(Errorf(n.Span, message, n).Hinted("make it a function: " + Call("defn", n, Group(), body).String()))
 }
 
 // views returns the conspicuity maps that may be mentioned here.
@@ -54,9 +54,11 @@ func (c *checker) view(n *Node) Type {
 	case c.program == nil && c.outermost != nil && c.outermost.site == nil:
 		// An EFI may call this defn later.
 	case c.program == nil || !c.program.inEFI:
-		return c.fail(Errorf(n.Span, "%s stands only in the EFI of an ads", n).Hinted("for the conspicuity of any map, write (conspicuity MAP)"))
+		return c.fail(Errorf(n.Span, "%s stands only in the EFI of an ads", n).
+			Hinted("for the conspicuity of any map, write (conspicuity MAP)"))
 	case dimension != Intensity && c.program.Tree(tree) == nil:
-		return c.fail(Errorf(n.Span, "%s needs a tree %s, and %s has none", n, tree, c.program.Name).Hinted(c.suggest(n.Text, c.program.views)))
+		return c.fail(Errorf(n.Span, "%s needs a tree %s, and %s has none", n, tree, c.program.Name).
+			Hinted(c.suggest(n.Text, c.program.views)))
 	}
 	return MapType
 }
@@ -70,7 +72,8 @@ func ProgramOptions(form string) *Signature {
 	if form == "ads" {
 		s.Params = append(s.Params, Option("sets", "what the trees may be made of", SetsType))
 	}
-	s.Params = append(append(s.Params, Option("bands", "the names of extra bands, in brackets")), calibrationOptions()...)
+	s.Params = append(s.Params, Option("bands", "the names of extra bands, in brackets"))
+	s.Params = append(s.Params, calibrationOptions()...)
 	return s
 }
 
@@ -109,8 +112,10 @@ func (c *checker) programForm(form *Node) *Program {
 		c.ads(p, form, trees)
 		trees = append(p.Sets.Forms(), trees...)
 	}
-	if c.program = nil; c.faults == 0 {
+	c.program = nil
+	if c.faults == 0 {
 		p.Uses = c.scope.needs(trees, p.Bands)
+		p.vetCalibration()
 	}
 	return p
 }
@@ -123,8 +128,10 @@ func (c *checker) options(p *programContext, form *Node, args []Argument) (trees
 			trees = append(trees, arg.Value)
 		case "sets":
 			faults := c.faults
-			if p.Sets = c.renewed(c.namedSets(arg.Value), arg.Value); c.faults > faults {
-				p.Sets, p.unsure = ExtendedSets(), true
+			p.Sets = c.renewed(c.namedSets(arg.Value), arg.Value)
+			if c.faults > faults {
+				p.Sets = ExtendedSets()
+				p.unsure = true
 			}
 		case "size":
 			p.Size = int(c.literal(form, arg).Number) // "own" gives OwnSize
@@ -175,7 +182,11 @@ func CheckBandName(name string) error {
 
 func (c *checker) calibrate(p *Program, form *Node, arg Argument) {
 	if p.Calibration == nil {
-		p.Calibration = &Calibration{Gain: 1, Threshold: 0.5, Extent: 1}
+		p.Calibration = &Calibration{Threshold: 0.5, Extent: 1}
+	}
+	if arg.Name == fittedOption {
+		p.Calibration.Fitted = c.literal(form, arg).Text
+		return
 	}
 	i := slices.IndexFunc(calibrationOptions(), func(option Param) bool { return option.Name == arg.Name })
 	*p.Calibration.fields()[i] = c.literal(form, arg).Number

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 )
@@ -22,33 +23,8 @@ type Program struct {
 	Uses        Uses
 	Bands       []string     // the extra bands that each photo must come with
 	Calibration *Calibration // nil if it gives no confidence
+	Rejected    *Calibration // one in its script that is stale, or has no gain
 	Header      []string     // the comment above it
-}
-
-// A Calibration turns the peaks of a program's unstretched map into detections
-// that mean the same in every photo.
-type Calibration struct {
-	Gain, Bias float64 // a peak of height v has the confidence 1/(1 + exp(−Gain·v − Bias))
-	Threshold  float64 // the least confidence of a detection
-	Spacing    float64 // the least distance between two, in working pixels
-	Valley     float64 // how far the map must dip between two
-	Extent     float64 // how far below its peak the map has fallen at an object's edge
-}
-
-// fields returns the calibration's numbers in the order of [calibrationOptions].
-func (c *Calibration) fields() []*float64 {
-	return []*float64{&c.Gain, &c.Bias, &c.Threshold, &c.Spacing, &c.Valley, &c.Extent}
-}
-
-func calibrationOptions() []Param {
-	return []Param{
-		Option("gain", "a peak of height v has the confidence 1/(1 + exp(−gain·v − bias))").Between(1e-12, 1e12),
-		Option("bias", "see :gain").Between(-1e12, 1e12),
-		Option("threshold", "the least confidence of a detection").Between(0, 1),
-		Option("spacing", "the least distance between two detections, in working pixels").Between(0, MaxSide),
-		Option("valley", "how far the map must dip between two detections").Between(0, 1e12),
-		Option("extent", "how far below its peak the map has fallen at an object's edge").Between(0, 1e12),
-	}
 }
 
 // A Tree is the operator of one visual dimension.
@@ -75,7 +51,8 @@ func (p *Program) Visual(dimension string) *Node {
 
 // Effective returns the program without the trees that its EFI does not use.
 func (p *Program) Effective() *Program {
-	used, lean := p.Mentions(), *p
+	used := p.Mentions()
+	lean := *p
 	lean.Trees = slices.DeleteFunc(slices.Clone(p.Trees), func(t Tree) bool { return !used[t.Name] })
 	lean.Bands = slices.DeleteFunc(slices.Clone(p.Bands), func(name string) bool { return !used[name] })
 	return &lean
@@ -106,10 +83,8 @@ func (p *Program) Form() *Node {
 	if len(p.Bands) > 0 {
 		items = append(items, Key("bands"), Call(p.Bands[0], Symbols(p.Bands[1:])...))
 	}
-	if p.Calibration != nil {
-		for i, option := range calibrationOptions() {
-			items = append(items, Key(option.Name), Num(*p.Calibration.fields()[i]))
-		}
+	if c := cmp.Or(p.Calibration, p.Rejected); c != nil {
+		items = append(items, c.options()...)
 	}
 	if p.Sets == nil {
 		return Call("model", append(items, p.Body)...)

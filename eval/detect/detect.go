@@ -23,13 +23,20 @@ func leastHeight(c *lang.Calibration) float32 {
 	return float32((portable.Log(threshold/(1-threshold)) - c.Bias) / c.Gain)
 }
 
-// Check returns an error if a program cannot detect.
+// Check says why a program cannot detect, and what to do. It is nil if the program can.
 func Check(p *lang.Program) error {
-	if p.Calibration == nil {
+	switch {
+	case p.Calibration != nil:
+		return nil
+	case p.Rejected == nil:
 		return fmt.Errorf("%s has no calibration, so it gives no confidence and "+
 			"cannot tell whether a target is there: evolve a program with the default recipe", p.Name)
+	case p.Rejected.Gain == 0:
+		return fmt.Errorf("%s has no :gain, so its :threshold and the like mean nothing: give :gain and :bias "+
+			"(with :gain 1 :bias -V, a peak of height V has the confidence 0.5), or evolve a program", p.Name)
 	}
-	return nil
+	return fmt.Errorf("%s has a stale calibration, since its formula or :size has changed: "+
+		"undo the change, evolve again with --start FILE, or set :gain and :bias by hand and delete :fitted", p.Name)
 }
 
 // A Detection is a target that was found, in the image's own pixels, whose centres are whole numbers.

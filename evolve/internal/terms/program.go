@@ -113,7 +113,7 @@ func (s *Search) Result() *Result {
 		r.Front = append(r.Front, s.annotated(f))
 	}
 	r.Program = r.Front[0]
-	r.Program.Calibration = &calibration
+	r.Program.Calibrate(calibration)
 	slices.Reverse(r.Front)
 	return r
 }
