@@ -51,6 +51,25 @@ func (m Mask) Contains(p image.Point) bool {
 	return found
 }
 
+// Complement returns the mask of all other pixels.
+func (m Mask) Complement() Mask {
+	out := Mask{W: m.W, H: m.H}
+	runs := m.Runs
+	for y := range int32(m.H) {
+		x := int32(0)
+		for ; len(runs) > 0 && runs[0].Y == y; runs = runs[1:] {
+			if runs[0].X0 > x {
+				out.Runs = append(out.Runs, Run{y, x, runs[0].X0})
+			}
+			x = runs[0].X1
+		}
+		if x < int32(m.W) {
+			out.Runs = append(out.Runs, Run{y, x, int32(m.W)})
+		}
+	}
+	return out
+}
+
 // Map returns 1 on the target and 0 elsewhere.
 func (m Mask) Map() Map {
 	out := NewMap(m.W, m.H)

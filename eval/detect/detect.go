@@ -60,21 +60,31 @@ func (m Map) Detect(c *lang.Calibration) (found []Detection) {
 	peaks := slices.DeleteFunc(m.peaks(floor-float32(c.Valley)), func(p peak) bool { return p.height < floor })
 	peaks = distinct(peaks, c.Spacing, c.Valley)
 
-	scaleX, scaleY := float64(m.Size.X)/float64(m.Frame.W), float64(m.Size.Y)/float64(m.Frame.H)
+	scaleX, scaleY := m.scale()
 	edge := func(at, scale float64) int { return int(math.Round(at * scale)) }
 	lowest := float64(floor) - c.Extent/3 // or a faint peak's box would take in all the background
 	for i, b := range m.boxes(peaks, c.Extent, lowest) {
-		p := peaks[i]
-		d := Detection{
-			X:          min(max(float64(p.x*scaleX)-0.5, 0), float64(m.Size.X-1)),
-			Y:          min(max(float64(p.y*scaleY)-0.5, 0), float64(m.Size.Y-1)),
-			Height:     p.height,
-			Confidence: Confidence(c, p.height),
-			Box:        image.Rect(edge(b.x0, scaleX), edge(b.y0, scaleY), edge(b.x1, scaleX), edge(b.y1, scaleY)),
-		}
+		d := m.locate(peaks[i])
+		d.Confidence = Confidence(c, d.Height)
+		d.Box = image.Rect(edge(b.x0, scaleX), edge(b.y0, scaleY), edge(b.x1, scaleX), edge(b.y1, scaleY))
 		own := image.Rectangle{d.Pixel(), d.Pixel().Add(image.Pt(1, 1))}
 		d.Box = d.Box.Union(own).Intersect(image.Rectangle{Max: m.Size})
 		found = append(found, d)
 	}
 	return found
+}
+
+// scale returns how many of the image's pixels a working pixel spans.
+func (m Map) scale() (x, y float64) {
+	return float64(m.Size.X) / float64(m.Frame.W), float64(m.Size.Y) / float64(m.Frame.H)
+}
+
+// locate returns a peak's place in the image, and its height.
+func (m Map) locate(p peak) Detection {
+	scaleX, scaleY := m.scale()
+	return Detection{
+		X:      min(max(float64(p.x*scaleX)-0.5, 0), float64(m.Size.X-1)),
+		Y:      min(max(float64(p.y*scaleY)-0.5, 0), float64(m.Size.Y-1)),
+		Height: p.height,
+	}
 }

@@ -1,7 +1,6 @@
 package detect
 
 import (
-	"image"
 	"math"
 	"slices"
 
@@ -74,8 +73,11 @@ func matchPeaks(examples []Example, peaks [][]peak, c lang.Calibration) (all []c
 	for i, e := range examples {
 		var matches []int
 		for _, p := range distinct(peaks[i], c.Spacing, c.Valley) {
-			x, y := p.x*float64(e.Size.X)/float64(e.Frame.W), p.y*float64(e.Size.Y)/float64(e.Frame.H)
-			match := e.match(matches, image.Pt(int(x), int(y)))
+			at := e.locate(p).Pixel()
+			if e.Ignore.Contains(at) {
+				continue
+			}
+			match := e.match(matches, at)
 			matches = append(matches, match)
 			all = append(all, candidate{i, float64(p.height), match != Wrong})
 		}

@@ -11,7 +11,8 @@ func drawCandidates(gain, bias float64) (candidates []candidate) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for range 2000 {
 		height := 14*rng.Float64() - 8
-		candidates = append(candidates, candidate{height: height, right: rng.Float64() < 1/(1+math.Exp(-gain*height-bias))})
+		right := rng.Float64() < 1/(1+math.Exp(-gain*height-bias))
+		candidates = append(candidates, candidate{height: height, right: right})
 	}
 	return candidates
 }
@@ -25,7 +26,8 @@ func TestPlattScale(t *testing.T) {
 		"one wild and wrong peak": {append(drawCandidates(0.7, -1), candidate{height: 1e5}), 0.7, -1},
 		"heights that mislead":    {drawCandidates(-1, -1), 0.05, 0},
 	} {
-		if gain, bias := plattScale(c.candidates); math.Abs(gain-c.gain) > 0.1 || math.Abs(bias-c.bias) > 0.25 {
+		gain, bias := plattScale(c.candidates)
+		if !(math.Abs(gain-c.gain) <= 0.1 && math.Abs(bias-c.bias) <= 0.25) {
 			t.Errorf("%s: gain %g and bias %g, want %g and %g", name, gain, bias, c.gain, c.bias)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 type Labels struct {
 	Name    string // of the photo
 	Objects []Object
+	Ignore  ops.Mask // the pixels that are neither target nor ground
 }
 
 // An Object is one labelled target.
@@ -64,10 +65,13 @@ func (f Finding) Right() (n int) {
 }
 
 // Match detects the targets in the map, and matches them greedily to the photo's objects, the most confident first.
+// A detection on an ignored pixel is left out.
 func (e Example) Match(c *lang.Calibration) Finding {
-	_, highest := e.Cells.Range()
-	f := Finding{Labels: e.Labels, Confidence: Confidence(c, highest)}
+	f := Finding{Labels: e.Labels, Confidence: Confidence(c, e.highest())}
 	for _, d := range e.Detect(c) {
+		if e.Ignore.Contains(d.Pixel()) {
+			continue
+		}
 		match := e.match(f.Matches, d.Pixel())
 		f.Matches = append(f.Matches, match)
 		if match != Wrong {
@@ -75,6 +79,20 @@ func (e Example) Match(c *lang.Calibration) Finding {
 		}
 	}
 	return f
+}
+
+// highest returns the height of the highest peak that is not ignored, or else the least of the map.
+func (e Example) highest() float32 {
+	lowest, highest := e.Cells.Range()
+	if len(e.Ignore.Runs) == 0 {
+		return highest
+	}
+	for _, p := range e.peaks(lowest) {
+		if !e.Ignore.Contains(e.locate(p).Pixel()) {
+			return p.height
+		}
+	}
+	return lowest
 }
 
 func intersectionOverUnion(a, b image.Rectangle) float64 {

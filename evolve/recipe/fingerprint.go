@@ -36,6 +36,9 @@ func writeItem(w io.Writer, item dataset.Item) error {
 			return err
 		}
 	}
+	if len(item.Ignore.Runs) > 0 {
+		fmt.Fprintln(w, "ignore", item.Ignore.Runs)
+	}
 	if item.Path == "" {
 		_, err := io.WriteString(w, item.Name) // a generated photo follows from its name
 		return err

@@ -16,8 +16,8 @@ type flood struct {
 }
 
 type floodCell struct {
-	index, area int32 // in the map, and in pixels
-	next        int   // links the cells that wait at one rank
+	index int32 // in the map
+	next  int   // links the cells that wait at one rank
 }
 
 func (s *Scanner) prepareFlood() {
@@ -25,14 +25,13 @@ func (s *Scanner) prepareFlood() {
 	n := (w + 1) * (h + 2)
 	s.flood = flood{make([]uint16, n), make([]floodCell, n)}
 	for cell := range w * h {
-		size := s.Pixels(cell).Size()
-		s.flood.cells[(cell/w+1)*(w+1)+cell%w] = floodCell{index: int32(cell), area: int32(size.X * size.Y)}
+		s.flood.cells[(cell/w+1)*(w+1)+cell%w] = floodCell{index: int32(cell)}
 	}
 }
 
 // Fitness takes, for each threshold, the 4-connected cells around the first winner that are above it.
 // It returns the sum of their F-measures against the target, and how many of them touch it.
-// The saliency map must be stretched.
+// The saliency map must be from [Target.Stretch].
 func (s *Scanner) Fitness(saliency ops.Map, t *Target) (fMeasure float64, hits int) {
 	winner := saliency.Peak()
 	if saliency.Pix[winner] <= 0 {
@@ -61,7 +60,7 @@ func (s *Scanner) Fitness(saliency ops.Map, t *Target) (fMeasure float64, hits i
 		for i := waiting[level]; i != 0; i = waiting[level] {
 			cell := &cells[i]
 			waiting[level] = cell.next
-			region += int(cell.area)
+			region += int(t.Labelled[cell.index])
 			overlap += int(t.Pixels[cell.index])
 			reach(i - stride)
 			reach(i + stride)

@@ -29,7 +29,7 @@ func cellsWith(f Frame, values map[image.Point]float32) ops.Map {
 
 func TestFitnessIsThatOfTwentyFloods(t *testing.T) {
 	f, rng := Frame{203, 150}, rand.New(rand.NewPCG(1, 1))
-	target, scanner := NewTarget(boxMask(f, image.Rect(30, 20, 140, 99)), f), NewScanner(f)
+	target, scanner := NewTarget(boxMask(f, image.Rect(30, 20, 140, 99)), ops.Mask{}, f), NewScanner(f)
 	for range 200 {
 		m := ops.NewMap(f.Columns(), f.Rows())
 		for i := range m.Pix {
@@ -54,7 +54,7 @@ func TestFitnessIsThatOfTwentyFloods(t *testing.T) {
 			flood(m.Peak()%m.W, m.Peak()/m.W)
 			want, wantHits = want+2*float64(overlap)/float64(area+target.Area), wantHits+min(overlap, 1)
 		}
-		if got, hits := scanner.Fitness(m, target); math.Abs(got-want) > 1e-12 || hits != wantHits {
+		if got, hits := scanner.Fitness(m, target); !(math.Abs(got-want) <= 1e-12) || hits != wantHits {
 			t.Fatalf("fitness %g with %d hits, want %g with %d", got, hits, want, wantHits)
 		}
 	}
@@ -62,7 +62,7 @@ func TestFitnessIsThatOfTwentyFloods(t *testing.T) {
 
 func TestNearIsWithinTheRadius(t *testing.T) {
 	f, box := Frame{640, 486}, image.Rect(300, 470, 303, 480)
-	for cell, got := range NewTarget(boxMask(f, box), f).Near {
+	for cell, got := range NewTarget(boxMask(f, box), ops.Mask{}, f).Near {
 		x, y := centre(cell%40, f.W), centre(cell/40, f.H)
 		want := false
 		for i := range box.Dx() * box.Dy() {
@@ -91,8 +91,8 @@ func TestScanPath(t *testing.T) {
 		t.Errorf("disk: winners %v of sizes %v", cells, sizes)
 	}
 	for box, want := range map[image.Rectangle]int{image.Rect(80, 80, 82, 82): 0, image.Rect(322, 150, 324, 152): 2, image.Rect(600, 400, 610, 410): Attempts} {
-		if got := NewScanner(f).FalseDetections(m, NewTarget(boxMask(f, box), f), Proto); got != want {
-			t.Errorf("target %v: %d false detections, want %d", box, got, want)
+		if got := NewScanner(f).FalseLooks(m, NewTarget(boxMask(f, box), ops.Mask{}, f), Proto); got != want {
+			t.Errorf("target %v: %d false looks, want %d", box, got, want)
 		}
 	}
 }
@@ -108,5 +108,48 @@ func TestALargeProtoObjectGivesWayToTheDisk(t *testing.T) {
 			t.Errorf("a focus of %d cells, of 1200, was kept", len(step.Cells))
 		}
 		break
+	}
+}
+
+func TestTheDiskHoldsItsOwnCellInAWideFrame(t *testing.T) {
+	f := Frame{640, 40}
+	for i := range ops.Cell * ops.Cell {
+		pixel := image.Rect(0, 0, 1, 1).Add(image.Pt(32+i%ops.Cell, 16+i/ops.Cell))
+		if !NewTarget(boxMask(f, pixel), ops.Mask{}, f).Near[f.Columns()+2] {
+			t.Fatalf("a look at its cell misses %v", pixel.Min)
+		}
+	}
+}
+
+func TestALookAtIgnoredPixelsIsNeitherRightNorWrong(t *testing.T) {
+	f := Frame{640, 480}
+	m := cellsWith(f, map[image.Point]float32{{5, 5}: 1, {15, 5}: 0.8, {25, 5}: 0.5})
+	mask := boxMask(f, image.Rect(400, 80, 416, 96))
+	strokes := ops.Mask{W: f.W, H: f.H} // on the target, and a thin one of ground on the first peak
+	for _, run := range mask.Runs {
+		if run.Y == 88 {
+			strokes.Runs = append(strokes.Runs, ops.Run{Y: 88, X0: 82, X1: 92})
+		}
+		strokes.Runs = append(strokes.Runs, run)
+	}
+	for name, c := range map[string]struct {
+		ignore ops.Mask
+		want   int
+	}{
+		"nothing":         {ops.Mask{}, 2},
+		"a speck":         {boxMask(f, image.Rect(81, 81, 84, 84)), 1},
+		"a crowd":         {boxMask(f, image.Rect(0, 0, 300, 480)), 0},
+		"all but strokes": {strokes.Complement(), 1},
+	} {
+		for _, kind := range []Kind{Disk, Proto} {
+			if got := NewScanner(f).FalseLooks(m, NewTarget(mask, c.ignore, f), kind); got != c.want {
+				t.Errorf("ignoring %s: %d false looks, want %d", name, got, c.want)
+			}
+		}
+	}
+	target := NewTarget(mask, boxMask(f, image.Rect(0, 0, 300, 480)), f)
+	target.Stretch(m, m)
+	if fitness, _ := NewScanner(f).Fitness(m, target); fitness != 20 {
+		t.Errorf("beside an ignored crowd, a perfect map has the fitness %g", fitness)
 	}
 }

@@ -17,8 +17,11 @@ func (f Frame) Columns() int { return ops.Reduced(f.W, ops.CellLevel-1) }
 // Rows returns the height of the grid of cells.
 func (f Frame) Rows() int { return ops.Reduced(f.H, ops.CellLevel-1) }
 
-// Radius returns that of the disk focus, in working pixels.
-func (f Frame) Radius() float64 { return float64(min(f.W, f.H)) / 12 }
+// Radius returns that of the disk focus, in working pixels: a twelfth of the shorter side.
+func (f Frame) Radius() float64 {
+	const least = 12 // just over half a cell's diagonal, so that the disk holds its own cell
+	return max(float64(min(f.W, f.H))/12, least)
+}
 
 // centre returns the middle of cell j on an axis of n pixels.
 func centre(j, n int) float64 { return float64(float64(min(2*ops.Cell*j+ops.Cell-1, 2*n-2)) / 2) }
@@ -39,6 +42,8 @@ func (f Frame) Pixels(cell int) image.Rectangle {
 	corner := image.Pt(cell%f.Columns(), cell/f.Columns()).Mul(ops.Cell)
 	return image.Rect(corner.X, corner.Y, min(corner.X+ops.Cell, f.W), min(corner.Y+ops.Cell, f.H))
 }
+
+func (f Frame) area(cell int) int { return f.Pixels(cell).Dx() * f.Pixels(cell).Dy() }
 
 // Point returns the centre of a cell in an image of the given size, whose pixel centres are whole numbers.
 func (f Frame) Point(cell int, size image.Point) (x, y float64) {

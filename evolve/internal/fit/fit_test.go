@@ -10,7 +10,8 @@ import (
 // a strong sign of the object, a weak one, and noise.
 func toy() (*Fitter, [][]float32) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	f := &Fitter{Problem: &Problem{}, Settings: Settings{Ridge: 1, OffsetRidge: 0.5, Sharpness: 0.5, Background: 0.3, Negligible: -6.5}}
+	f := &Fitter{Problem: &Problem{}}
+	f.Settings = Settings{Ridge: 1, OffsetRidge: 0.5, Sharpness: 0.5, Background: 0.3, Negligible: -6.5}
 	features := make([][]float32, 3)
 	for photo := range 30 {
 		background := make([]float32, 200)
@@ -40,7 +41,8 @@ func TestFitFindsAMinimum(t *testing.T) {
 	for j := range best.Weights {
 		for _, step := range []float64{-0.2, 0.2} {
 			moved := best.With().Without(3)
-			if moved.Weights[j] += step; f.Fit(features, moved, 0).Objective < best.Objective {
+			moved.Weights[j] += step
+			if !(f.Fit(features, moved, 0).Objective >= best.Objective) {
 				t.Errorf("moving weight %d by %g does better", j, step)
 			}
 		}
@@ -59,10 +61,10 @@ func TestEstimatesAreNearTheRefittedTruth(t *testing.T) {
 	}
 	gains := f.Screen(features[:1], one, &candidates, 0)
 	_, cost := two.Drop(1)
-	if math.Abs(gains[1]/truth-1) > 0.35 || math.Abs(cost/truth-1) > 0.35 || gains[2] > truth/5 {
+	if !(math.Abs(gains[1]/truth-1) <= 0.35 && math.Abs(cost/truth-1) <= 0.35 && gains[2] <= truth/5) {
 		t.Errorf("the weak feature gains %g; screening says %v, and dropping it %g", truth, gains, cost)
 	}
-	if cautious := two.Gain(one, 1); cautious <= 0 || cautious >= truth {
+	if cautious := two.Gain(one, 1); !(0 < cautious && cautious < truth) {
 		t.Errorf("a cautious gain of %g, of %g", cautious, truth)
 	}
 }
@@ -81,7 +83,8 @@ func TestASampleStandsForTheWhole(t *testing.T) {
 		sample.Gather(column, i, f.Photos[i].Of(features[0]))
 	}
 	f.Problem = &sample.Problem
-	if got := f.Fit([][]float32{column}, whole.Model, 0).Objective; sample.Cells > 30*45 || math.Abs(got/whole.Objective-1) > 0.05 {
+	got := f.Fit([][]float32{column}, whole.Model, 0).Objective
+	if sample.Cells > 30*45 || !(math.Abs(got/whole.Objective-1) <= 0.05) {
 		t.Errorf("%d cells give %g, and all give %g", sample.Cells, got, whole.Objective)
 	}
 }
@@ -99,7 +102,7 @@ func TestAConstantFeatureIsRefused(t *testing.T) {
 func TestLikenessFindsATwin(t *testing.T) {
 	f, features := toy()
 	fit := f.Fit(append(features[:2:2], features[0]), f.Empty().With().With().With(), 50)
-	if twin, other := fit.Correlation(0, 2), fit.Correlation(0, 1); twin < 0.999 || other > 0.7 {
+	if twin, other := fit.Correlation(0, 2), fit.Correlation(0, 1); !(twin >= 0.999 && other <= 0.7) {
 		t.Errorf("a feature is %g like its copy, and %g like another", twin, other)
 	}
 }

@@ -21,7 +21,10 @@ func (s example) cells(aim Aim) (photo fit.Photo) {
 	for cell, pixels := range s.target.Pixels {
 		touched.Pix[cell] = float32(min(pixels, 1))
 	}
-	for _, v := range touched.Dilated(margin).Pix {
+	for cell, v := range touched.Dilated(margin).Pix {
+		if s.target.Ignores(cell) {
+			v = 1
+		}
 		photo.Background = append(photo.Background, 1-v)
 	}
 	for _, mask := range s.objects {

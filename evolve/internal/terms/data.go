@@ -52,7 +52,11 @@ func newData(ctx context.Context, c Config) (*data, error) {
 		for _, o := range d.items[s.item].Objects {
 			s.objects = append(s.objects, place(o.Mask))
 		}
-		s.target = focus.NewTarget(place(d.items[s.item].Mask), s.frame)
+		ignore := d.items[s.item].Ignore
+		if len(ignore.Runs) > 0 {
+			ignore = place(ignore.Complement()).Complement() // resizing keeps what is thin, as a stroke is
+		}
+		s.target = focus.NewTarget(place(d.items[s.item].Mask), ignore, s.frame)
 		d.examples[i], cells[i] = s, s.cells(c.Aim)
 		return nil
 	})

@@ -91,7 +91,8 @@ func meanLeads(
 	targets := make([]*focus.Target, len(scorer.Items))
 	err := album.Run(ctx, roots, func(_, photo, k int, cells plan.Value) {
 		if targets[photo] == nil {
-			targets[photo] = focus.NewTarget(scorer.Items[photo].Mask, album.Frame(photo))
+			item := scorer.Items[photo]
+			targets[photo] = focus.NewTarget(item.Mask, item.Ignore, album.Frame(photo))
 		}
 		leads[photo*len(features)+k] = lead(cells.Map, targets[photo])
 	})
@@ -103,8 +104,14 @@ func meanLeads(
 }
 
 // lead returns a map's maximum inside the target less its maximum outside, over its range.
+// Ignored cells play no part.
 func lead(cells ops.Map, target *focus.Target) float64 {
-	lo, hi := cells.Range()
+	lo, hi := float32(math.Inf(1)), float32(math.Inf(-1))
+	for i, v := range cells.Pix {
+		if !target.Ignores(i) {
+			lo, hi = min(lo, v), max(hi, v)
+		}
+	}
 	if lo == hi {
 		return -1 // with 0, the blank colour maps of grey photos would outweigh all that find something
 	}
@@ -112,7 +119,7 @@ func lead(cells ops.Map, target *focus.Target) float64 {
 	for i, v := range cells.Pix {
 		if target.Pixels[i] > 0 {
 			inside = max(inside, v)
-		} else {
+		} else if !target.Ignores(i) {
 			outside = max(outside, v)
 		}
 	}

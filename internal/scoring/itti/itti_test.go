@@ -148,3 +148,13 @@ func TestNoTarget(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestLeadPassesOverIgnoredCells(t *testing.T) {
+	cell := func(i int32) ops.Mask {
+		return ops.Mask{W: 3 * ops.Cell, H: 1, Runs: []ops.Run{{X0: i * ops.Cell, X1: (i + 1) * ops.Cell}}}
+	}
+	target := focus.NewTarget(cell(0), cell(2), focus.Frame{W: 3 * ops.Cell, H: 1})
+	if got := lead(ops.Map{W: 3, H: 1, Pix: []float32{2, 1, 9}}, target); got != 1 {
+		t.Errorf("the lead is %v", got)
+	}
+}

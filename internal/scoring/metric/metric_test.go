@@ -103,7 +103,7 @@ func TestAUCTreatsTiesAsNoiseWould(t *testing.T) {
 	for range 1000 {
 		fixations = append(fixations, image.Pt(max(random.IntN(200), random.IntN(200)), random.IntN(200)))
 	}
-	if got, want := AUCJudd(sparse, fixations), AUCJudd(noisy, fixations); math.Abs(got-want) > 0.01 {
+	if got, want := AUCJudd(sparse, fixations), AUCJudd(noisy, fixations); !(math.Abs(got-want) <= 0.01) {
 		t.Errorf("AUCJudd = %.4f with ties and %.4f with noise", got, want)
 	}
 }

@@ -14,7 +14,6 @@ import (
 	"dorsal/internal/data/dataset"
 	"dorsal/lang"
 	"dorsal/ops"
-	"dorsal/ops/focus"
 	"dorsal/ops/imagefile"
 )
 
@@ -77,7 +76,7 @@ func (f *Folder) Score(ctx context.Context, withMetrics bool) (FolderResult, err
 		if err != nil {
 			return m, err
 		}
-		outcomes[i] = new(Evaluator).Outcome(a.Saliency, a.Frame, focus.NewTarget(item.Mask, a.Frame), All)
+		outcomes[i] = new(Evaluator).Outcome(a.Saliency, a.Frame, targetOf(item, a.Frame), All)
 		if !sameShape(a.Raw.Grid.Base, a.Size) {
 			m.reshaped = f.files[i]
 		}

@@ -3,10 +3,12 @@ package score
 import (
 	"context"
 	"fmt"
+	"image"
 	"slices"
 
 	"dorsal/eval/stream"
 	"dorsal/internal/data/dataset"
+	"dorsal/internal/data/region"
 	"dorsal/internal/scoring/metric"
 	"dorsal/lang"
 	"dorsal/ops"
@@ -135,6 +137,9 @@ func groundTruthOf(item dataset.Item) (t groundTruth, err error) {
 
 // measure scores a map of the item's size.
 func (t groundTruth) measure(m ops.Map) (one total) {
+	if len(t.Ignore.Runs) > 0 {
+		t, m = t.labelledPart(m)
+	}
 	if len(t.Points) > 0 {
 		one.points = 1
 		one.aucJudd = metric.AUCJudd(m, t.Points)
@@ -152,6 +157,39 @@ func (t groundTruth) measure(m ops.Map) (one total) {
 		one.mae = metric.MAE(m, t.Mask)
 	}
 	return one
+}
+
+// labelledPart returns the truth and a map with only the pixels that are not ignored, laid end to end in one row.
+func (t groundTruth) labelledPart(m ops.Map) (groundTruth, ops.Map) {
+	labelled := t.Ignore.Complement()
+	gather := func(m ops.Map) ops.Map {
+		row := ops.Map{W: labelled.Area(), H: 1}
+		for _, run := range labelled.Runs {
+			row.Pix = append(row.Pix, m.Row(int(run.Y))[run.X0:run.X1]...)
+		}
+		return row
+	}
+	part := t
+	part.Mask = ops.Mask{W: labelled.Area(), H: 1}
+	for x, v := range gather(t.Mask.Map()).Pix {
+		if v > 0 {
+			part.Mask.Runs = region.Extend(part.Mask.Runs, ops.Run{X0: int32(x), X1: int32(x + 1)})
+		}
+	}
+	part.Points = nil
+	first := 0
+	for _, run := range labelled.Runs {
+		for _, p := range t.Points {
+			if p.In(image.Rect(int(run.X0), int(run.Y), int(run.X1), int(run.Y)+1)) {
+				part.Points = append(part.Points, image.Pt(first+p.X-int(run.X0), 0))
+			}
+		}
+		first += int(run.X1 - run.X0)
+	}
+	if t.HasDensity() {
+		part.density = gather(t.density)
+	}
+	return part, gather(m)
 }
 
 // A total is the sum of the metrics of some photos.

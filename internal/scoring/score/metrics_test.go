@@ -115,7 +115,7 @@ func TestMaximumFTakesOneThresholdForTheSet(t *testing.T) {
 		sum.add(&part)
 	}
 	// At best one map is right, and the other finds half of the target and nothing else.
-	if got, want := sum.means().MaxF, (1+1.3/1.6)/2; math.Abs(got-want) > 1e-9 {
+	if got, want := sum.means().MaxF, (1+1.3/1.6)/2; !(math.Abs(got-want) <= 1e-9) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -52,7 +52,7 @@ func targetOf(item dataset.Item, frame focus.Frame) *focus.Target {
 	if !item.HasTarget() {
 		return nil
 	}
-	return focus.NewTarget(item.Mask, frame)
+	return focus.NewTarget(item.Mask, item.Ignore, frame)
 }
 
 // Example returns an item with its unstretched map of cells, as detection takes them.
@@ -62,6 +62,6 @@ func Example(item dataset.Item, cells ops.Map, frame focus.Frame) detect.Example
 	})
 	return detect.Example{
 		Map:    detect.Map{Cells: cells, Frame: frame, Size: image.Pt(item.Mask.W, item.Mask.H)},
-		Labels: detect.Labels{Name: item.Name, Objects: objects},
+		Labels: detect.Labels{Name: item.Name, Objects: objects, Ignore: item.Ignore},
 	}
 }

@@ -105,17 +105,20 @@ func (e *Evaluator) Outcome(cells ops.Map, frame focus.Frame, target *focus.Targ
 		e.scanner = focus.NewScanner(frame)
 		e.saliency = ops.NewMap(cells.W, cells.H)
 	}
-	ops.Stretch(e.saliency, cells)
 	o.Blank = wanted == All && cells.IsConstant()
 	if wanted&Regions != 0 {
+		target.Stretch(e.saliency, cells)
 		fitness, hits := e.scanner.Fitness(e.saliency, target)
 		o.Fitness, o.Hits = fitness, uint8(hits)
 	}
+	if wanted&(DiskSearch|ProtoSearch) != 0 {
+		ops.Stretch(e.saliency, cells)
+	}
 	if wanted&DiskSearch != 0 {
-		o.FalseDetections = uint8(e.scanner.FalseDetections(e.saliency, target, focus.Disk))
+		o.FalseDetections = uint8(e.scanner.FalseLooks(e.saliency, target, focus.Disk))
 	}
 	if wanted&ProtoSearch != 0 {
-		o.Proto = uint8(e.scanner.FalseDetections(e.saliency, target, focus.Proto))
+		o.Proto = uint8(e.scanner.FalseLooks(e.saliency, target, focus.Proto))
 	}
 	return o
 }

@@ -110,3 +110,30 @@ func TestASetWithNoTargetIsRefused(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestIgnoredPixelsCountInNoScore(t *testing.T) {
+	programs := programsOf(t, `(model red :gain 50 :bias -5 :spacing 60 :extent 0.2 (positive (- I_r I_g)))`)
+	a, b := image.Pt(40, 50), image.Pt(200, 150)
+	loads := new(atomic.Int64)
+	crowded, empty := redSquares(loads, 1, a, b), redSquares(loads, 0, a, b)
+	crowded.Ignore = ops.Mask{W: 320, H: 240}
+	for y := range int32(100) {
+		crowded.Ignore.Runs = append(crowded.Ignore.Runs, ops.Run{Y: 120 + y, X0: 160, X1: 280})
+	}
+	empty.Ignore = ops.Mask{W: 320, H: 240}.Complement()
+	set := dataset.New("squares", "generated", []dataset.Item{crowded, empty})
+	scores, metrics, err := score.WithMetrics(t.Context(), set, score.Resources{Memory: memory.Default()}, programs...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := scores[0]
+	if !(got.FalseDetections == 0 && got.ProtoFalseDetections == 0 && got.Fitness > 12) {
+		t.Errorf("the looks: %+v", got)
+	}
+	if got.F1 != 1 || got.CountError != 0 || *got.FalseAlarms != 0 || *got.PresenceAUC != 1 {
+		t.Errorf("the detections: %+v", got.Detection)
+	}
+	if m := metrics[0]; !(m.MaxF > 0.95 && m.MAE < 0.001) {
+		t.Errorf("the metrics: %+v", m.OnMasks)
+	}
+}
