@@ -33,8 +33,7 @@ func benchmarkScript(b *testing.B, in *eval.Interpreter, script string) func() {
 // BenchmarkLine times an expression as the REPL runs it: parsed, checked, planned and computed.
 func BenchmarkLine(b *testing.B) {
 	benchmarkSizes(b, func(b *testing.B, im *ops.Image) {
-		in := eval.New()
-		in.Lends = true
+		in := eval.New(eval.Image{})
 		if err := in.Use(eval.Image{Photo: stream.PhotoOf("scene", im)}); err != nil {
 			b.Fatal(err)
 		}

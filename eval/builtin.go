@@ -2,6 +2,7 @@ package eval
 
 import (
 	"context"
+	"slices"
 
 	"dorsal/lang"
 )
@@ -9,65 +10,92 @@ import (
 // A Builtin is a function that the interpreter is handed, such as save or evolve.
 type Builtin struct {
 	lang.Signature
-	Run func(ctx context.Context, args Args) (Value, error)
+	prepare Prepare
 }
 
-// Defaults returns the arguments of a call that gives none.
-func (b Builtin) Defaults() Args {
-	args := Args{}
-	for _, p := range b.Params {
-		if p.Default != nil {
-			args[p.Name] = List{Literal(p.Default)}
-		}
+// Prepare readies one call of a built-in. In the manner of package flag, it declares each
+// parameter with the variable that receives it, and returns the function that uses them.
+type Prepare func(*Params) Run
+
+// Run carries out a call whose arguments have been stored.
+type Run func(context.Context) (Value, error)
+
+// NewBuiltin returns the built-in of a signature. Its parameters are those that prepare declares.
+func NewBuiltin(signature lang.Signature, prepare Prepare) Builtin {
+	var params Params
+	prepare(&params)
+	for _, p := range params {
+		signature.Params = append(signature.Params, p.Param)
 	}
-	return args
+	return Builtin{signature, prepare}
 }
 
-// Args are the arguments of a built-in by parameter name, with defaults filled in.
-// They have passed the checker, so each has one of its parameter's types.
-type Args map[string][]Value
-
-// Get returns an argument if it was given and is a T.
-func Get[T Value](args Args, name string) (value T, ok bool) {
-	if len(args[name]) > 0 {
-		value, ok = args[name][0].(T)
-	}
-	return value, ok
+// A Param is a parameter with the place for its argument.
+type Param struct {
+	lang.Param
+	// Set stores a value that has passed the checker, and so has one of the parameter's types.
+	// It is called for a default too, and once for each value of a repeated parameter.
+	Set func(Value)
 }
 
-// Value returns an argument, or nil if it was left out.
-func (a Args) Value(name string) Value {
-	v, _ := Get[Value](a, name)
-	return v
+// Params are the parameters of one call, in order.
+type Params []Param
+
+func (ps Params) find(name string) Param {
+	return ps[slices.IndexFunc(ps, func(p Param) bool { return p.Name == name })]
 }
 
-// Number returns a number, or 0 if it was left out.
-func (a Args) Number(name string) float64 {
-	v, _ := Get[Number](a, name)
-	return float64(v)
-}
+// Func declares a parameter whose argument is passed to set.
+func (ps *Params) Func(p lang.Param, set func(Value)) { *ps = append(*ps, Param{p, set}) }
 
-// Int returns a whole number, or 0 if it was left out.
-func (a Args) Int(name string) int { return int(a.Number(name)) }
-
-// Text returns a string, or "" if it was left out.
-func (a Args) Text(name string) string {
-	v, _ := Get[String](a, name)
-	return string(v)
-}
-
-// Each returns the values passed for a parameter, with a list standing for its items.
-func Each[T Value](args Args, name string) (values []T) {
-	for _, v := range args[name] {
-		items, isList := v.(List)
-		if !isList {
-			items = List{v}
+// Each is [Params.Func] where a list stands for its items.
+func (ps *Params) Each(p lang.Param, set func(Value)) {
+	ps.Func(p, func(v Value) {
+		for _, item := range Items(v) {
+			set(item)
 		}
-		for _, item := range items {
-			if t, ok := item.(T); ok {
-				values = append(values, t)
-			}
-		}
-	}
-	return values
+	})
+}
+
+// Value declares a parameter of several types.
+func (ps *Params) Value(dst *Value, p lang.Param) { ps.Func(p, func(v Value) { *dst = v }) }
+
+// Float declares a number.
+func (ps *Params) Float(dst *float64, p lang.Param) {
+	ps.Func(p, func(v Value) { *dst = float64(v.(Number)) })
+}
+
+// Int declares a whole number.
+func (ps *Params) Int(dst *int, p lang.Param) { ps.Func(p, func(v Value) { *dst = int(v.(Number)) }) }
+
+// Uint64 declares a whole number that is not negative.
+func (ps *Params) Uint64(dst *uint64, p lang.Param) {
+	ps.Func(p, func(v Value) { *dst = uint64(v.(Number)) })
+}
+
+// Text declares a string or a word. A number is stored as it is written.
+func (ps *Params) Text(dst *string, p lang.Param) {
+	ps.Func(p, func(v Value) { *dst = AsLiteral(v).Text })
+}
+
+// Texts is [Params.Text] for one or a list.
+func (ps *Params) Texts(dst *[]string, p lang.Param) {
+	ps.Each(p, func(v Value) { *dst = append(*dst, AsLiteral(v).Text) })
+}
+
+// Path declares the name of a file or a folder, and stores it as [LocalPath] gives it.
+func (ps *Params) Path(dst *string, p lang.Param) {
+	ps.Func(p, func(v Value) { *dst = LocalPath(string(v.(String))) })
+}
+
+// Bool declares an option that is yes or no.
+func (ps *Params) Bool(dst *bool, p lang.Param) {
+	ps.Func(p.OneOf("yes", "no"), func(v Value) { *dst = v == String("yes") })
+}
+
+// Var declares a parameter of one type, and returns the variable that receives it.
+func Var[T Value](ps *Params, p lang.Param) *T {
+	dst := new(T)
+	ps.Func(p, func(v Value) { *dst = v.(T) })
+	return dst
 }

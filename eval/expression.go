@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"dorsal/eval/plan"
+	"dorsal/internal/base/memory"
+	"dorsal/internal/base/parallel"
 	"dorsal/lang"
 )
 
@@ -11,9 +13,53 @@ type locals = *lang.Locals[Value]
 
 // value evaluates an expression all the way. If it is an argument, p is its parameter.
 func (in *Interpreter) value(ctx context.Context, n *lang.Node, p *lang.Param, env locals) (Value, error) {
+	v, err := in.local(ctx, n, p, env)
+	return plain(v), err
+}
+
+// local is [Interpreter.value] for what a local name will hold, which may be a [pathItem].
+func (in *Interpreter) local(ctx context.Context, n *lang.Node, p *lang.Param, env locals) (Value, error) {
 	v, err := in.eval(ctx, n, p, env)
-	if m, ok := v.(Map); ok && err == nil {
-		return in.workshop.compute(ctx, m.node)
+	if err != nil {
+		return nil, err
+	}
+	return in.compute(ctx, v)
+}
+
+// compute evaluates a map that is still a graph. Any other value it returns as it is.
+func (in *Interpreter) compute(ctx context.Context, v Value) (Value, error) {
+	m, isMap := v.(Map)
+	if !isMap {
+		return v, nil
+	}
+	node := m.node
+	result, known := node.Known()
+	if !known {
+		var err error
+		result, err = in.evaluate(ctx, node)
+		if err != nil {
+			return nil, err
+		}
+		node = plan.Input(result)
+	}
+	if node.IsNumber() {
+		return Number(result.Number), nil
+	}
+	return Map{node}, nil
+}
+
+func (in *Interpreter) evaluate(ctx context.Context, node *plan.Node) (plan.Value, error) {
+	machine := in.machine
+	if !node.MayStall() {
+		return machine.Evaluate(ctx, node)
+	}
+	const fewMaps = 2 // in multiples of the image's bytes
+	if err := memory.CheckAvailable(fewMaps * in.current.HeldBytes()); err != nil {
+		return plan.Value{}, err
+	}
+	v, err := parallel.Abandoning(ctx, func() (plan.Value, error) { return machine.Evaluate(ctx, node) })
+	if ctx.Err() != nil {
+		in.machine = &plan.Machine{Spread: true} // the abandoned work may still be using the old one
 	}
 	return v, err
 }
@@ -23,7 +69,8 @@ func (in *Interpreter) eval(ctx context.Context, n *lang.Node, p *lang.Param, en
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	switch name := n.Head(); {
+	name := n.Head()
+	switch {
 	case n.IsLiteral():
 		return Literal(n), nil
 	case n.Kind == lang.SymbolNode:
@@ -62,46 +109,53 @@ func (in *Interpreter) symbol(ctx context.Context, n *lang.Node, p *lang.Param, 
 }
 
 func (in *Interpreter) callDefn(ctx context.Context, f *lang.Defn, n *lang.Node, env locals) (Value, error) {
-	args, err := in.arguments(ctx, &f.Signature, n, env)
+	var params locals
+	err := in.arguments(ctx, &f.Signature, n, env, func(p *lang.Param, v Value) {
+		params = params.With(p.Name, v)
+	})
 	if err != nil {
 		return nil, err
-	}
-	var params locals
-	for name, values := range args {
-		params = params.With(name, values[0])
 	}
 	return in.body(ctx, f.Body, params)
 }
 
 func (in *Interpreter) callBuiltin(ctx context.Context, b Builtin, n *lang.Node, env locals) (Value, error) {
-	args, err := in.arguments(ctx, &b.Signature, n, env)
+	params := make(Params, 0, len(b.Params))
+	run := b.prepare(&params)
+	err := in.arguments(ctx, &b.Signature, n, env, func(p *lang.Param, v Value) {
+		params.find(p.Name).Set(in.argument(v, p))
+	})
 	if err != nil {
 		return nil, err
 	}
-	v, err := b.Run(ctx, args)
+	v, err := run(ctx)
 	if err != nil {
 		return nil, lang.At(n, err)
 	}
 	return v, nil
 }
 
-func (in *Interpreter) arguments(ctx context.Context, s *lang.Signature, call *lang.Node, env locals) (Args, error) {
-	bound, err := s.Bind(call)
+// arguments evaluates those of a call in the order of the parameters, and hands each to pass.
+func (in *Interpreter) arguments(
+	ctx context.Context, s *lang.Signature, call *lang.Node, env locals, pass func(*lang.Param, Value),
+) error {
+	args, err := s.Bind(call)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	args := Args{}
-	for _, arg := range bound {
-		v, err := in.value(ctx, arg.Value, arg.Param, env)
-		if literal := AsLiteral(v); literal != nil {
-			err = lang.At(arg.Value, arg.Admit(literal))
-		}
+	for _, arg := range args {
+		v, err := in.local(ctx, arg.Value, arg.Param, env)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		args[arg.Name] = append(args[arg.Name], v)
+		if literal := AsLiteral(plain(v)); literal != nil {
+			if err := arg.Admit(literal); err != nil {
+				return lang.At(arg.Value, err)
+			}
+		}
+		pass(arg.Param, v)
 	}
-	return args, nil
+	return nil
 }
 
 func (in *Interpreter) callOperator(ctx context.Context, n *lang.Node, env locals) (Value, error) {
@@ -112,13 +166,15 @@ func (in *Interpreter) callOperator(ctx context.Context, n *lang.Node, env local
 	}
 	nodes := make([]*plan.Node, len(args))
 	for i, arg := range args {
-		switch v, err := in.eval(ctx, arg.Value, arg.Param, env); v := v.(type) {
+		v, err := in.eval(ctx, arg.Value, arg.Param, env)
+		if err != nil {
+			return nil, err
+		}
+		switch v := v.(type) {
 		case Number:
 			nodes[i] = plan.Number(float64(v))
 		case Map:
 			nodes[i] = v.node
-		default:
-			return nil, err
 		}
 	}
 	if op.ReadsImage {
@@ -131,7 +187,7 @@ func (in *Interpreter) callOperator(ctx context.Context, n *lang.Node, env local
 	case err != nil:
 		return nil, err
 	case node.IsNumber():
-		return in.workshop.compute(ctx, node)
+		return in.compute(ctx, Map{node})
 	}
 	return Map{node}, nil
 }

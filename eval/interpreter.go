@@ -4,76 +4,65 @@ package eval
 
 import (
 	"context"
-	"image"
 
 	"dorsal/eval/plan"
 	"dorsal/eval/stream"
 	"dorsal/examples"
-	"dorsal/internal/data/sample"
+	"dorsal/internal/base/memory"
 	"dorsal/lang"
-	"dorsal/ops"
 )
 
 // An Interpreter holds the names and the present image of one session. It is not safe for concurrent use.
 type Interpreter struct {
 	Scope *lang.Scope
-	// Lends makes statements quicker: a map that one gives is then valid
-	// only until the next begins, or for as long as a name is bound to it.
-	Lends bool
+	stream.Resources
 
 	builtins map[string]Builtin
 	values   map[string]Value // of the names that a def or a recipe computed
 	current  Image
 	photo    *plan.Node // the current image, once an expression has used it
-	workshop workshop
-	reader   reader
+	machine  *plan.Machine
+	loops    []*loop // those that are running, the innermost last
 }
 
-// New returns an interpreter with the given built-ins. Its image is one of the sample's.
-func New(builtins ...Builtin) *Interpreter {
-	in := &Interpreter{Scope: NewScope(), builtins: map[string]Builtin{}, values: map[string]Value{}, current: SampleImage(1)}
-	in.Add(builtins...)
-	return in
+// New returns an interpreter with no built-ins. Its image is read when an expression first needs it.
+func New(image Image) *Interpreter {
+	return &Interpreter{
+		Scope:     NewScope(),
+		Resources: stream.Resources{Memory: memory.Default()},
+		builtins:  map[string]Builtin{},
+		values:    map[string]Value{},
+		current:   image,
+		machine:   &plan.Machine{Spread: true},
+	}
 }
 
 // NewScope returns a scope that holds the built-in programs and sets.
 func NewScope() *lang.Scope { return lang.NewScope(map[string]*lang.Signature{}, examples.Library{}) }
 
-// SampleImage returns a generated scene.
-func SampleImage(seed uint64) Image {
-	scene := sample.Scene(seed)
-	return Image{stream.Photo{Name: "sample", Size: image.Pt(scene.Mask.W, scene.Mask.H), Load: func() (*ops.Image, error) { return scene.Paint(), nil }}}
-}
-
 // Add gives the interpreter more built-ins.
 func (in *Interpreter) Add(builtins ...Builtin) {
 	for _, b := range builtins {
-		in.builtins[b.Name], in.Scope.Builtins[b.Name] = b, &b.Signature
+		in.builtins[b.Name] = b
+		in.Scope.Builtins[b.Name] = &b.Signature
 	}
 }
-
-// Builtin returns the built-in of that name.
-func (in *Interpreter) Builtin(name string) Builtin { return in.builtins[name] }
 
 // Define binds a name to a value that no script computed.
 func (in *Interpreter) Define(name string, v Value) {
 	in.Scope.Define(&lang.Definition{Name: name, Type: v.Type()})
-	in.bind(name, v)
-}
-
-func (in *Interpreter) bind(name string, v Value) {
-	in.workshop.count(v, +1)
-	in.workshop.count(in.values[name], -1)
 	in.values[name] = v
 }
 
 // Use makes an image the one whose bands expressions mean. If it cannot be read, nothing changes.
 func (in *Interpreter) Use(source Image) error {
 	im, err := source.Load()
-	if err == nil {
-		in.current, in.photo = Image{source.Holding(im)}, plan.Input(plan.ImageValue(im))
+	if err != nil {
+		return err
 	}
-	return err
+	in.current = Image{source.Holding(im)}
+	in.photo = plan.Input(plan.ImageValue(im))
+	return nil
 }
 
 // Image returns the image in use.
@@ -123,7 +112,8 @@ func (in *Interpreter) Import(ctx context.Context, path string) (defined []*lang
 // The statements of one check must run in their order, and stop at the first error.
 func (in *Interpreter) Execute(ctx context.Context, s lang.Statement) (v Value, err error) {
 	if s.Expr != nil {
-		if v, err = in.statement(ctx, s.Expr); err != nil {
+		v, err = in.value(ctx, s.Expr, nil, nil)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -131,23 +121,12 @@ func (in *Interpreter) Execute(ctx context.Context, s lang.Statement) (v Value, 
 		return nil, nil
 	}
 	for _, d := range s.Binds {
-		if in.Scope.Define(d); d.Sets == nil {
-			in.bind(d.Name, v)
+		in.Scope.Define(d)
+		if d.Sets == nil {
+			in.values[d.Name] = v
 		}
 	}
 	return v, nil
-}
-
-func (in *Interpreter) statement(ctx context.Context, expr *lang.Node) (Value, error) {
-	if !in.Lends {
-		return in.value(ctx, expr, nil, nil)
-	}
-	in.workshop.takeBack()
-	v, err := in.eval(ctx, expr, nil, nil)
-	if m, ok := v.(Map); ok && err == nil {
-		return in.workshop.lend(ctx, m.node)
-	}
-	return v, err
 }
 
 // ValueOf returns what a definition in the interpreter's scope stands for. It is nil for a defn.

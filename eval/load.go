@@ -19,10 +19,12 @@ func newImporter() lang.Importer {
 	parsed := map[string]*lang.File{}
 	return func(name string, from *lang.Source) (key string, file *lang.File, err error) {
 		path := importPath(name, from)
-		if key, err = filepath.EvalSymlinks(path); err != nil {
+		key, err = filepath.EvalSymlinks(path)
+		if err != nil {
 			key = path // a pipe has no real path, and parsing reports a missing file
 		}
-		if key, err = filepath.Abs(key); err == nil && parsed[key] == nil {
+		key, err = filepath.Abs(key)
+		if err == nil && parsed[key] == nil {
 			parsed[key], err = parser.ParseFile(path)
 		}
 		return key, parsed[key], err
@@ -74,7 +76,8 @@ func Programs(ref string) ([]*lang.Program, error) {
 	path, name := SplitRef(ref)
 	own, imported, err := programsIn(path)
 	if errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(ref, `./\:`) {
-		return nil, fmt.Errorf("%s: there is no such file or built-in program%s", ref, aside(lang.Suggest(ref, library.Names())))
+		hint := aside(lang.Suggest(ref, library.Names()))
+		return nil, fmt.Errorf("%s: there is no such file or built-in program%s", ref, hint)
 	}
 	if err != nil {
 		return nil, err
@@ -91,9 +94,10 @@ func Programs(ref string) ([]*lang.Program, error) {
 	}
 	var names []string
 	for _, p := range slices.Backward(all) {
-		if names = append(names, p.Name); p.Name == name {
+		if p.Name == name {
 			return []*lang.Program{p}, nil
 		}
+		names = append(names, p.Name)
 	}
 	return nil, fmt.Errorf("%s holds no program named %s%s", path, name, aside(lang.Suggest(name, names)))
 }

@@ -78,7 +78,7 @@ func check(in *eval.Interpreter, script string) ([]lang.Statement, error) {
 }
 
 func survivesSaving(p *lang.Program) bool {
-	statements, err := check(eval.New(), p.Script())
+	statements, err := check(eval.New(eval.Image{}), p.Script())
 	if err != nil {
 		return false
 	}

@@ -13,6 +13,7 @@ import (
 	"dorsal/eval"
 	"dorsal/eval/stream"
 	"dorsal/internal/app/builtin"
+	"dorsal/internal/base/fileio"
 	"dorsal/ops"
 	"dorsal/parser"
 )
@@ -25,7 +26,7 @@ var update = flag.Bool("update", false, "rewrite the output in the transcripts")
 func TestTranscripts(t *testing.T) {
 	paths, _ := filepath.Glob(filepath.Join("testdata", "*.txtar"))
 	for _, path := range paths {
-		t.Run(builtin.Stem(path), func(t *testing.T) {
+		t.Run(fileio.Stem(path), func(t *testing.T) {
 			path, _ := filepath.Abs(path)
 			archive, err := txtar.ParseFile(path)
 			if err != nil {
@@ -56,6 +57,7 @@ func unpack(t *testing.T, archive *txtar.Archive) {
 		t.Fatal(err)
 	}
 	t.Chdir(folder)
+	guardInputs(t)
 }
 
 func ramp() eval.Image {

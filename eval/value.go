@@ -5,7 +5,6 @@ import (
 
 	"dorsal/eval/plan"
 	"dorsal/eval/stream"
-	"dorsal/internal/data/dataset"
 	"dorsal/lang"
 )
 
@@ -18,10 +17,9 @@ type (
 	String  string
 	Program struct{ *lang.Program }
 	Sets    struct{ *lang.Sets }
-	Dataset struct{ *dataset.Set }
 	List    []Value
 
-	// An Image is read each time that it is wanted, so that a list of thousands costs nothing.
+	// An Image holds its pixels, or reads them when they are wanted from a file that must not have changed.
 	Image struct{ stream.Photo }
 
 	// A Map is computed, except on its way from one operator to the next.
@@ -32,18 +30,26 @@ func (Number) Type() lang.Type  { return lang.NumberType }
 func (String) Type() lang.Type  { return lang.StringType }
 func (Program) Type() lang.Type { return lang.ProgramType }
 func (Sets) Type() lang.Type    { return lang.SetsType }
-func (Dataset) Type() lang.Type { return lang.DatasetType }
 func (Image) Type() lang.Type   { return lang.ImageType }
 func (Map) Type() lang.Type     { return lang.MapType }
 
 func (l List) Type() lang.Type {
 	element := lang.AnyType
 	for _, item := range l {
-		if element, _ = element.Join(item.Type()); !strings.HasSuffix(string(element), string(lang.AnyType)) {
+		element, _ = element.Join(item.Type())
+		if !strings.HasSuffix(string(element), string(lang.AnyType)) {
 			break // only an empty list leaves the type open
 		}
 	}
 	return element.List()
+}
+
+// Items returns those of a list, and any other value as a list of one.
+func Items(v Value) List {
+	if list, ok := v.(List); ok {
+		return list
+	}
+	return List{v}
 }
 
 // NewMap returns the value of a map on its grid.

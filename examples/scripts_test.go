@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"dorsal/internal/app/builtin"
+	"dorsal/internal/base/fileio"
 	"dorsal/internal/data/sample"
 	"dorsal/ops/imagefile"
 	"dorsal/parser"
@@ -31,6 +32,8 @@ func runScript(t *testing.T, name string, args ...string) (string, error) {
 			t.Fatal(err)
 		}
 	}
+	fileio.Guard(true)
+	t.Cleanup(func() { fileio.Guard(false) })
 	var out strings.Builder
 	s := builtin.NewSession(&out, io.Discard)
 	s.Args = args

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"dorsal/eval"
-	"dorsal/internal/app/builtin"
 	"dorsal/lang"
 )
 
@@ -100,16 +99,6 @@ func seenFrom(folder, written string) string {
 	return filepath.ToSlash(relative)
 }
 
-// imports returns the files that the session has imported.
-func (rec *record) imports() (paths []string) {
-	for _, s := range rec.steps {
-		if s.form.Head() == "import" {
-			paths = append(paths, eval.LocalPath(s.form.Items[1].Text))
-		}
-	}
-	return paths
-}
-
 func (r *repl) saveSession(ctx context.Context, args []*lang.Node) error {
 	file := args[0]
 	switch {
@@ -119,10 +108,6 @@ func (r *repl) saveSession(ctx context.Context, args []*lang.Node) error {
 		return errors.New("there is nothing to save yet")
 	}
 	path := eval.LocalPath(file.Text)
-	if err := builtin.Spares(path, r.record.imports()...); err != nil {
-		return lang.At(file, err)
-	}
 	script := eval.String(r.record.script(filepath.Dir(path)))
-	_, err := r.Builtin("save").Run(ctx, eval.Args{"value": {script}, "file": {eval.String(file.Text)}})
-	return lang.At(file, err)
+	return lang.At(file, r.Save(script, path))
 }

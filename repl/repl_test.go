@@ -10,6 +10,7 @@ import (
 
 	"dorsal/eval"
 	"dorsal/internal/app/builtin"
+	"dorsal/internal/base/fileio"
 	"dorsal/internal/data/sample"
 	"dorsal/lang"
 	"dorsal/parser"
@@ -48,7 +49,9 @@ func (r tester) mustRun(entry string) {
 
 func TestAnswers(t *testing.T) {
 	r := newTester(t)
-	r.Add(eval.Builtin{Signature: lang.Signature{Name: "crash"}, Run: func(context.Context, eval.Args) (eval.Value, error) { panic("oops") }})
+	r.Add(eval.NewBuiltin(lang.Signature{Name: "crash"}, func(*eval.Params) eval.Run {
+		return func(context.Context) (eval.Value, error) { panic("oops") }
+	}))
 	for _, step := range [][2]string{
 		{"names", `^Nothing is defined`},
 		{"_", `there has been none yet`},
@@ -118,7 +121,7 @@ func TestTour(t *testing.T) {
 	r.mustRun("tour")
 	for entry := r.nextStop(); entry != ""; entry = r.nextStop() {
 		r.mustRun(entry)
-		if path, ok := r.ValueOf(&lang.Definition{Name: lastValue}).(*builtin.Path); ok {
+		if path, ok := r.ValueOf(&lang.Definition{Name: lastValue}).(builtin.Path); ok {
 			first, can := path.Fixations[0], sample.Scene(1).Mask.Map()
 			if can.Pix[int(first.Y)*can.W+int(first.X)] == 0 {
 				t.Errorf("%s does not look at the can first", entry)
@@ -145,6 +148,8 @@ func replay(t *testing.T, path string) string {
 }
 
 func TestSavedSessionReplays(t *testing.T) {
+	fileio.Guard(true)
+	t.Cleanup(func() { fileio.Guard(false) })
 	r := newTester(t)
 	for _, entry := range []string{
 		`(save "(defn twice (x) (* 2 x))" "lib.dorsal")`, `(import "lib.dorsal")`,

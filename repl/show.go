@@ -79,7 +79,7 @@ func (r *repl) showValue(ctx context.Context, v eval.Value, took string) error {
 	case eval.Program:
 		r.say(r.code(strings.TrimSpace(v.Script())) + took)
 	case builtin.Recipe:
-		r.say(r.code(v.String()))
+		r.say(r.code(builtin.Describe(v)))
 	case eval.List:
 		return r.showList(ctx, v, took)
 	default:
@@ -131,8 +131,8 @@ func (r *repl) brief(d *lang.Definition) string {
 		return fmt.Sprintf("%s, with %s", strings.TrimPrefix(v.Type().Phrase(), "a "), text.Count(len(v), "item"))
 	case eval.String:
 		return r.code(abridged(eval.AsLiteral(v).String()))
-	case *builtin.Table:
-		return "table of scores for " + text.Count(len(v.Programs), "program")
+	case builtin.Table:
+		return "table of scores for " + text.Count(len(v.Rows), "program")
 	default:
 		return abridged(builtin.Describe(v))
 	}

@@ -18,8 +18,8 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/creack/pty"
 
-	"dorsal/eval"
 	"dorsal/internal/app/builtin"
+	"dorsal/internal/data/sample"
 	"dorsal/internal/render/terminal"
 	"dorsal/ops/imagefile"
 )
@@ -139,7 +139,7 @@ func (c *console) quit() {
 }
 
 func saveSample(tb testing.TB, path string) {
-	if err := builtin.Save(eval.SampleImage(3), path); err != nil {
+	if err := imagefile.Write(path, sample.Scene(3).Paint()); err != nil {
 		tb.Fatal(err)
 	}
 }
@@ -161,7 +161,7 @@ func TestSession(t *testing.T) {
 		{"(explain ADS_C14)", "▀", "steps"},
 		{"(G1 I_M)", "Letter case matters"},
 		{"(def best (evolve (scenes 3) :recipe paper :generations 2 :seed 1))", "best: program"},
-		{"(score best (scenes 2 :seed 9))", "false detections"},
+		{"(score best (scenes 2 :seed 9))", "false looks"},
 		{`(save best "signs.dorsal")`, "saved signs.dorsal"},
 		{`(def again (load "signs.dorsal"))`, "again: program"},
 		{"(latex best)", `\`},

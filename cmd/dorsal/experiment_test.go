@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"dorsal/internal/base/fileio"
 )
 
 // experimentOf returns the command line of three small runs.
@@ -44,7 +46,7 @@ func await(t *testing.T, what string, pause time.Duration, holds func() bool) {
 
 func awaitSecondRun(t *testing.T, folder string) {
 	t.Helper()
-	await(t, "the checkpoint of run 2", time.Millisecond, func() bool { return exists(filepath.Join(folder, "runs/paper/002/checkpoint.json")) })
+	await(t, "the checkpoint of run 2", time.Millisecond, func() bool { return fileio.Exists(filepath.Join(folder, "runs/paper/002/checkpoint.json")) })
 }
 
 func expectSameStudy(t *testing.T, got, want string) {

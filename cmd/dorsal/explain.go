@@ -2,42 +2,62 @@ package main
 
 import (
 	"context"
-	"errors"
 
 	"github.com/spf13/cobra"
 
 	"dorsal/eval"
+	"dorsal/eval/stream"
+	"dorsal/internal/app/action"
 	"dorsal/internal/app/builtin"
+	"dorsal/internal/app/console"
 	"dorsal/lang"
+	"dorsal/ops/imagefile"
 )
 
 func (a *app) explainCommand() *cobra.Command {
 	var output string
-	cmd := a.command("explain PROGRAM [IMAGE]", "Draw every step of a program, from band to proto-object", 1, 2, func(ctx context.Context, args []string) error {
+	c := command{
+		use: "explain PROGRAM [IMAGE]", least: 1, most: 2,
+		short: "Draw every step of a program, from band to proto-object",
+	}
+	cmd := a.command(c, func(ctx context.Context, args []string) error {
 		if output == "" && !a.Display.Pictures() {
-			return usageError{errors.New("there is no terminal to draw in: name a file with -o")}
+			return usageErrorf("there is no terminal to draw in: name a file with -o")
 		}
-		p, err := eval.LoadProgram(args[0])
+		r, err := a.lookRequest(args[0], args[1:])
 		if err != nil {
 			return err
 		}
-		if err := builtin.CheckOutput(lang.PictureType, output, args...); err != nil {
+		if err := action.CheckOutput(lang.PictureType, output); err != nil {
 			return err
 		}
-		call := eval.Args{"program": {eval.Program{Program: p}}}
-		for _, file := range args[1:] {
-			call["image"] = eval.List{eval.String(file)}
-		}
-		picture, err := a.Builtin("explain").Run(ctx, call)
+		e, err := action.Explain(ctx, r)
 		switch {
 		case err != nil:
 			return err
 		case output == "":
-			return a.Show(picture)
+			return a.Show(builtin.Page(console.Explanation(e), e.Diagram))
 		}
-		return builtin.Save(picture, output)
+		return imagefile.Write(output, e.Diagram)
 	})
 	cmd.Flags().StringVarP(&output, "output", "o", "", "save the picture to `FILE`")
-	cmd.ValidArgsFunction = completeProgram
 	return cmd
+}
+
+// lookRequest opens a program, and the one image or else the sample.
+func (a *app) lookRequest(ref string, images []string) (r action.LookRequest, err error) {
+	program, err := eval.LoadProgram(ref)
+	if err != nil {
+		return r, err
+	}
+	r.Program, err = stream.Compile(program)
+	if err != nil {
+		return r, err
+	}
+	if len(images) == 0 {
+		r.Photo = action.SamplePhoto(1)
+		return r, nil
+	}
+	r.Photo, err = action.OpenPhoto(a.Env(), images[0])
+	return r, err
 }

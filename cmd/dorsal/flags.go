@@ -4,45 +4,47 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/docker/go-units"
 
 	"github.com/spf13/cobra"
 
 	"dorsal/eval"
 	"dorsal/examples"
+	"dorsal/internal/base/fileio"
+	"dorsal/internal/base/lists"
+	"dorsal/internal/base/memory"
 	"dorsal/lang"
 	"dorsal/parser"
 )
 
-// options are a built-in's keyword options as flags, so that both ways in take the same.
-type options []*option
-
-// An option is the value of one such flag.
+// An option is a parameter of a built-in as a flag, so that both ways in take the same.
 type option struct {
 	lang.Param
+	set   func(eval.Value)
 	given []*lang.Node
 }
 
-func addOptions(cmd *cobra.Command, params ...[]lang.Param) (all options) {
+func addOptions(cmd *cobra.Command, params eval.Params) (options []*option) {
 	cmd.Flags().SortFlags = false
-	for _, p := range slices.Concat(params...) {
-		o, help, short := &option{Param: p}, p.Help, ""
+	for _, p := range params {
+		o := &option{Param: p.Param, set: p.Set}
+		options = append(options, o)
+		short := ""
 		if len(p.Name) == 1 {
 			short = p.Name
 		}
-		if len(p.Words) > 0 {
-			help += ": " + p.Wanted()
+		if len(p.Words) == 0 {
+			cmd.Flags().VarP(o, p.Name, short, p.Help)
+			continue
 		}
-		cmd.Flags().VarP(o, p.Name, short, help)
-		if len(p.Words) > 0 {
-			cobra.CheckErr(cmd.RegisterFlagCompletionFunc(p.Name, cobra.FixedCompletions(p.Words, cobra.ShellCompDirectiveDefault)))
-		}
-		all = append(all, o)
+		cmd.Flags().VarP(o, p.Name, short, p.Help+": "+p.Wanted())
+		words := cobra.FixedCompletions(p.Words, cobra.ShellCompDirectiveDefault)
+		cobra.CheckErr(cmd.RegisterFlagCompletionFunc(p.Name, words))
 	}
-	return all
+	return options
 }
 
 func (o *option) String() string {
@@ -82,52 +84,56 @@ func (o *option) Set(written string) error {
 	} else if err != nil && !o.isNamed() {
 		return fmt.Errorf("it must be %s", o.Wanted())
 	}
-	if !slices.ContainsFunc(o.Types, func(t lang.Type) bool { _, isList := t.Element(); return isList }) {
+	if !slices.ContainsFunc(o.Types, isList) {
 		o.given = nil
 	}
 	o.given = append(o.given, literal)
 	return nil
 }
 
-// args returns the flags as a built-in's arguments, loading the programs, sets and recipes that they name.
-func (all options) args(ctx context.Context, a *app) (eval.Args, error) {
-	args := eval.Args{}
-	for _, o := range all {
-		given := o.given
-		if given == nil && o.Default != nil {
-			given = []*lang.Node{o.Default}
-		}
-		for _, literal := range given {
-			v, err := eval.Literal(literal), error(nil)
-			if o.isNamed() && !slices.Contains(o.Words, literal.Text) {
-				v, err = a.named(ctx, o, literal.Text)
-			}
-			if err != nil {
-				return nil, err
-			}
-			args[o.Name] = append(args[o.Name], v)
-		}
+func isList(t lang.Type) bool {
+	_, ok := t.Element()
+	return ok
+}
+
+// store passes what was given, or else the default, to the parameter. It loads what that names.
+func (o *option) store(ctx context.Context, a *app) error {
+	given := o.given
+	if given == nil && o.Default != nil {
+		given = []*lang.Node{o.Default}
 	}
-	return args, nil
+	for _, literal := range given {
+		if !o.isNamed() || slices.Contains(o.Words, literal.Text) {
+			o.set(eval.Literal(literal))
+			continue
+		}
+		v, err := a.named(ctx, o, literal.Text)
+		if err != nil {
+			return err
+		}
+		o.set(v)
+	}
+	return nil
 }
 
 // named returns what a built-in name, a file or FILE:NAME stands for. A bare file stands for its last sets or recipe.
 func (a *app) named(ctx context.Context, o *option, ref string) (eval.Value, error) {
 	path, name := eval.SplitRef(ref)
-	if a.inputs = append(a.inputs, path); o.takes(lang.ProgramType) {
+	if o.takes(lang.ProgramType) {
 		programs, err := eval.Programs(ref)
-		return programList(programs), err
+		list := lists.Map(programs, func(p *lang.Program) eval.Value { return eval.Program{Program: p} })
+		return eval.List(list), err
 	}
 	want := o.Types[0]
 	if d := eval.NewScope().FindSets(ref); d != nil && want == lang.SetsType {
 		return eval.Sets{Sets: d.Sets}, nil
 	}
-	if !strings.ContainsAny(ref, `./\:`) && !exists(path) {
+	if !strings.ContainsAny(ref, `./\:`) && !fileio.Exists(path) {
 		builtIn := o.Words
 		if want == lang.SetsType {
 			builtIn = append([]string{"paper", "extended"}, examples.In("sets")...)
 		}
-		return nil, usageError{fmt.Errorf("--%s is %s, or FILE:NAME; not %q", o.Name, strings.Join(builtIn, ", "), ref)}
+		return nil, usageErrorf("--%s is %s, or FILE:NAME; not %q", o.Name, strings.Join(builtIn, ", "), ref)
 	}
 	defined, err := a.Import(ctx, path)
 	if err != nil {
@@ -141,26 +147,17 @@ func (a *app) named(ctx context.Context, o *option, ref string) (eval.Value, err
 	return nil, fmt.Errorf("%s holds no %s", path, strings.TrimSpace(string(want)+" "+name))
 }
 
-func programList(programs []*lang.Program) (list eval.List) {
-	for _, p := range programs {
-		list = append(list, eval.Program{Program: p})
-	}
-	return list
-}
-
 // A byteSize is a flag such as 500MB.
 type byteSize int64
 
-func (b *byteSize) String() string { return fmt.Sprintf("%gGB", float64(*b)/(1<<30)) }
+func (b *byteSize) String() string { return memory.Format(int64(*b)) }
 func (b *byteSize) Type() string   { return "SIZE" }
 
 func (b *byteSize) Set(written string) error {
-	parts := regexp.MustCompile(`^(\d+\.?\d*) ?([MGT])I?B?$`).FindStringSubmatch(strings.ToUpper(written))
-	if parts == nil {
+	bytes, err := units.RAMInBytes(written)
+	if err != nil || strings.TrimRight(written, "0123456789") != written {
 		return errors.New("write a size with its unit, such as 500MB or 8GB")
 	}
-	count, _ := strconv.ParseFloat(parts[1], 64)
-	bytes := count * float64(int64(1)<<(20+10*strings.Index("MGT", parts[2])))
 	if bytes < 32<<20 || bytes > 1<<50 {
 		return errors.New("it must be from 32MB to 1024TB")
 	}

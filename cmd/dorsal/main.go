@@ -33,6 +33,8 @@ var (
 // A usageError is a fault in how a command was called.
 type usageError struct{ error }
 
+func usageErrorf(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
 func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
@@ -52,7 +54,8 @@ func run(args []string) int {
 		a.Note("dorsal: interrupted")
 		return interrupted
 	case isUsage || !a.started:
-		fmt.Fprintf(a.Err, "dorsal: %s\nusage: %s\nSee \"%s --help\".\n", text.Lines(err.Error()), command.UseLine(), command.CommandPath())
+		fmt.Fprintf(a.Err, "dorsal: %s\nusage: %s\nSee \"%s --help\".\n",
+			text.Lines(err.Error()), command.UseLine(), command.CommandPath())
 		return badUsage
 	}
 	a.complain(err)
@@ -62,8 +65,8 @@ func run(args []string) int {
 // An app is one run of the program.
 type app struct {
 	*builtin.Session
-	started bool     // the command line has been understood
-	inputs  []string // the scripts, photos and labels read so far, which no output may replace
+	started bool // the command line has been understood
+	force   bool // an output may replace an input
 }
 
 func (a *app) complain(err error) {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"runtime"
@@ -11,7 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"dorsal/internal/app/builtin"
+	"dorsal/internal/app/action"
+	"dorsal/internal/base/fileio"
 	"dorsal/internal/base/kernel"
 	"dorsal/internal/base/memory"
 	"dorsal/internal/base/text"
@@ -31,8 +31,10 @@ With no command it starts the REPL, or runs piped input as a script.
 
 PROGRAM is a built-in name such as ADS_C14, a file (its last program), or FILE:NAME.
 DATA is a folder of labelled photos, or the built-in "sample" or "popout".`,
-		Example:       "  dorsal demo\n  dorsal evolve photos/train --test photos/test -o signs.dorsal\n  dorsal attend signs.dorsal street.jpg -o found.png",
-		Version:       fmt.Sprintf("%s (%s, %s/%s)", builtin.Version(), kernel.Path(), runtime.GOOS, runtime.GOARCH),
+		Example: `  dorsal demo
+  dorsal evolve photos/train --test photos/test -o signs.dorsal
+  dorsal attend signs.dorsal street.jpg -o found.png`,
+		Version:       fmt.Sprintf("%s (%s, %s/%s)", action.Version(), kernel.Path(), runtime.GOOS, runtime.GOARCH),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(*cobra.Command, []string) error {
@@ -42,6 +44,7 @@ DATA is a folder of labelled photos, or the built-in "sample" or "popout".`,
 			runtime.GOMAXPROCS(workers) // 0 leaves it as it is
 			a.Memory = memory.NewBudget(int64(size))
 			debug.SetMemoryLimit(a.Memory.HeapSize())
+			fileio.Guard(!a.force)
 			return a.addBands(bands)
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -49,17 +52,19 @@ DATA is a folder of labelled photos, or the built-in "sample" or "popout".`,
 			return a.start(cmd.Context())
 		},
 	}
-	root.PersistentFlags().IntVar(&workers, "workers", 0, "use `N` cores (default: all)")
-	root.PersistentFlags().Var(&size, "memory", "keep to about this `SIZE`, such as 500MB or 8GB")
-	root.PersistentFlags().StringArrayVar(&bands, "band", nil, "supply an extra band as `NAME=FOLDER`, which holds a map for each photo")
+	flags := root.PersistentFlags()
+	flags.IntVar(&workers, "workers", 0, "use `N` cores (default: all)")
+	flags.Var(&size, "memory", "keep to about this `SIZE`, such as 500MB or 8GB")
+	flags.StringArrayVar(&bands, "band", nil,
+		"supply an extra band as `NAME=FOLDER`, which holds a map for each photo")
+	flags.BoolVar(&a.force, "force", false, "let an output replace a file that is read, or labels of the photos")
 	cobra.EnableCommandSorting = false
 	root.AddCommand(
 		a.demoCommand(), a.evalCommand(), a.runCommand(), a.attendCommand(), a.explainCommand(),
-		a.inspectCommand(), a.evolveCommand(),
+		a.inspectCommand(), a.evolveCommand(), a.scoreCommand(), a.compareCommand(),
+		a.experimentCommand(), a.reportCommand(), a.workerCommand(),
+		a.checkCommand(), a.fmtCommand(), a.exportCommand(),
 	)
-	root.AddCommand(a.scoreCommands()...)
-	root.AddCommand(a.studyCommands()...)
-	root.AddCommand(a.checkCommand(), a.fmtCommand(), a.exportCommand())
 	return root
 }
 
@@ -80,7 +85,7 @@ func (a *app) addBands(bands []string) error {
 // start runs the REPL, or piped input as a script.
 func (a *app) start(ctx context.Context) error {
 	if isTerminal(os.Stdin) {
-		return repl.Run(ctx, a.Session, builtin.Version())
+		return repl.Run(ctx, a.Session, action.Version())
 	}
 	script, err := text.Read("stdin", os.Stdin, parser.MaxBytes)
 	if err != nil {
@@ -91,31 +96,4 @@ func (a *app) start(ctx context.Context) error {
 		return err
 	}
 	return a.RunScript(interruptible(ctx), file)
-}
-
-// command returns a command that takes from least to most arguments; most < 0 sets no bound.
-func (a *app) command(use, short string, least, most int, do func(ctx context.Context, args []string) error) *cobra.Command {
-	return &cobra.Command{
-		Use: use, Short: short,
-		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) < least {
-				return fmt.Errorf("%s needs %s, and has %d", cmd.Name(), text.Count(least, "argument"), len(args))
-			}
-			if most >= 0 && len(args) > most {
-				return fmt.Errorf("%s does not expect the argument %q", cmd.Name(), args[most])
-			}
-			return nil
-		},
-		RunE: func(cmd *cobra.Command, args []string) error {
-			a.started = true
-			return do(interruptible(cmd.Context()), args)
-		},
-	}
-}
-
-// printJSON writes a result as one line.
-func printJSON[T any](a *app, result T) error {
-	encoder := json.NewEncoder(a.Out)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(result)
 }

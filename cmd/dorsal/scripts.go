@@ -9,8 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"dorsal/eval"
-	"dorsal/examples"
-	"dorsal/internal/app/builtin"
+	"dorsal/internal/app/action"
 	"dorsal/internal/base/fileio"
 	"dorsal/internal/base/text"
 	"dorsal/lang"
@@ -18,7 +17,8 @@ import (
 )
 
 func (a *app) runCommand() *cobra.Command {
-	return a.command("run SCRIPT [ARG…]", "Run a script", 1, -1, func(ctx context.Context, args []string) error {
+	c := command{use: "run SCRIPT [ARG…]", least: 1, most: unlimited, short: "Run a script"}
+	return a.command(c, func(ctx context.Context, args []string) error {
 		file, err := parser.ParseFile(args[0])
 		if err != nil {
 			return err
@@ -30,10 +30,12 @@ func (a *app) runCommand() *cobra.Command {
 
 func (a *app) evalCommand() *cobra.Command {
 	var output string
-	cmd := a.command("eval EXPR [IMAGE]", "Evaluate an expression on an image, at its own size", 1, 2, func(ctx context.Context, args []string) error {
-		return a.eval(ctx, args[0], args[1:], output)
-	})
-	cmd.Example = `  dorsal eval '(G1 (D_x I_m))' street.jpg -o edges.png`
+	c := command{
+		use: "eval EXPR [IMAGE]", least: 1, most: 2,
+		short:    "Evaluate an expression on an image, at its own size",
+		examples: []string{`dorsal eval '(G1 (D_x I_m))' street.jpg -o edges.png`},
+	}
+	cmd := a.command(c, func(ctx context.Context, args []string) error { return a.eval(ctx, args[0], args[1:], output) })
 	cmd.Flags().StringVarP(&output, "output", "o", "", "save the value to `FILE`: .npy is exact, .png is for looking at")
 	return cmd
 }
@@ -47,18 +49,19 @@ func (a *app) eval(ctx context.Context, expr string, images []string, output str
 	if err != nil {
 		return err
 	}
-	if len(statements) == 0 || output != "" && statements[len(statements)-1].Type == lang.NothingType {
+	if len(statements) == 0 || output != "" && !givesValue(statements[len(statements)-1]) {
 		return errors.New("the expression gives no value")
 	}
-	if err := builtin.CheckOutput(statements[len(statements)-1].Type, output, images...); err != nil {
+	fileio.Protect(images...)
+	if err := action.CheckOutput(statements[len(statements)-1].Type, output); err != nil {
 		return err
 	}
 	for _, path := range images {
-		im, err := a.OpenImage(path)
-		if err == nil {
-			err = a.Use(im)
-		}
+		photo, err := action.OpenPhoto(a.Env(), path)
 		if err != nil {
+			return err
+		}
+		if err := a.Use(eval.Image{Photo: photo}); err != nil {
 			return err
 		}
 	}
@@ -66,16 +69,22 @@ func (a *app) eval(ctx context.Context, expr string, images []string, output str
 		return a.RunScript(ctx, file)
 	}
 	var last eval.Value
-	a.Lends = false // last may have to outlast later statements
-	if err := a.Run(ctx, file, func(v eval.Value) error { last = v; return nil }); err != nil {
+	err = a.Run(ctx, file, func(v eval.Value) error {
+		last = v
+		return nil
+	})
+	if err != nil {
 		return err
 	}
-	return builtin.Save(last, output)
+	return a.Save(last, output)
 }
+
+func givesValue(s lang.Statement) bool { return s.Type != lang.NothingType && len(s.Binds) == 0 }
 
 // eachFile does something to each file, and goes on past those that fail.
 func (a *app) eachFile(paths []string, do func(path string, file *lang.File) error) (failure error) {
 	for _, path := range paths {
+		fileio.Guard(!a.force) // one script's inputs are nothing to the next
 		file, err := parser.ParseFile(path)
 		if err == nil {
 			err = do(path, file)
@@ -89,7 +98,8 @@ func (a *app) eachFile(paths []string, do func(path string, file *lang.File) err
 }
 
 func (a *app) checkCommand() *cobra.Command {
-	return a.command("check FILE…", "Report every error in scripts, and run nothing", 1, -1, func(_ context.Context, paths []string) error {
+	c := command{use: "check FILE…", least: 1, most: unlimited, short: "Report every error in scripts, and run nothing"}
+	return a.command(c, func(_ context.Context, paths []string) error {
 		return a.eachFile(paths, func(_ string, file *lang.File) error {
 			_, err := a.Check(file)
 			return err
@@ -99,54 +109,47 @@ func (a *app) checkCommand() *cobra.Command {
 
 func (a *app) fmtCommand() *cobra.Command {
 	var write bool
-	cmd := a.command("fmt [-w] FILE…", "Lay scripts out in the standard way", 1, -1, func(_ context.Context, paths []string) error {
+	c := command{use: "fmt [-w] FILE…", least: 1, most: unlimited, short: "Lay scripts out in the standard way"}
+	cmd := a.command(c, func(_ context.Context, paths []string) error {
 		return a.eachFile(paths, func(path string, file *lang.File) error {
 			formatted := lang.Format(file)
-			if !write {
-				_, err := fmt.Fprint(a.Out, formatted)
-				return err
+			if write {
+				return rewrite(path, formatted)
 			}
-			if old, err := fileio.ReadFile(path); err == nil && string(old) == formatted {
-				return nil
+			if isTerminal(os.Stdout) {
+				formatted = text.Lines(formatted)
 			}
-			return fileio.Write(path, fileio.String(formatted))
+			_, err := fmt.Fprint(a.Out, formatted)
+			return err
 		})
 	})
 	cmd.Flags().BoolVarP(&write, "write", "w", false, "rewrite the files, and print nothing")
 	return cmd
 }
 
+// rewrite leaves a file that would not change as it is, with its time.
+func rewrite(path, content string) error {
+	old, err := fileio.ReadFile(path)
+	if err == nil && string(old) == content {
+		return nil
+	}
+	return fileio.Replace(path, fileio.String(content))
+}
+
 func (a *app) exportCommand() *cobra.Command {
-	var flags options
-	cmd := a.command("export PROGRAM", "Print a program as a script, as LaTeX or for Graphviz", 1, 1, func(ctx context.Context, refs []string) error {
-		args, err := flags.args(ctx, a)
+	var format string
+	c := command{use: "export PROGRAM", least: 1, most: 1, short: "Print a program as a script, as LaTeX or for Graphviz"}
+	c.params.Text(&format, lang.Option("format", "what to print").OneOf("script", "latex", "dot").Or(lang.Str("script")))
+	return a.command(c, func(_ context.Context, refs []string) error {
+		program, err := eval.LoadProgram(refs[0])
 		if err != nil {
 			return err
 		}
-		p, err := eval.LoadProgram(refs[0])
+		source, err := action.Export(program, format)
 		if err != nil {
 			return err
 		}
-		source, err := builtin.Export(p, args.Text("format"))
-		if err == nil {
-			_, err = fmt.Fprint(a.Out, text.Lines(source))
-		}
+		_, err = fmt.Fprint(a.Out, text.Lines(source))
 		return err
 	})
-	flags = addOptions(cmd, []lang.Param{lang.Option("format", "what to print").OneOf("script", "latex", "dot").Or(lang.Str("script"))})
-	cmd.ValidArgsFunction = completeProgram
-	return cmd
-}
-
-// completeProgram offers the built-in programs for a first argument. The shell falls back on files.
-func completeProgram(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-	if len(args) > 0 {
-		return nil, cobra.ShellCompDirectiveDefault
-	}
-	return append(examples.In("published"), examples.In("models")...), cobra.ShellCompDirectiveDefault
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

@@ -2,6 +2,7 @@ package stream
 
 import (
 	"fmt"
+	"image"
 	"io/fs"
 	"maps"
 	"math"
@@ -20,24 +21,27 @@ type Bands map[string]bandFolder
 
 // A bandFolder holds a map for each photo, under the photo's stem.
 type bandFolder struct {
-	path  string
-	files map[string][]string // by stem
+	path     string
+	files    map[string][]string       // by stem
+	versions map[string]fileio.Version // by file
 }
-
-func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
 // Names returns the bands' names, sorted.
 func (b Bands) Names() []string { return slices.Sorted(maps.Keys(b)) }
 
 // Add offers the maps in a folder, and in those beneath it, as a band.
-func (b Bands) Add(name, folder string) error {
+// Copies of b stay as they are, and so do the photos that it was attached to.
+func (b *Bands) Add(name, folder string) error {
 	if err := lang.CheckBandName(name); err != nil {
 		return err
 	}
-	f := bandFolder{folder, map[string][]string{}}
+	f := bandFolder{folder, map[string][]string{}, map[string]fileio.Version{}}
 	err := filepath.WalkDir(folder+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && (imagefile.IsImageName(entry.Name()) || imagefile.IsNPY(path)) {
-			f.files[stem(path)] = append(f.files[stem(path)], path)
+			stem := fileio.Stem(path)
+			f.files[stem] = append(f.files[stem], path)
+			f.versions[path] = fileio.VersionOf(path)
+			fileio.Protect(path)
 		}
 		return err
 	})
@@ -47,7 +51,10 @@ func (b Bands) Add(name, folder string) error {
 	case len(f.files) == 0:
 		return fmt.Errorf("%s: there is no image or .npy file in this folder", folder)
 	}
-	b[name] = f
+	more := Bands{}
+	maps.Copy(more, *b)
+	more[name] = f
+	*b = more
 	return nil
 }
 
@@ -62,16 +69,22 @@ func (b Bands) Attach(p Photo) Photo {
 		if err != nil {
 			return ops.Map{}, err
 		}
-		m, err := imagefile.ReadMap(file)
-		if err == nil && math.Abs(float64(m.W*size.Y-m.H*size.X)) > float64(m.W*size.Y/50+max(size.X, size.Y)) {
-			err = fmt.Errorf("%s is %d × %d, which is not the shape of its photo, %d × %d", file, m.W, m.H, size.X, size.Y)
+		m, err := fileio.ReadUnchanged(file, b[band].versions[file], imagefile.ReadMap)
+		if err == nil && !hasShape(m, size) {
+			const format = "%s is %d × %d, which is not the shape of its photo, %d × %d"
+			err = fmt.Errorf(format, file, m.W, m.H, size.X, size.Y)
 		}
 		return m, err
 	}
 	return p
 }
 
-// Files returns a band's files in the order of their photos. That a photo has none is for a run that needs it to say.
+// hasShape allows 2%, and the rounding of a small copy's sides.
+func hasShape(m ops.Map, size image.Point) bool {
+	return math.Abs(float64(m.W*size.Y-m.H*size.X)) <= float64(m.W*size.Y/50+max(size.X, size.Y))
+}
+
+// Files returns a band's files in the order of their photos, passing over those that have none.
 func (b Bands) Files(band string, photos []Photo) (files []string) {
 	for _, photo := range photos {
 		if file, err := b.File(band, photo.Name); err == nil {
@@ -91,10 +104,16 @@ func (b Bands) File(band, photo string) (string, error) {
 	folders := func(path string) []string { return strings.Split(filepath.ToSlash(filepath.Dir(path)), "/") }
 	var best []string
 	most := 0
-	for _, file := range folder.files[stem(photo)] {
-		shared := len(slices.DeleteFunc(folders(file), func(name string) bool { return !slices.Contains(folders(photo), name) }))
+	for _, file := range folder.files[fileio.Stem(photo)] {
+		shared := 0
+		for _, name := range folders(file) {
+			if slices.Contains(folders(photo), name) {
+				shared++
+			}
+		}
 		if shared > most {
-			best, most = nil, shared
+			best = nil
+			most = shared
 		}
 		if shared == most {
 			best = append(best, file)
@@ -102,7 +121,7 @@ func (b Bands) File(band, photo string) (string, error) {
 	}
 	switch len(best) {
 	case 0:
-		return "", fmt.Errorf("%s holds no file named %s", folder.path, stem(photo))
+		return "", fmt.Errorf("%s holds no file named %s", folder.path, fileio.Stem(photo))
 	case 1:
 		return best[0], nil
 	}

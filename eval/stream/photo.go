@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"context"
 	"fmt"
 	"image"
 	"sync"
@@ -8,6 +9,7 @@ import (
 	"dorsal/eval/plan"
 	"dorsal/internal/base/fileio"
 	"dorsal/internal/base/memory"
+	"dorsal/internal/base/parallel"
 	"dorsal/lang"
 	"dorsal/ops"
 	"dorsal/ops/focus"
@@ -54,6 +56,18 @@ func (p Photo) Holding(im *ops.Image) Photo {
 	p.Size = im.Size()
 	p.Load = func() (*ops.Image, error) { return im, nil }
 	return p
+}
+
+// Read returns the photo holding its image, at a program's size. Ending the context abandons the decoder.
+func (p Photo) Read(ctx context.Context, size int) (Photo, error) {
+	if p.held && size == lang.OwnSize {
+		return p, nil
+	}
+	working, err := parallel.Abandoning(ctx, func() (plan.Value, error) { return p.Working(size) })
+	if err != nil {
+		return Photo{}, err
+	}
+	return p.Holding(working.Image), nil
 }
 
 // Released undoes [Photo.Holding], if the image can be read again.

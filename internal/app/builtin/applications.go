@@ -1,80 +1,127 @@
 package builtin
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"image"
-	"os"
-	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
 	"dorsal/eval"
 	"dorsal/eval/stream"
-	"dorsal/internal/base/fileio"
+	"dorsal/internal/app/action"
 	"dorsal/internal/base/text"
 	"dorsal/internal/render/draw"
-	"dorsal/internal/render/retarget"
 	"dorsal/lang"
-	"dorsal/ops/imagefile"
+	"dorsal/ops"
 )
 
 // maxAspect bounds a crop's width over its height, and its height over its width.
 const maxAspect = 1000
 
-func (s *Session) applications() []eval.Builtin {
-	framing := []lang.Param{
-		sourceParam(), imageParam(),
-		lang.Option("aspect", `width over height, as a number or like "16:9"`, lang.StringType).Between(1.0/maxAspect, maxAspect).Or(lang.Num(1)).Vetted(parses(parseAspect)),
-		lang.Option("scale", "the crop's sides over those of the largest that fits").Between(0.001, 1).Or(lang.Num(1)),
+func applicationBuiltins(s *Session) []eval.Builtin {
+	return []eval.Builtin{
+		define("heat", lang.PictureType, s.with(heat),
+			"A map's values, or a program's saliency in 0..1, in false colours over the image, with the maximum ringed.",
+			"(heat (stentiford) :above 0.95)"),
+		define("crop", lang.ImageType, s.with(crop),
+			"The part of an image, of a given aspect, that keeps the most attention.",
+			`(crop ADS_T26 :aspect "16:9" :scale 0.5)`),
+		define("crop-box", lang.NumberType.List(), s.with(cropBox),
+			"Where crop cuts: (list x0 y0 x1 y1), the ends excluded.", "(crop-box ADS_T26 :aspect 0.5)"),
+		define("compress", lang.NumberType, s.with(compress),
+			"Writes an ordinary JPEG that is blurred where attention is not, and gives its size in bytes.",
+			`(compress itti-max (sample) "small.jpg" :keep 0.2)`),
 	}
-	return slices.Concat([]eval.Builtin{
-		define("heat", lang.PictureType, s.heat, "A map's values, or a program's saliency in 0..1, in false colours over the image, with the maximum ringed.", "(heat (stentiford) :above 0.95)",
-			sourceParam(), imageParam(), aboveOption(0.5)),
-		define("crop", lang.ImageType, s.crop, "The part of an image, of a given aspect, that keeps the most attention.", `(crop ADS_T26 :aspect "16:9" :scale 0.5)`, framing...),
-		define("crop-box", lang.NumberType.List(), s.cropBox, "Where crop cuts: (list x0 y0 x1 y1), the ends excluded.", "(crop-box ADS_T26 :aspect 0.5)", framing...),
-		define("compress", lang.NumberType, s.compress, "Writes an ordinary JPEG that is blurred where attention is not, and gives its size in bytes.", `(compress itti-max (sample) "small.jpg" :keep 0.2)`,
-			sourceParam(), lang.Arg("image", lang.ImageType, lang.StringType), lang.Arg("file", lang.StringType),
-			lang.Option("keep", "the share of the image that stays sharp").Between(0.001, 1).Or(lang.Num(0.25)),
-			lang.Option("blur", "the σ, in pixels, for the rest").Between(0.4, 100).Or(lang.Num(2)),
-			lang.Option("quality", "of the JPEG").Count(1, 100).Or(lang.Num(85))),
-	}, s.defects())
 }
 
 func aboveOption(threshold float64) lang.Param {
 	return lang.Option("above", "the threshold", lang.NumberType).Or(lang.Num(threshold))
 }
 
-func (s *Session) heat(ctx context.Context, args eval.Args) (eval.Value, error) {
-	look, err := s.look(ctx, args)
-	if err != nil {
-		return nil, err
-	}
-	m, threshold := look.Raw.Map, args.Number("above")
-	if args.Value("program").Type() == lang.ProgramType {
-		m = look.Map()
-	}
-	return Picture{
-		Caption: fmt.Sprintf("%s: %.2f%% is above %s", text.Line(look.Photo.Name), 100*shareAbove(m, threshold), formatNumber(threshold)),
-		Draw:    func(box image.Point) image.Image { return draw.HeatIn(look.Image(), m, float32(threshold), box) },
-		bytes:   4 * int64(len(m.Pix)),
-		photo:   look.Photo,
-	}, nil
+func heat(s *Session, p *eval.Params) eval.Run {
+	var threshold float64
+	args := declareLook(s, p, programOrMapArg())
+	p.Float(&threshold, aboveOption(0.5))
+	return args.then(func(look *action.Look) (eval.Value, error) {
+		m := look.Raw.Map
+		if args.program.Type() == lang.ProgramType {
+			m = look.Map()
+		}
+		percent := 100 * shareAbove(m, threshold)
+		return Picture{
+			Caption: fmt.Sprintf("%s: %.2f%% is above %s", text.Line(look.Photo.Name), percent, text.Number(threshold)),
+			draw:    heatOver(m, float32(threshold)),
+			photo:   look.Photo,
+			bytes:   4 * int64(len(m.Pix)),
+		}, nil
+	})
 }
 
-// frame carries out the arguments of crop.
-func (s *Session) frame(ctx context.Context, args eval.Args) (Look, image.Rectangle, error) {
-	aspect, err := parseAspect(eval.AsLiteral(args.Value("aspect")).Text)
-	if err != nil {
-		return Look{}, image.Rectangle{}, err
+func heatOver(m ops.Map, threshold float32) func(stream.Photo, image.Point) (image.Image, error) {
+	return func(photo stream.Photo, box image.Point) (image.Image, error) {
+		im, err := photo.Load()
+		if err != nil {
+			return nil, err
+		}
+		return draw.HeatIn(im, m, threshold, box), nil
 	}
-	look, err := s.look(ctx, args)
-	if err != nil {
-		return Look{}, image.Rectangle{}, err
+}
+
+// declareCrop returns the call that finds a window, and gives what result makes of it.
+func declareCrop(s *Session, p *eval.Params, result func(*action.CropResult) eval.Value) eval.Run {
+	var r action.CropRequest
+	look := declareLook(s, p, programOrMapArg())
+	aspect := lang.Option("aspect", `width over height, as a number or like "16:9"`, lang.StringType)
+	p.Func(aspect.Between(1.0/maxAspect, maxAspect).Or(lang.Num(1)).Vetted(parses(parseAspect)), func(v eval.Value) {
+		r.Aspect, _ = parseAspect(eval.AsLiteral(v).Text) // it has been vetted
+	})
+	scale := lang.Option("scale", "the crop's sides over those of the largest that fits")
+	p.Float(&r.Scale, scale.Between(0.001, 1).Or(lang.Num(1)))
+	return func(ctx context.Context) (_ eval.Value, err error) {
+		r.LookRequest, err = look.request()
+		if err != nil {
+			return nil, err
+		}
+		c, err := action.Crop(ctx, r)
+		if err != nil {
+			return nil, err
+		}
+		return result(c), nil
 	}
-	return look, retarget.Window(look.Map(), retarget.Frame(look.Size, aspect, args.Number("scale"))), nil
+}
+
+func crop(s *Session, p *eval.Params) eval.Run {
+	return declareCrop(s, p, func(c *action.CropResult) eval.Value { return imageValue(c.Photo()) })
+}
+
+func cropBox(s *Session, p *eval.Params) eval.Run {
+	return declareCrop(s, p, func(c *action.CropResult) eval.Value {
+		w := c.Window
+		return eval.List{eval.Number(w.Min.X), eval.Number(w.Min.Y), eval.Number(w.Max.X), eval.Number(w.Max.Y)}
+	})
+}
+
+func compress(s *Session, p *eval.Params) eval.Run {
+	var r action.CompressRequest
+	look := lookArgs{session: s}
+	p.Value(&look.program, programOrMapArg())
+	p.Value(&look.image, imageArg())
+	p.Path(&r.File, lang.Arg("file", lang.StringType))
+	p.Float(&r.Keep, lang.Option("keep", "the share of the image that stays sharp").Between(0.001, 1).Or(lang.Num(0.25)))
+	p.Float(&r.Blur, lang.Option("blur", "the σ, in pixels, for the rest").Between(0.4, 100).Or(lang.Num(2)))
+	p.Int(&r.Quality, lang.Option("quality", "of the JPEG").Count(1, 100).Or(lang.Num(85)))
+	return func(ctx context.Context) (_ eval.Value, err error) {
+		r.LookRequest, err = look.request()
+		if err != nil {
+			return nil, err
+		}
+		if err := s.ClaimOutput(r.File); err != nil {
+			return nil, err
+		}
+		bytes, err := action.Compress(ctx, r)
+		return eval.Number(bytes), err
+	}
 }
 
 func parseAspect(written string) (float64, error) {
@@ -88,40 +135,4 @@ func parseAspect(written string) (float64, error) {
 		return aspect, nil
 	}
 	return 0, fmt.Errorf("an aspect is written like 1.5 or 16:9, from 1:%d to %[1]d:1; not %q", maxAspect, written)
-}
-
-func (s *Session) crop(ctx context.Context, args eval.Args) (eval.Value, error) {
-	look, window, err := s.frame(ctx, args)
-	if err != nil {
-		return nil, err
-	}
-	return eval.Image{Photo: stream.PhotoOf(look.Photo.Name, retarget.Cut(look.Image(), window))}, nil
-}
-
-func (s *Session) cropBox(ctx context.Context, args eval.Args) (eval.Value, error) {
-	_, window, err := s.frame(ctx, args)
-	return listOf([]int{window.Min.X, window.Min.Y, window.Max.X, window.Max.Y}, func(n int) eval.Value { return eval.Number(n) }), err
-}
-
-func (s *Session) compress(ctx context.Context, args eval.Args) (eval.Value, error) {
-	file := path(args, "file")
-	if kind := extension(file); kind != "jpg" && kind != "jpeg" {
-		return nil, fmt.Errorf("cannot write %s: a JPEG's name must end in .jpg", file)
-	}
-	look, err := s.look(ctx, args)
-	if err != nil {
-		return nil, err
-	}
-	if err := s.ledger.mayWrite(file); err != nil {
-		return nil, err
-	}
-	var encoded bytes.Buffer
-	softened := retarget.Soften(look.Image(), look.Map(), args.Number("keep"), args.Number("blur"))
-	if err = imagefile.EncodeJPEG(&encoded, softened, args.Int("quality")); err == nil {
-		err = os.MkdirAll(filepath.Dir(file), 0o777)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot write %w", fileio.Error(file, err))
-	}
-	return eval.Number(encoded.Len()), fileio.Write(file, fileio.String(encoded.String()))
 }

@@ -2,121 +2,97 @@ package builtin
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
 	"dorsal/eval"
 	"dorsal/eval/plan"
 	"dorsal/eval/stream"
-	"dorsal/internal/base/parallel"
-	"dorsal/internal/base/text"
+	"dorsal/internal/app/action"
+	"dorsal/internal/base/lists"
 	"dorsal/internal/data/dataset"
 	"dorsal/internal/scoring/score"
 	"dorsal/lang"
 	"dorsal/ops"
-	"dorsal/ops/stentiford"
 )
 
-const knownGoodType lang.Type = "known-good set"
-
-// KnownGood are images without defects, converted once for the estimator.
-type KnownGood struct {
-	names   []string
-	colours []stentiford.Colours
-}
-
-func (KnownGood) Type() lang.Type { return knownGoodType }
-
-func (k KnownGood) String() string { return text.Count(len(k.names), "known-good image") }
-
-func (s *Session) defects() []eval.Builtin {
+func defectBuiltins(s *Session) []eval.Builtin {
 	return []eval.Builtin{
-		define("known-good", knownGoodType, s.knownGood, "Prepares images without defects for anomalies: those of a folder or a list, or a dataset's that have no target.", "(known-good (list (sample 2) (sample 3)))",
-			lang.Arg("from", lang.StringType, lang.ImageType, lang.ImageType.List(), lang.DatasetType)),
-		define("anomalies", lang.MapType, s.anomalies, "Stentiford's estimator, comparing an image with known-good ones in place of itself.", "(anomalies (known-good (sample 2)) :t 50)",
-			append([]lang.Param{lang.Arg("good", knownGoodType), imageParam()}, lang.StentifordOptions()...)...),
-		define("damage", lang.NumberType, damage, "The share of a map that is above a threshold.", "(damage (stentiford) :above 0.95)",
-			lang.Arg("map", lang.MapType), aboveOption(0.99)),
+		define("known-good", knownGoodType, s.with(knownGood),
+			"Prepares images without defects for anomalies: those of a folder or a list, "+
+				"or a dataset's that have no target.",
+			"(known-good (list (sample 2) (sample 3)))"),
+		define("anomalies", lang.MapType, s.with(anomalies),
+			"Stentiford's estimator, comparing an image with known-good ones in place of itself.",
+			"(anomalies (known-good (sample 2)) :t 50)"),
+		define("damage", lang.NumberType, damage,
+			"The share of a map that is above a threshold.", "(damage (stentiford) :above 0.95)"),
 	}
 }
 
-// goodPhotos returns the photos that the argument of known-good stands for.
-func (s *Session) goodPhotos(ctx context.Context, args eval.Args) (photos []stream.Photo, err error) {
-	switch from := args.Value("from").(type) {
-	case eval.Dataset:
-		if photos = score.Photos(slices.DeleteFunc(slices.Clone(from.Items), dataset.Item.HasTarget), nil); len(photos) == 0 {
-			return nil, fmt.Errorf("%s: every image has a target, so none is known to be good", from.Name)
-		}
-		return photos, nil
-	case eval.String:
-		list, err := s.imagesOf(ctx, args)
+func knownGood(s *Session, p *eval.Params) eval.Run {
+	var from eval.Value
+	p.Value(&from, lang.Arg("from", lang.StringType, lang.ImageType, lang.ImageType.List(), lang.DatasetType))
+	return func(ctx context.Context) (eval.Value, error) {
+		photos, err := goodPhotos(s, from)
 		if err != nil {
 			return nil, err
 		}
-		if len(list.(eval.List)) == 0 {
-			return nil, fmt.Errorf("%s: there is no image directly in this folder", from)
+		good, err := action.PrepareKnownGood(ctx, s.Env(), photos)
+		return KnownGood{good}, err
+	}
+}
+
+func goodPhotos(s *Session, from eval.Value) ([]stream.Photo, error) {
+	switch from := from.(type) {
+	case Dataset:
+		good := slices.DeleteFunc(slices.Clone(from.Items), dataset.Item.HasTarget)
+		if len(good) == 0 {
+			return nil, fmt.Errorf("%s: every image has a target, so none is known to be good", from.Name)
 		}
-		args = eval.Args{"from": {list}}
+		return score.Photos(good, nil), nil
+	case eval.String:
+		photos, err := s.photosIn(from)
+		if err == nil && len(photos) == 0 {
+			err = fmt.Errorf("%s: there is no image directly in this folder", from)
+		}
+		return photos, err
+	case eval.Image:
+		return []stream.Photo{from.Photo}, nil
 	}
-	for _, im := range eval.Each[eval.Image](args, "from") {
-		photos = append(photos, im.Photo)
-	}
-	if len(photos) == 0 {
-		return nil, errors.New("the list of known-good images is empty")
-	}
-	return photos, nil
+	return lists.Map(from.(eval.List), func(v eval.Value) stream.Photo { return v.(eval.Image).Photo }), nil
 }
 
-func (s *Session) knownGood(ctx context.Context, args eval.Args) (eval.Value, error) {
-	photos, err := s.goodPhotos(ctx, args)
-	if err != nil {
-		return nil, err
+func anomalies(s *Session, p *eval.Params) eval.Run {
+	good := eval.Var[KnownGood](p, lang.Arg("good", knownGoodType))
+	var source eval.Value
+	p.Value(&source, imageArg().Or(nil))
+	options := lang.StentifordOptions()
+	settings := make([]float64, len(options))
+	for i, option := range options {
+		p.Float(&settings[i], option)
 	}
-	good, bytes := KnownGood{colours: make([]stentiford.Colours, len(photos))}, int64(0)
-	for _, photo := range photos {
-		good.names, bytes = append(good.names, photo.Name), bytes+3*int64(photo.Size.X)*int64(photo.Size.Y)
+	return func(ctx context.Context) (eval.Value, error) {
+		photo, err := s.photo(source)
+		if err != nil {
+			return nil, err
+		}
+		r := action.AnomaliesRequest{Good: good.KnownGood, Photo: photo, Options: plan.StentifordOptions(settings)}
+		scores, err := action.Anomalies(ctx, s.Env(), r)
+		if err != nil {
+			return nil, err
+		}
+		return mapValue(scores), nil
 	}
-	if bytes > s.Memory.Size()/2 {
-		return nil, fmt.Errorf("%s would take %d MB, over half the memory budget: use fewer, or raise --memory", good, bytes>>20)
-	}
-	return good, parallel.For(ctx, len(photos), func(_, i int) error {
-		return func() error {
-			im, err := photos[i].Load()
-			if err == nil {
-				good.colours[i] = stentiford.Cone(im)
-			}
-			return err
-		}()
-	})
 }
 
-func (s *Session) anomalies(ctx context.Context, args eval.Args) (eval.Value, error) {
-	source, err := s.imageArg(args)
-	if err != nil {
-		return nil, err
+func damage(p *eval.Params) eval.Run {
+	m := eval.Var[eval.Map](p, lang.Arg("map", lang.MapType))
+	var threshold float64
+	p.Float(&threshold, aboveOption(0.99))
+	return func(context.Context) (eval.Value, error) {
+		return eval.Number(shareAbove(m.Value().Map, threshold)), nil
 	}
-	im, err := source.Load()
-	if err != nil {
-		return nil, err
-	}
-	good := args.Value("good").(KnownGood)
-	if Spares(source.Name, good.names...) != nil {
-		s.Note("warning: %s is one of the known-good images, so it is compared with itself", source.Name)
-	}
-	var settings []float64
-	for _, option := range lang.StentifordOptions() {
-		settings = append(settings, args.Number(option.Name))
-	}
-	scores, err := stentiford.Estimate(ctx, stentiford.Cone(im), good.colours, plan.StentifordOptions(settings))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", source.Name, err)
-	}
-	return eval.NewMap(plan.MapValue(scores)), nil
-}
-
-func damage(_ context.Context, args eval.Args) (eval.Value, error) {
-	return eval.Number(shareAbove(mapArg(args, "map").Map, args.Number("above"))), nil
 }
 
 func shareAbove(m ops.Map, threshold float64) float64 {

@@ -264,8 +264,8 @@ func TestAUsersFolderIsLeftAlone(t *testing.T) {
 func TestAnInputInTheFolderIsNotChanged(t *testing.T) {
 	s := begin(t, experiment())
 	check(t, WriteFile(s.path("photos.csv"), "the user's labels"))
-	fileio.Guard(fileio.Strict)
-	defer fileio.Guard(fileio.Off)
+	fileio.Guard(true)
+	defer fileio.Guard(false)
 	fileio.Protect(s.path("photos.csv"), s.path("recipes", "paper.dorsal"))
 	if err := s.Save(); err != nil {
 		t.Errorf("an input that stays as it is was refused: %v", err)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -16,32 +17,19 @@ var ErrInput = errors.New("it is an input, and would be lost")
 // file system is: a guard that had to be handed to each reader would be missed by the next one.
 var guard struct {
 	sync.Mutex
-	mode    Mode
+	on      bool
 	inputs  map[string][]string // the paths read, by identity
 	written map[string]bool     // by identity, for files that were written before any reading
-	claimed map[string]string   // the purpose of each planned output, by identity
 }
 
-// A Mode says what the guard refuses.
-type Mode int
-
-const (
-	// Off records and refuses nothing. It is the mode of a Go program that uses dorsal as a library.
-	Off Mode = iota
-	// Strict refuses to replace an input, and to plan two outputs under one name.
-	Strict
-	// Forced is Strict, but lets an input be replaced.
-	Forced
-)
-
-// Guard sets the mode for the whole process, and forgets every file met so far.
-func Guard(mode Mode) {
+// Guard turns the guard on or off for the whole process, and forgets every file met so far.
+// It begins off, so that a Go program which uses dorsal as a library writes what it likes.
+func Guard(on bool) {
 	guard.Lock()
 	defer guard.Unlock()
-	guard.mode = mode
+	guard.on = on
 	guard.inputs = map[string][]string{}
 	guard.written = map[string]bool{}
-	guard.claimed = map[string]string{}
 }
 
 // Protect marks files as inputs without opening them: those that will be read later, or that
@@ -49,7 +37,7 @@ func Guard(mode Mode) {
 func Protect(paths ...string) {
 	guard.Lock()
 	defer guard.Unlock()
-	if guard.mode != Strict {
+	if !guard.on {
 		return
 	}
 	for _, path := range paths {
@@ -63,61 +51,22 @@ func Protect(paths ...string) {
 	}
 }
 
-// Claim plans an output, whose purpose is a few words such as "the checkpoint".
-// It fails if [Check] does, or if another output has claimed the name.
-func Claim(path, purpose string) error {
-	if isStream(path) {
-		return nil
-	}
-	if err := claim(path, purpose); err != nil {
-		return err
-	}
-	return Check(path)
-}
-
-// ClaimAll is [Claim] for many files of one folder. It tries the folder once.
-func ClaimAll(paths []string, purpose func(i int) string) error {
-	for i, path := range paths {
-		if err := claim(path, purpose(i)); err != nil {
-			return err
-		}
-		if i > 0 && !Exists(path) {
-			continue
-		}
-		if err := Check(path); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func claim(path, purpose string) error {
+// Unprotect lets one input be replaced, for a user who has said that this is meant.
+func Unprotect(path string) {
 	guard.Lock()
 	defer guard.Unlock()
-	if guard.mode == Off {
-		return nil
-	}
 	key := Identity(path)
-	if other, taken := guard.claimed[key]; taken {
-		return fmt.Errorf("cannot write %s: it would be both %s and %s", path, other, purpose)
+	if known, ok := guard.inputs[key]; ok {
+		guard.inputs[key] = slices.DeleteFunc(known, func(input string) bool { return SameFile(input, path) })
 	}
-	guard.claimed[key] = purpose
-	return nil
-}
-
-// ReleaseClaims ends the plan of outputs, so that the next action may use the same names.
-func ReleaseClaims() {
-	guard.Lock()
-	defer guard.Unlock()
-	clear(guard.claimed)
 }
 
 // CheckNotInput fails if writing to path would replace an input.
 func CheckNotInput(path string) error {
 	guard.Lock()
 	defer guard.Unlock()
-	if guard.mode == Strict && !isStream(path) && anyIsSame(guard.inputs[Identity(path)], path) {
-		return fmt.Errorf("cannot write %s: %w", path, ErrInput)
+	if guard.on && !isStream(path) && anyIsSame(guard.inputs[Identity(path)], path) {
+		return fmt.Errorf("cannot write %s: %w; if that is meant, give --force, or :force yes to save", path, ErrInput)
 	}
 	return nil
 }
@@ -125,7 +74,10 @@ func CheckNotInput(path string) error {
 func noteWritten(path string) {
 	guard.Lock()
 	defer guard.Unlock()
-	if key := Identity(path); guard.mode == Strict && !anyIsSame(guard.inputs[key], path) {
+	if !guard.on {
+		return
+	}
+	if key := Identity(path); !anyIsSame(guard.inputs[key], path) {
 		guard.written[key] = true
 	}
 }

@@ -183,3 +183,14 @@ func cannotWrite(path string, err error) error {
 	}
 	return fmt.Errorf("cannot write %w", Error(path, err))
 }
+
+// Remove deletes an earlier output. It refuses an input.
+func Remove(path string) error {
+	if err := CheckNotInput(path); err != nil {
+		return err
+	}
+	if err := os.Remove(path); err != nil {
+		return fmt.Errorf("cannot remove %w", Error(path, err))
+	}
+	return nil
+}

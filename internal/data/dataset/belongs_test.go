@@ -76,8 +76,8 @@ func TestFindLabelThroughALink(t *testing.T) {
 }
 
 func TestOnlyOpenMakesInputs(t *testing.T) {
-	fileio.Guard(fileio.Strict)
-	defer fileio.Guard(fileio.Off)
+	fileio.Guard(true)
+	defer fileio.Guard(false)
 	root := files{"images/a.jpg": photoFile(1), "images/b.jpg": photoFile(1), "masks/a.png": maskFile(40, 30)}.write(t)
 	photo := filepath.Join(root, "images/a.jpg")
 	mask := filepath.Join(root, "masks/a.png")

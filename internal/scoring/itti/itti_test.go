@@ -14,6 +14,7 @@ import (
 	"dorsal/eval/stream"
 	"dorsal/internal/base/memory"
 	"dorsal/internal/data/dataset"
+	"dorsal/internal/data/sample"
 	"dorsal/internal/scoring/score"
 	"dorsal/lang"
 	"dorsal/ops"
@@ -88,7 +89,7 @@ func TestEqualWeightsAreTheNaiveStrategy(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		a, err := s.Attend(t.Context(), eval.SampleImage(1).Photo)
+		a, err := s.Attend(t.Context(), stream.PhotoOf("sample", sample.Scene(1).Paint()))
 		if err != nil {
 			t.Fatal(err)
 		}

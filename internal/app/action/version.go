@@ -1,4 +1,4 @@
-package builtin
+package action
 
 import "runtime/debug"
 

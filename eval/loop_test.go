@@ -3,15 +3,16 @@ package eval_test
 import (
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"runtime"
 	"strings"
 	"testing"
 
-	budgets "dorsal/internal/base/memory"
-
 	"dorsal/eval"
 	"dorsal/internal/app/builtin"
+	"dorsal/internal/base/fileio"
+	"dorsal/internal/base/memory"
 	"dorsal/ops"
 	"dorsal/ops/imagefile"
 	"dorsal/parser"
@@ -43,11 +44,11 @@ func TestALoopReadsEachPhotoAsItIsThen(t *testing.T) {
 		`(save (image "photos/1.png") "x.png")
 		 (for (f (list "photos/2.png" "x.png")) (use f) (let ((r RED)) (save (image "photos/5.png") "x.png") r))`: "(list 2 5)",
 	} {
-		for _, memory := range []int64{1, 1 << 30} {
+		for _, budget := range []int64{400, 1 << 30} {
 			amongPhotos(t, 5, 4)
 			var printed strings.Builder
 			s := builtin.NewSession(&printed, io.Discard)
-			s.Memory = budgets.NewBudget(memory)
+			s.Memory = memory.NewBudget(budget)
 			file, err := parser.Parse("test", strings.ReplaceAll(script, "RED", red))
 			if err == nil {
 				err = s.RunScript(t.Context(), file)
@@ -67,7 +68,7 @@ func TestALoopNoticesThatALabelledPhotoHasChangedSize(t *testing.T) {
 	if err := os.Rename("photos", "set/images"); err != nil {
 		t.Fatal(err)
 	}
-	in := onRamp(t, true)
+	in := onRamp(t)
 	lastOf(t, in, `(def data (dataset "set"))`)
 	file, err := parser.Parse("test", "(for (im (images data)) (use im))")
 	if err == nil {
@@ -81,23 +82,68 @@ func TestALoopNoticesThatALabelledPhotoHasChangedSize(t *testing.T) {
 	}
 }
 
-func TestALoopRefusesToCollectTooManyPixels(t *testing.T) {
-	for _, value := range []string{"(resize I_r 1000 1000)", "(image :size 1000)", "(heat (resize I_r 1000 1000))"} {
-		in := onRamp(t, true)
-		file, err := parser.Parse("test", "(def one "+value+") (for (i (range 1 1000)) (list one))")
-		if err == nil {
-			err = in.Run(t.Context(), file, func(eval.Value) error { return nil })
+func TestALoopRefusesToCollectMoreThanTheBudget(t *testing.T) {
+	for _, value := range []string{
+		"(resize I_r 500 500)", "(image :size 500)", "(heat (resize I_r 500 500))",
+		"(attend ADS_C14 (image :size 500))", "(known-good (image :size 500))", "(explain ADS_C14)", "(scenes 100)",
+	} {
+		in := onRamp(t)
+		in.Memory = memory.NewBudget(4 << 20)
+		got := failure(t, in, "(for (i (range 1 1000)) (list "+value+"))")
+		if !strings.Contains(got, "this loop's results would take more than the memory budget of 4MiB") {
+			t.Errorf("%s: got %v", value, got)
 		}
-		if err == nil || !strings.Contains(err.Error(), "larger than the limit of 2 GB") {
-			t.Errorf("%s: got %v", value, err)
+	}
+}
+
+func TestAnImageNeverChanges(t *testing.T) {
+	const red = "(* 255 (highest I_r))"
+	amongPhotos(t, 3, 4)
+	in := onRamp(t)
+	lastOf(t, in, `
+		(def one (image "photos/1.png"))
+		(def listed (images "photos"))
+		(def looped (for (f "photos") (image f)))
+		(def paths (for (f "photos") (attend ADS_C14 f)))
+		(def shared (list one)) (for (i (range 1 2)) shared)
+		(save (image "photos/3.png") "photos/1.png")`)
+	for _, script := range []string{"(use one)", "(use (nth shared 1))"} {
+		if got := lastOf(t, in, script+red); math.Round(float64(got.(eval.Number))) != 1 {
+			t.Errorf("%s: its red is now %v", script, got)
 		}
+	}
+	for _, script := range []string{"(use (nth listed 1))", "(use (nth looped 1))", `(save (nth paths 1) "p.png")`} {
+		if got := failure(t, in, script); !strings.Contains(got, "1.png: the file has changed") {
+			t.Errorf("%s: got %v", script, got)
+		}
+	}
+}
+
+func TestALoopLosesNoFile(t *testing.T) {
+	const input, twice = "it is an input", "it has been written for"
+	for script, want := range map[string]string{
+		`(for (f "photos") (use f) (save I_r (str "photos/" (+ 1 (number (name f))) ".png")))`: input,
+		`(for (f (files "photos")) (save I_r f))`:                                              input,
+		`(for (f (list "photos/1.png" "photos/2.png")) (use f) (save I_r "photos/2.png"))`:     input,
+		`(for (f "photos") (use f) (save I_r f :force yes))`:                                   "<nil>",
+		`(for (f "photos") (use f) (save I_r "latest.png"))`:                                   "<nil>",
+		`(for (f (list "photos/1.png" "photos/2.png")) (save I_r f))`:                          "<nil>",
+
+		`(save I_r "photos/1.jpg") (for (f "photos") (use f) (save I_r (str "out/" (name f) ".png")))`: twice,
+	} {
+		amongPhotos(t, 2, 4)
+		guardInputs(t)
+		if got := failure(t, onRamp(t), script); !strings.Contains(got, want) {
+			t.Errorf("%s\ngives %s, want %s", script, got, want)
+		}
+		fileio.Guard(false)
 	}
 }
 
 func TestALoopsResultsHoldNoPhotos(t *testing.T) {
 	const photos, side = 8, 600
 	amongPhotos(t, photos, side)
-	in := onRamp(t, true)
+	in := onRamp(t)
 	heap := func() int64 {
 		var stats runtime.MemStats
 		runtime.GC()

@@ -1,4 +1,4 @@
-package builtin
+package action
 
 import (
 	"bytes"
@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"dorsal/eval"
 	"dorsal/eval/stream"
 	"dorsal/internal/app/report"
 	"dorsal/internal/app/study"
@@ -34,29 +33,35 @@ type illustrator struct {
 
 // pictures explains the winner on the photo where it does best, and shows where it does worst.
 // After an error it goes on, and gives the rest.
-func (il illustrator) pictures(ctx context.Context, run *study.Run, photos []dataset.Item) (all report.Pictures, failure error) {
-	outcomes, order := run.Test.Outcomes, make([]int, len(photos))
+func (il illustrator) pictures(
+	ctx context.Context, run *study.Run, photos []dataset.Item,
+) (all report.Pictures, failure error) {
+	outcomes := run.Test.Outcomes
+	order := make([]int, len(photos))
 	for i := range order {
 		order[i] = i
 	}
 	slices.SortStableFunc(order, func(a, b int) int {
-		return cmp.Or(cmp.Compare(outcomes[b].FalseDetections, outcomes[a].FalseDetections), cmp.Compare(outcomes[a].Fitness, outcomes[b].Fitness))
+		return cmp.Or(
+			cmp.Compare(outcomes[b].FalseDetections, outcomes[a].FalseDetections),
+			cmp.Compare(outcomes[a].Fitness, outcomes[b].Fitness),
+		)
 	})
-	picture := func(kind string, i int, paint func(Look) (image.Image, error)) report.Picture {
+	picture := func(kind string, i int, paint func(*Look) (image.Image, error)) report.Picture {
 		file, err := il.file(ctx, run, fmt.Sprintf("%s-%d.jpg", kind, i+1), i, paint)
 		failure = cmp.Or(failure, err)
 		return report.Picture{Photo: photos[i].Name, FalseDetections: int(outcomes[i].FalseDetections), File: file}
 	}
-	all.Steps = picture("steps", order[len(order)-1], func(look Look) (image.Image, error) {
-		steps, err := Explain(ctx, run.Program, look)
+	all.Steps = picture("steps", order[len(order)-1], func(look *Look) (image.Image, error) {
+		steps, err := explain(ctx, run.Program, look)
 		if err != nil {
 			return nil, err
 		}
-		return steps.Draw(fullSize()), nil
+		return steps.Diagram, nil
 	})
 	for _, i := range order[:min(len(order), maxMisses)] {
 		if misses := int(outcomes[i].FalseDetections); misses > 0 {
-			all.Misses = append(all.Misses, picture("miss", i, func(look Look) (image.Image, error) {
+			all.Misses = append(all.Misses, picture("miss", i, func(look *Look) (image.Image, error) {
 				return missPicture(look, photos[i], min(misses, shownAttempts)), nil
 			}))
 		}
@@ -65,7 +70,9 @@ func (il illustrator) pictures(ctx context.Context, run *study.Run, photos []dat
 }
 
 // file returns a JPEG of the winner on one of the test photos that have a target.
-func (il illustrator) file(ctx context.Context, run *study.Run, name string, photo int, paint func(Look) (image.Image, error)) ([]byte, error) {
+func (il illustrator) file(
+	ctx context.Context, run *study.Run, name string, photo int, paint func(*Look) (image.Image, error),
+) ([]byte, error) {
 	path := filepath.Join(il.folder, run.Path(name))
 	if il.folder != "" {
 		if kept, err := fileio.ReadFile(path); err == nil {
@@ -87,21 +94,21 @@ func (il illustrator) file(ctx context.Context, run *study.Run, name string, pho
 	return file.Bytes(), study.WriteFile(path, file.Bytes())
 }
 
-func (il illustrator) look(ctx context.Context, run *study.Run, photo int) (Look, error) {
+func (il illustrator) look(ctx context.Context, run *study.Run, photo int) (*Look, error) {
 	data, err := il.data()
 	if err != nil {
-		return Look{}, err
+		return nil, err
 	}
 	program, err := stream.Compile(run.Program)
 	if err != nil {
-		return Look{}, err
+		return nil, err
 	}
-	return LookAt(ctx, program, eval.Image{Photo: score.Photos(study.Targets(data.Test), data.Bands)[photo]})
+	return LookAt(ctx, LookRequest{program, score.Photos(study.Targets(data.Test), data.Bands)[photo]})
 }
 
 // missPicture draws the first fixations over a thumbnail that shows the target.
-func missPicture(look Look, item dataset.Item, fixations int) image.Image {
-	thumbnail := imagefile.FromImage(draw.Labelled(look.Image(), item.Mask, nil))
+func missPicture(look *Look, item dataset.Item, fixations int) image.Image {
+	thumbnail := imagefile.FromImage(draw.Labelled(look.Image, item.Mask, nil))
 	zoom := float64(thumbnail.W) / float64(look.Size.X)
 	var marks []draw.Fixation
 	for _, f := range look.Fixations(fixations, focus.Disk) {

@@ -1,0 +1,175 @@
+package action
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"dorsal/evolve/recipe"
+	"dorsal/internal/base/fileio"
+	"dorsal/internal/data/dataset"
+	"dorsal/internal/scoring/score"
+	"dorsal/lang"
+	"dorsal/parser"
+)
+
+// DefaultName is that of an evolved program which was given none.
+const DefaultName = "evolved"
+
+// An EvolveRequest asks for one run.
+type EvolveRequest struct {
+	Split  Split
+	Recipe recipe.Recipe
+	Seed   uint64
+	Name   string        // of the program
+	Limit  time.Duration // ends the run early; 0 for none
+
+	// Each of these may be "" for none.
+	Output     string // the file for the winner
+	Checkpoint string // the file to resume from, and to keep up to date
+	Front      string // the folder for the best script of each size
+	Report     string // the file for the page of a study
+}
+
+// An EvolveResult is the outcome of one run.
+type EvolveResult struct {
+	*recipe.Result
+	Seed    uint64
+	Seconds float64
+	Test    *score.Scores
+	Worst   []string // the training photos with the most false detections; when held out, if the recipe does that
+	Saved   string   // the file that holds the winner, if any
+	// Failure is what went wrong after the run. The winner is whole all the same, and must not be lost to it.
+	Failure error
+}
+
+// MarshalJSON gives the line that evolve --json prints.
+func (e *EvolveResult) MarshalJSON() ([]byte, error) {
+	return json.Marshal(struct {
+		Program     string        `json:"program"`
+		Seed        uint64        `json:"seed"`
+		Seconds     float64       `json:"seconds"`
+		Generations int           `json:"generations"`
+		Train       score.Scores  `json:"train"`
+		HeldOut     *score.Scores `json:"held_out,omitempty"`
+		Test        *score.Scores `json:"test,omitempty"`
+		Worst       []string      `json:"worst,omitempty"`
+	}{e.Program.Script(), e.Seed, e.Seconds, len(e.History), e.Train, e.Estimate, e.Test, e.Worst})
+}
+
+// Evolve carries out one run. If the context ends during it, the result is the best so far.
+func Evolve(ctx context.Context, env Env, r EvolveRequest) (*EvolveResult, error) {
+	start := time.Now()
+	if err := checkName(r.Name); err != nil {
+		return nil, err
+	}
+	if r.Front != "" && r.Recipe.Method != recipe.Terms {
+		return nil, fmt.Errorf("only the %s recipe keeps a front of sizes", recipe.Terms)
+	}
+	train, test, err := r.Split.open(ctx, env)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.planOutputs(); err != nil {
+		return nil, err
+	}
+	run := recipe.Run{Recipe: r.Recipe, Seed: r.Seed, Name: r.Name, Limit: r.Limit, Checkpoint: r.Checkpoint}
+	run.Progress = func(status recipe.Status) { env.emit(Generation{Status: status}) }
+	run.Train, err = score.NewScorer(train, env.Resources)
+	if err == nil && test != nil {
+		_, err = score.NewScorer(test, env.Resources)
+	}
+	if err != nil {
+		return nil, err
+	}
+	result, err := run.Evolve(ctx)
+	env.emit(EvolutionEnded{})
+	if err != nil {
+		return nil, err
+	}
+	e := &EvolveResult{Result: result, Seed: r.Seed, Worst: worst(run.Train.Items, result)}
+	if test != nil && !e.Interrupted {
+		e.fail(e.test(ctx, env, test))
+	}
+	e.Seconds = time.Since(start).Seconds()
+	if r.Recipe.Method == recipe.Terms && len(e.Front) == 0 && !e.Interrupted {
+		env.warn("no term told the targets from the rest, so the program is only intensity's conspicuity; " +
+			"check the labels with inspect")
+	}
+	if r.Output != "" {
+		e.fail(e.save(r.Output))
+	}
+	if r.Front != "" {
+		e.fail(saveFront(r.Front, e.Front))
+	}
+	if r.Report != "" && !e.Interrupted {
+		e.fail(reportRun(ctx, env, e, r.Recipe, train, test, r.Report))
+	}
+	return e, nil
+}
+
+func (e *EvolveResult) fail(err error) { e.Failure = errors.Join(e.Failure, err) }
+
+func checkName(name string) error {
+	file, err := parser.Parse("", name)
+	if err != nil || len(file.Forms) != 1 || !file.Forms[0].Equal(lang.Sym(name)) || lang.IsBand(name) {
+		return fmt.Errorf("%q cannot be the name of a program", name)
+	}
+	return nil
+}
+
+func (r EvolveRequest) planOutputs() error {
+	var outputs fileio.Outputs
+	if r.Front != "" {
+		if err := planFront(&outputs, r.Front, r.Recipe.MaxTerms); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(
+		outputs.Reserve(r.Checkpoint, "the checkpoint"), // which the run itself reads, checks and replaces
+		claim(&outputs, lang.ProgramType, r.Output, "the winner"),
+		claim(&outputs, lang.StringType, r.Report, "the report"),
+	)
+}
+
+func (e *EvolveResult) test(ctx context.Context, env Env, set *dataset.Set) error {
+	table, err := scorePrograms(ctx, env, set, []*lang.Program{e.Program}, false)
+	if err != nil {
+		return fmt.Errorf("the winner could not be tested: %w", err)
+	}
+	e.Test = &table.Rows[0].Scores
+	e.Program.Header = append(e.Program.Header, recipe.ScoreComment("test", *e.Test))
+	return nil
+}
+
+func (e *EvolveResult) save(file string) error {
+	if err := SaveProgram(file, e.Program); err != nil {
+		return err
+	}
+	e.Saved = file
+	return nil
+}
+
+func worst(items []dataset.Item, r *recipe.Result) (names []string) {
+	outcomes := r.Train.Outcomes
+	if r.Estimate != nil && len(r.Estimate.Outcomes) == len(items) {
+		outcomes = r.Estimate.Outcomes
+	}
+	order := make([]int, len(items))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int {
+		return cmp.Compare(outcomes[b].FalseDetections, outcomes[a].FalseDetections)
+	})
+	for _, i := range order[:min(5, len(order))] {
+		if misses := outcomes[i].FalseDetections; misses > 0 {
+			names = append(names, fmt.Sprintf("%s (%d)", items[i].Name, misses))
+		}
+	}
+	return names
+}

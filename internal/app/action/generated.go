@@ -1,0 +1,98 @@
+package action
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"strconv"
+	"strings"
+
+	"dorsal/eval/stream"
+	"dorsal/internal/base/parallel"
+	"dorsal/internal/data/dataset"
+	"dorsal/internal/data/sample"
+	"dorsal/ops"
+)
+
+// SamplePhoto returns a generated scene.
+func SamplePhoto(seed uint64) stream.Photo {
+	scene := sample.Scene(seed)
+	return stream.Photo{
+		Name: "sample",
+		Size: image.Pt(scene.Mask.W, scene.Mask.H),
+		Load: func() (*ops.Image, error) { return scene.Paint(), nil },
+	}
+}
+
+// Sample returns the built-in dataset: 16 scenes to train on, and 24 to test on.
+func Sample() *dataset.Set {
+	items := make([]dataset.Item, 40)
+	for i := range items {
+		items[i] = sceneItem(uint64(1 + i))
+		items[i].Split = dataset.Test
+		if i < 16 {
+			items[i].Split = dataset.Train
+		}
+	}
+	return dataset.New("sample", "generated", items)
+}
+
+// Scenes returns generated scenes, from one seed up.
+func Scenes(ctx context.Context, count int, seed uint64) (*dataset.Set, error) {
+	items := make([]dataset.Item, count)
+	err := parallel.For(ctx, count, func(_, i int) error {
+		items[i] = sceneItem(seed + uint64(i))
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return dataset.New(fmt.Sprintf("(scenes %d :seed %d)", count, seed), "generated", items), nil
+}
+
+// Popouts returns so many generated pictures of each kind, from one seed up.
+func Popouts(ctx context.Context, kinds []string, count int, seed uint64) (*dataset.Set, error) {
+	items := make([]dataset.Item, len(kinds)*count)
+	err := parallel.For(ctx, len(items), func(_, i int) (err error) {
+		items[i], err = popoutItem(kinds[i/count], seed+uint64(i%count))
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if len(kinds) == 1 {
+		return dataset.New(kinds[0], "generated", items), nil
+	}
+	return dataset.New("popout", "generated", items), nil
+}
+
+// sceneItem keeps only the mask, and lays the scene out again to paint it, so that a large set stays small.
+func sceneItem(seed uint64) dataset.Item {
+	paint := func() *ops.Image { return sample.Scene(seed).Paint() }
+	return dataset.Generated(fmt.Sprintf("scene-%05d", seed), sample.Scene(seed).Mask, paint)
+}
+
+func popoutItem(kind string, seed uint64) (dataset.Item, error) {
+	picture, err := sample.Popout(kind, seed)
+	if err != nil {
+		return dataset.Item{}, err
+	}
+	paint := func() *ops.Image {
+		again, _ := sample.Popout(kind, seed) // it has succeeded once
+		return again.Paint()
+	}
+	return dataset.Generated(fmt.Sprintf("%s-%d", kind, seed), picture.Mask, paint), nil
+}
+
+// regenerate makes a generated photo again, from the kind and the seed in its name.
+func regenerate(name string) (dataset.Item, error) {
+	cut := strings.LastIndexByte(name, '-')
+	seed, err := strconv.ParseUint(name[cut+1:], 10, 64)
+	if cut < 0 || err != nil {
+		return dataset.Item{}, fmt.Errorf("%s has no file, and is not a generated photo", name)
+	}
+	if name[:cut] == "scene" {
+		return sceneItem(seed), nil
+	}
+	return popoutItem(name[:cut], seed)
+}

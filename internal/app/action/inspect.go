@@ -1,0 +1,104 @@
+package action
+
+import (
+	"context"
+	"image"
+	"slices"
+
+	"dorsal/eval/stream"
+	"dorsal/internal/data/dataset"
+	"dorsal/internal/render/draw"
+	"dorsal/internal/scoring/score"
+	"dorsal/lang"
+	"dorsal/ops/imagefile"
+)
+
+// maxTiles is how many photos a contact sheet shows. Of more, it shows a spread.
+const maxTiles = 144
+
+// An InspectRequest asks what was understood of a dataset.
+type InspectRequest struct {
+	Data   Data
+	Draw   bool   // whether to draw a contact sheet
+	Output string // the file for the sheet, which implies Draw; "" for none
+}
+
+// An Inspection is what was understood of a dataset.
+type Inspection struct {
+	Layout            string          `json:"layout"`
+	Images            int             `json:"images"`
+	WithTarget        int             `json:"with_target"`
+	MedianTargetShare float64         `json:"median_target_share"`
+	Classes           []dataset.Class `json:"classes"`
+	Splits            map[string]int  `json:"splits"`
+	Strays            []dataset.Stray `json:"strays"`
+	Warnings          []string        `json:"warnings"`
+
+	Set   *dataset.Set `json:"-"`
+	Sheet image.Image  `json:"-"` // nil unless it was asked for
+}
+
+// Inspect reads a dataset, and describes it.
+func Inspect(ctx context.Context, env Env, r InspectRequest) (*Inspection, error) {
+	set, err := r.Data.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := CheckOutput(lang.PictureType, r.Output); err != nil {
+		return nil, err
+	}
+	in := &Inspection{
+		Layout:            set.Layout,
+		Images:            len(set.Items),
+		WithTarget:        set.WithTarget(),
+		MedianTargetShare: set.MedianTargetShare(),
+		Classes:           set.Classes(),
+		Splits:            map[string]int{},
+		Strays:            append([]dataset.Stray{}, set.Strays...),
+		Warnings:          append([]string{}, set.Warnings...),
+		Set:               set,
+	}
+	for _, item := range set.Items {
+		if item.Split != "" {
+			in.Splits[item.Split]++
+		}
+	}
+	if !r.Draw && r.Output == "" {
+		return in, nil
+	}
+	in.Sheet, err = contactSheet(ctx, env, set)
+	if err != nil || r.Output == "" {
+		return in, err
+	}
+	return in, imagefile.Write(r.Output, in.Sheet)
+}
+
+// contactSheet draws a set's photos with their labels.
+func contactSheet(ctx context.Context, env Env, set *dataset.Set) (image.Image, error) {
+	items := make([]dataset.Item, min(len(set.Items), maxTiles))
+	for i := range items {
+		items[i] = set.Items[i*len(set.Items)/len(items)]
+	}
+	job := stream.Job[draw.Tile]{Copies: 1}
+	job.Do = func(_ context.Context, i int, photo stream.Photo) (draw.Tile, error) {
+		im, err := photo.Load()
+		if err != nil {
+			return draw.Tile{}, err
+		}
+		var boxes []draw.Box
+		for _, o := range items[i].Objects {
+			if o.Class != "" {
+				boxes = append(boxes, draw.Box{Rect: o.Box, Class: o.Class})
+			}
+		}
+		return draw.Tile{Picture: draw.Labelled(im, items[i].Mask, boxes), Caption: items[i].Name}, nil
+	}
+	var tiles []draw.Tile
+	for tile, err := range stream.Each(ctx, env.Memory, slices.Values(score.Photos(items, nil)), job) {
+		if err != nil {
+			return nil, err
+		}
+		tiles = append(tiles, tile)
+	}
+	return draw.Sheet(tiles), nil
+}

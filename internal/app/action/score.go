@@ -1,0 +1,193 @@
+package action
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"dorsal/eval/stream"
+	"dorsal/examples"
+	"dorsal/internal/base/fileio"
+	"dorsal/internal/base/text"
+	"dorsal/internal/data/dataset"
+	"dorsal/internal/scoring/itti"
+	"dorsal/internal/scoring/score"
+	"dorsal/lang"
+)
+
+// Entrants are what is to be scored.
+type Entrants struct {
+	Programs []*lang.Program
+	Folders  []string // of maps, named after the photos
+	// Metrics says whether to add the field's metrics. If nil, they are added where the labels are fixations.
+	Metrics *bool
+}
+
+// A ScoreRequest asks how well programs find the targets of a dataset.
+type ScoreRequest struct {
+	Entrants
+	Data     Data
+	Holdout  float64 // if above 0, only the part that a run with this holdout tests on is scored
+	PerImage string  // a CSV file for a row for each photo; "" for none
+}
+
+// Score returns a row for each program, and then for each folder.
+func Score(ctx context.Context, env Env, r ScoreRequest) (*Table, error) {
+	set, err := r.Data.Open(ctx)
+	if err == nil && r.Holdout > 0 {
+		_, set, err = set.TrainTest(r.Holdout)
+	}
+	if err != nil {
+		return nil, err
+	}
+	folders, err := openFolders(env, set, r.Folders)
+	if err != nil {
+		return nil, err
+	}
+	if err := CheckOutput(lang.TableType, r.PerImage); err != nil {
+		return nil, err
+	}
+	env.emit(DataOpened{Set: set})
+	if set.HasSplit() {
+		env.emit(ScoringEveryPart{})
+	}
+	table, err := tabulate(ctx, env, set, r.Entrants, folders)
+	if err != nil || r.PerImage == "" {
+		return table, err
+	}
+	return table, fileio.Write(r.PerImage, table.WriteCSV)
+}
+
+// A CompareRequest asks for the scores of the classic models, and of any entrants, on test data.
+type CompareRequest struct {
+	Entrants
+	Split  Split
+	Output string // a file for the strategy that is trained; "" for none
+}
+
+// Compare returns the table even with an error, if only the saving failed.
+func Compare(ctx context.Context, env Env, r CompareRequest) (*Table, error) {
+	train, test, err := r.Split.open(ctx, env)
+	if err != nil {
+		return nil, err
+	}
+	if test == nil {
+		const cause = "one model learns from the data, so the scores need other photos"
+		return nil, errors.New(cause + ": give test data, or a holdout")
+	}
+	folders, err := openFolders(env, test, r.Folders)
+	if err != nil {
+		return nil, err
+	}
+	if err := CheckOutput(lang.ProgramType, r.Output); err != nil {
+		return nil, err
+	}
+	models, err := itti.Strategies(ctx, train, env.Resources)
+	if err != nil {
+		return nil, err
+	}
+	trained := models[len(models)-1]
+	for _, name := range [...]string{"spectral-residual", "stentiford", "centre", "random"} {
+		models = append(models, examples.Library{}.Find(name).Program)
+	}
+	r.Programs = append(models, r.Programs...)
+	table, err := tabulate(ctx, env, test, r.Entrants, folders)
+	if err != nil || r.Output == "" {
+		return table, err
+	}
+	return table, SaveProgram(r.Output, trained)
+}
+
+// TrainItti returns Itti and Koch's trained strategy for a dataset.
+func TrainItti(ctx context.Context, env Env, data Data) (*lang.Program, error) {
+	train, _, err := Split{Data: data}.open(ctx, env)
+	if err != nil {
+		return nil, err
+	}
+	return itti.Train(ctx, train, env.Resources)
+}
+
+func openFolders(env Env, set *dataset.Set, paths []string) (folders []*score.Folder, err error) {
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && !info.IsDir() {
+			return nil, fmt.Errorf("%s is not a folder of maps: for a program in a file, write (load FILE)", path)
+		}
+		folder, err := score.OpenFolder(path, set, env.Resources)
+		if err != nil {
+			return nil, err
+		}
+		folders = append(folders, folder)
+	}
+	return folders, nil
+}
+
+func tabulate(ctx context.Context, env Env, set *dataset.Set, e Entrants, folders []*score.Folder) (*Table, error) {
+	withMetrics := *cmp.Or(e.Metrics, new(score.HasFixations(set)))
+	table, err := scorePrograms(ctx, env, set, e.Programs, withMetrics)
+	if err != nil {
+		return nil, err
+	}
+	for _, folder := range folders {
+		verdict, err := folder.Score(ctx, withMetrics)
+		if err != nil {
+			return nil, err
+		}
+		if verdict.Warning != "" {
+			env.emit(Warning{verdict.Warning})
+		}
+		table.Rows = append(table.Rows, Row{verdict.Scores, verdict.Metrics})
+	}
+	return table, nil
+}
+
+func scorePrograms(
+	ctx context.Context, env Env, set *dataset.Set, programs []*lang.Program, withMetrics bool,
+) (_ *Table, err error) {
+	var scores []score.Scores
+	metrics := make([]score.Metrics, len(programs))
+	if withMetrics && len(programs) > 0 {
+		scores, metrics, err = score.WithMetrics(ctx, set, env.Resources, programs...)
+	} else {
+		scores, err = score.Programs(ctx, set, env.Resources, programs...)
+	}
+	if err != nil {
+		return nil, err
+	}
+	table := &Table{Images: len(set.Items), WithTarget: set.WithTarget(), set: set}
+	for i := range scores {
+		table.Rows = append(table.Rows, Row{scores[i], metrics[i]})
+	}
+	return table, warnOfBlanks(ctx, env, set, programs, scores)
+}
+
+// warnOfBlanks says which programs were blind to some photos because a band is constant in them.
+func warnOfBlanks(ctx context.Context, env Env, set *dataset.Set, programs []*lang.Program, all []score.Scores) error {
+	if len(programs) > 100 {
+		return nil // among random programs blanks are common, and each explanation reads a photo
+	}
+	targets := slices.DeleteFunc(slices.Clone(set.Items), func(item dataset.Item) bool { return !item.HasTarget() })
+	photos := score.Photos(targets, env.Bands)
+	for k, program := range programs {
+		var blank []stream.Photo
+		for i, o := range all[k].Outcomes {
+			if o.Blank {
+				blank = append(blank, photos[i])
+			}
+		}
+		if len(blank) == 0 {
+			continue
+		}
+		why, err := stream.WhyBlank(ctx, program, blank[0])
+		if err != nil {
+			return err
+		}
+		if why != "" {
+			env.warn("%s is blank in %d of %s; in %s, %s",
+				program.Name, len(blank), text.Count(len(photos), "photo"), blank[0].Name, why)
+		}
+	}
+	return nil
+}

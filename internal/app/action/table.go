@@ -1,0 +1,59 @@
+package action
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"dorsal/eval/detect"
+	"dorsal/internal/base/text"
+	"dorsal/internal/data/dataset"
+	"dorsal/internal/scoring/score"
+)
+
+// A Table holds the scores of some programs on one dataset.
+type Table struct {
+	Images     int   `json:"images"`
+	WithTarget int   `json:"with_target"`
+	Rows       []Row `json:"programs"`
+
+	set *dataset.Set
+}
+
+// A Row is all the figures of one program.
+type Row struct {
+	score.Scores
+	score.Metrics
+}
+
+// WriteCSV writes a row for each program and photo. A cell is empty
+// where the photo has no target, or the program no calibration.
+func (t *Table) WriteCSV(w io.Writer) error {
+	const heading = "program image objects fitness false_detections proto_false_detections detections right confidence"
+	rows := [][]string{strings.Fields(heading)}
+	for _, r := range t.Rows {
+		findings := map[string]detect.Finding{}
+		if r.Detection != nil {
+			for _, f := range r.Findings {
+				findings[f.Name] = f
+			}
+		}
+		outcomes := r.Outcomes
+		for _, item := range t.set.Items {
+			photo := []string{r.Name, text.PathCell(item.Name), strconv.Itoa(len(item.Objects))}
+			searched, detected := make([]string, 3), make([]string, 3)
+			if item.HasTarget() {
+				o := outcomes[0]
+				outcomes = outcomes[1:]
+				searched = []string{fmt.Sprintf("%.4f", o.Fitness), fmt.Sprint(o.FalseDetections), fmt.Sprint(o.Proto)}
+			}
+			if f, ok := findings[item.Name]; ok {
+				detected = []string{fmt.Sprint(len(f.Matches)), fmt.Sprint(f.Right()), fmt.Sprintf("%.4f", f.Confidence)}
+			}
+			rows = append(rows, slices.Concat(photo, searched, detected))
+		}
+	}
+	return text.WriteCSV(w, rows)
+}

@@ -1,0 +1,47 @@
+package console
+
+import (
+	"fmt"
+	"strings"
+
+	"gonum.org/v1/gonum/stat"
+
+	"dorsal/internal/app/action"
+	"dorsal/internal/app/study"
+	"dorsal/internal/base/text"
+)
+
+// Experiment returns what came of an experiment.
+func Experiment(r *action.ExperimentResult) string {
+	switch {
+	case r.By == action.Here:
+		return Report(r.Report)
+	case r.By == action.Workers:
+		return fmt.Sprintf("%s is ready for workers 1 to %d", text.Line(r.Folder), r.Runs)
+	case r.By == action.SlurmDryRun:
+		return text.Lines(strings.TrimSpace(strings.Join(r.Scripts, "\n")))
+	case r.RunsJob == "":
+		return fmt.Sprintf("every run is finished; job %s writes the report", r.ReportJob)
+	}
+	runs := text.Count(r.Missing, "run")
+	return fmt.Sprintf("job %s does %s, and then job %s writes the report", r.RunsJob, runs, r.ReportJob)
+}
+
+// Report returns a summary of an experiment's results, and the place of its page.
+func Report(r *action.ReportResult) string {
+	lines := []string{"method\truns\tfalse looks\tbest run, by training"}
+	for _, g := range r.Groups {
+		mean, deviation := stat.MeanStdDev(g.Each((*study.Run).FalseDetections), nil)
+		misses := fmt.Sprintf("%5.2f", mean)
+		if len(g.Runs) > 1 {
+			misses += fmt.Sprintf(" ± %.2f", deviation)
+		}
+		best := g.Best()
+		lines = append(lines, fmt.Sprintf("%s\t%d\t%s\t%5.2f (run %d)",
+			text.Line(g.Recipe.Name), len(g.Runs), misses, best.FalseDetections(), best.Number))
+	}
+	for _, b := range r.Baselines {
+		lines = append(lines, fmt.Sprintf("%s\t\t%5.2f", b.Name, b.FalseDetections))
+	}
+	return columns(lines) + "\nreport: " + text.Line(r.Page)
+}

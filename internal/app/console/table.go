@@ -1,0 +1,78 @@
+package console
+
+import (
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"dorsal/eval/detect"
+	"dorsal/internal/app/action"
+	"dorsal/internal/base/text"
+)
+
+// Table returns the scores in columns, with a second table for the programs that are calibrated.
+func Table(t *action.Table) string {
+	lines := []string{""}
+	for _, r := range t.Rows {
+		headings, figures := cells(r)
+		lines[0] = headings
+		lines = append(lines, figures)
+	}
+	return columns(lines) + detections(t)
+}
+
+// cells returns a row's headings and its figures, each parted by tabs.
+func cells(r action.Row) (headings, figures string) {
+	headings = "program\tfitness\tfalse looks\tfailures\tfirst look\twith proto focus"
+	figures = fmt.Sprintf("%s\t%7.4f\t%5.2f ± %.2f\t%d\t%3.0f%%\t%5.2f", text.Line(r.Name),
+		r.Fitness, r.FalseDetections, r.FalseDetectionsSD, r.Failures, 100*r.FirstHitRate, r.ProtoFalseDetections)
+	if r.OnPoints != nil {
+		headings += "\tAUC-Judd\t   NSS"
+		figures += fmt.Sprintf("\t%.3f\t%6.3f", r.AUCJudd, r.NSS)
+	}
+	if r.OnDensities != nil {
+		headings += "\t    CC\tSIM\t    KL"
+		figures += fmt.Sprintf("\t%6.3f\t%.3f\t%6.3f", r.CC, r.SIM, r.KL)
+	}
+	if r.OnMasks != nil {
+		headings += "\tmax F\tMAE"
+		figures += fmt.Sprintf("\t%.3f\t%.3f", r.MaxF, r.MAE)
+	}
+	return headings, figures
+}
+
+func detections(t *action.Table) string {
+	lines := []string{"program\tobjects\tprecision\trecall\tF1\tcount error\tbox IoU"}
+	counts := func(name string, c detect.Counts) string {
+		return fmt.Sprintf("%s\t%d\t%.3f\t%.3f\t%.3f", text.Line(name), c.Objects, c.Precision, c.Recall, c.F1)
+	}
+	for _, r := range t.Rows {
+		if r.Detection == nil {
+			continue
+		}
+		line := counts(r.Name, r.Counts) + fmt.Sprintf("\t%.2f\t%.2f", r.CountError, r.BoxOverlap)
+		if r.PresenceAUC != nil {
+			line += fmt.Sprintf("\t%.3f\t%.2f", *r.PresenceAUC, *r.FalseAlarms)
+		}
+		lines = append(lines, line)
+		for _, class := range r.Classes {
+			lines = append(lines, counts("  "+class.Class, class.Counts))
+		}
+	}
+	if len(lines) == 1 {
+		return ""
+	}
+	if t.WithTarget < t.Images {
+		lines[0] += "\tpresence AUC\tfalse alarms"
+	}
+	return "\n\n" + columns(lines)
+}
+
+// columns aligns lines whose cells are parted by tabs.
+func columns(lines []string) string {
+	var out strings.Builder
+	w := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	fmt.Fprint(w, strings.Join(lines, "\n"))
+	w.Flush()
+	return out.String()
+}
