@@ -3,8 +3,10 @@ package docs_test
 import (
 	"go/build"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -56,4 +58,22 @@ func TestImportsRunOneWay(t *testing.T) {
 
 func knowsNoTrees(pkg string) bool {
 	return strings.HasPrefix(pkg, "ops") || strings.HasPrefix(pkg, "internal/base/")
+}
+
+// TestFilesHaveOneDoor keeps every file within sight of fileio's guard, and every table within that of text's.
+func TestFilesHaveOneDoor(t *testing.T) {
+	t.Chdir("..")
+	bypass := regexp.MustCompile(`\b(os\.(Open|OpenFile|ReadFile|Create|WriteFile|Rename|Truncate)|csv\.NewWriter)\(`)
+	doors := regexp.MustCompile(`^internal/(base/fileio/|base/text/csv.go|tools/)|_test.go$`)
+	err := filepath.WalkDir(".", func(file string, _ fs.DirEntry, err error) error {
+		if err != nil || filepath.Ext(file) != ".go" || doors.MatchString(filepath.ToSlash(file)) {
+			return err
+		}
+		source, err := os.ReadFile(file)
+		if call := bypass.Find(source); call != nil {
+			t.Errorf("%s calls %s…)", file, call)
+		}
+		return err
+	})
+	must(t, err)
 }
