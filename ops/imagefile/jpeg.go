@@ -86,6 +86,8 @@ func jpegHeader(file *io.SectionReader) (Header, error) {
 			hasEXIF = true
 		case s.marker == adobeApplication:
 			hasAdobe = true
+		case s.marker <= progressiveFrame && !firstIsFinest(s.in(file)):
+			return header, unsupported("colour at a finer grain than brightness")
 		case s.marker > progressiveFrame && s.marker <= lastFrame && s.marker != defineHuffman:
 			return header, unsupported("arithmetic, lossless or hierarchical coding")
 		}
@@ -96,6 +98,18 @@ func jpegHeader(file *io.SectionReader) (Header, error) {
 	}
 	header.Stored = image.Pt(config.Width, config.Height)
 	return header, err
+}
+
+// firstIsFinest reports whether a frame samples no component more finely than its first, as the decoder assumes.
+func firstIsFinest(frame io.Reader) bool {
+	const sampling = 7             // where the first component's factors lie; the others follow 3 bytes apart
+	header, _ := io.ReadAll(frame) // the decoder meets any error again
+	for i := sampling; i < len(header); i += 3 {
+		if header[i]>>4 > header[sampling]>>4 || header[i]&15 > header[sampling]&15 {
+			return false
+		}
+	}
+	return true
 }
 
 func decodeJPEG(file *io.SectionReader) (image.Image, error) {

@@ -77,6 +77,8 @@ func TestRead(t *testing.T) {
 	row := image.Rect(0, 0, 2, 1)
 	deep := &image.NRGBA64{Pix: []byte("\x00\x01\x00\x02\x00\x03\xff\xff\x00\x00\x00\x00\x00\x00\x40\x00"), Stride: 16, Rect: row}
 	inset := &gif.GIF{Image: []*image.Paletted{image.NewPaletted(image.Rect(1, 0, 2, 1), color.Palette{color.Black})}, Delay: []int{0}, Config: image.Config{Width: 2, Height: 1}}
+	upright, afterHeader := encoded(png.Encode, deep), 33
+	turnedPNG := string(appendChunk([]byte(upright[:afterHeader]), "eXIf", []byte(exif(6)[6:]))) + upright[afterHeader:]
 	still, frame := flatWebP(color.NRGBA{1, 0, 255, 255}), "\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 	extended := func(flags string) string { return "WEBP" + chunk("VP8X", flags+"\x00\x00\x00\x01\x00\x00\x00\x00\x00") }
 	for _, c := range []struct{ name, contents, want string }{
@@ -93,6 +95,8 @@ func TestRead(t *testing.T) {
 		{"P4", "P4\n2 1\n\x80", "2 1 [0 65535] [0 65535] [0 65535]"},
 		{"P5", "P5\n1 1\n65535\n\x01\x02", "1 1 [258] [258] [258]"},
 		{"P6 that begins like white space", "P6\n1 1\n255\n\n #", "1 1 [2570] [8224] [8995]"},
+		{"PFM", "Pf\n1 2\n-1.0\n\x00\x00\x80\x3f\x00\x00\x00\x00", "1 2 [0 65535] [0 65535] [0 65535]"},
+		{"turned PNG", turnedPNG, "1 2 [1 49151] [2 49151] [3 49151]"},
 		{"P7", "P7\nWIDTH 2\nHEIGHT 1\nDEPTH 2\nMAXVAL 255\nTUPLTYPE GRAYSCALE_ALPHA\nENDHDR\n\x01\xff\x01\x00", "2 1 [257 65535] [257 65535] [257 65535]"},
 	} {
 		im, err := Read(save(t, "misnamed.jpg", c.contents))

@@ -71,7 +71,8 @@ func (d *decompressor) open(p *page, i int) (io.Reader, error) {
 			format = ccitt.Group4
 		}
 		// The code's "white" runs are zeros, whatever the page says that zero looks like.
-		return ccitt.NewReader(&d.buffer, ccitt.MSB, format, p.block.X, p.block.Y, &ccitt.Options{Invert: true}), nil
+		options := &ccitt.Options{Invert: true}
+		return ccitt.NewReader(&d.buffer, ccitt.MSB, format, p.block.X, p.blockBounds(i).Dy(), options), nil
 	case lzwCoded:
 		// Before TIFF 6.0 the low bit came first, which shows in the code that opens a block.
 		if start, _ := d.buffer.Peek(2); len(start) == 2 && start[0] == 0 && start[1]&1 == 1 {

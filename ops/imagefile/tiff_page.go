@@ -150,7 +150,7 @@ func (p *page) readColours() error {
 		}
 	case yCbCr:
 		if p.compression != jpegCoded || p.samples != 3 || p.planes != 1 {
-			return unsupported("YCbCr colours outside JPEG compression")
+			return unsupported("YCbCr colours that are in planes or not in JPEG")
 		}
 	case 8, 9, 10:
 		return unsupported("Lab colours")

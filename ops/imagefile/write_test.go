@@ -83,6 +83,23 @@ func TestNPYRoundTrip(t *testing.T) {
 	}
 }
 
+func npyFile(header, data string) string {
+	return fmt.Sprintf("%s\x01\x00\x76\x00%-117s\n%s", npyMagic, header, data)
+}
+
+func TestNPYHeadersOfOtherWriters(t *testing.T) {
+	for _, header := range []string{
+		"{'descr': '|u1', 'fortran_order': False, 'shape': (2, 12)}",
+		`{"shape":(2,12,),"fortran_order":False,"descr":"<u1"}`,
+		"{'descr': '|u1', 'fortran_order': False, 'shape': (2L, 12L), }",
+	} {
+		m, err := ReadMap(save(t, "a.npy", npyFile(header, strings.Repeat("\x01", 24))))
+		if err != nil || m.Size() != image.Pt(12, 2) {
+			t.Errorf("%s: got %v, %v", header, m.Size(), err)
+		}
+	}
+}
+
 func TestReadNPY(t *testing.T) {
 	for _, c := range []struct{ dtype, fortran, shape, data, want string }{
 		{"|u1", "True", "(2, 3)", "\x01\x02\x03\x04\x05\x06", "{3 2 [1 3 5 2 4 6]}"},
@@ -95,7 +112,7 @@ func TestReadNPY(t *testing.T) {
 		{"|u1", "False", "(99999, 99999)", "", "over the limit"},
 	} {
 		header := fmt.Sprintf("{'descr': '%s', 'fortran_order': %s, 'shape': %s, }", c.dtype, c.fortran, c.shape)
-		m, err := ReadMap(save(t, "a.npy", fmt.Sprintf("%s\x01\x00\x76\x00%-117s\n%s", npyMagic, header, c.data)))
+		m, err := ReadMap(save(t, "a.npy", npyFile(header, c.data)))
 		if got := fmt.Sprint(m, err); !strings.Contains(got, c.want) {
 			t.Errorf("%s: got %s, want %s", header, got, c.want)
 		}

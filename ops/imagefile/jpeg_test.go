@@ -1,0 +1,54 @@
+package imagefile
+
+import (
+	"image"
+	"io"
+	"reflect"
+	"strings"
+	"testing"
+)
+
+func TestJPEGsOfTheSameCoefficientsAgree(t *testing.T) {
+	baseline := testFile(t, "baseline.jpg")
+	frame := baseline
+	for strings.Contains(frame, "\xff\xc4") {
+		start, end := findSegment([]byte(frame), defineHuffman)
+		frame = frame[:start] + frame[end:]
+	}
+	progressive := testFile(t, "progressive-restarts.jpg")
+	want := mustRead(t, "testdata/baseline.jpg")
+	for name, contents := range map[string]string{
+		"no Huffman tables":          frame,
+		"progressive, with restarts": progressive,
+		"fill bytes before restarts": strings.ReplaceAll(progressive, "\xff\xd1", "\xff\xff\xd1"),
+		"three scans, with restarts": testFile(t, "three-scans-restarts.jpg"),
+	} {
+		if got, err := Read(save(t, "a.jpg", contents)); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s differs (%v)", name, err)
+		}
+	}
+}
+
+func TestOrientationIsFoundAfterFillBytesAndOtherMetadata(t *testing.T) {
+	plain := testFile(t, "baseline.jpg")
+	for _, before := range []string{"\xff\xff\xff", "\xff\xe1\x00\x06XMP\x00"} {
+		header, err := ReadHeader(save(t, "a.jpg", plain[:2]+before+"\xff\xe1\x00\x22"+exif(6)+plain[2:]))
+		if err != nil || header.Size() != image.Pt(18, 21) {
+			t.Errorf("after %q: got %+v, %v", before, header, err)
+		}
+	}
+}
+
+func BenchmarkRead(b *testing.B) {
+	picture := FromImage(noisyYCbCr(image.Rect(0, 0, 100, 75), image.YCbCrSubsampleRatio444)).Resize(800, 600).RGBA()
+	for name, encode := range map[string]func(io.Writer, image.Image) error{
+		"JPEG": encodeJPEG, "PNG": EncodePNG, "TIFF": encodeTIFF,
+	} {
+		path := save(b, "picture", encoded(encode, picture))
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				mustRead(b, path)
+			}
+		})
+	}
+}
