@@ -72,6 +72,7 @@ type storedItem struct {
 	Width   int            `json:"width"`
 	Height  int            `json:"height"`
 	Runs    [][3]int32     `json:"runs"`
+	Ignore  [][3]int32     `json:"ignore,omitempty"`
 	Objects []storedObject `json:"objects"`
 }
 
@@ -127,6 +128,7 @@ func storeSet(set *dataset.Set, here string) storedSet {
 			Width:   it.Mask.W,
 			Height:  it.Mask.H,
 			Runs:    storeMask(it.Mask),
+			Ignore:  storeMask(it.Ignore),
 			Objects: lists.Map(it.Objects, storeObject),
 		}
 	})
@@ -149,6 +151,9 @@ func (s storedSet) labels() *dataset.Set {
 
 func (it storedItem) restore() dataset.Item {
 	item := dataset.Item{Name: it.Name, Path: it.Path, Split: it.Split, Mask: it.mask(it.Runs)}
+	if len(it.Ignore) > 0 {
+		item.Ignore = it.mask(it.Ignore)
+	}
 	for _, o := range it.Objects {
 		box := image.Rect(o.Box[0], o.Box[1], o.Box[2], o.Box[3])
 		item.Objects = append(item.Objects, dataset.Object{Class: o.Class, Box: box, Mask: it.mask(o.Runs)})

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"image"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -22,6 +23,7 @@ import (
 	"dorsal/internal/data/sample"
 	"dorsal/internal/scoring/score"
 	"dorsal/lang"
+	"dorsal/ops"
 )
 
 func must[T any](v T, err error) T {
@@ -283,6 +285,19 @@ func TestARunOutlivesItsCheckpoint(t *testing.T) {
 	}))
 	if run.CheckpointError == nil || s.Missing(1, 1) != nil {
 		t.Errorf("the checkpoint's error is %v, and %v are missing", run.CheckpointError, s.Missing(1, 1))
+	}
+}
+
+func TestAWorkerGetsAllOfTheLabels(t *testing.T) {
+	photo := filepath.Join(t.TempDir(), "a.png")
+	check(t, WriteFile(photo, "only its bytes are read"))
+	row := func(y int32) ops.Mask { return ops.Mask{W: 4, H: 4, Runs: []ops.Run{{Y: y, X1: 2}}} }
+	object := dataset.Object{Class: "can", Box: image.Rect(0, 0, 2, 1), Mask: row(0)}
+	item := dataset.Item{Name: "a", Path: photo, Mask: row(0), Ignore: row(2), Objects: []dataset.Object{object}}
+	e := experiment()
+	e.Train = dataset.New("photos", "masks", []dataset.Item{item})
+	if got := must(begin(t, e).OpenData(t.Context(), scene)).Train.Items[0]; !reflect.DeepEqual(got, item) {
+		t.Errorf("got %+v, want %+v", got, item)
 	}
 }
 

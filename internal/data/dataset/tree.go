@@ -109,6 +109,7 @@ func (t *tree) walk(ctx context.Context, dir string, at *folder, within []fs.Fil
 		name, full := entry.Name(), filepath.Join(dir, entry.Name())
 		switch mode := typeOf(entry, full); {
 		case strings.HasPrefix(name, ".") || slices.Contains([]string{"__MACOSX", "@eaDir", "lost+found"}, name):
+		case mode.IsDir() && holdsExperiment(full):
 		case mode.IsDir():
 			if err := t.walk(ctx, full, at.child(name), append(within, info)); err != nil {
 				return err
@@ -118,6 +119,11 @@ func (t *tree) walk(ctx context.Context, dir string, at *folder, within []fs.Fil
 		}
 	}
 	return context.Cause(ctx)
+}
+
+// holdsExperiment reports whether dir is the folder of one of dorsal's experiments, whose pictures are no data.
+func holdsExperiment(dir string) bool {
+	return fileio.Exists(filepath.Join(dir, "study.json")) && fileio.Exists(filepath.Join(dir, "data.json.gz"))
 }
 
 // typeOf follows a link. A broken one counts as a file, so that it is named if it is needed.
