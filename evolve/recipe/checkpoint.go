@@ -84,7 +84,7 @@ func (c *checkpoint) continued(run Run) (Recipe, error) {
 	was := c.Recipe
 	// A run may be made longer, so only a count that nobody ever gave is taken from the checkpoint.
 	if now := run.Recipe.Store(); now.gives("generations") || was.gives("generations") {
-		was.Options = maps.Collect(maps.All(was.Options))
+		was.Options = maps.Collect(maps.All(was.Options)) // a copy that is never nil
 		was.Options["generations"] = now.Options["generations"]
 	}
 	r, err := run.Recipe.Continuing(was)
@@ -101,6 +101,15 @@ func (c *checkpoint) continued(run Run) (Recipe, error) {
 	}
 	return r, nil
 }
+
+// A CheckpointError says why a checkpoint lacks a run's last generations.
+type CheckpointError struct{ Cause error }
+
+func (e *CheckpointError) Error() string {
+	return "the checkpoint is not up to date: " + e.Cause.Error()
+}
+
+func (e *CheckpointError) Unwrap() error { return e.Cause }
 
 // A checkpointer resumes a run from its file, and keeps that up to date. Its zero value does neither.
 type checkpointer struct {

@@ -3,7 +3,6 @@ package recipe
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"time"
 
 	"dorsal/internal/scoring/score"
@@ -75,7 +74,7 @@ func (run Run) Evolve(ctx context.Context) (*Result, error) {
 		Interrupted: ctx.Err() != nil && !s.isComplete,
 	}
 	if s.checkpointer.failure != nil {
-		result.CheckpointError = fmt.Errorf("the checkpoint is not up to date: %w", s.checkpointer.failure)
+		result.CheckpointError = &CheckpointError{Cause: s.checkpointer.failure}
 	}
 	if len(s.history) == 0 {
 		result.Program = run.untriedProgram()

@@ -49,16 +49,20 @@ type EvolveResult struct {
 
 // MarshalJSON gives the line that evolve --json prints.
 func (e *EvolveResult) MarshalJSON() ([]byte, error) {
+	var train *score.Scores
+	if e.IsScored() {
+		train = &e.Train
+	}
 	return json.Marshal(struct {
 		Program     string        `json:"program"`
 		Seed        uint64        `json:"seed"`
 		Seconds     float64       `json:"seconds"`
 		Generations int           `json:"generations"`
-		Train       score.Scores  `json:"train"`
+		Train       *score.Scores `json:"train"`
 		HeldOut     *score.Scores `json:"held_out,omitempty"`
 		Test        *score.Scores `json:"test,omitempty"`
 		Worst       []string      `json:"worst,omitempty"`
-	}{e.Program.Script(), e.Seed, e.Seconds, len(e.History), e.Train, e.Estimate, e.Test, e.Worst})
+	}{e.Program.Script(), e.Seed, e.Seconds, len(e.History), train, e.Estimate, e.Test, e.Worst})
 }
 
 // Evolve carries out one run. If the context ends during it, the result is the best so far.
@@ -77,7 +81,10 @@ func Evolve(ctx context.Context, env Env, r EvolveRequest) (*EvolveResult, error
 	if err := r.planOutputs(); err != nil {
 		return nil, err
 	}
-	run := recipe.Run{Recipe: r.Recipe, Seed: r.Seed, Name: r.Name, Limit: r.Limit, Checkpoint: r.Checkpoint}
+	run := recipe.Run{Recipe: r.Recipe, Seed: r.Seed, Name: r.Name, Checkpoint: r.Checkpoint}
+	if r.Limit > 0 {
+		run.Limit = max(r.Limit-time.Since(start), time.Nanosecond) // reading the labels counts too
+	}
 	run.Progress = func(status recipe.Status) { env.emit(Generation{Status: status}) }
 	run.Train, err = score.NewScorer(train, env.Resources)
 	if err == nil && test != nil {
@@ -91,23 +98,28 @@ func Evolve(ctx context.Context, env Env, r EvolveRequest) (*EvolveResult, error
 	if err != nil {
 		return nil, err
 	}
-	e := &EvolveResult{Result: result, Seed: r.Seed, Worst: worst(run.Train.Items, result)}
-	if test != nil && !e.Interrupted {
+	e := &EvolveResult{Result: result, Seed: r.Seed}
+	e.fail(result.CheckpointError)
+	if e.IsScored() {
+		e.Worst = worst(run.Train.Items, result)
+	}
+	goesOn := e.IsScored() && !e.Interrupted
+	if test != nil && goesOn {
 		e.fail(e.test(ctx, env, test))
 	}
 	e.Seconds = time.Since(start).Seconds()
-	if r.Recipe.Method == recipe.Terms && len(e.Front) == 0 && !e.Interrupted {
+	if r.Recipe.Method == recipe.Terms && len(e.Front) == 0 && goesOn {
 		env.warn("no term told the targets from the rest, so the program is only intensity's conspicuity; " +
 			"check the labels with inspect")
 	}
 	if r.Output != "" {
 		e.fail(e.save(r.Output))
 	}
-	if r.Front != "" {
+	if r.Front != "" && e.IsScored() {
 		e.fail(saveFront(r.Front, e.Front))
 	}
-	if r.Report != "" && !e.Interrupted {
-		e.fail(reportRun(ctx, env, e, r.Recipe, train, test, r.Report))
+	if r.Report != "" && goesOn {
+		e.fail(reportRun(ctx, env, e, train, test, r.Report))
 	}
 	return e, nil
 }

@@ -180,9 +180,15 @@ func carryOut(ctx context.Context, env Env, st *study.Study, tasks []study.Task)
 			env.emit(StudyGeneration{Task: task, Status: status, Done: (float64(i) + status.Done) / float64(len(tasks))})
 		})
 		env.emit(EvolutionEnded{})
+		if lapse, ok := errors.AsType[*recipe.CheckpointError](err); ok && ctx.Err() != nil {
+			env.warn("%s: %v", task, lapse)
+		}
 		if err != nil {
 			failures = append(failures, fmt.Errorf("%s failed: %w", task, err))
 			continue
+		}
+		if run.CheckpointError != nil {
+			env.warn("%s: %v", task, run.CheckpointError)
 		}
 		env.emit(RunFinished{Run: run})
 	}

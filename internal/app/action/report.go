@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"sync"
 
-	"dorsal/evolve/recipe"
 	"dorsal/internal/app/report"
 	"dorsal/internal/app/study"
 	"dorsal/internal/base/fileio"
@@ -56,20 +55,17 @@ func writeReport(ctx context.Context, env Env, st *study.Study) (*ReportResult, 
 }
 
 // reportRun writes the page of a study for one run, to a file. test may be nil.
-func reportRun(
-	ctx context.Context, env Env, e *EvolveResult, r recipe.Recipe, train, test *dataset.Set, file string,
-) error {
+func reportRun(ctx context.Context, env Env, e *EvolveResult, train, test *dataset.Set, file string) error {
 	run := &study.Run{
-		Task: study.Task{Recipe: r.Name, Number: 1}, Result: e.Result, Script: e.Program.Script(),
+		Task: study.Task{Recipe: e.Recipe.Name, Number: 1}, Result: e.Result, Script: e.Program.Script(),
 		Test: *cmp.Or(e.Test, &e.Train), Seed: e.Seed, Seconds: e.Seconds, Version: Version(),
 	}
 	if e.Test == nil {
 		test = train
 	}
-	r.Generations = len(e.History) // which a limit of time may have decided
 	results := &study.Results{
 		Plan: study.Plan{Seed: e.Seed}, Train: train, Test: test,
-		Groups: []study.Group{{Recipe: r, Runs: []*study.Run{run}}},
+		Groups: []study.Group{{Recipe: e.Recipe, Runs: []*study.Run{run}}},
 	}
 	data := study.Data{Train: train, Test: test, Bands: env.Bands}
 	var noBaselines error

@@ -58,7 +58,7 @@ func (c *recipeChanges) apply(scope *lang.Scope, base eval.Value) (r recipe.Reci
 		}
 	}
 	if c.sets != nil {
-		r.Sets = c.sets
+		r.UseSets(c.sets)
 	}
 	if c.start != nil {
 		r.Start = c.start

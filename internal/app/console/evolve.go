@@ -15,6 +15,12 @@ func (c *Console) NoteRun(e *action.EvolveResult) {
 		c.Note("interrupted: this is the best so far")
 	}
 	c.Note("%s in %.1f s", text.Count(len(e.History), "generation"), e.Seconds)
+	if len(e.History) == 0 {
+		c.Note("warning: the run was stopped before it had tried a program, so this one is not evolved")
+	}
+	if !e.IsScored() {
+		return
+	}
 	if len(e.Front) > 1 {
 		c.noteFront(e)
 	}
