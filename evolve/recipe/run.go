@@ -48,10 +48,13 @@ type Status struct {
 	Merit   string        // how good it is, in a few words
 }
 
-// gracePeriod is how long a run that has been told to stop may take to get a first program, and again to score it.
-var gracePeriod = 2 * time.Second
+// A run that must stop and has no program yet may take a little longer to get one.
+var (
+	gracePeriod = 2 * time.Second // after its context ends; and as long again to score the winner
+	maxOvertime = 4 * time.Second // after its limit of time, when nobody is waiting at the keyboard
+)
 
-// shortPopulation is how many are tried within the grace period.
+// shortPopulation is how many are tried in that time.
 const shortPopulation = 8
 
 // Evolve carries the run out. Neither the limit of time nor the end of the context is an error: both give
@@ -98,20 +101,16 @@ type search struct {
 
 // evolve sets the method up and runs generations, until all are run or it is stopped.
 func (s *search) evolve(ctx context.Context) error {
-	timed := ctx
-	if s.Limit > 0 {
-		var cancel context.CancelFunc
-		timed, cancel = context.WithDeadline(ctx, s.start.Add(s.Limit))
+	resumes := s.checkpointer.found != nil
+	timed, cancel := s.withLimit(ctx, 0)
+	defer cancel()
+	overtime, cancel := withGrace(ctx)
+	defer cancel()
+	// The best so far may be in the checkpoint, and then no lack of time may put a worse one in its place.
+	if !resumes {
+		overtime, cancel = s.withLimit(overtime, maxOvertime)
 		defer cancel()
 	}
-	// The best so far may be in the checkpoint, and then no lack of time may put a worse one in its place.
-	resumes := s.checkpointer.found != nil
-	stop := timed
-	if resumes {
-		stop = ctx
-	}
-	overtime, cancel := withGrace(stop)
-	defer cancel()
 	if err := s.setUp(overtime); err != nil {
 		if resumes {
 			return err
@@ -132,6 +131,14 @@ func (s *search) evolve(ctx context.Context) error {
 	s.Recipe.Population = population
 	s.history = []Generation{s.method.record()}
 	return nil
+}
+
+// withLimit returns a context that ends so long after the run's limit of time, if it has one.
+func (s *search) withLimit(ctx context.Context, after time.Duration) (context.Context, context.CancelFunc) {
+	if s.Limit == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithDeadline(ctx, s.start.Add(s.Limit).Add(after))
 }
 
 func (s *search) setUp(ctx context.Context) (err error) {

@@ -17,9 +17,9 @@ import (
 
 // setGrace keeps a test's outcome from depending on the machine's speed.
 func setGrace(t *testing.T, period time.Duration) {
-	was := gracePeriod
-	gracePeriod = period
-	t.Cleanup(func() { gracePeriod = was })
+	grace, overtime := gracePeriod, maxOvertime
+	gracePeriod, maxOvertime = period, period
+	t.Cleanup(func() { gracePeriod, maxOvertime = grace, overtime })
 }
 
 func withCheckpoint(t *testing.T, run Run) Run {

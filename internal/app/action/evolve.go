@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
@@ -159,6 +160,9 @@ func (e *EvolveResult) test(ctx context.Context, env Env, set *dataset.Set) erro
 }
 
 func (e *EvolveResult) save(file string) error {
+	if old, err := os.Stat(file); err == nil && old.Mode().IsRegular() && old.Size() > 0 && len(e.History) == 0 {
+		return fmt.Errorf("%s is left as it is, since the run has evolved nothing to replace it", file)
+	}
 	if err := SaveProgram(file, e.Program); err != nil {
 		return err
 	}
