@@ -59,6 +59,8 @@ func (m Map) Detect(c *lang.Calibration) (found []Detection) {
 	floor := leastHeight(c)
 	peaks := slices.DeleteFunc(m.peaks(floor-float32(c.Valley)), func(p peak) bool { return p.height < floor })
 	peaks = distinct(peaks, c.Spacing, c.Valley)
+	evenOdds := float32(-c.Bias / c.Gain) // a low threshold must not make one plateau of the whole map
+	peaks = m.onePerPlateau(peaks, max(floor, evenOdds))
 
 	scaleX, scaleY := m.scale()
 	edge := func(at, scale float64) int { return int(math.Round(at * scale)) }

@@ -23,7 +23,7 @@ func Fit(examples []Example) (lang.Calibration, *Scores) {
 	bestMerit := math.Inf(-1)
 	side := medianSide(examples)
 	for _, share := range [...]float64{0.6, 0.4, 0.9} { // the likeliest first, since it wins a tie
-		for _, valley := range [...]float64{1, 0.3, 2, 0, 4} {
+		for _, valley := range [...]float64{4, 2, 1, 0.3, 0} { // the deepest first, which splits no large object
 			c := lang.Calibration{Spacing: math.Round(share * side), Valley: valley}
 			candidates := matchPeaks(examples, peaks, c)
 			c.Gain, c.Bias = plattScale(candidates)

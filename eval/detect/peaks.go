@@ -120,3 +120,36 @@ func distinct(peaks []peak, spacing, valley float64) (kept []peak) {
 	}
 	return kept
 }
+
+// onePerPlateau keeps the highest of the peaks that stand on one plateau. Two do if the map reaches a level all
+// round the circle that has them as its diameter. That holds within one large object, whatever its size,
+// and fails beside the neck between two that touch.
+func (m Map) onePerPlateau(peaks []peak, level float32) (kept []peak) {
+	for _, p := range peaks {
+		sharesPlateau := func(higher peak) bool { return m.circleReaches(p.cell, higher.cell, level) }
+		if !slices.ContainsFunc(kept, sharesPlateau) {
+			kept = append(kept, p)
+		}
+	}
+	return kept
+}
+
+// circleReaches reports whether the map reaches a level on the circle that has two cells as its diameter.
+// Parts of the circle beyond the map's edge do not count.
+func (m Map) circleReaches(a, b int, level float32) bool {
+	w := m.Cells.W
+	p, q := image.Pt(a%w, a/w), image.Pt(b%w, b/w)
+	span := p.Sub(q)
+	diameter := int(math.Sqrt(float64(span.X*span.X + span.Y*span.Y)))
+	middle := p.Add(q).Div(2)
+	square := image.Rectangle{middle, middle}.Inset(-diameter/2 - 2).Intersect(image.Rect(0, 0, w, m.Cells.H))
+	for y := square.Min.Y; y < square.Max.Y; y++ {
+		for x := square.Min.X; x < square.Max.X; x++ {
+			power := (x-p.X)*(x-q.X) + (y-p.Y)*(y-q.Y) // of the point: its distance² from the centre, less radius²
+			if -diameter <= power && power <= 0 && m.Cells.Pix[y*w+x] < level {
+				return false
+			}
+		}
+	}
+	return true
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"dorsal/lang"
 	"dorsal/ops"
 	"dorsal/ops/focus"
 )
@@ -35,5 +36,42 @@ func TestPeaksAndBoxes(t *testing.T) {
 	}
 	if b := m.boxes(peaks[:1], 2, 0)[0]; b != (box{68, 68, 80, 76}) {
 		t.Errorf("box: %+v", b)
+	}
+}
+
+// discs returns a map that is about 5 on some discs, with ripples, and −5 elsewhere.
+func discs(radius int, centres ...image.Point) Map {
+	m := Map{ops.NewMap(40, 30), focus.Frame{W: 640, H: 480}, image.Pt(640, 480)}
+	for cell := range m.Cells.Pix {
+		at := image.Pt(cell%40, cell/40)
+		m.Cells.Pix[cell] = -5
+		for _, centre := range centres {
+			d := at.Sub(centre)
+			if d.X*d.X+d.Y*d.Y <= radius*radius {
+				m.Cells.Pix[cell] = 4
+			}
+			if d.Y == 0 && (d.X == radius/2 || d.X == -radius/2) {
+				m.Cells.Pix[cell] = 6
+			}
+		}
+	}
+	return m
+}
+
+func TestEachObjectIsDetectedOnceWhateverItsSize(t *testing.T) {
+	for name, c := range map[string]struct {
+		Map
+		threshold float64
+		want      int
+	}{
+		"a large one":             {discs(10, image.Pt(20, 15)), 0.4, 1},
+		"one cut by the edge":     {discs(10, image.Pt(20, 1)), 0.4, 1},
+		"two that touch":          {discs(6, image.Pt(20, 8), image.Pt(20, 20)), 0.4, 2},
+		"two, at a low threshold": {discs(4, image.Pt(10, 8), image.Pt(30, 20)), 1e-6, 2},
+	} {
+		found := c.Detect(&lang.Calibration{Gain: 1, Threshold: c.threshold, Spacing: 40, Valley: 1, Extent: 4})
+		if len(found) != c.want {
+			t.Errorf("%s: %d detections, want %d", name, len(found), c.want)
+		}
 	}
 }
