@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"dorsal/eval"
+	"dorsal/eval/detect"
 	"dorsal/internal/app/action"
 	"dorsal/internal/base/fileio"
 	"dorsal/internal/base/text"
@@ -100,8 +101,15 @@ func (a *app) eachFile(paths []string, do func(path string, file *lang.File) err
 func (a *app) checkCommand() *cobra.Command {
 	c := command{use: "check FILE…", least: 1, most: unlimited, short: "Report every error in scripts, and run nothing"}
 	return a.command(c, func(_ context.Context, paths []string) error {
-		return a.eachFile(paths, func(_ string, file *lang.File) error {
-			_, err := a.Check(file)
+		return a.eachFile(paths, func(path string, file *lang.File) error {
+			statements, err := a.Check(file)
+			for _, s := range statements {
+				for _, d := range s.Binds {
+					if d.Program != nil && d.Program.Rejected != nil {
+						a.Note("warning: %s: %v", path, detect.Check(d.Program))
+					}
+				}
+			}
 			return err
 		})
 	})

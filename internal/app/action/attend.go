@@ -37,6 +37,7 @@ func Attend(ctx context.Context, env Env, r AttendRequest, visit func(*ScanPath,
 			return nil, err
 		}
 	}
+	warnOfCalibration(env, r.Program)
 	program, err := compile(env, r.Program)
 	if err != nil {
 		return nil, err

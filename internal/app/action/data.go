@@ -51,6 +51,7 @@ func (s Split) open(ctx context.Context, env Env) (train, test *dataset.Set, err
 	if err != nil {
 		return nil, nil, err
 	}
+	isHeldOut := s.Holdout > 0 && !train.HasSplit() // such a split keeps copies together
 	switch {
 	case s.Test != nil:
 		test, err = s.openTest(ctx)
@@ -58,10 +59,10 @@ func (s Split) open(ctx context.Context, env Env) (train, test *dataset.Set, err
 			train = train.Part(dataset.Train)
 		}
 	case s.Holdout > 0 || train.HasSplit():
-		train, test, err = train.TrainTest(s.Holdout)
+		train, test, err = train.TrainTest(ctx, env.Memory, s.Holdout)
 	}
 	if err == nil && test != nil && test.HasSplit() {
-		_, test, err = test.TrainTest(0)
+		_, test, err = test.TrainTest(ctx, env.Memory, 0)
 	}
 	if err != nil {
 		return nil, nil, err
@@ -71,10 +72,13 @@ func (s Split) open(ctx context.Context, env Env) (train, test *dataset.Set, err
 		return train, nil, nil
 	}
 	env.emit(DataOpened{Set: test})
-	shared, err := dataset.Shared(train, test)
+	if isHeldOut {
+		return train, test, nil
+	}
+	shared, err := dataset.Shared(ctx, env.Memory, train, test)
 	if len(shared) > 0 {
 		env.warn("%s in both the training and the test data, such as %s and %s: the test scores will flatter",
-			text.Count(len(shared), "photo"), shared[0][0].Path, shared[0][1].Path)
+			text.Count(len(shared), "photo"), shared[0][0].Photo().Name, shared[0][1].Photo().Name)
 	}
 	return train, test, err
 }

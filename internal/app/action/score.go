@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 
+	"dorsal/eval/detect"
 	"dorsal/eval/stream"
 	"dorsal/examples"
 	"dorsal/internal/base/fileio"
@@ -38,7 +39,7 @@ type ScoreRequest struct {
 func Score(ctx context.Context, env Env, r ScoreRequest) (*Table, error) {
 	set, err := r.Data.Open(ctx)
 	if err == nil && r.Holdout > 0 {
-		_, set, err = set.TrainTest(r.Holdout)
+		_, set, err = set.TrainTest(ctx, env.Memory, r.Holdout)
 	}
 	if err != nil {
 		return nil, err
@@ -146,6 +147,9 @@ func tabulate(ctx context.Context, env Env, set *dataset.Set, e Entrants, folder
 func scorePrograms(
 	ctx context.Context, env Env, set *dataset.Set, programs []*lang.Program, withMetrics bool,
 ) (_ *Table, err error) {
+	for _, p := range programs {
+		warnOfCalibration(env, p)
+	}
 	var scores []score.Scores
 	metrics := make([]score.Metrics, len(programs))
 	if withMetrics && len(programs) > 0 {
@@ -161,6 +165,13 @@ func scorePrograms(
 		table.Rows = append(table.Rows, Row{scores[i], metrics[i]})
 	}
 	return table, warnOfBlanks(ctx, env, set, programs, scores)
+}
+
+// warnOfCalibration says why a program gives no confidence, if its script looks as though it would.
+func warnOfCalibration(env Env, p *lang.Program) {
+	if p.Rejected != nil {
+		env.warn("%v", detect.Check(p))
+	}
 }
 
 // warnOfBlanks says which programs were blind to some photos because a band is constant in them.

@@ -19,9 +19,9 @@ func datasetBuiltins(s *Session) []eval.Builtin {
 			"Generated scenes, each with one red can to find.", "(scenes 20 :seed 101)"),
 		define("popout", lang.DatasetType, popout,
 			"Generated pictures in which one thing stands out: of one kind, or of every kind.", "(popout size :count 2)"),
-		define("train", lang.DatasetType, part(dataset.Train),
+		define("train", lang.DatasetType, part(s, dataset.Train),
 			"The part of a dataset to train on.", "(train (scenes 10))"),
-		define("test", lang.DatasetType, part(dataset.Test),
+		define("test", lang.DatasetType, part(s, dataset.Test),
 			"The part of a dataset to test on.", "(test (scenes 10) :holdout 0.5)"),
 		define("masks", lang.MapType.List(), s.with(masks),
 			"The targets of a dataset's photos: 1 on them, and 0 elsewhere.", "(nth (masks (scenes 2)) 1)"),
@@ -101,7 +101,7 @@ func popout(p *eval.Params) eval.Run {
 	}
 }
 
-func part(name string) eval.Prepare {
+func part(s *Session, name string) eval.Prepare {
 	return func(p *eval.Params) eval.Run {
 		var data action.Data
 		var holdout float64
@@ -112,7 +112,7 @@ func part(name string) eval.Prepare {
 			if err != nil {
 				return nil, err
 			}
-			train, test, err := set.TrainTest(holdout)
+			train, test, err := set.TrainTest(ctx, s.Memory, holdout)
 			if name == dataset.Train {
 				return Dataset{train}, err
 			}

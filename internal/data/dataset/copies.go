@@ -2,79 +2,68 @@ package dataset
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"io"
-	"os"
+	"context"
+	"image"
 	"slices"
 
-	"dorsal/internal/base/fileio"
+	"dorsal/eval/stream"
+	"dorsal/internal/base/lists"
+	"dorsal/internal/base/memory"
 )
 
-// Shared returns the photos whose files have the same bytes in both sets, as
-// pairs of an item of a and one of b. It reads only files of equal sizes.
-func Shared(a, b *Set) ([][2]Item, error) {
-	sizesA, errA := bySize(a)
-	sizesB, errB := bySize(b)
-	if err := cmp.Or(errA, errB); err != nil {
+// Groups sorts items into groups of near copies: one photo under several names, perhaps saved again or resized.
+// Most groups have one item. Each lists its items' places in rising order, and they stand in the order of their
+// first. photos are those of the items, at any working size.
+func Groups(ctx context.Context, budget *memory.Budget, items []Item, photos []stream.Photo) ([][]int, error) {
+	thumbnails, err := thumbnailsOf(ctx, budget, items, photos)
+	if err != nil {
 		return nil, err
 	}
-	var pairs [][2]Item
-	for size, items := range sizesA {
-		if sizesB[size] == nil {
-			continue
+	first := make([]int, len(items)) // union-find, in which a group's first item is its root
+	root := func(i int) int {
+		for ; first[i] != i; i = first[i] {
+			first[i] = first[first[i]]
 		}
-		inA, errA := byContent(items)
-		inB, errB := byContent(sizesB[size])
-		if err := cmp.Or(errA, errB); err != nil {
+		return i
+	}
+	for i := range items {
+		if err := context.Cause(ctx); err != nil {
 			return nil, err
 		}
-		for sum, twins := range inA {
-			for _, it := range twins {
-				if others := inB[sum]; others != nil {
-					pairs = append(pairs, [2]Item{it, others[0]})
-				}
+		first[i] = i
+		for j := range i {
+			if a, b := root(i), root(j); a != b && thumbnails[i].isCopyOf(thumbnails[j]) {
+				first[max(a, b)] = min(a, b)
 			}
 		}
 	}
-	slices.SortFunc(pairs, func(p, q [2]Item) int { return compareNames(p[0].Name, q[0].Name) })
-	return pairs, nil
-}
-
-func bySize(s *Set) (map[int64][]Item, error) {
-	return groupFiles(s.Items, func(path string) (int64, error) {
-		info, err := os.Stat(path)
-		if err != nil {
-			return 0, err
-		}
-		return info.Size(), nil
-	})
-}
-
-func byContent(items []Item) (map[string][]Item, error) {
-	return groupFiles(items, func(path string) (string, error) {
-		f, err := fileio.Open(path)
-		if err != nil {
-			return "", err
-		}
-		defer f.Close()
-		hash := sha256.New()
-		_, err = io.Copy(hash, f)
-		return string(hash.Sum(nil)), err
-	})
-}
-
-// groupFiles groups the items that have files by a key of the file.
-func groupFiles[K comparable](items []Item, keyOf func(path string) (K, error)) (map[K][]Item, error) {
-	groups := map[K][]Item{}
-	for _, it := range items {
-		if it.Path == "" {
-			continue
-		}
-		key, err := keyOf(it.Path)
-		if err != nil {
-			return nil, fileio.Error(it.Path, err)
-		}
-		groups[key] = append(groups[key], it)
+	groups := make([][]int, len(items))
+	for i := range items {
+		groups[root(i)] = append(groups[root(i)], i)
 	}
-	return groups, nil
+	return slices.DeleteFunc(groups, func(group []int) bool { return group == nil }), nil
+}
+
+// groupsOf is [Groups] of photos at their own size.
+func groupsOf(ctx context.Context, budget *memory.Budget, items []Item) ([][]int, error) {
+	return Groups(ctx, budget, items, lists.Map(items, Item.Photo))
+}
+
+// Shared returns each item of b that is a near copy of one of a, as a pair of that one and itself.
+func Shared(ctx context.Context, budget *memory.Budget, a, b *Set) (pairs [][2]Item, err error) {
+	items := slices.Concat(a.Items, b.Items)
+	groups, err := groupsOf(ctx, budget, items)
+	for _, group := range groups {
+		for _, i := range group {
+			if group[0] < len(a.Items) && i >= len(a.Items) {
+				pairs = append(pairs, [2]Item{items[group[0]], items[i]})
+			}
+		}
+	}
+	return pairs, err
+}
+
+// Photo returns the item's photo, which is read whenever it is wanted.
+func (it Item) Photo() stream.Photo {
+	return stream.Photo{Name: cmp.Or(it.Path, it.Name), Size: image.Pt(it.Mask.W, it.Mask.H), Load: it.Image}
 }

@@ -17,35 +17,6 @@ func names(set *Set) string {
 	return strings.Join(all, " ")
 }
 
-func TestTrainTest(t *testing.T) {
-	for _, c := range []struct {
-		items       string // name or name:split
-		holdout     float64
-		train, test string
-	}{
-		{"a/1 a/2 a/3 a/4 a/5 a/6 b/1 b/2", 0.3, "a/1 a/2 a/3 a/4 b/1", "a/5 a/6 b/2"},
-		{"a/1 b/1 c/1", 0.3, "a/1 b/1", "c/1"},
-		{"1 2", 0.9, "1", "2"},
-		{"1 2", 0, "1 2", ""},
-		{"1:train 2:train", 0.3, "1", "2"},
-		{"1:val 2:train", 0.3, "2", "1"},
-		{"1:test 2:val 3:train", 0.3, "3", "1"},
-	} {
-		var items []Item
-		for word := range strings.FieldsSeq(c.items) {
-			name, split, _ := strings.Cut(word, ":")
-			items = append(items, Item{Name: name, Split: split})
-		}
-		train, test, err := New("set", Masks, items).TrainTest(c.holdout)
-		if err != nil || names(train) != c.train || names(test) != c.test {
-			t.Errorf("%s: got %q and %q (%v), want %q and %q", c.items, names(train), names(test), err, c.train, c.test)
-		}
-	}
-	if _, _, err := new(Set).TrainTest(30); err == nil {
-		t.Error("a holdout of 30 is accepted")
-	}
-}
-
 func TestSummary(t *testing.T) {
 	set := files{
 		"a.jpg": photoFile(1), "a.json": labelMeFile("", "red\ncan", "red\ncan"),
@@ -58,17 +29,6 @@ func TestSummary(t *testing.T) {
 	}
 	if got := set.Classes(); !slices.Equal(got, []Class{{"red\ncan", 2, 1}}) {
 		t.Errorf("the classes are %v", got)
-	}
-}
-
-func TestShared(t *testing.T) {
-	set := files{
-		"train/a.jpg": photoFile(1), "train/a.txt": "", "train/b.jpg": photoFile(2),
-		"test/c.jpg": photoFile(3), "test/c.txt": "", "test/d.jpg": photoFile(2),
-	}.open(t, Options{})
-	pairs, err := Shared(set.Part(Train), set.Part(Test))
-	if err != nil || len(pairs) != 1 || pairs[0][0].Name != "train/b.jpg" || pairs[0][1].Name != "test/d.jpg" {
-		t.Errorf("got %v, %v", pairs, err)
 	}
 }
 

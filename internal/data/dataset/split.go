@@ -1,10 +1,11 @@
 package dataset
 
 import (
+	"context"
 	"fmt"
-	"math"
-	"path"
 	"slices"
+
+	"dorsal/internal/base/memory"
 )
 
 // The parts into which a set may be split.
@@ -28,10 +29,9 @@ func (s *Set) has(split string) bool {
 	return slices.ContainsFunc(s.Items, func(it Item) bool { return it.Split == split })
 }
 
-// TrainTest returns the set's own train part, and its test part or else its
-// val part. If it has no such split, the last photos of each folder, that share
-// of them, are held out: so each kind is on both sides and neighbouring frames stay together.
-func (s *Set) TrainTest(holdout float64) (train, test *Set, err error) {
+// TrainTest returns the set's own train part, and its test part or else its val part.
+// If it has no such split, it holds out a share of its photos, and must read them all to find the near copies.
+func (s *Set) TrainTest(ctx context.Context, budget *memory.Budget, holdout float64) (train, test *Set, err error) {
 	switch {
 	case !(0 <= holdout && holdout < 1):
 		return nil, nil, fmt.Errorf("--holdout %v: the share must be at least 0 and less than 1", holdout)
@@ -40,37 +40,26 @@ func (s *Set) TrainTest(holdout float64) (train, test *Set, err error) {
 	case s.HasSplit():
 		return s.Part(Train), s.Part(Val), nil
 	}
-	held := s.holdOut(holdout)
-	return s.subset(Train, func(i int) bool { return !held[i] }), s.subset("held out", func(i int) bool { return held[i] }), nil
-}
-
-func (s *Set) holdOut(share float64) []bool {
-	folders, alone := map[string][]int{}, []int{}
-	for i, it := range s.Items {
-		folders[path.Dir(it.Name)] = append(folders[path.Dir(it.Name)], i)
-	}
 	held := make([]bool, len(s.Items))
-	holdLast := func(items []int) {
-		if share > 0 && len(items) > 1 {
-			n := min(max(int(math.Round(share*float64(len(items)))), 1), len(items)-1)
-			for _, i := range items[len(items)-n:] {
-				held[i] = true
-			}
+	if holdout > 0 {
+		groups, err := groupsOf(ctx, budget, s.Items)
+		if err != nil {
+			return nil, nil, err
 		}
-	}
-	for _, items := range folders {
-		if holdLast(items); len(items) == 1 {
-			alone = append(alone, items[0])
+		if len(groups) == 1 {
+			return nil, nil, fmt.Errorf("%s: nothing can be held out of one photo, or of copies of one", s.Name)
 		}
+		held = holdOut(s.Items, groups, holdout)
 	}
-	slices.Sort(alone)
-	holdLast(alone) // some sets give every photo a folder of its own
-	return held
+	train = s.subset(Train, func(i int) bool { return !held[i] })
+	test = s.subset("held out", func(i int) bool { return held[i] })
+	return train, test, nil
 }
 
 func (s *Set) subset(name string, keep func(i int) bool) *Set {
 	part := *s
-	part.Name, part.Items = s.Name+", "+name, nil
+	part.Name = s.Name + ", " + name
+	part.Items = nil
 	for i, it := range s.Items {
 		if keep(i) {
 			part.Items = append(part.Items, it)

@@ -1,15 +1,14 @@
 package score
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"image"
 	"maps"
 	"slices"
 
 	"dorsal/eval/plan"
 	"dorsal/eval/stream"
+	"dorsal/internal/base/lists"
 	"dorsal/internal/base/memory"
 	"dorsal/internal/base/parallel"
 	"dorsal/internal/data/dataset"
@@ -95,12 +94,7 @@ func Programs(ctx context.Context, set *dataset.Set, resources Resources, progra
 
 // Photos returns the items as an album takes them.
 func Photos(items []dataset.Item, bands stream.Bands) []stream.Photo {
-	photos := make([]stream.Photo, len(items))
-	for i, item := range items {
-		size := image.Pt(item.Mask.W, item.Mask.H)
-		photos[i] = bands.Attach(stream.Photo{Name: cmp.Or(item.Path, item.Name), Size: size, Load: item.Image})
-	}
-	return photos
+	return lists.Map(items, func(item dataset.Item) stream.Photo { return bands.Attach(item.Photo()) })
 }
 
 // Score returns the wanted measures of each program. Only with [All] come the outcomes on each photo.
