@@ -20,6 +20,9 @@ type brain struct {
 	size       int
 	breeder    evolve.Breeder
 	population evolve.Population
+	// unparsed are the members from a checkpoint. The next step parses them, since that can
+	// take many seconds, and a run that is stopped before then needs only the best.
+	unparsed []storedMember
 }
 
 func newBrain(ctx context.Context, run Run) (*brain, error) {
@@ -96,6 +99,18 @@ func (b *brain) fitness(ctx context.Context, chromosomes []evolve.Chromosome) ([
 }
 
 func (b *brain) step(ctx context.Context) (err error) {
+	if b.unparsed != nil {
+		members := make([]evolve.Individual, len(b.unparsed))
+		err := parallel.For(ctx, len(members), func(_, i int) (err error) {
+			members[i], err = b.unparsed[i].parse()
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		b.population.Members = members
+		b.unparsed = nil
+	}
 	b.population, err = b.breeder.Next(ctx, b.population)
 	return err
 }
@@ -144,18 +159,24 @@ type storedPopulation struct {
 }
 
 type storedMember struct {
-	Trees   []evolve.Tree `json:"trees"`
-	Fitness float64       `json:"fitness"`
+	Trees   []string `json:"trees"`
+	Fitness float64  `json:"fitness"`
 }
 
 func storeMember(member evolve.Individual) storedMember {
-	trees := lists.Map(member.Trees, func(n *lang.Node) evolve.Tree { return evolve.Tree{Node: n} })
-	return storedMember{Trees: trees, Fitness: member.Fitness}
+	return storedMember{Trees: lists.Map(member.Trees, (*lang.Node).String), Fitness: member.Fitness}
 }
 
-func (m storedMember) restore() evolve.Individual {
-	trees := lists.Map(m.Trees, func(t evolve.Tree) *lang.Node { return t.Node })
-	return evolve.Individual{Trees: trees, Fitness: m.Fitness}
+func (m storedMember) parse() (evolve.Individual, error) {
+	member := evolve.Individual{Fitness: m.Fitness}
+	for _, source := range m.Trees {
+		var tree evolve.Tree
+		if err := tree.UnmarshalText([]byte(source)); err != nil {
+			return member, err
+		}
+		member.Trees = append(member.Trees, tree.Node)
+	}
+	return member, nil
 }
 
 func (b *brain) save() (json.RawMessage, error) {
@@ -169,12 +190,12 @@ func (b *brain) save() (json.RawMessage, error) {
 	})
 }
 
-func (b *brain) restore(ctx context.Context, state json.RawMessage) error {
-	// Parsing the trees of a large population takes many seconds.
-	stored, err := parallel.Abandoning(ctx, func() (stored storedPopulation, err error) {
-		err = json.Unmarshal(state, &stored)
-		return stored, err
-	})
+func (b *brain) restore(_ context.Context, state json.RawMessage) error {
+	var stored storedPopulation
+	if err := json.Unmarshal(state, &stored); err != nil {
+		return err
+	}
+	best, err := stored.Best.parse()
 	if err != nil {
 		return err
 	}
@@ -182,8 +203,8 @@ func (b *brain) restore(ctx context.Context, state json.RawMessage) error {
 		Generation: stored.Generation,
 		Found:      stored.Found,
 		Limit:      stored.Limit,
-		Best:       stored.Best.restore(),
-		Members:    lists.Map(stored.Members, storedMember.restore),
+		Best:       best,
 	}
+	b.unparsed = stored.Members
 	return nil
 }
