@@ -43,7 +43,7 @@ func resumedFrom(t *testing.T, format int, method string) Run {
 }
 
 func eachFixture(t *testing.T, test func(t *testing.T, format int, method string)) {
-	for format := 1; format <= 1; format++ {
+	for format := 1; format <= checkpointFormat; format++ {
 		for _, method := range []string{Paper, Terms} {
 			t.Run(fmt.Sprint(method, format), func(t *testing.T) { test(t, format, method) })
 		}

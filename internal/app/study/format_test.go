@@ -12,7 +12,7 @@ import (
 
 // The folders in testdata stand for those that users hold. Never write them again.
 func TestEveryFormatOpensAndGoesOn(t *testing.T) {
-	for number := 1; number <= 1; number++ {
+	for number := 1; number <= format; number++ {
 		t.Run(fmt.Sprint("format ", number), func(t *testing.T) {
 			folder := t.TempDir()
 			check(t, os.CopyFS(folder, os.DirFS(fmt.Sprint("testdata/format-", number))))
