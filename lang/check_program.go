@@ -174,7 +174,7 @@ func CheckBandName(name string) error {
 	switch {
 	case !unicode.IsLetter(first) || strings.TrimFunc(name, plain) != "":
 		return fmt.Errorf("a band's name is a letter and then letters, digits, _ and -, not %q", name)
-	case isMapName(name) || FindOperator(name) != nil || isReserved(name):
+	case isMapName(name) || isReserved(name):
 		return fmt.Errorf("%s is part of the language, and cannot be the name of an extra band", name)
 	}
 	return nil

@@ -12,7 +12,7 @@ type Operator struct {
 	Signature
 	TeX        string // its notation, with #1 and #2 for the arguments; "" writes name(#1)
 	ReadsImage bool   // it needs the image itself, and not only its arguments
-	Coarsens   bool   // its result lies one level further down the pyramid than its argument
+	Coarsens   bool   // its result may lie further down the pyramid than its argument
 
 	// Identities, which simplification relies on. The zero values claim nothing.
 	Sign           Sign
@@ -99,6 +99,8 @@ var Operators = sync.OnceValue(func() []*Operator {
 	return slices.Concat(
 		topic("Arithmetic", arithmetic()),
 		topic("Filters", filters()),
+		topic("Measurements", undrawn(measurements())),
+		topic("Rules", rules()),
 		topic("Whole maps", wholeMaps()),
 		topic("Statistics", statistics()),
 		topic("Stages of the stream", stages()),

@@ -51,8 +51,10 @@ var PaperSets = sync.OnceValue(func() *Sets {
 // ExtendedSets returns the sets that allow any number of trees, numbers, and more operators.
 var ExtendedSets = sync.OnceValue(func() *Sets {
 	const common = "+ - * / |+| |-| sqrt sq log2 exp abs half complement neg positive min max > < " +
-		"G1 G2 blur detail relative D_x D_y D_xx D_yy D_xy dilate erode EQ stretch x-position y-position "
-	visual := Role{Functions: strings.Fields(common + "gabor reduce"), Leaves: append(bandNames(), "stentiford")}
+		"G1 G2 blur detail relative D_x D_y D_xx D_yy D_xy dilate erode EQ stretch x-position y-position " +
+		"excess ratio local-max local-min top-hat bottom-hat standardise ramp chance "
+	const coarsening = "smooth edges ridges valleys peaks pits texture "
+	visual := Role{Functions: strings.Fields(common + coarsening + "gabor reduce"), Leaves: append(bandNames(), "stentiford")}
 	s := &Sets{Name: "extended", Open: &visual, EFI: Role{Name: EFI, Functions: strings.Fields(common + "fade compete promote")}}
 	s.addDimension("EVO_O", visual)
 	s.addDimension("EVO_C", visual)

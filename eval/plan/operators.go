@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"maps"
 	"sync"
 
 	"dorsal/lang"
@@ -34,11 +35,14 @@ func withSetting(f func(a *Node, setting float64) *Node) binding {
 	return func(c call) *Node { return f(c.operands[0], c.settings[0]) }
 }
 
+var (
+	slopeX = correlation(Correlation{Kind: DerivativeX, Sigma: 1}, ops.SlopeX())
+	slopeY = correlation(Correlation{Kind: DerivativeY, Sigma: 1}, ops.SlopeY())
+)
+
 var bindings = sync.OnceValue(func() map[string]binding {
 	g1 := correlation(Correlation{Kind: Gaussian, Sigma: 1}, ops.Blur(1))
 	g2 := correlation(Correlation{Kind: Gaussian, Sigma: 2}, ops.Blur(2))
-	dx := correlation(Correlation{Kind: DerivativeX, Sigma: 1}, ops.SlopeX())
-	dy := correlation(Correlation{Kind: DerivativeY, Sigma: 1}, ops.SlopeY())
 	table := map[string]binding{
 		">":        folding(above),
 		"<":        folding(func(a, b *Node) *Node { return above(b, a) }),
@@ -50,11 +54,11 @@ var bindings = sync.OnceValue(func() map[string]binding {
 
 		"G1":       unary(g1),
 		"G2":       unary(g2),
-		"D_x":      unary(dx),
-		"D_y":      unary(dy),
-		"D_xx":     unary(func(a *Node) *Node { return dx(dx(a)) }),
-		"D_yy":     unary(func(a *Node) *Node { return dy(dy(a)) }),
-		"D_xy":     unary(func(a *Node) *Node { return dx(dy(a)) }),
+		"D_x":      unary(slopeX),
+		"D_y":      unary(slopeY),
+		"D_xx":     unary(func(a *Node) *Node { return slopeX(slopeX(a)) }),
+		"D_yy":     unary(func(a *Node) *Node { return slopeY(slopeY(a)) }),
+		"D_xy":     unary(func(a *Node) *Node { return slopeX(slopeY(a)) }),
 		"blur":     withSetting(blur),
 		"detail":   withSetting(func(a *Node, sigma float64) *Node { return sub(a, blur(a, sigma)) }),
 		"relative": withSetting(func(a *Node, sigma float64) *Node { return div(a, blur(a, sigma)) }),
@@ -91,6 +95,7 @@ var bindings = sync.OnceValue(func() map[string]binding {
 	for op := range statistics {
 		table[string(op)] = unary(func(a *Node) *Node { return measure(op, a) })
 	}
+	maps.Copy(table, scaleBindings())
 	return table
 })
 

@@ -1,0 +1,105 @@
+package plan
+
+import "math"
+
+// This file lowers the operators whose sizes are in pixels of the image. A wide
+// filter runs on a coarse level of the pyramid, so its cost does not grow with σ.
+
+func scaleBindings() map[string]binding {
+	eigenvalue := func(sign, side float64) binding {
+		return withSetting(func(a *Node, sigma float64) *Node { return curvature(a, sigma, sign, side) })
+	}
+	return map[string]binding{
+		"smooth":  withSetting(smooth),
+		"edges":   withSetting(edges),
+		"ridges":  eigenvalue(-1, +1),
+		"peaks":   eigenvalue(-1, -1),
+		"valleys": eigenvalue(+1, +1),
+		"pits":    eigenvalue(+1, -1),
+		"texture": withSetting(texture),
+		"excess":  withSetting(func(a *Node, sigma float64) *Node { return sub(a, surround(a, sigma)) }),
+		"ratio":   withSetting(func(a *Node, sigma float64) *Node { return div(a, surround(a, sigma)) }),
+
+		"local-max":  withSetting(localMax),
+		"local-min":  withSetting(localMin),
+		"top-hat":    withSetting(func(a *Node, r float64) *Node { return sub(a, localMax(localMin(a, r), r)) }),
+		"bottom-hat": withSetting(func(a *Node, r float64) *Node { return sub(localMin(localMax(a, r), r), a) }),
+
+		"standardise": unary(func(a *Node) *Node { return div(sub(a, measure(Mean, a)), measure(Deviation, a)) }),
+		"ramp":        func(c call) *Node { return ramp(c.operands[0], c.settings[0], c.settings[1]) },
+		"chance":      unary(chance),
+	}
+}
+
+// spacing returns how many pixels lie between two samples of a's grid.
+func spacing(a *Node) float64 { return float64(int(1) << (a.level - 1)) }
+
+// atScale returns a blurred so that, after a filter whose own blur has some variance in samples,
+// the whole blur is about σ pixels. It works on the coarsest level that leaves room for that filter.
+func atScale(a *Node, sigma, filterVariance float64) *Node {
+	const (
+		reduceVariance = 1.25 / 4 // of the taps 1 5 10 10 5 1, in samples of the result
+		leastSigma     = 0.4      // a narrower blur has one tap
+	)
+	variance := 0.0
+	level := a.level
+	for room := sigma / spacing(a); room >= 2*math.Sqrt(max(filterVariance, 1)) && level < maxLevel; room /= 2 {
+		level++
+		variance = float64(variance/4) + reduceVariance
+	}
+	a = atLevel(a, level)
+	samples := sigma / spacing(a)
+	rest := math.Sqrt(max(float64(samples*samples)-variance-filterVariance, 0))
+	if rest < leastSigma {
+		return a
+	}
+	return blur(a, rest)
+}
+
+func smooth(a *Node, sigma float64) *Node { return atScale(a, sigma, 0) }
+
+// surround is smooth on a's own grid.
+func surround(a *Node, sigma float64) *Node { return atLevel(smooth(a, sigma), a.level) }
+
+func edges(a *Node, sigma float64) *Node {
+	b := atScale(a, sigma, 1)
+	magnitude := pointwise(Sqrt, add(square(slopeX(b)), square(slopeY(b))))
+	return mul(magnitude, Number(sigma/spacing(b)))
+}
+
+// curvature returns the positive part of an eigenvalue of the Hessian of sign·a: the greater if side is +1,
+// and the lesser if it is −1. With mean = (xx + yy)/2, they are mean ± √(((xx − yy)/2)² + xy²).
+func curvature(a *Node, sigma, sign, side float64) *Node {
+	b := atScale(a, sigma, 2)
+	xx, yy, xy := slopeX(slopeX(b)), slopeY(slopeY(b)), slopeX(slopeY(b))
+	mean := pointwise(Half, add(xx, yy))
+	root := pointwise(Sqrt, add(square(pointwise(Half, sub(xx, yy))), square(xy)))
+	eigenvalue := add(mean, root)
+	if sign != side {
+		eigenvalue = sub(mean, root)
+	}
+	samples := sigma / spacing(b)
+	return greater(mul(eigenvalue, Number(sign*samples*samples)), Number(0))
+}
+
+func texture(a *Node, sigma float64) *Node {
+	variance := sub(smooth(square(a), sigma), square(smooth(a, sigma)))
+	return pointwise(Sqrt, greater(variance, Number(0)))
+}
+
+// inSamples returns a radius on a's grid, which is at least 1.
+func inSamples(a *Node, pixels float64) float64 { return max(math.Round(pixels/spacing(a)), 1) }
+
+func localMax(a *Node, radius float64) *Node { return dilate(a, inSamples(a, radius)) }
+func localMin(a *Node, radius float64) *Node { return erode(a, inSamples(a, radius)) }
+
+func ramp(a *Node, from, to float64) *Node {
+	if from == to {
+		return above(a, Number(from))
+	}
+	return lesser(greater(mul(sub(a, Number(from)), Number(1/(to-from))), Number(0)), Number(1))
+}
+
+func chance(a *Node) *Node {
+	return div(Number(1), add(Number(1), pointwise(Exp, sub(Number(0), a))))
+}

@@ -1,0 +1,124 @@
+package lang
+
+// This file holds the rows of the operators that scorecards are made of.
+// Their sizes are in pixels of the image, on whatever grid their argument lies.
+
+func measurements() []*Operator {
+	const coarser = " With a σ of 2 or more the result may lie on a coarser level of the pyramid."
+	sigma := Arg("sigma").Between(0.5, 512).Or(Num(2))
+	radius := Arg("radius").Count(1, 500).Or(Num(2))
+	sigmas := func(values ...float64) *Tuning { return &Tuning{Param: "sigma", Values: values, AtCreation: true} }
+	radii := &Tuning{Param: "radius", Values: []float64{1, 2, 3, 5, 8, 12, 20, 32}, AtCreation: true}
+	curvature := func(name, what string) *Operator {
+		return &Operator{
+			Signature: ofMap(name,
+				what+", of about σ pixels: an eigenvalue of the Hessian, times σ², and 0 where it has the other sign."+
+					coarser,
+				"("+name+" I_v 3)", sigma),
+			Sign:     NonNegative,
+			Coarsens: true,
+			Tuning:   sigmas(1.5, 2, 3, 4, 6, 8, 12, 16, 24),
+		}
+	}
+	return []*Operator{
+		{
+			Signature: ofMap("smooth", "a averaged over about σ pixels: a quick Gaussian blur."+coarser,
+				"(smooth I_m 8)", sigma),
+			TeX:      `G_{\sigma \approx #2}(#1)`,
+			Sign:     SignOfArguments,
+			Coarsens: true,
+			Drawn:    Often,
+			Tuning:   sigmas(0.7, 1, 1.5, 2, 3, 4, 6, 8, 12, 16, 32, 64),
+		},
+		{
+			Signature: ofMap("edges",
+				"The strength of a's edges: by how much its blur changes over σ pixels, the steepest way."+coarser,
+				"(edges I_m 2)", sigma),
+			Sign:     NonNegative,
+			Coarsens: true,
+			Tuning:   sigmas(1, 1.5, 2, 3, 4, 6, 8, 16),
+		},
+		curvature("ridges", "Lines and spots where a is high"),
+		curvature("valleys", "Lines and spots where a is low"),
+		curvature("peaks", "Spots where a is high, and not lines"),
+		curvature("pits", "Spots where a is low, and not lines"),
+		{
+			Signature: ofMap("texture", "The standard deviation of a within about σ pixels."+coarser,
+				"(texture I_v 4)", sigma),
+			Sign:     NonNegative,
+			Coarsens: true,
+			Tuning:   sigmas(1, 2, 4, 8, 16, 32),
+		},
+		{
+			Signature: ofMap("excess", "a less its mean within about σ pixels.", "(excess I_v 16)", sigma),
+			Tuning:    sigmas(2, 4, 8, 16, 32, 64),
+		},
+		{
+			Signature: ofMap("ratio", "a over its mean within about σ pixels, which does not change with the light.",
+				"(ratio I_v 16)", sigma),
+			Sign:   SignOfArguments,
+			Tuning: sigmas(2, 4, 8, 16, 32, 64),
+		},
+		{
+			Signature: ofMap("local-max", "The greatest a within a square that reaches so many pixels each way.",
+				"(local-max I_m 5)", radius),
+			Sign:   SignOfArguments,
+			Tuning: radii,
+		},
+		{
+			Signature: ofMap("local-min", "The least a within a square that reaches so many pixels each way.",
+				"(local-min I_m 5)", radius),
+			Sign:   SignOfArguments,
+			Tuning: radii,
+		},
+		{
+			Signature: ofMap("top-hat", "a less its opening: the high parts that are narrower than twice the radius.",
+				"(top-hat I_v 8)", radius),
+			Sign:   NonNegative,
+			Drawn:  Seldom,
+			Tuning: radii,
+		},
+		{
+			Signature: ofMap("bottom-hat", "a's closing less a: the low parts that are narrower than twice the radius.",
+				"(bottom-hat I_v 8)", radius),
+			Sign:   NonNegative,
+			Drawn:  Seldom,
+			Tuning: radii,
+		},
+		{
+			Signature: ofMap("standardise", "a less its mean over the photo, in standard deviations.",
+				"(standardise I_v)"),
+		},
+	}
+}
+
+func rules() []*Operator {
+	a := Arg("a", MapType, NumberType)
+	bound := func(name string) Param { return Arg(name).Between(-1e12, 1e12) }
+	return []*Operator{
+		{
+			Signature: pointwise("ramp",
+				"A soft threshold: 0 where a is at FROM, 1 where it is at TO, linear between them and level beyond. "+
+					"With FROM above TO it marks where a is low.",
+				"(ramp I_m 0.4 0.7)", a, bound("from"), bound("to")),
+			TeX:   `\mathrm{ramp}_{#2}^{#3}(#1)`,
+			Sign:  NonNegative,
+			Drawn: Never,
+		},
+		{
+			Signature: pointwise("chance", "The probability whose log-odds are a: 1/(1 + exp(−a)).",
+				"(chance (* 20 (- I_m 0.5)))", a),
+			TeX:   `\mathrm{logistic}(#1)`,
+			Sign:  NonNegative,
+			Drawn: Never,
+		},
+	}
+}
+
+// undrawn keeps operators from the search for terms, which cannot follow their grids.
+func undrawn(rows []*Operator) []*Operator {
+	for _, op := range rows {
+		op.Drawn = Never
+	}
+	return rows
+}
