@@ -16,7 +16,7 @@ type Argument struct {
 // Bind matches the items of a call to the parameters. It returns the arguments in the
 // order of the parameters, with defaults filled in; one left out with no default is missing.
 func (s *Signature) Bind(call *Node) ([]Argument, error) {
-	positional, options, err := s.sort(call.Args())
+	positional, options, err := s.separate(call.Args())
 	if err != nil {
 		return nil, err
 	}
@@ -29,7 +29,8 @@ func (s *Signature) Bind(call *Node) ([]Argument, error) {
 		case p.Keyword && options[p.Name] != nil:
 			values = []*Node{options[p.Name]}
 		case p.Many && len(positional) > 0:
-			values, positional = positional, nil
+			values = positional
+			positional = nil
 		case !p.Keyword && len(positional) > 0:
 			values, positional = positional[:1], positional[1:]
 		case p.Default != nil:
@@ -45,7 +46,9 @@ func (s *Signature) Bind(call *Node) ([]Argument, error) {
 		}
 	}
 	if len(positional) > 0 {
-		return nil, Errorf(positional[0].Span, "%s takes %s, and has %d", s.Name, text.Count(given-len(positional), "argument"), given).Hinted("write " + s.Usage())
+		taken := text.Count(given-len(positional), "argument")
+		return nil, Errorf(positional[0].Span, "%s takes %s, and has %d", s.Name, taken, given).
+			Hinted("write " + s.Usage())
 	}
 	return args, nil
 }
@@ -58,8 +61,8 @@ func (s *Signature) tooFew(call *Node, given int) error {
 	return Errorf(call.Span, "%s needs %s, and has %d", s.Name, text.Count(s.Arity(), "argument"), given).Hinted(hint)
 }
 
-// sort separates the positional arguments from the options.
-func (s *Signature) sort(items []*Node) (positional []*Node, options map[string]*Node, err error) {
+// separate tells the positional arguments from the options.
+func (s *Signature) separate(items []*Node) (positional []*Node, options map[string]*Node, err error) {
 	if !slices.ContainsFunc(items, func(n *Node) bool { return n.Kind == KeywordNode }) {
 		return items, nil, nil
 	}

@@ -17,6 +17,9 @@ type Importer func(name string, from *Source) (key string, file *File, err error
 // Check checks a script in a scope, which it leaves as it is. The error joins all that it found.
 func Check(forms []*Node, scope *Scope, importer Importer) ([]Statement, error) {
 	c := newChecker(scope, importer)
+	if len(forms) > 0 {
+		c.count(&File{Source: forms[0].Span.Source, Forms: forms})
+	}
 	statements := c.script(forms)
 	c.uncalled(statements)
 	return statements, c.result()
@@ -25,6 +28,7 @@ func Check(forms []*Node, scope *Scope, importer Importer) ([]Statement, error) 
 // Declarations is [Check] for the forms of a file that import takes. It passes over the rest.
 func Declarations(file *File, scope *Scope, importer Importer) ([]Statement, error) {
 	c := newChecker(scope, importer)
+	c.count(file)
 	statements := c.declarations(file)
 	return statements, c.result()
 }
@@ -33,28 +37,35 @@ type checker struct {
 	findings
 	scope *Scope
 
-	importer  Importer
-	importing []importStep
-	imported  map[string][]Statement
-	blind     bool // an import has failed, so an unknown name may be no slip
+	importer     Importer
+	importing    []importStep
+	imported     map[string][]Statement
+	importFailed bool // so an unknown name may be no mistake
+	bytes, items int  // of the script and the files imported so far
 
 	program   *programContext // nil outside trees and models
 	outermost *openCall       // nil outside defns
 	called    map[*Defn]callState
 	nodes     int // met so far, with defns expanded
 	measures  int // how many of them depend on a statistic
+	operands  int // of the operators in the present top-level form, with defns expanded
 	branches  int // how many ifs enclose the present node
 }
 
 func newChecker(scope *Scope, importer Importer) *checker {
 	return &checker{
 		findings: findings{reported: map[finding]bool{}},
-		scope:    scope.child(), importer: importer, imported: map[string][]Statement{}, called: map[*Defn]callState{},
+		scope:    scope.child(),
+		importer: importer,
+		imported: map[string][]Statement{},
+		called:   map[*Defn]callState{},
 	}
 }
 
-func (c *checker) script(forms []*Node) (statements []Statement) {
+func (c *checker) script(forms []*Node) []Statement {
+	statements := make([]Statement, 0, len(forms))
 	for len(forms) > 0 && c.halt == nil {
+		c.operands = 0
 		taken := c.foreignLine(forms)
 		switch {
 		case taken > 0:
@@ -78,11 +89,12 @@ func (c *checker) bind(s Statement) Statement {
 func (c *checker) statement(form *Node) Statement {
 	s := Statement{Form: form, Type: NothingType}
 	if special := FindSpecialForm(form.Head()); form.Head() != recipeForm && (special == nil || !special.TopLevel) {
-		s.Expr, s.Type = form, c.expr(form, nil, nil)
+		s.Expr = form
+		s.Type = c.expr(form, nil, nil)
 		return s
 	}
 	if len(form.Items) < 2 {
-		c.misshapen(form, form, "needs a name")
+		c.malformed(form, form, "needs a name")
 		return s
 	}
 	if !c.isFreeName(form, form.Items[1]) {
@@ -97,9 +109,11 @@ func (c *checker) statement(form *Node) Statement {
 	case "defn":
 		c.defn(d)
 	case "sets":
-		d.Type, d.Sets = SetsType, c.setsForm(form)
+		d.Type = SetsType
+		d.Sets = c.setsForm(form)
 	default:
-		d.Type, d.Program = ProgramType, c.programForm(form)
+		d.Type = ProgramType
+		d.Program = c.programForm(form)
 	}
 	s.Binds = []*Definition{d}
 	return s
@@ -109,7 +123,7 @@ func (c *checker) statement(form *Node) Statement {
 func (c *checker) isFreeName(form, name *Node) bool {
 	switch {
 	case name.Kind != SymbolNode:
-		c.misshapen(form, name, "needs a name here")
+		c.malformed(form, name, "needs a name here")
 	case IsBand(name.Text):
 		c.fail(Errorf(name.Span, "%s is a band, and cannot be given another meaning", name))
 	case IsView(name.Text):
@@ -137,11 +151,12 @@ func (c *checker) def(d *Definition) *Node {
 		return nil
 	}
 	if len(d.Form.Items) != 3 {
-		c.misshapen(d.Form, d.Form, "takes a name and one expression")
+		c.malformed(d.Form, d.Form, "takes a name and one expression")
 		return nil
 	}
 	expr := d.Form.Items[2]
-	if d.Type = c.value(expr, nil); expr.IsLiteral() {
+	d.Type = c.value(expr, nil)
+	if expr.IsLiteral() {
 		d.Literal = expr
 	}
 	return expr
@@ -154,15 +169,17 @@ func (c *checker) recipe(d *Definition) *Node {
 	if signature == nil {
 		return nil
 	}
-	call := &Node{Kind: ListNode, Span: d.Form.Span, Items: slices.Concat(d.Form.Items[:1], []*Node{Str(d.Name)}, d.Form.Items[2:])}
-	if c.isInert(call) {
+	items := slices.Clone(d.Form.Items)
+	items[1] = Str(d.Name)
+	call := &Node{Kind: ListNode, Span: d.Form.Span, Items: items}
+	if c.isStatic(call) {
 		c.apply(signature, call, nil)
 	}
 	return call
 }
 
-// isInert reports whether a recipe's options can be had without running anything.
-func (c *checker) isInert(call *Node) bool {
+// isStatic reports whether a recipe's options can be had without running anything.
+func (c *checker) isStatic(call *Node) bool {
 	for n := range call.All() {
 		switch d := c.scope.own(n.Text); {
 		case n == call || n == call.Items[0] || n.IsLiteral() || n.Kind == KeywordNode:

@@ -5,7 +5,8 @@ func (c *checker) special(n *Node, locals *Locals[local]) Type {
 	case name == "let":
 		return c.let(n, locals)
 	case name != "for" && name != "if":
-		return c.fail(Errorf(n.Items[0].Span, "%s stands only at the top level", name).Hinted("inside a form, name a value with let"))
+		return c.fail(Errorf(n.Items[0].Span, "%s stands only at the top level", name).
+			Hinted("inside a form, name a value with let"))
 	case c.program != nil:
 		return c.fail(Errorf(n.Items[0].Span, "a program cannot use %s", name).Hinted(programRule))
 	case name == "for":
@@ -20,7 +21,7 @@ func (c *checker) isBinding(form, pair *Node, locals *Locals[local]) bool {
 		return false
 	}
 	if len(pair.Items) != 2 {
-		c.misshapen(form, pair, "needs a name and a value in brackets here")
+		c.malformed(form, pair, "needs a name and a value in brackets here")
 		return false
 	}
 	return c.isFreeName(form, pair.Items[0]) && !c.tooMany(pair, locals.len()+1, "local names at once")
@@ -28,7 +29,7 @@ func (c *checker) isBinding(form, pair *Node, locals *Locals[local]) bool {
 
 func (c *checker) let(n *Node, locals *Locals[local]) Type {
 	if len(n.Items) < 3 || n.Items[1].Kind != ListNode {
-		return c.misshapen(n, n, "takes a list of bindings and a body")
+		return c.malformed(n, n, "takes a list of bindings and a body")
 	}
 	for _, pair := range n.Items[1].Items {
 		if !c.isBinding(n, pair, locals) {
@@ -41,7 +42,7 @@ func (c *checker) let(n *Node, locals *Locals[local]) Type {
 
 func (c *checker) loop(n *Node, locals *Locals[local]) Type {
 	if len(n.Items) < 3 {
-		return c.misshapen(n, n, "takes a name with its list, and a body")
+		return c.malformed(n, n, "takes a name with its list, and a body")
 	}
 	pair := n.Items[1]
 	if !c.isBinding(n, pair, locals) {
@@ -56,7 +57,7 @@ func (c *checker) loop(n *Node, locals *Locals[local]) Type {
 	if result == NothingType {
 		return result
 	}
-	return result.List()
+	return c.boundNesting(n, result.List())
 }
 
 func (c *checker) choice(n *Node, locals *Locals[local]) Type {
@@ -64,14 +65,15 @@ func (c *checker) choice(n *Node, locals *Locals[local]) Type {
 		return AnyType
 	}
 	if len(n.Items) != 3 && len(n.Items) != 4 {
-		return c.misshapen(n, n, "takes a number and one or two expressions")
+		return c.malformed(n, n, "takes a number and one or two expressions")
 	}
 	if t := c.value(n.Items[1], locals); !t.Fits(NumberType) {
 		c.fail(Errorf(n.Items[1].Span, "if tests a number, not %s", t.Phrase()))
 	}
 	c.branches++
 	defer func() { c.branches-- }()
-	yes, no := c.expr(n.Items[2], nil, locals), NothingType
+	yes := c.expr(n.Items[2], nil, locals)
+	no := NothingType
 	if len(n.Items) == 4 {
 		no = c.expr(n.Items[3], nil, locals)
 	}

@@ -28,24 +28,28 @@ func (c *checker) defn(d *Definition) {
 	form := d.Form
 	d.Type = AnyType
 	if len(form.Items) < 4 || form.Items[2].Kind != ListNode {
-		c.misshapen(form, form, "takes a name, a list of parameters and a body")
+		c.malformed(form, form, "takes a name, a list of parameters and a body")
 		return
 	}
 	if params, ok := c.parameters(form); ok {
 		summary := strings.Join(strings.Fields(strings.ReplaceAll(strings.Join(form.Preface(), " "), ";", "")), " ")
-		d.Type, d.Defn = "", &Defn{Signature{Name: d.Name, Params: params, Result: AnyType, Summary: summary}, form.Items[3:]}
+		d.Type = ""
+		d.Defn = &Defn{Signature{Name: d.Name, Params: params, Result: AnyType, Summary: summary}, form.Items[3:]}
 	}
 }
 
 func (c *checker) parameters(form *Node) (params []Param, ok bool) {
 	for items := form.Items[2].Items; len(items) > 0; items = items[1:] {
-		name, p := items[0], Arg(items[0].Text, AnyType)
+		name := items[0]
+		p := Arg(items[0].Text, AnyType)
 		if name.Kind == KeywordNode {
-			if items = items[1:]; len(items) == 0 || !items[0].IsLiteral() {
-				c.misshapen(form, name, "needs a number or a string after "+name.atom()+", as its default")
+			items = items[1:]
+			if len(items) == 0 || !items[0].IsLiteral() {
+				c.malformed(form, name, "needs a number or a string after "+name.atom()+", as its default")
 				return nil, false
 			}
-			name, p = &Node{Text: name.Text, Span: name.Span}, Option(name.Text, "", AnyType).Or(items[0])
+			p = Option(name.Text, "", AnyType).Or(items[0])
+			name = &Node{Text: name.Text, Span: name.Span}
 		}
 		if !c.isFreeName(form, name) || c.tooMany(name, len(params)+1, "parameters") {
 			return nil, false
@@ -81,22 +85,14 @@ func (c *checker) call(f *Defn, n *Node, locals *Locals[local]) Type {
 
 func (c *checker) expand(f *Defn, site *Node, params *Locals[local]) Type {
 	outermost := c.outermost
-	if c.called[f] = expanding; outermost == nil {
+	c.called[f] = expanding
+	if outermost == nil {
 		c.outermost = &openCall{f, site, c.nodes}
 	}
 	t := c.body(f.Body, params)
-	c.called[f], c.outermost = expanded, outermost
+	c.called[f] = expanded
+	c.outermost = outermost
 	return t
-}
-
-// overgrown reports a defn that has expanded past its limit.
-func (c *checker) overgrown() bool {
-	call := c.outermost
-	if call == nil || c.nodes-call.start <= MaxExpansion {
-		return false
-	}
-	c.fail(Errorf(call.place().Span, "%s expands to more than the limit of %d nodes", call.defn.Name, MaxExpansion))
-	return true
 }
 
 // uncalled checks, as far as that is possible without arguments, the script's own functions
@@ -112,7 +108,9 @@ func (c *checker) uncalled(statements []Statement) {
 				params = params.With(p.Name, local{Type: AnyType, nodes: 1})
 			}
 			start := c.nodes
-			if c.expand(f, nil, params); c.nodes-start > MaxExpansion {
+			c.operands = 0
+			c.expand(f, nil, params)
+			if c.nodes-start > MaxExpansion {
 				return // those that it did not reach would only repeat the error
 			}
 		}

@@ -15,8 +15,10 @@ type local struct {
 
 // expr returns the type of an expression. If it is an argument, p is its parameter.
 func (c *checker) expr(n *Node, p *Param, locals *Locals[local]) Type {
-	const namesPerNode = 32 // a node takes about as long as passing so many locals
-	if c.nodes++; !c.spend(n, 1+locals.len()/namesPerNode) || c.overgrown() {
+	// A node takes about as long as passing so many locals, or hashing so many bytes of a name.
+	const localsPerNode, bytesPerNode = 32, 256
+	c.nodes++
+	if !c.spend(n, 1+locals.len()/localsPerNode+len(n.Name())/bytesPerNode) || c.expandsTooFar() {
 		return AnyType
 	}
 	switch n.Kind {
@@ -41,10 +43,15 @@ func (c *checker) value(n *Node, locals *Locals[local]) Type {
 	return t
 }
 
+// local checks the value of a parameter or a let's name.
 func (c *checker) local(n *Node, locals *Locals[local]) local {
 	nodes, measures := c.nodes, c.measures
 	t := c.value(n, locals)
-	return local{t, max(c.nodes-nodes, 1), c.measures > measures, c.constant(n, locals)}
+	l := local{t, max(c.nodes-nodes, 1), c.measures > measures, c.constant(n, locals)}
+	if c.outermost != nil && c.nodes-c.outermost.start <= MaxExpansion {
+		c.nodes = nodes // written out, the value stands at each mention and not here
+	}
+	return l
 }
 
 // constant returns the literal that n is or names, or nil.
@@ -72,26 +79,33 @@ func (c *checker) symbol(n *Node, p *Param, locals *Locals[local]) Type {
 	switch f := c.scope.Function(n.Text); {
 	case d != nil && d.Defn != nil && f.Arity() == 0:
 		return c.call(d.Defn, &Node{Kind: ListNode, Items: []*Node{n}, Span: n.Span}, locals)
-	case f != nil && (d == nil || d.Defn != nil || d.Program != nil && (c.program != nil || p != nil && !p.Accepts(ProgramType))):
+	case f != nil && (d == nil || d.Defn != nil || d.Program != nil && !c.acceptsProgram(p)):
 		return c.fail(Errorf(n.Span, "%s is a function", n).Hinted("write " + f.Usage()))
 	case d == nil && FindSpecialForm(n.Text) != nil:
 		return c.fail(Errorf(n.Span, "%s begins a form", n).Hinted("write " + FindSpecialForm(n.Text).Usage))
 	case d == nil:
 		return c.unknown(Errorf(n.Span, "unknown name %s", n).Hinted(c.nameHint(n.Text, p, locals)))
 	case c.program != nil && d.Literal == nil:
-		return c.outsider(n, d)
+		return c.notInProgram(n, d)
 	case d.Sets != nil:
 		c.renewed(d.Sets, n)
 	}
 	return d.Type
 }
 
+// acceptsProgram reports whether a program may stand here, as the argument of p if that is not nil.
+func (c *checker) acceptsProgram(p *Param) bool {
+	return c.program == nil && (p == nil || p.Accepts(ProgramType))
+}
+
+// mention returns the type of a local name, and counts the nodes that it stands for.
 func (c *checker) mention(l local) Type {
 	if l.measured {
 		c.measures++
 	}
 	if c.outermost != nil {
-		if c.nodes = min(c.nodes+l.nodes-1, c.outermost.start+MaxExpansion+1); c.overgrown() {
+		c.nodes = min(c.nodes+l.nodes-1, c.outermost.start+MaxExpansion+1)
+		if c.expandsTooFar() {
 			return AnyType
 		}
 	}
@@ -121,10 +135,13 @@ func (c *checker) list(n *Node, locals *Locals[local]) Type {
 		return c.notAFunction(n, locals)
 	case c.program != nil && FindOperator(name) == nil:
 		return c.fail(Errorf(n.Items[0].Span, "a program cannot call %s", name).Hinted(programRule))
+	case FindOperator(name) != nil:
+		c.countOperands(n)
 	}
 	return c.apply(signature, n, locals)
 }
 
+// headless reports a list that does not begin with a name.
 func (c *checker) headless(n *Node) Type {
 	if len(n.Items) == 0 {
 		return c.fail(Errorf(n.Span, "these brackets are empty"))
@@ -173,7 +190,8 @@ func (c *checker) apply(s *Signature, n *Node, locals *Locals[local]) Type {
 	if err != nil {
 		return c.fail(err)
 	}
-	faults, types := c.faults, make([]Type, len(args))
+	faults := c.faults
+	types := make([]Type, len(args))
 	for i := range args {
 		types[i] = c.argument(s.Name, &args[i], locals)
 	}
@@ -189,7 +207,7 @@ func (c *checker) apply(s *Signature, n *Node, locals *Locals[local]) Type {
 		return s.Result
 	}
 	if t := s.Derive(types); t != "" {
-		return t
+		return c.boundNesting(n, t)
 	}
 	return c.fail(Errorf(n.Span, "%s needs values of one type", s.Name))
 }
@@ -202,7 +220,8 @@ func (c *checker) argument(function string, arg *Argument, locals *Locals[local]
 		return c.fail(Errorf(written.Span, "in a program, %s of %s cannot depend on the image", arg.Label(), function))
 	}
 	if !arg.Accepts(t) {
-		return c.fail(Errorf(written.Span, "%s of %s must be %s, not %s", arg.Label(), function, arg.Wanted(), t.Phrase()))
+		return c.fail(Errorf(written.Span, "%s of %s must be %s, not %s",
+			arg.Label(), function, arg.Wanted(), t.Phrase()))
 	}
 	if c.branches == 0 && (t == NumberType || t == StringType) { // an if may be there to keep this value away
 		arg.Value = cmp.Or(c.constant(written, locals), written)

@@ -8,18 +8,6 @@ import (
 	"strings"
 )
 
-const (
-	// MaxExpansion bounds the nodes that a defn stands for.
-	MaxExpansion = 100_000
-	// maxWork bounds those of a whole script, and maxErrors what is reported of it.
-	maxWork   = 20_000_000
-	maxErrors = 200
-	// maxNames bounds the lists that are searched from end to end.
-	maxNames = 1000
-	// maxSpelled bounds the names that are compared with misspelt ones.
-	maxSpelled = 200_000
-)
-
 // findings are a check's errors, and the budgets that keep it quick whatever the script.
 type findings struct {
 	errs     []*Error
@@ -51,17 +39,6 @@ func (f *findings) result() error {
 	return errors.Join(append(all, f.halt)...)
 }
 
-// spend counts work as so many nodes, and reports whether the check goes on.
-func (c *checker) spend(at *Node, work int) bool {
-	if c.work += work; c.work > maxWork && c.halt == nil {
-		if c.outermost != nil {
-			at = c.outermost.place()
-		}
-		c.halt = Errorf(at.Span, "by here the script expands to more than the limit of %d nodes", maxWork)
-	}
-	return c.halt == nil
-}
-
 // suggest is [Suggest] while the budget lasts.
 func (f *findings) suggest(word string, names func() []string) string {
 	if f.spelled > maxSpelled {
@@ -74,49 +51,58 @@ func (f *findings) suggest(word string, names func() []string) string {
 
 // fail records an error once, and returns the type that keeps it from causing others.
 func (c *checker) fail(err error) Type {
-	const cost = 20
+	const cost, bytesPerNode = 20, 16
 	e, placed := err.(*Error)
 	if !placed {
 		e = &Error{Err: err}
 	}
-	c.faults, c.work = c.faults+1, c.work+cost
-	switch key := (finding{e.Span, e.Err.Error()}); {
+	message := e.Err.Error()
+	c.faults++
+	c.work += cost + (len(message)+len(e.Hint))/bytesPerNode
+	key := finding{e.Span, abridge(message, maxMessage)}
+	switch {
 	case c.halt != nil || c.reported[key]:
 	case len(c.errs) == maxErrors:
 		c.halt = fmt.Errorf("stopped after %d errors", maxErrors)
 	default:
-		if call := c.outermost; call != nil && call.site != nil && call.site.Span != e.Span && call.site.Span.Source != nil {
-			e.addHint(fmt.Sprintf("in %s, called at %s", call.defn.Name, call.site.Span))
+		// A message may quote a name or a string of many megabytes, and only its start is ever shown.
+		if len(message) > maxMessage {
+			e.Err = errors.New(key.message)
 		}
-		c.reported[key], c.errs = true, append(c.errs, e)
+		e.Hint = abridge(e.Hint, maxMessage)
+		c.addCallSite(e)
+		c.reported[key] = true
+		c.errs = append(c.errs, e)
 	}
 	return AnyType
 }
 
-func (e *Error) addHint(line string) { e.Hint = strings.TrimSpace(e.Hint + "\n" + line) }
+// addCallSite tells, of an error inside a defn, which call led there.
+func (c *checker) addCallSite(e *Error) {
+	call := c.outermost
+	if call != nil && call.site != nil && call.site.Span != e.Span && call.site.Span.Source != nil {
+		e.addHint(fmt.Sprintf("in %s, called at %s", call.defn.Name, call.site.Span))
+	}
+}
+
+func (e *Error) addHint(line string) {
+	e.Hint = strings.TrimSpace(e.Hint + "\n" + abridge(line, maxMessage))
+}
 
 // unknown reports a name that nothing defines, unless a failed import might have.
 func (c *checker) unknown(e *Error) Type {
-	if c.blind {
+	if c.importFailed {
 		c.faults++
 		return AnyType
 	}
 	return c.fail(e)
 }
 
-// misshapen reports a special form that is not written as its rule wants.
-func (c *checker) misshapen(form, at *Node, what string) Type {
+// malformed reports a special form that is not written as its rule wants.
+func (c *checker) malformed(form, at *Node, what string) Type {
 	usage := "(recipe NAME :option VALUE…)"
 	if special := FindSpecialForm(form.Head()); special != nil {
 		usage = special.Usage
 	}
 	return c.fail(Errorf(at.Span, "%s %s", form.Head(), what).Hinted("write " + usage))
-}
-
-// tooMany reports a count that is over [maxNames].
-func (c *checker) tooMany(at *Node, count int, what string) bool {
-	if count > maxNames {
-		c.fail(Errorf(at.Span, "there are more than the limit of %d %s", maxNames, what))
-	}
-	return count > maxNames
 }

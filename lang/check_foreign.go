@@ -5,9 +5,9 @@ import (
 	"strings"
 )
 
-// This file knows the habits of other languages, so that each such slip gets one message that says what to write.
+// This file recognises the syntax of other languages, so that each such mistake gets one message with a remedy.
 
-// foreignLine reports a slip that spans the first few top-level forms, and returns how many.
+// foreignLine reports a mistake that spans the first few top-level forms, and returns how many.
 func (c *checker) foreignLine(forms []*Node) int {
 	first := forms[0]
 	if first.Kind == SymbolNode && c.scope.Find(first.Text) == nil {
@@ -33,7 +33,8 @@ func (c *checker) foreignLine(forms []*Node) int {
 // onOneLine counts the forms that stand on the line of the first.
 func onOneLine(forms []*Node) int {
 	for i := 1; i < len(forms); i++ {
-		if a, b := forms[i-1].Span, forms[i].Span; a.Source == nil || a.Source != b.Source || strings.Contains(a.Source.Text[a.End:b.Start], "\n") {
+		a, b := forms[i-1].Span, forms[i].Span
+		if a.Source == nil || a.Source != b.Source || strings.Contains(a.Source.Text[a.End:b.Start], "\n") {
 			return i
 		}
 	}
@@ -55,7 +56,7 @@ func infixHint(items []*Node) string {
 	return "write " + Group(items[1], items[0], items[2]).String()
 }
 
-// foreignItems reports a slip that would make the items of a list seem too many.
+// foreignItems reports a mistake that would make the items of a list seem too many.
 func (c *checker) foreignItems(items []*Node, locals *Locals[local]) bool {
 	for i, item := range items {
 		if item.Kind == SymbolNode && strings.IndexAny(item.Text, "'`“”„‘’") == 0 && !c.isValue(item.Text, locals) {
@@ -71,10 +72,14 @@ func (c *checker) foreignItems(items []*Node, locals *Locals[local]) bool {
 
 // isMathCall reports a call written as f(x).
 func (c *checker) isMathCall(name, args *Node, locals *Locals[local]) bool {
-	if !isApplied(name, args) || c.scope.Function(name.Text) == nil || c.isValue(name.Text, locals) && len(args.Items) > 0 {
+	if !isApplied(name, args) || c.scope.Function(name.Text) == nil {
 		return false
 	}
-	c.fail(Errorf(name.Span, "a function's name goes inside the brackets").Hinted("write " + prefixed([]*Node{name, args})[0].String()))
+	if c.isValue(name.Text, locals) && len(args.Items) > 0 {
+		return false
+	}
+	c.fail(Errorf(name.Span, "a function's name goes inside the brackets").
+		Hinted("write " + prefixed([]*Node{name, args})[0].String()))
 	return true
 }
 
@@ -84,8 +89,10 @@ func (c *checker) isValue(name string, locals *Locals[local]) bool {
 	return isLocal || d != nil && (d.Defn == nil || d.Defn.Arity() == 0)
 }
 
+// isApplied reports whether a name is written right up against the bracket of a list.
 func isApplied(name, args *Node) bool {
-	return name.Kind == SymbolNode && args.Kind == ListNode && name.Span.Source != nil && name.Span.End == args.Span.Start
+	return name.Kind == SymbolNode && args.Kind == ListNode &&
+		name.Span.Source != nil && name.Span.End == args.Span.Start
 }
 
 // prefixed rewrites f(x, y) as (f x y).
@@ -120,5 +127,7 @@ func (c *checker) nameHint(name string, p *Param, locals *Locals[local]) string 
 	case name[0] == '-':
 		return "to change a sign, write " + Call("neg", Sym(name[1:])).String()
 	}
-	return c.suggest(name, func() []string { return slices.Concat(locals.names(), c.scope.Values(), c.program.views()) })
+	return c.suggest(name, func() []string {
+		return slices.Concat(locals.names(), c.scope.Values(), c.program.views())
+	})
 }

@@ -28,14 +28,21 @@ func (c *checker) importForm(form *Node) (statements []Statement) {
 func (c *checker) exports(form *Node) []Statement {
 	key, file := c.open(form)
 	if file == nil {
-		c.blind = true
+		c.importFailed = true
 		return nil
 	}
 	if _, done := c.imported[key]; !done {
+		if !c.count(file) {
+			c.stop(form, "with this file, the script and its imports are over the limit of %d MB, "+
+				"or of %d atoms and lists", MaxScriptBytes>>20, MaxScriptItems)
+			return nil
+		}
 		outer := c.scope
-		c.scope, c.importing = NewScope(outer.Builtins, outer.library), append(c.importing, importStep{key, form.Items[1].Text})
+		c.scope = NewScope(outer.Builtins, outer.library)
+		c.importing = append(c.importing, importStep{key, form.Items[1].Text})
 		c.imported[key] = c.declarations(file)
-		c.scope, c.importing = outer, c.importing[:len(c.importing)-1]
+		c.scope = outer
+		c.importing = c.importing[:len(c.importing)-1]
 	}
 	return c.imported[key]
 }
@@ -43,7 +50,7 @@ func (c *checker) exports(form *Node) []Statement {
 // open returns the file that an import names, or nil once it has reported why not.
 func (c *checker) open(form *Node) (key string, file *File) {
 	if len(form.Items) != 2 || form.Items[1].Kind != StringNode {
-		c.misshapen(form, form, "takes the name of a file, in quotes")
+		c.malformed(form, form, "takes the name of a file, in quotes")
 		return "", nil
 	}
 	name := form.Items[1]

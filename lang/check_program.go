@@ -19,8 +19,8 @@ const programRule = "it may use numbers, operators, defns and its own terminals"
 
 func (p *programContext) hasBand(name string) bool { return p != nil && slices.Contains(p.Bands, name) }
 
-// outsider reports a name that a program cannot carry with it.
-func (c *checker) outsider(n *Node, d *Definition) Type {
+// notInProgram reports a name that a program cannot carry with it.
+func (c *checker) notInProgram(n *Node, d *Definition) Type {
 	switch {
 	case c.isBroken(d):
 		c.faults++
@@ -208,7 +208,7 @@ func (c *checker) model(p *Program, form *Node, items []*Node) {
 		return
 	}
 	if len(items) != 1 {
-		c.misshapen(form, form, "takes a name and one expression")
+		c.malformed(form, form, "takes a name and one expression")
 		return
 	}
 	p.Body = items[0]

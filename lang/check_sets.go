@@ -11,21 +11,30 @@ const everyTree = "EVO"
 
 // SetsOptions returns the options of a sets form.
 func SetsOptions() *Signature {
-	return &Signature{Name: "sets", Params: []Param{Option("from", "the sets to start from", SetsType), Arg("edit").Repeated().Or(nil)}}
+	return &Signature{Name: "sets", Params: []Param{
+		Option("from", "the sets to start from", SetsType),
+		Arg("edit").Repeated().Or(nil),
+	}}
 }
 
 // EditOptions returns the options with which a sets form changes a tree.
 func EditOptions(tree string) *Signature {
 	return &Signature{Name: tree, Params: []Param{
-		Option("like", "the tree whose set to start from"), Option("add", "functions and terminals"), Option("remove", "functions and terminals"),
+		Option("like", "the tree whose set to start from"),
+		Option("add", "functions and terminals"),
+		Option("remove", "functions and terminals"),
 	}}
 }
 
 func (c *checker) setsForm(form *Node) *Sets {
-	args, from := c.declared(SetsOptions(), form), PaperSets()
+	args := c.declared(SetsOptions(), form)
+	from := PaperSets()
 	if len(args) > 0 && args[0].Name == "from" {
-		from, args = c.namedSets(args[0].Value), args[1:]
+		from = c.namedSets(args[0].Value)
+		args = args[1:]
 	}
+	const costPerTree = 10 // of copying the list of roles
+	c.spend(form, costPerTree*len(from.Visual))
 	s := &Sets{Name: form.Items[1].Text, Visual: slices.Clone(from.Visual), EFI: from.EFI, form: form, from: from}
 	if s.Name == PaperSets().Name || s.Name == ExtendedSets().Name {
 		c.fail(Errorf(form.Items[1].Span, "the %s sets cannot be given another meaning", s.Name))
@@ -35,14 +44,16 @@ func (c *checker) setsForm(form *Node) *Sets {
 	}
 	faults := c.faults
 	for _, arg := range args {
-		if c.spend(form, 10*len(s.Visual)) && !c.tooMany(form, len(s.Visual), "trees") {
+		if c.spend(form, costPerTree*len(s.Visual)) && !c.tooMany(form, len(s.Visual), "trees") {
 			c.edit(s, arg.Value)
 		}
 	}
 	for _, arg := range args {
-		if r := s.listed(arg.Value.Head()); c.faults == faults && r != nil && len(r.Leaves) == 0 && from.listed(r.Name) == nil {
+		r := s.listed(arg.Value.Head())
+		if c.faults == faults && r != nil && len(r.Leaves) == 0 && from.listed(r.Name) == nil {
 			c.fail(Errorf(arg.Value.Items[0].Span, "%s is a new tree, and has no terminal", r.Name).
-				Hinted("add some bands, or begin with :like EVO_O; the trees there already are " + text.List(from.Trees(), "and")))
+				Hinted("add some bands, or begin with :like EVO_O; the trees there already are " +
+					text.List(from.Trees(), "and")))
 		}
 	}
 	return s
@@ -68,7 +79,8 @@ func (s *Scope) Renew(sets *Sets) (*Sets, Uses, error) {
 
 func (c *checker) renewed(sets *Sets, mention *Node) *Sets {
 	const cost = 50
-	outer, reported := c.scope, len(c.errs)
+	outer := c.scope
+	reported := len(c.errs)
 	c.scope = outer.child()
 	for _, form := range sets.Forms() {
 		if c.spend(mention, cost) {
@@ -77,7 +89,8 @@ func (c *checker) renewed(sets *Sets, mention *Node) *Sets {
 	}
 	c.scope = outer
 	for _, e := range c.errs[reported:] {
-		e.addHint("a name that the " + mention.Text + " sets use has been given another meaning since they were defined")
+		e.addHint("a name that the " + mention.Text + " sets use " +
+			"has been given another meaning since they were defined")
 	}
 	return sets
 }
@@ -85,7 +98,8 @@ func (c *checker) renewed(sets *Sets, mention *Node) *Sets {
 func (c *checker) edit(s *Sets, edit *Node) {
 	tree := edit.Head()
 	if dimension, isVisual := Dimension(tree); !isVisual && tree != EFI && tree != everyTree || dimension == Intensity {
-		c.fail(Errorf(edit.Span, "each change to the sets begins with a tree: %s, or a new EVO_ name", text.List(append(s.Trees(), everyTree), "or")).
+		c.fail(Errorf(edit.Span, "each change to the sets begins with a tree: %s, or a new EVO_ name",
+			text.List(append(s.Trees(), everyTree), "or")).
 			Hinted("write (EVO_C :add (min max) :remove (log2))"))
 		return
 	}
@@ -102,7 +116,7 @@ func (c *checker) edit(s *Sets, edit *Node) {
 	for _, arg := range args {
 		for _, name := range oneOrMany(arg.Value) {
 			// Each change copies the lists, which are shared with other sets.
-			if !c.spend(name, len(roles)*(len(roles[0].Functions)+len(roles[0].Leaves))/4) {
+			if !c.spend(name, len(roles)*(len(roles[0].Functions)+len(roles[0].Leaves))/2) {
 				return
 			}
 			if arg.Name == "add" {
@@ -118,7 +132,8 @@ func (c *checker) like(s *Sets, edit, model *Node) {
 	like, ok := s.Role(model.Text)
 	switch _, isVisual := Dimension(edit.Head()); {
 	case !ok || like.Name == EFI || !isVisual:
-		c.fail(Errorf(model.Span, ":like makes one EVO_ tree like another that the sets have").Hinted(Suggest(model.Text, s.Trees())))
+		c.fail(Errorf(model.Span, ":like makes one EVO_ tree like another that the sets have").
+			Hinted(Suggest(model.Text, s.Trees())))
 	case s.listed(edit.Head()) == nil:
 		s.addDimension(edit.Head(), like)
 	default:
@@ -127,7 +142,8 @@ func (c *checker) like(s *Sets, edit, model *Node) {
 	}
 }
 
-// edited returns the roles that a change to the named tree applies to. A new dimension starts as the sets' open role, or empty.
+// edited returns the roles that a change to the named tree applies to.
+// A new dimension starts as the sets' open role, or empty.
 func (s *Sets) edited(tree string) (roles []*Role) {
 	if tree != everyTree {
 		if s.listed(tree) == nil {
@@ -153,7 +169,7 @@ func (c *checker) add(s *Sets, roles []*Role, name *Node) {
 			list = &r.Leaves
 		}
 		if ok && !slices.Contains(*list, name.Text) {
-			*list = append(slices.Clip(*list), name.Text)
+			*list = slices.Concat(*list, []string{name.Text})
 		}
 	}
 }
@@ -166,14 +182,17 @@ func (c *checker) primitive(s *Sets, name *Node, inEFI bool) (isLeaf, ok bool) {
 	switch {
 	case name.Kind != SymbolNode:
 		c.fail(Errorf(name.Span, "a set lists names").Hinted("give an expression a name with defn"))
-	case isView && inEFI && (dimension == Intensity || s.listed(TreePrefix+dimension) != nil), IsBand(name.Text) && !inEFI:
+	case isView && inEFI && (dimension == Intensity || s.listed(TreePrefix+dimension) != nil),
+		IsBand(name.Text) && !inEFI:
 		return true, true
 	case isMapName(name.Text):
-		c.fail(Errorf(name.Span, "%s cannot be a terminal here", name).Hinted("EVO_ trees take bands, and the EFI takes the maps of the sets' trees"))
+		c.fail(Errorf(name.Span, "%s cannot be a terminal here", name).
+			Hinted("EVO_ trees take bands, and the EFI takes the maps of the sets' trees"))
 	case f == nil && c.isBroken(c.scope.own(name.Text)):
 		c.faults++
 	case f == nil:
-		c.unknown(Errorf(name.Span, "%s is not an operator, a defn or a band", name).Hinted(c.suggest(name.Text, c.primitives)))
+		c.unknown(Errorf(name.Span, "%s is not an operator, a defn or a band", name).
+			Hinted(c.suggest(name.Text, c.primitives)))
 	default:
 		c.tryOnMaps(s, f, name, inEFI)
 		isLeaf = f.Arity() == 0
@@ -188,11 +207,14 @@ func (c *checker) primitives() []string {
 
 // tryOnMaps checks a call of f in which every argument is a map, since evolution makes no other.
 func (c *checker) tryOnMaps(s *Sets, f *Signature, name *Node, inEFI bool) {
-	if slices.ContainsFunc(f.Params, func(p Param) bool { return !p.Optional && !p.Accepts(MapType) }) && c.scope.Builtins[f.Name] == nil {
-		c.fail(Errorf(name.Span, "%s needs a number, which evolution cannot choose", name).Hinted("fix the number in a defn, and add that"))
+	needsNumber := slices.ContainsFunc(f.Params, func(p Param) bool { return !p.Optional && !p.Accepts(MapType) })
+	if needsNumber && c.scope.Builtins[f.Name] == nil {
+		c.fail(Errorf(name.Span, "%s needs a number, which evolution cannot choose", name).
+			Hinted("fix the number in a defn, and add that"))
 		return
 	}
-	call := &Node{Kind: ListNode, Span: name.Span, Items: append([]*Node{name}, slices.Repeat([]*Node{Sym("I_v")}, f.Arity())...)}
+	maps := slices.Repeat([]*Node{Sym("I_v")}, f.Arity())
+	call := &Node{Kind: ListNode, Span: name.Span, Items: append([]*Node{name}, maps...)}
 	c.program = &programContext{Program: &Program{Name: s.Name, Sets: s}, inEFI: inEFI}
 	for _, r := range s.Visual {
 		c.program.Trees = append(c.program.Trees, Tree{r.Name, call})
@@ -210,7 +232,8 @@ func (c *checker) remove(roles []*Role, name *Node) {
 		}
 		for _, list := range lists {
 			if i := slices.Index(*list, name.Text); i >= 0 {
-				*list, found = slices.Delete(slices.Clone(*list), i, i+1), true
+				*list = slices.Delete(slices.Clone(*list), i, i+1)
+				found = true
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package lang_test
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"strings"
@@ -37,22 +38,54 @@ func repeat(n int, pattern string) string {
 }
 
 func TestLimits(t *testing.T) {
-	for name, c := range map[string]struct {
+	doubling := func(n int) string { return "(defn f0 (x) (G1 x))" + repeat(n, "(defn f%d (x) (f%[2]d (f%[2]d x)))") }
+	for _, c := range []struct {
 		script, want string
 		errors       int
 	}{
-		"doubling calls":     {"(defn f0 (x) (G1 x))" + repeat(60, "(defn f%d (x) (f%[2]d (f%[2]d x)))") + "(f60 I_m)", "f60 expands to more than the limit of 100000 nodes", 1},
-		"doubling, uncalled": {"(defn f0 (x) (G1 x))" + repeat(60, "(defn f%d (x) (f%[2]d (f%[2]d x)))"), "f60 expands to more", 1},
-		"doubling names":     {"(defn f (a0) (let (" + repeat(99, "(a%d (+ a%[2]d a%[2]d))") + ") a99))", "f expands to more", 1},
-		"local names":        {"(let ((a0 1)" + repeat(1000, "(a%d a%d)") + ") a0)", "limit of 1000 local names", 1},
-		"parameters":         {"(defn f (" + repeat(501, "a%d b%d") + ") 1) (f)", "limit of 1000 parameters", 1},
-		"trees":              {"(ads a :sets extended " + repeat(501, "(EVO_a%d I_m) (EVO_b%d I_m)") + ")", "limit of 1000 trees", 1},
-		"errors":             {repeat(300, "(G1 x%d%d)"), "stopped after 200 errors", 201},
+		{doubling(60) + "(f60 I_m)", "f60 expands to more than the limit of 100000 nodes", 1},
+		{doubling(60), "f60 expands to more", 1},
+		{"(defn f (a0) (let (" + repeat(99, "(a%d (+ a%[2]d a%[2]d))") + ") a99))", "f expands to more", 1},
+		{"(let ((a0 1)" + repeat(1000, "(a%d a%d)") + ") a0)", "limit of 1000 local names", 1},
+		{"(defn f (" + repeat(501, "a%d b%d") + ") 1) (f)", "limit of 1000 parameters", 1},
+		{"(ads a :sets extended " + repeat(501, "(EVO_a%d I_m) (EVO_b%d I_m)") + ")", "limit of 1000 trees", 1},
+		{repeat(300, "(G1 x%d%d)"), "stopped after 200 errors", 201},
+		{doubling(4) + "(model m (+" + strings.Repeat(" (f4 I_m)", 13000) + "))", "limit of 200000 arguments", 1},
+		{"(def a (for (i \"d\") 1))" + strings.Repeat("(def a (for (i a) a))", 40), "limit of 32", 1},
+		{"(sets a " + repeat(450, "(EVO_a%d%d :like EVO_O)") + ")" + repeat(5000, "(sets b%d%d :from a)"),
+			"limit of 20000000 nodes", 1},
 	} {
 		_, err := lang.Check(parse(t, c.script).Forms, lang.NewScope(nil, nil), nil)
-		if err == nil || !strings.Contains(err.Error(), c.want) || len(err.(interface{ Unwrap() []error }).Unwrap()) != c.errors {
-			t.Errorf("%s: got %.600v\nwant %d, with %q", name, err, c.errors, c.want)
+		if err == nil || !strings.Contains(err.Error(), c.want) || len(unjoin(err)) != c.errors {
+			t.Errorf("%.60s: got %.600v\nwant %d, with %q", c.script, err, c.errors, c.want)
 		}
+	}
+}
+
+func TestNestedCallsCountAsWrittenOut(t *testing.T) {
+	nested := strings.Repeat("(smooth ", 30) + "x" + strings.Repeat(")", 30)
+	declare(t, lang.NewScope(nil, nil), "(defn smooth (x) (G1 x)) (defn f (x) "+nested+") (model m (f I_m))")
+}
+
+func unjoin(err error) []error { return err.(interface{ Unwrap() []error }).Unwrap() }
+
+func TestErrorsKeepLittleOfALongName(t *testing.T) {
+	script := "(ads " + strings.Repeat("a", 100_000) + " (EFI (+ CM_a CM_b)))"
+	_, err := lang.Check(parse(t, script).Forms, lang.NewScope(nil, nil), nil)
+	for _, e := range unjoin(err) {
+		if kept := len(errors.Unwrap(e).Error()); kept > 3000 {
+			t.Errorf("an error keeps %d bytes", kept)
+		}
+	}
+}
+
+func TestImportsCountTowardsTheScriptsSize(t *testing.T) {
+	comment := parse(t, ";"+strings.Repeat("a", 6<<20))
+	importer := func(name string, _ *lang.Source) (string, *lang.File, error) { return name, comment, nil }
+	script := parse(t, `(import "a") (import "a") (import "b") (import "c")`)
+	_, err := lang.Check(script.Forms, lang.NewScope(nil, nil), importer)
+	if err == nil || !strings.Contains(err.Error(), "test:1:40: with this file") {
+		t.Errorf("got %v", err)
 	}
 }
 
@@ -63,7 +96,8 @@ func TestImportsCannotMultiplyWithoutEnd(t *testing.T) {
 		}
 		return name, parse(t, strings.Repeat(lang.Call("import", lang.Str(name[1:])).String(), 2)), nil
 	}
-	_, err := lang.Check([]*lang.Node{lang.Call("import", lang.Str(strings.Repeat("a", 60)))}, lang.NewScope(nil, nil), twice)
+	form := lang.Call("import", lang.Str(strings.Repeat("a", 60)))
+	_, err := lang.Check([]*lang.Node{form}, lang.NewScope(nil, nil), twice)
 	if err == nil || !strings.Contains(err.Error(), "limit of 20000000 nodes") {
 		t.Errorf("got %v", err)
 	}
@@ -71,7 +105,8 @@ func TestImportsCannotMultiplyWithoutEnd(t *testing.T) {
 
 func TestCheckLeavesTheScopeAlone(t *testing.T) {
 	scope := lang.NewScope(nil, nil)
-	if _, err := lang.Check(parse(t, "(def x 1) (sets s)").Forms, scope, nil); err != nil || len(scope.Definitions()) > 0 {
+	_, err := lang.Check(parse(t, "(def x 1) (sets s)").Forms, scope, nil)
+	if err != nil || len(scope.Definitions()) > 0 {
 		t.Errorf("the scope holds %v; error: %v", scope.Definitions(), err)
 	}
 }
@@ -92,7 +127,9 @@ func TestRenewFollowsRedefinitions(t *testing.T) {
 
 func TestTerminalsHaveDepthOne(t *testing.T) {
 	role, _ := lang.PaperSets().Role("EVO_O")
-	for tree, want := range map[string]int{"I_m": 1, "(D_xx I_m)": 1, "(sqrt I_m)": 2, "(G1 (G1 I_m))": 2, "(+ I_r (G1 (sq I_m)))": 4} {
+	for tree, want := range map[string]int{
+		"I_m": 1, "(D_xx I_m)": 1, "(sqrt I_m)": 2, "(G1 (G1 I_m))": 2, "(+ I_r (G1 (sq I_m)))": 4,
+	} {
 		if got := role.Depth(parse(t, tree).Forms[0]); got != want {
 			t.Errorf("%s has depth %d, want %d", tree, got, want)
 		}
@@ -103,7 +140,8 @@ func TestTerminalsHaveDepthOne(t *testing.T) {
 func FuzzCheck(f *testing.F) {
 	for _, seed := range []string{
 		"(def k 2) (defn f (m :s 1) (let ((a (blur m s))) (* k a))) (model m :size own :bands (z) :gain k (f z))",
-		"(defn r () I_r) (sets s :from extended (EVO_S :like EVO_O :add (r) :remove (I_h)) (EFI :add CM_S)) (ads a :sets s (EVO_S r) (EFI VM_S))",
+		"(defn r () I_r) (sets s :from extended (EVO_S :like EVO_O :add (r) :remove (I_h)) (EFI :add CM_S)) " +
+			"(ads a :sets s (EVO_S r) (EFI VM_S))",
 		`(import "x") (for (i "d") (if 1 i "b")) D_x(I_m, 2) a = 1 # c`,
 		"(ads a ; b\n (EVO_O (D_xx I_m)) ; c\n (EFI (+ CM_O CM_Int))) (EVO_C (exp I_m))",
 	} {
@@ -125,7 +163,8 @@ func FuzzCheck(f *testing.F) {
 		for _, s := range statements {
 			if len(s.Binds) > 0 && s.Binds[0].Program != nil {
 				p := s.Binds[0].Program
-				if again := declare(t, lang.NewScope(nil, nil), p.Script()).Program; !again.Form().Equal(p.Effective().Form()) {
+				again := declare(t, lang.NewScope(nil, nil), p.Script()).Program
+				if !again.Form().Equal(p.Effective().Form()) {
 					t.Fatalf("%s reads back as %s", p.Form(), again.Form())
 				}
 			}

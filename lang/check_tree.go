@@ -10,7 +10,8 @@ func (c *checker) ads(p *Program, form *Node, trees []*Node) {
 	faults := c.faults
 	for _, tree := range trees {
 		if tree == form.Items[len(form.Items)-1] && tree.Notes().Beside == "" {
-			tree = tree.Commented(Comments{Beside: form.Notes().Beside}) // the last line's comment follows every bracket
+			// The last line's comment follows every bracket, so the parser gave it to the form.
+			tree = tree.Commented(Comments{Beside: form.Notes().Beside})
 		}
 		switch name := tree.Head(); {
 		case !c.isTree(tree, p.Sets):
@@ -22,13 +23,14 @@ func (c *checker) ads(p *Program, form *Node, trees []*Node) {
 			p.Trees = append(p.Trees, Tree{name, commentedLike(tree)})
 		}
 	}
-	shapely := c.faults == faults
+	wellFormed := c.faults == faults
 	for _, t := range p.Trees {
 		c.tree(t, p.Sets, nil)
 	}
-	if c.program.inEFI = true; shapely && p.Body == nil {
-		c.misshapen(form, form.Items[1], "needs an EFI tree")
-	} else if shapely {
+	c.program.inEFI = true
+	if wellFormed && p.Body == nil {
+		c.malformed(form, form.Items[1], "needs an EFI tree")
+	} else if wellFormed {
 		c.tree(Tree{EFI, p.Body}, p.Sets, nil)
 	}
 }
@@ -53,7 +55,8 @@ func (c *checker) isTree(n *Node, sets *Sets) bool {
 		c.fail(Errorf(n.Items[0].Span, "the %s sets have no tree %s", sets.Name, n.Head()).
 			Hinted("they have " + text.List(sets.Trees(), "and") + "; :sets extended allows any"))
 	case !known:
-		c.fail(Errorf(n.Span, "an ads holds trees, such as (EVO_C I_m) and (EFI CM_C)").Hinted(Suggest(n.Name(), sets.Trees())))
+		c.fail(Errorf(n.Span, "an ads holds trees, such as (EVO_C I_m) and (EFI CM_C)").
+			Hinted(Suggest(n.Name(), sets.Trees())))
 	case c.foreignItems(n.Args(), nil):
 	case len(n.Items) != 2:
 		c.fail(Errorf(n.Span, "%s holds one expression, and has %d", n.Head(), len(n.Args())))
@@ -66,7 +69,8 @@ func (c *checker) isTree(n *Node, sets *Sets) bool {
 // looseTree checks (EVO_O TREE) outside an ads, where it tries a tree against the paper's sets and gives its map.
 func (c *checker) looseTree(n *Node, locals *Locals[local]) Type {
 	if n.Head() == EFI || c.program != nil {
-		return c.fail(Errorf(n.Items[0].Span, "%s stands directly inside an ads", n.Head()).Hinted("write " + FindSpecialForm("ads").Usage))
+		return c.fail(Errorf(n.Items[0].Span, "%s stands directly inside an ads", n.Head()).
+			Hinted("write " + FindSpecialForm("ads").Usage))
 	}
 	if c.isTree(n, PaperSets()) {
 		c.tree(Tree{n.Head(), n.Items[1]}, PaperSets(), locals)
@@ -76,7 +80,8 @@ func (c *checker) looseTree(n *Node, locals *Locals[local]) Type {
 
 func (c *checker) tree(t Tree, sets *Sets, locals *Locals[local]) {
 	faults := c.faults
-	if c.mapValue(t.Name, t.Body, locals); c.faults > faults || c.halt != nil || c.program != nil && c.program.unsure {
+	c.mapValue(t.Name, t.Body, locals)
+	if c.faults > faults || c.halt != nil || c.program != nil && c.program.unsure {
 		return
 	}
 	role, _ := sets.Role(t.Name)
@@ -84,9 +89,11 @@ func (c *checker) tree(t Tree, sets *Sets, locals *Locals[local]) {
 		role.Leaves = slices.Concat(role.Leaves, c.program.Bands)
 	}
 	if t.Name == EFI && sets.Open != nil {
+		role.Leaves = slices.Clone(role.Leaves)
 		for _, visual := range c.program.Trees {
-			if dimension, _ := Dimension(visual.Name); sets.listed(visual.Name) == nil {
-				role.Leaves = append(slices.Clip(role.Leaves), sets.Views(dimension)...)
+			if sets.listed(visual.Name) == nil {
+				dimension, _ := Dimension(visual.Name)
+				role.Leaves = append(role.Leaves, sets.Views(dimension)...)
 			}
 		}
 	}
@@ -95,9 +102,10 @@ func (c *checker) tree(t Tree, sets *Sets, locals *Locals[local]) {
 
 // member checks that a well-typed tree is made of what its role allows.
 func (c *checker) member(n *Node, role Role, sets *Sets) {
-	at, what := c.offence(n, role, sets)
+	at, what := c.violation(n, role, sets)
 	if at != nil {
-		c.fail(Errorf(at.Span, "%s is not allowed in %s under the %s sets", what, role.Name, sets.Name).Hinted(role.Describe()))
+		c.fail(Errorf(at.Span, "%s is not allowed in %s under the %s sets", what, role.Name, sets.Name).
+			Hinted(role.Describe()))
 	}
 	for _, arg := range n.Args() {
 		if c.halt == nil && (at == nil || arg.Kind == ListNode && n.Head() != "let") {
@@ -106,8 +114,8 @@ func (c *checker) member(n *Node, role Role, sets *Sets) {
 	}
 }
 
-// offence returns where and how the root of a tree leaves its role, or nil.
-func (c *checker) offence(n *Node, role Role, sets *Sets) (at *Node, what string) {
+// violation returns where and how the root of a tree leaves its role, or nil.
+func (c *checker) violation(n *Node, role Role, sets *Sets) (at *Node, what string) {
 	name := n.Name()
 	isFunction := role.IsTerminal(n) || slices.Contains(role.Functions, name)
 	switch {

@@ -33,7 +33,8 @@ func (s Span) line() (number int, before, rest string) {
 	src.index.Do(func() {
 		at := 0
 		for line := range strings.SplitAfterSeq(src.Text, "\n") {
-			src.lines, at = append(src.lines, at), at+len(line)
+			src.lines = append(src.lines, at)
+			at += len(line)
 		}
 	})
 	number, _ = slices.BinarySearch(src.lines, s.Start+1)
@@ -63,6 +64,9 @@ func (s Span) excerpt() string {
 	carets := strings.Repeat("^", max(1, width(abridge(marked, room))))
 	return "    " + show(before+abridge(rest, room)) + "\n    " + strings.Repeat(" ", width(before)) + carets
 }
+
+// maxMessage is how many bytes of a message or a hint are shown.
+const maxMessage = 2000
 
 // abridge cuts s to about n bytes.
 func abridge(s string, n int) string {
@@ -97,12 +101,12 @@ func (e *Error) Error() string {
 	if inner, ok := errors.AsType[*Error](e.Err); ok && inner.Span.Source != nil && e.Span.Source != nil {
 		return fmt.Sprintf("%s\nreached from %s", text.Lines(e.Err.Error()), e.Span) // as when load meets a broken file
 	}
-	message := text.Lines(abridge(e.Err.Error(), 2000))
+	message := text.Lines(abridge(e.Err.Error(), maxMessage))
 	if e.Span.Source != nil {
 		message = fmt.Sprintf("%s: %s\n%s", e.Span, message, e.Span.excerpt())
 	}
 	if e.Hint != "" {
-		message += "\n" + text.Lines(abridge(e.Hint, 2000))
+		message += "\n" + text.Lines(abridge(e.Hint, maxMessage))
 	}
 	return message
 }

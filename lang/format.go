@@ -46,7 +46,8 @@ func (p *printer) newline(indent int) {
 	if p.out.Len() > 0 {
 		p.out.WriteByte('\n')
 	}
-	p.column, p.commented = 0, false
+	p.column = 0
+	p.commented = false
 	p.write(strings.Repeat(" ", indent))
 }
 
@@ -111,7 +112,8 @@ func (p *printer) node(n *Node, brackets int) {
 		p.write(n.String())
 		return
 	}
-	style, closing := styleOf(n, p.column), n.Notes().Closing
+	style := styleOf(n, p.column)
+	closing := n.Notes().Closing
 	p.write("(")
 	for i, item := range n.Items {
 		p.lines(item.Notes().Above, style.indent)
@@ -153,7 +155,9 @@ func styleOf(n *Node, column int) style {
 	case head == "":
 		s = style{indent: column + 1}
 	}
-	s.fill = !slices.ContainsFunc(n.Items, func(item *Node) bool { return item.Kind == ListNode || item.Kind == KeywordNode })
+	s.fill = !slices.ContainsFunc(n.Items, func(item *Node) bool {
+		return item.Kind == ListNode || item.Kind == KeywordNode
+	})
 	s.indent = min(s.indent, maxIndent)
 	return s
 }
@@ -166,6 +170,8 @@ func (s style) joins(items []*Node, i, column int) bool {
 		return true
 	case s.fill:
 		return room(items[i], left) >= 0
+	case s.options && items[i].Kind == KeywordNode && i+1 < len(items):
+		return room(items[i+1], room(items[i], left)-1) >= 0
 	}
-	return s.options && items[i].Kind == KeywordNode && i+1 < len(items) && room(items[i+1], room(items[i], left)-1) >= 0
+	return false
 }

@@ -49,7 +49,8 @@ func commentWords(file string) (words []string) {
 	file = strings.ReplaceAll(file, "\r", "\n")
 	for _, token := range parser.Scan(file) {
 		if token.Kind == parser.Comment {
-			words = append(words, strings.Fields(strings.NewReplacer("\u200b", " ", "\ufeff", " ").Replace(file[token.Start:token.End]))...)
+			comment := strings.NewReplacer("\u200b", " ", "\ufeff", " ").Replace(file[token.Start:token.End])
+			words = append(words, strings.Fields(comment)...)
 		}
 	}
 	return words
@@ -73,14 +74,16 @@ func checkFormatting(t failer, script string) {
 
 func TestFormatKeepsTreesAndComments(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{
-		"(", "(", "(", ")", ")", ")", "\n", "\n\n", "; one\n", ";; two ; three\n", "ads", "let", "defn", "sets", "+", "I_m", ":size", "1.0",
+		"(", "(", "(", ")", ")", ")", "\n", "\n\n", "; one\n", ";; two ; three\n",
+		"ads", "let", "defn", "sets", "+", "I_m", ":size", "1.0",
 		`"a ; b"`, "\"two\nlines\"", strings.Repeat("long", 9),
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		script, depth := "", 0
 		for _, piece := range rapid.SliceOfN(pieces, 20, 200).Draw(t, "pieces") {
 			if inside := depth + strings.Count(piece, "(") - strings.Count(piece, ")"); inside >= 0 {
-				script, depth = script+" "+piece, inside
+				script += " " + piece
+				depth = inside
 			}
 		}
 		checkFormatting(t, script+strings.Repeat(")", depth))
@@ -88,7 +91,12 @@ func TestFormatKeepsTreesAndComments(t *testing.T) {
 }
 
 func FuzzFormat(f *testing.F) {
-	for _, seed := range []string{"; a\n(ads x ; b\n\n (EFI CM_C) ; c\n ; d\n) ; e\n\n; f", "(let ((a 1)\n\n;x\n(b \"\n\")) a)", "(;\n)", "(sets s (a :b ;\n c))"} {
+	for _, seed := range []string{
+		"; a\n(ads x ; b\n\n (EFI CM_C) ; c\n ; d\n) ; e\n\n; f",
+		"(let ((a 1)\n\n;x\n(b \"\n\")) a)",
+		"(;\n)",
+		"(sets s (a :b ;\n c))",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, script string) {
@@ -104,7 +112,8 @@ func breed(t *rapid.T, role lang.Role, uses lang.Uses) *lang.Node {
 	if err != nil {
 		t.Fatal(err)
 	}
-	rng, depth := evolve.Stream(rapid.Uint64().Draw(t, "seed"), 0, 0), rapid.IntRange(1, 7).Draw(t, "depth")
+	rng := evolve.Stream(rapid.Uint64().Draw(t, "seed"), 0, 0)
+	depth := rapid.IntRange(1, 7).Draw(t, "depth")
 	return g.Mutate(rng, g.Cross(rng, g.Grow(rng, depth, true), g.Grow(rng, depth, false)), depth)
 }
 
@@ -114,7 +123,8 @@ func TestEvolvedProgramsReadBack(t *testing.T) {
 		(def gain 2)
 		(defn redness () (* gain (- I_r I_g)))
 		(defn busy (m) (+ m m m m m m m m))
-		(sets mine (EVO_C :add (min redness busy) :remove (log2 I_h)) (EVO_S :like EVO_O :add (dilate erode) :remove (D_x)))`)
+		(sets mine (EVO_C :add (min redness busy) :remove (log2 I_h))
+			(EVO_S :like EVO_O :add (dilate erode) :remove (D_x)))`)
 	rapid.Check(t, func(t *rapid.T) {
 		sets := scope.FindSets(rapid.SampledFrom([]string{"paper", "extended", "mine"}).Draw(t, "sets")).Sets
 		p := &lang.Program{Name: "p", Size: lang.DefaultSize, Sets: sets, Uses: scope.Needs(sets.Forms()...)}

@@ -14,20 +14,78 @@ type SpecialForm struct {
 func SpecialForms() []SpecialForm { return specialForms[:] }
 
 var specialForms = [...]SpecialForm{
-	{"def", "(def NAME EXPR)", "Computes a value now, and names it.", "(def redness (- I_r I_g))", true, 1},
-	{"defn", "(defn NAME (PARAM… :option DEFAULT…) BODY…)", "Defines a function. It is checked at each call, is inlined in programs, and cannot recurse.",
-		"(defn edges (m :sigma 1) (blur (|+| (D_x m) (D_y m)) sigma))", true, 2},
-	{"let", "(let ((NAME EXPR)…) BODY…)", "Names values for its body. Each may use those before it.", "(let ((m (G2 I_m))) (- m (mean m)))", false, 1},
-	{"for", "(for (NAME LIST) BODY…)", "Runs its body for each item of a list, or each image file of a folder, and gives the list of the results.",
-		"(for (sigma (list 1 2 4)) (highest (blur I_m sigma)))", false, 1},
-	{"if", "(if NUMBER THEN [ELSE])", "Gives THEN unless the number is 0.", `(if (> (mean I_v) 0.5) "bright" "dark")`, false, 1},
-	{"ads", "(ads NAME :sets paper :size 640 (EVO_O TREE) (EVO_C TREE) (EFI TREE))", "Defines an artificial dorsal stream. Each tree is checked against its set.",
-		"(ads magenta (EVO_C I_m) (EFI (G1 CM_C)))", true, 1},
-	{"model", "(model NAME :size 640 EXPR)", "Makes any expression of an image a program that attend and score accept. :size own leaves the image as it is.",
-		"(model redness (positive (- I_r I_g)))", true, 1},
-	{"sets", "(sets NAME :from paper (TREE :like TREE :add (NAME…) :remove (NAME…))…)", "Defines what each tree may be made of. A new EVO_ tree is a new visual dimension, and EVO means every one.",
-		"(sets mine (EVO_C :add (min) :remove (log2 I_h)) (EVO_S :like EVO_O :add (dilate erode)))", true, 1},
-	{"import", `(import "FILE")`, "Binds the programs, functions, sets, recipes and literal defs of a file, found relative to this script. It runs nothing else.", "", true, 1},
+	{
+		Name:     "def",
+		Usage:    "(def NAME EXPR)",
+		Summary:  "Computes a value now, and names it.",
+		Example:  "(def redness (- I_r I_g))",
+		TopLevel: true,
+		header:   1,
+	},
+	{
+		Name:     "defn",
+		Usage:    "(defn NAME (PARAM… :option DEFAULT…) BODY…)",
+		Summary:  "Defines a function. It is checked at each call, is inlined in programs, and cannot recurse.",
+		Example:  "(defn edges (m :sigma 1) (blur (|+| (D_x m) (D_y m)) sigma))",
+		TopLevel: true,
+		header:   2,
+	},
+	{
+		Name:    "let",
+		Usage:   "(let ((NAME EXPR)…) BODY…)",
+		Summary: "Names values for its body. Each may use those before it.",
+		Example: "(let ((m (G2 I_m))) (- m (mean m)))",
+		header:  1,
+	},
+	{
+		Name:  "for",
+		Usage: "(for (NAME LIST) BODY…)",
+		Summary: "Runs its body for each item of a list, or each image file of a folder, " +
+			"and gives the list of the results.",
+		Example: "(for (sigma (list 1 2 4)) (highest (blur I_m sigma)))",
+		header:  1,
+	},
+	{
+		Name:    "if",
+		Usage:   "(if NUMBER THEN [ELSE])",
+		Summary: "Gives THEN unless the number is 0.",
+		Example: `(if (> (mean I_v) 0.5) "bright" "dark")`,
+		header:  1,
+	},
+	{
+		Name:     "ads",
+		Usage:    "(ads NAME :sets paper :size 640 (EVO_O TREE) (EVO_C TREE) (EFI TREE))",
+		Summary:  "Defines an artificial dorsal stream. Each tree is checked against its set.",
+		Example:  "(ads magenta (EVO_C I_m) (EFI (G1 CM_C)))",
+		TopLevel: true,
+		header:   1,
+	},
+	{
+		Name:  "model",
+		Usage: "(model NAME :size 640 EXPR)",
+		Summary: "Makes any expression of an image a program that attend and score accept. " +
+			":size own leaves the image as it is.",
+		Example:  "(model redness (positive (- I_r I_g)))",
+		TopLevel: true,
+		header:   1,
+	},
+	{
+		Name:  "sets",
+		Usage: "(sets NAME :from paper (TREE :like TREE :add (NAME…) :remove (NAME…))…)",
+		Summary: "Defines what each tree may be made of. " +
+			"A new EVO_ tree is a new visual dimension, and EVO means every one.",
+		Example:  "(sets mine (EVO_C :add (min) :remove (log2 I_h)) (EVO_S :like EVO_O :add (dilate erode)))",
+		TopLevel: true,
+		header:   1,
+	},
+	{
+		Name:  "import",
+		Usage: `(import "FILE")`,
+		Summary: "Binds the programs, functions, sets, recipes and literal defs of a file, " +
+			"found relative to this script. It runs nothing else.",
+		TopLevel: true,
+		header:   1,
+	},
 }
 
 // recipeForm is declared like the others, but its options are those of the built-in of that name.

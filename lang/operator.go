@@ -10,9 +10,16 @@ import (
 // Its row holds all that other packages know of it, so that none needs to test its name.
 type Operator struct {
 	Signature
-	TeX        string // its notation, with #1 and #2 for the arguments; "" writes name(#1)
-	ReadsImage bool   // it needs the image itself, and not only its arguments
-	Coarsens   bool   // its result may lie further down the pyramid than its argument
+	ReadsImage bool // it needs the image itself, and not only its arguments
+	Coarsens   bool // its result may lie further down the pyramid than its argument
+
+	// How it is written as mathematics. The notation and the proviso together say all that it computes.
+	TeX        string     // with #1 and #2 for the arguments; "" writes name(#1)
+	Precedence Precedence // of that notation
+	Brackets   Precedence // its last argument needs brackets if it binds this loosely or more; never if Atomic
+	Protected  bool       // it has a value where the function of that name has none, as its summary says
+	Proviso    string     // in TeX, whatever of that protection the notation does not show
+	Clamped    bool       // its result is kept within ±1e12
 
 	// Identities, which simplification relies on. The zero values claim nothing.
 	Sign           Sign
@@ -28,6 +35,15 @@ type Operator struct {
 	TakesConstant bool    // a number is worth trying as its second argument
 	Tuning        *Tuning // nil if no parameter is varied
 }
+
+// A Precedence says how loosely a notation binds.
+type Precedence uint8
+
+const (
+	Atomic Precedence = iota
+	Multiplicative
+	Additive
+)
 
 // A Sign is what is known of the sign of an operator's result.
 type Sign uint8

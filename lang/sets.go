@@ -36,15 +36,17 @@ type Role struct {
 
 // PaperSets returns Tables 1 to 3 of Dozal, Olague, Clemente and Hernández.
 var PaperSets = sync.OnceValue(func() *Sets {
-	const common, slopes = "+ - * / |+| |-| sqrt sq ", " D_x D_y D_xx D_yy D_xy"
-	words, bands := strings.Fields, bandNames()[:10:10]
+	const common = "+ - * / |+| |-| sqrt sq "
+	const derivatives = " D_x D_y D_xx D_yy D_xy"
+	words := strings.Fields
+	bands := bandNames()[:10:10]
 	return &Sets{
 		Name: "paper",
 		Visual: []Role{
-			{"EVO_O", words(common + "log2 G1 G2 abs half D_x D_y"), bands, words("G1 G2" + slopes)},
+			{"EVO_O", words(common + "log2 G1 G2 abs half D_x D_y"), bands, words("G1 G2" + derivatives)},
 			{"EVO_C", words(common + "log2 exp complement"), bands, nil},
 		},
-		EFI: Role{EFI, words(common + "exp G1 G2 abs D_x D_y EQ"), words("CM_O CM_C CM_Int"), words(slopes)},
+		EFI: Role{EFI, words(common + "exp G1 G2 abs D_x D_y EQ"), words("CM_O CM_C CM_Int"), words(derivatives)},
 	}
 })
 
@@ -54,8 +56,12 @@ var ExtendedSets = sync.OnceValue(func() *Sets {
 		"G1 G2 blur detail relative D_x D_y D_xx D_yy D_xy dilate erode EQ stretch x-position y-position " +
 		"excess ratio local-max local-min top-hat bottom-hat standardise ramp chance "
 	const coarsening = "smooth edges ridges valleys peaks pits texture "
-	visual := Role{Functions: strings.Fields(common + coarsening + "gabor reduce"), Leaves: append(bandNames(), "stentiford")}
-	s := &Sets{Name: "extended", Open: &visual, EFI: Role{Name: EFI, Functions: strings.Fields(common + "fade compete promote")}}
+	visual := Role{
+		Functions: strings.Fields(common + coarsening + "gabor reduce"),
+		Leaves:    append(bandNames(), "stentiford"),
+	}
+	efi := Role{Name: EFI, Functions: strings.Fields(common + "fade compete promote")}
+	s := &Sets{Name: "extended", Open: &visual, EFI: efi}
 	s.addDimension("EVO_O", visual)
 	s.addDimension("EVO_C", visual)
 	s.EFI.Leaves = append(s.EFI.Leaves, s.Views(Intensity)...)
@@ -157,7 +163,8 @@ func (r Role) sameAs(other Role) bool {
 
 // Describe lists what the tree may be made of.
 func (r Role) Describe() string {
-	s := r.Name + " allows\n  functions: " + strings.Join(r.Functions, " ") + "\n  terminals: " + strings.Join(r.Leaves, " ")
+	s := r.Name + " allows\n  functions: " + strings.Join(r.Functions, " ") +
+		"\n  terminals: " + strings.Join(r.Leaves, " ")
 	if len(r.Wrappers) > 0 {
 		s += ", and " + strings.Join(r.Wrappers, " ") + " of one of these"
 	}

@@ -52,7 +52,8 @@ func Option(name, help string, types ...Type) Param {
 
 // Or returns p made optional. Its default may be nil.
 func (p Param) Or(fallback *Node) Param {
-	p.Optional, p.Default = true, fallback
+	p.Optional = true
+	p.Default = fallback
 	return p
 }
 
@@ -64,7 +65,8 @@ func (p Param) Repeated() Param {
 
 // Between returns p taking a number from lo to hi.
 func (p Param) Between(lo, hi float64) Param {
-	p.Types, p.Bounds = append(slices.Clip(p.Types), NumberType), &Bounds{lo, hi, false}
+	p.Types = append(slices.Clip(p.Types), NumberType)
+	p.Bounds = &Bounds{lo, hi, false}
 	return p
 }
 
@@ -132,12 +134,16 @@ func (b Bounds) String() string {
 	return fmt.Sprintf("%s from %s to %s", kind, Num(b.Min), Num(b.Max))
 }
 
+func (b Bounds) contain(v float64) bool {
+	return v >= b.Min && v <= b.Max && (!b.Whole || v == math.Trunc(v))
+}
+
 // Admit returns an error if a literal is out of the parameter's bounds, not one of its words, or fails its vetting.
 func (p *Param) Admit(literal *Node) error {
-	b, v := p.Bounds, literal.Number
+	isWord := slices.Contains(p.Words, literal.Text)
 	switch {
-	case literal.Kind == NumberNode && b != nil && !(v >= b.Min && v <= b.Max && (!b.Whole || v == math.Trunc(v))),
-		literal.Kind == StringNode && !slices.Contains(p.Words, literal.Text) && !slices.ContainsFunc(p.Types, StringType.Fits):
+	case literal.Kind == NumberNode && p.Bounds != nil && !p.Bounds.contain(literal.Number),
+		literal.Kind == StringNode && !isWord && !slices.ContainsFunc(p.Types, StringType.Fits):
 		return fmt.Errorf("%s must be %s, not %s", p.Label(), p.Wanted(), literal)
 	case p.Vet != nil && literal.IsLiteral():
 		return p.Vet(literal.Text)

@@ -25,7 +25,8 @@ func (p *Program) Step(n *Node) (title string, inputs []*Node) {
 			title += " " + arg.String()
 			continue
 		}
-		if inputs = append(inputs, arg); title != n.Head() && n.Head() != "+" && n.Head() != "*" {
+		inputs = append(inputs, arg)
+		if title != n.Head() && n.Head() != "+" && n.Head() != "*" {
 			title += " …" // so that (- 1 a) does not read as (- a 1)
 		}
 	}
@@ -55,7 +56,8 @@ func withoutLets(n *Node, values *Locals[sized]) sized {
 	call := sized{&Node{Kind: ListNode, Span: n.Span, Items: []*Node{n.Items[0]}}, 1}
 	for _, arg := range n.Args() {
 		open := withoutLets(arg, values)
-		call.Items, call.size = append(call.Items, open.Node), min(call.size+open.size, maxDiagram+1)
+		call.Items = append(call.Items, open.Node)
+		call.size = min(call.size+open.size, maxDiagram+1)
 	}
 	return call
 }

@@ -20,7 +20,7 @@ const (
 	NothingType Type = "nothing"
 
 	// AnyType fits everywhere. It is also the type of an expression
-	// with an error in it, so that one slip gives one message.
+	// with an error in it, so that one mistake gives one message.
 	AnyType Type = "value"
 )
 

@@ -38,7 +38,8 @@ func (s *Scope) needs(forms []*Node, bands []string) (uses Uses) {
 // Mentions returns the names that the program's result depends on: those of its body,
 // of the trees that the body uses, and of the definitions that these call.
 func (p *Program) Mentions() map[string]bool {
-	seen, uses := map[string]bool{}, make(map[string]*Definition, len(p.Uses))
+	seen := map[string]bool{}
+	uses := make(map[string]*Definition, len(p.Uses))
 	for _, d := range slices.Backward(p.Uses) {
 		uses[d.Name] = d
 	}
@@ -47,7 +48,8 @@ func (p *Program) Mentions() map[string]bool {
 		if seen[name] {
 			return
 		}
-		if seen[name] = true; uses[name] != nil {
+		seen[name] = true
+		if uses[name] != nil {
 			visit.definition(uses[name])
 		}
 		if _, dimension, ok := SplitView(name); ok && p.Tree(TreePrefix+dimension) != nil {

@@ -52,7 +52,8 @@ const acrossBlock = 16
 func (a axis) across() (blocks across) {
 	_, inputs := a.span(0)
 	for out := 0; out < len(a); out += acrossBlock {
-		bands, lean := a[out:min(out+acrossBlock, len(a))], 0
+		bands := a[out:min(out+acrossBlock, len(a))]
+		lean := 0
 		first, end := bands.span(0)
 		if lo, hi := bands.span(1); 3*(hi-lo) <= 2*(end-first) && lo >= 0 && hi+len(bands)-1 <= inputs {
 			lean = 1

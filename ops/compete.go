@@ -35,10 +35,14 @@ func NewCompetition(w, h int) *Competition {
 	}
 	c.cells = Map{stride, h, c.framed[roundUp(radius, 16):][:stride*h]}
 	for k := range 2*radius + 1 {
-		c.across, c.down = append(c.across, roundUp(radius, 16)-radius+k), append(c.down, k*stride)
+		c.across = append(c.across, roundUp(radius, 16)-radius+k)
+		c.down = append(c.down, k*stride)
 	}
 	gather, spread := factored(h, 0.25*longer)
-	c.gather, c.spread, c.gathered, c.done = gather.down(), spread.down(), NewMap(w, len(gather)), NewMap(w, len(gather))
+	c.gather = gather.down()
+	c.spread = spread.down()
+	c.gathered = NewMap(w, len(gather))
+	c.done = NewMap(w, len(gather))
 
 	fill(c.far.Pix, kernel.Limit) // which keeps the gaps between the rows at zero
 	for y := range h {

@@ -62,7 +62,8 @@ func NewCentreSurround(w, h int) *CentreSurround {
 	for centre := CentreLevel; centre <= CellLevel; centre++ {
 		fine := c.levels[centre]
 		for steps := 3; steps <= 4; steps++ {
-			coarse, scale := c.levels[centre+steps], 1/float64(int(1)<<steps)
+			coarse := c.levels[centre+steps]
+			scale := 1 / float64(int(1)<<steps)
 			c.pairs = append(c.pairs, pair{
 				centre, centre + steps,
 				linear(coarse.W, fine.W, scale).across(), NewMap(fine.W, coarse.H), spans(linear(coarse.H, fine.H, scale)),
@@ -70,7 +71,9 @@ func NewCentreSurround(w, h int) *CentreSurround {
 		}
 	}
 	cells := c.levels[CellLevel]
-	c.feature, c.fade, c.competition = NewMap(cells.W, cells.H), NewMap(cells.W, cells.H), NewCompetition(cells.W, cells.H)
+	c.feature = NewMap(cells.W, cells.H)
+	c.fade = NewMap(cells.W, cells.H)
+	c.competition = NewCompetition(cells.W, cells.H)
 	c.total = Aligned(len(c.competition.cells.Pix))
 	Fade(c.fade)
 	return c
@@ -98,7 +101,8 @@ func (c *CentreSurround) Conspicuity(dst, level3 Map, compete bool) {
 		}
 		kernel.Add(c.total, c.total, cells.Pix)
 	}
-	if copy(cells.Pix, c.total); compete {
+	copy(cells.Pix, c.total)
+	if compete {
 		c.competition.rounds(cells)
 	}
 	copyRows(dst, cells)
@@ -108,10 +112,12 @@ func (c *CentreSurround) Conspicuity(dst, level3 Map, compete bool) {
 // difference returns the distance of centre from surround, reduced to cells.
 func (c *CentreSurround) difference(p *pair) Map {
 	p.widen.apply(p.widened, c.levels[p.surround])
-	centre, steps := c.levels[p.centre], CellLevel-p.centre
+	centre := c.levels[p.centre]
+	steps := CellLevel - p.centre
 	c.reducer.Start(c.feature, 0, c.feature.H, centre.W, centre.H, steps)
 	for _, s := range p.spans {
-		contrast, first := c.contrast[:len(s.shares)*centre.W], s.first*centre.W
+		contrast := c.contrast[:len(s.shares)*centre.W]
+		first := s.first * centre.W
 		if steps == 0 {
 			contrast = c.feature.Pix[first:]
 		}

@@ -38,25 +38,31 @@ type Scratch struct {
 // Window returns room for the offsets of the source rows that [Filter.Rows] reads to make so many.
 func (s *Scratch) Window(f *Filter, rows int) []int {
 	for len(s.adjacent) < rows+2*f.Radius {
-		s.rows, s.adjacent = append(s.rows, 0), append(s.adjacent, len(s.adjacent))
+		s.rows = append(s.rows, 0)
+		s.adjacent = append(s.adjacent, len(s.adjacent))
 	}
 	return s.rows[:rows+2*f.Radius]
 }
 
 // Rows makes dst from a window of source rows, which are as wide.
 func (f *Filter) Rows(dst Map, src []float32, window []int, s *Scratch) {
-	w, taps := dst.W, 2*f.Radius+1
+	w := dst.W
+	taps := 2*f.Radius + 1
 	margin := roundUp(f.Radius, 16) // keeps the stores of the first pass aligned
 	s.row = grown(s.row, margin+w+f.Radius)
 	padded, adjacent := s.row[margin-f.Radius:margin+w+f.Radius], s.adjacent[:taps]
-	left, middle, right := padded[:f.Radius], padded[f.Radius:][:w], padded[f.Radius+w:]
+	left := padded[:f.Radius]
+	middle := padded[f.Radius:][:w]
+	right := padded[f.Radius+w:]
 	for y := range dst.H {
-		rows, columns := window[y:][:taps], adjacent
+		rows := window[y:][:taps]
+		columns := adjacent
 		if f.sparse != nil {
 			for i, tap := range f.sparse {
 				s.sparse[i] = rows[tap]
 			}
-			rows, columns = s.sparse[:], f.sparse
+			rows = s.sparse[:]
+			columns = f.sparse
 		}
 		f.down.kernel(middle, src, rows, f.down.weights)
 		fill(left, middle[0])
@@ -122,8 +128,11 @@ func (w Wave) taps(sigma float64) []float64 {
 	return taps
 }
 
+// GaussianRadius returns the half-width of the Gaussian filters of a given σ.
+func GaussianRadius(sigma float64) int { return int(math.Floor(2.5 * sigma)) }
+
 func gaussian(sigma float64) []float64 {
-	radius := int(math.Floor(2.5 * sigma))
+	radius := GaussianRadius(sigma)
 	return bell(-radius, radius+1, sigma)
 }
 

@@ -71,7 +71,9 @@ func Fade(dst Map) {
 func Promote(dst, src Map) {
 	Stretch(dst, src)
 	around := dst.Dilated(1)
-	highest, total, count := dst.Peak(), 0.0, 0.0
+	highest := dst.Peak()
+	total := 0.0
+	count := 0.0
 	for i, v := range dst.Pix {
 		if v > 0.1 && v == around.Pix[i] && i != highest {
 			total, count = total+float64(v), count+1

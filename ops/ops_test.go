@@ -18,7 +18,8 @@ import (
 type plane [][]float64
 
 func randomMap(seed uint64, w, h int) Map {
-	rng, m := rand.New(rand.NewPCG(seed, 1)), NewMap(w, h)
+	rng := rand.New(rand.NewPCG(seed, 1))
+	m := NewMap(w, h)
 	for i := range m.Pix {
 		m.Pix[i] = rng.Float32()
 	}
@@ -242,11 +243,14 @@ func TestAcrossGivesThePlainSums(t *testing.T) {
 	for in := 1; in < 260; in += 7 {
 		for _, rows := range []int{1, 4, 7} {
 			const out = 100
-			src, dst, bands := randomMap(3, in, rows), NewMap(out, rows), resampling(in, out, float64(in)/out)
+			src := randomMap(3, in, rows)
+			dst := NewMap(out, rows)
+			bands := resampling(in, out, float64(in)/out)
 			blocks := bands.across()
 			blocks.apply(dst, src)
 			for i, got := range dst.Pix {
-				b, want := bands[i%out], float32(0)
+				b := bands[i%out]
+				want := float32(0)
 				for k, w := range b.weights {
 					want += float32(w * src.At(b.first+k, i/out))
 				}
@@ -278,7 +282,8 @@ func TestAResizerForgetsItsLastImage(t *testing.T) {
 }
 
 func TestAnImageIsResizedAsItsPlanesAre(t *testing.T) {
-	im, red := NewImage(37, 23), randomMap(2, 37, 23)
+	im := NewImage(37, 23)
+	red := randomMap(2, 37, 23)
 	for i, v := range red.Pix {
 		im.R[i] = uint16(65535 * v)
 		red.Pix[i] = float32(im.R[i])
@@ -320,7 +325,8 @@ func TestConspicuity(t *testing.T) {
 		fade := func(i, n int) float64 { return min(float64(min(i, n-1-i)+1)/(border+1), 1) }
 		total := levels[5].like(func(int, int) float64 { return 0 })
 		for _, pair := range [][2]int{{3, 6}, {3, 7}, {4, 7}, {4, 8}, {5, 8}, {5, 9}} {
-			centre, scale := levels[pair[0]], math.Exp2(float64(pair[0]-pair[1]))
+			centre := levels[pair[0]]
+			scale := math.Exp2(float64(pair[0] - pair[1]))
 			feature := centre.like(func(x, y int) float64 {
 				return math.Abs(centre[y][x] - levels[pair[1]].interpolated((float64(x)+0.5)*scale-0.5, (float64(y)+0.5)*scale-0.5))
 			})
@@ -358,7 +364,8 @@ func TestStatistics(t *testing.T) {
 func TestStatisticsOfALargeMap(t *testing.T) {
 	m := randomMap(6, 1201, 1003)
 	m.Pix[700_001], m.Pix[len(m.Pix)-1] = -3, 5
-	mean, squares := lists.Sum(m.Pix)/float64(len(m.Pix)), 0.0
+	mean := lists.Sum(m.Pix) / float64(len(m.Pix))
+	squares := 0.0
 	for _, v := range m.Pix {
 		squares += (float64(v) - mean) * (float64(v) - mean) / float64(len(m.Pix))
 	}
@@ -378,7 +385,8 @@ func TestRGBARoundsEveryLevel(t *testing.T) {
 	for i := range im.R {
 		im.R[i], im.G[i], im.B[i] = uint16(i), uint16(65535-i), uint16(7*i)
 	}
-	picture, rounded := im.RGBA(), func(level uint16) uint8 { return uint8(math.Round(float64(level) / 257)) }
+	picture := im.RGBA()
+	rounded := func(level uint16) uint8 { return uint8(math.Round(float64(level) / 257)) }
 	for i := range im.R {
 		if got, want := picture.RGBAAt(i%256, i/256), (color.RGBA{rounded(im.R[i]), rounded(im.G[i]), rounded(im.B[i]), 255}); got != want {
 			t.Fatalf("pixel %d is %v, want %v", i, got, want)
@@ -415,7 +423,8 @@ func TestResidual(t *testing.T) {
 		}
 		return out
 	}
-	m, got := randomMap(5, w, h), NewMap(w, h)
+	m := randomMap(5, w, h)
+	got := NewMap(w, h)
 	spectrum := transform(-1, func(x, y int) complex128 { return complex(float64(m.At(x, y)), 0) })
 	back := transform(1, func(u, v int) complex128 {
 		mean := 0.0
@@ -430,7 +439,8 @@ func TestResidual(t *testing.T) {
 
 func TestMaskResize(t *testing.T) {
 	const w, h = 29, 17
-	dense, mask := randomMap(4, w, h), Mask{W: w, H: h}
+	dense := randomMap(4, w, h)
+	mask := Mask{W: w, H: h}
 	for y := range h {
 		row := make([]byte, w)
 		for x := range row {
@@ -455,7 +465,9 @@ func BenchmarkConspicuity(b *testing.B) {
 	for _, size := range []image.Point{{160, 120}, {160, 160}, {120, 160}} {
 		for _, compete := range []bool{false, true} {
 			b.Run(fmt.Sprint(size, "/compete=", compete), func(b *testing.B) {
-				c, level3, cells := NewCentreSurround(size.X, size.Y), randomMap(1, size.X, size.Y), NewMap(size.X/4, size.Y/4)
+				c := NewCentreSurround(size.X, size.Y)
+				level3 := randomMap(1, size.X, size.Y)
+				cells := NewMap(size.X/4, size.Y/4)
 				level3.Pix[len(level3.Pix)/2+size.X/2] = 100 // a winner, so that no round is skipped
 				for b.Loop() {
 					c.Conspicuity(cells, level3, compete)
@@ -469,7 +481,8 @@ func BenchmarkConspicuity(b *testing.B) {
 func BenchmarkEnlarge(b *testing.B) {
 	for _, w := range []int{40, 320, 400, 480, 600} {
 		b.Run(fmt.Sprint(w), func(b *testing.B) {
-			src, dst := randomMap(1, w, w*3/4), NewMap(640, 480)
+			src := randomMap(1, w, w*3/4)
+			dst := NewMap(640, 480)
 			for r := NewResampler(src.Size(), dst.Size(), Stretching(src.Size(), dst.Size())); b.Loop(); {
 				r.Apply(dst, src)
 			}

@@ -84,7 +84,8 @@ func (im *Image) DataRange() Range {
 	if im.values != nil {
 		return robustExtent(im.values, im.Size())
 	}
-	own, levels := im.Range(), robustExtent(im.channels(), im.Size())
+	own := im.Range()
+	levels := robustExtent(im.channels(), im.Size())
 	value := func(level float64) float64 { return own.Lo + level*own.Span()/whiteLevel }
 	return Range{Lo: value(levels.Lo), Hi: value(levels.Hi)}
 }

@@ -28,12 +28,22 @@ const margin = 16
 // Start prepares to make rows y0 to y1 of dst from a source of w × h, some steps finer.
 // It returns the rows of the source that [Reducer.Push] must then be given. Ends are excluded.
 func (r *Reducer) Start(dst Map, y0, y1, w, h, steps int) (from, to int) {
-	r.dst, r.next, r.w, r.stride, r.steps = dst, y0, w, roundUp(w, 16)+margin, steps
+	r.dst = dst
+	r.next = y0
+	r.w = w
+	r.stride = roundUp(w, 16) + margin
+	r.steps = steps
 	r.memory = grown(r.memory, 3*steps*r.stride)
 	for step := steps - 1; step >= 0; step-- {
-		half, rows := &r.halvers[step], r.memory[3*step*r.stride:]
-		half.near, half.far, half.held = rows[:w], rows[r.stride:][:w], rows[2*r.stride:][:w]
-		half.next, half.ripe, half.end, half.height = 2*y0-2, 2*y0+2, 2*y1+2, Reduced(h, step)
+		half := &r.halvers[step]
+		rows := r.memory[3*step*r.stride:]
+		half.near = rows[:w]
+		half.far = rows[r.stride:][:w]
+		half.held = rows[2*r.stride:][:w]
+		half.next = 2*y0 - 2
+		half.ripe = 2*y0 + 2
+		half.end = 2*y1 + 2
+		half.height = Reduced(h, step)
 		y0, y1 = max(half.next, 0), min(half.end, half.height)
 	}
 	return y0, y1
@@ -47,14 +57,16 @@ func (r *Reducer) Push(rows []float32, s *Scratch) {
 	}
 	wide, spare := s.between[0], s.between[1]
 	for left := len(rows) / r.w; left > 0; {
-		n, made := min(left, most), 0
+		n := min(left, most)
+		made := 0
 		if r.steps == 1 {
 			made = r.halvers[0].push(wide[margin:], r.stride, rows, r.w, n)
 		} else {
 			made = r.downTwice(wide[margin:], spare, rows, n)
 		}
 		r.across(wide, spare, made)
-		rows, left = rows[n*r.w:], left-n
+		rows = rows[n*r.w:]
+		left -= n
 	}
 }
 
@@ -68,9 +80,12 @@ func (r *Reducer) Apply(dst, src Map, steps int, s *Scratch) {
 func (r *Reducer) downTwice(dst, spare, src []float32, rows int) (made int) {
 	fine, coarse := &r.halvers[0], &r.halvers[1]
 	for n := 0; rows > 0; src, rows = src[n*r.w:], rows-n {
-		if n = 4; rows >= n && fine.next+n < fine.height && fine.isSteady() && coarse.isSteady() {
+		n = 4
+		if rows >= n && fine.next+n < fine.height && fine.isSteady() && coarse.isSteady() {
 			kernel.ReduceDownTwice(dst[made*r.stride:], src, fine.near, fine.far, coarse.near, coarse.far, r.w)
-			fine.next, coarse.next, made = fine.next+4, coarse.next+2, made+1
+			fine.next += 4
+			coarse.next += 2
+			made++
 			continue
 		}
 		n = min(rows, 2-fine.next&1)
@@ -82,14 +97,17 @@ func (r *Reducer) downTwice(dst, spare, src []float32, rows int) (made int) {
 // across finishes rows that have been reduced down the columns. They start after the margin.
 func (r *Reducer) across(src, spare []float32, rows int) {
 	for step := 0; step < r.steps && rows > 0; step++ {
-		w, dst, dstStride := Reduced(r.w, step), spare[margin:], r.stride
+		w := Reduced(r.w, step)
+		dst := spare[margin:]
+		dstStride := r.stride
 		for at := margin; at < rows*r.stride; at += r.stride {
 			left, right := src[at-2:][:3], src[at+w-1:][:4]
 			left[0], left[1] = left[2], left[2]
 			right[1], right[2], right[3] = right[0], right[0], right[0]
 		}
 		if step == r.steps-1 {
-			dst, dstStride = r.dst.Pix[r.next*r.dst.W:], r.dst.W
+			dst = r.dst.Pix[r.next*r.dst.W:]
+			dstStride = r.dst.W
 		}
 		kernel.ReduceAcross(dst, src[margin-2:], Reduced(w, 1), rows, dstStride, r.stride)
 		src, spare = spare, src
@@ -117,19 +135,22 @@ func (h *halver) push(dst []float32, dstStride int, src []float32, stride, rows 
 		end = h.end
 	}
 	for rows > 0 && h.next < end {
-		even, pairs := h.held, 1
+		even := h.held
+		pairs := 1
 		if h.next&1 == 0 {
 			if h.isSteady() {
 				pairs = max(1, (first+rows-h.next)/2)
 			}
-			even, h.next = row(h.next), h.next+1
+			even = row(h.next)
+			h.next++
 		}
 		if h.next == end {
 			copy(h.held, even)
 			break
 		}
 		kernel.ReduceDown(dst[made*dstStride:], even, row(h.next), h.near, h.far, pairs, dstStride, 2*stride)
-		if h.next += 2*pairs - 1; h.next > h.ripe {
+		h.next += 2*pairs - 1
+		if h.next > h.ripe {
 			made += pairs
 		}
 	}

@@ -44,7 +44,8 @@ func (r *Resampler) shrinkMap(dst, src Map, y0, y1 int) {
 }
 
 func (r *Resampler) enlargeMap(dst, src Map, y0, y1 int) {
-	wide, adjacent := r.widener(src.Rows), []int{0, dst.W}
+	wide := r.widener(src.Rows)
+	adjacent := []int{0, dst.W}
 	defer r.wideners.Put(wide)
 	for y := y0; y < y1; y++ {
 		if b := r.rows[y]; len(b.weights) == 2 {
@@ -73,7 +74,8 @@ func (r *Resampler) shrinkPlanes(dst, src [][]uint16, y0, y1 int) {
 // enlargePlanes needs a scale of at most 1 down the picture, so that no new row has more than two sources.
 func (r *Resampler) enlargePlanes(dst, src [][]uint16, y0, y1 int) {
 	var plane []uint16
-	narrow, w := NewMap(r.from.X, widenedAtOnce), r.to.X
+	narrow := NewMap(r.from.X, widenedAtOnce)
+	w := r.to.X
 	wide := r.widener(func(top, bottom int) Map {
 		rows := narrow.Rows(0, bottom-top)
 		kernel.CombineLevels(rows.Pix, []float32{1}, plane[top*rows.W:], 0)
@@ -81,7 +83,9 @@ func (r *Resampler) enlargePlanes(dst, src [][]uint16, y0, y1 int) {
 	})
 	defer r.wideners.Put(wide)
 	for c := range dst {
-		plane, wide.top, wide.bottom = src[c], 0, 0
+		plane = src[c]
+		wide.top = 0
+		wide.bottom = 0
 		for y := y0; y < y1; y++ {
 			if b, out := r.rows[y], dst[c][y*w:][:w]; len(b.weights) == 2 {
 				from := wide.rowsOf(b)
@@ -125,11 +129,13 @@ func (r *Resampler) widener(read func(top, bottom int) Map) *widener {
 
 // rowsOf returns the rows that a band weighs.
 func (w *widener) rowsOf(b band) []float32 {
-	width, needed := w.to.X, b.first+len(b.weights)
+	width := w.to.X
+	needed := b.first + len(b.weights)
 	if needed > w.bottom {
 		kept := w.pix[(min(b.first, w.bottom)-w.top)*width : (w.bottom-w.top)*width]
 		next := max(b.first, w.bottom)
-		w.top, w.bottom = b.first, min(max(next+widenedAtOnce, needed), w.from.Y)
+		w.top = b.first
+		w.bottom = min(max(next+widenedAtOnce, needed), w.from.Y)
 		w.pix = grown(w.pix, (widenedAtOnce+len(b.weights))*width)
 		w.columns.apply(Map{width, w.bottom - next, w.pix[copy(w.pix, kept):]}, w.read(next, w.bottom))
 	}

@@ -4,10 +4,13 @@ import "math"
 
 // byArea averages the inputs that each output covers.
 func byArea(in, out int, scale float64) axis {
-	a, most := make(axis, out), int(min(scale, float64(in)))+2
-	all, exact := make([]float32, 0, out*most), make([]float64, most)
+	a := make(axis, out)
+	most := int(min(scale, float64(in))) + 2
+	all := make([]float32, 0, out*most)
+	exact := make([]float64, most)
 	for j := range a {
-		lo, hi := float64(float64(j)*scale), min(float64(float64(j+1)*scale), float64(in))
+		lo := float64(float64(j) * scale)
+		hi := min(float64(float64(j+1)*scale), float64(in))
 		first := min(int(lo), in-1)
 		weights := exact[:max(int(math.Ceil(hi))-first, 1)]
 		for i := range weights {
@@ -23,13 +26,15 @@ func byArea(in, out int, scale float64) axis {
 
 // linear interpolates between the centres of the inputs, and repeats those at the ends.
 func linear(in, out int, scale float64) axis {
-	a, all := make(axis, out), make([][2]float32, out)
+	a := make(axis, out)
+	all := make([][2]float32, out)
 	for j := range a {
 		at := min(max(float64((float64(j)+0.5)*scale)-0.5, 0), float64(in-1))
 		first := int(at)
 		share := at - float64(first)
 		all[j] = [2]float32{float32(1 - share), float32(share)}
-		if a[j] = (band{first, all[j][:]}); share == 0 {
+		a[j] = (band{first, all[j][:]})
+		if share == 0 {
 			a[j].weights = all[j][:1]
 		}
 	}

@@ -62,16 +62,19 @@ func rotate(re, im Map, cos, sin func(dst, src Map)) (Map, Map) {
 }
 
 func waves(n int) (cos, sin axis) {
-	sines, cosines := make([]float64, n), make([]float64, n)
+	sines := make([]float64, n)
+	cosines := make([]float64, n)
 	for i := range n {
 		sines[i], cosines[i] = portable.SinCos(float64(i) / float64(n))
 	}
 	for j := range n {
-		c, s := make([]float32, n), make([]float32, n)
+		c := make([]float32, n)
+		s := make([]float32, n)
 		for i := range n {
 			c[i], s[i] = float32(cosines[i*j%n]), float32(sines[i*j%n])
 		}
-		cos, sin = append(cos, band{0, c}), append(sin, band{0, s})
+		cos = append(cos, band{0, c})
+		sin = append(sin, band{0, s})
 	}
 	return cos, sin
 }

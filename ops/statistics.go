@@ -51,7 +51,8 @@ func rangeOf(values []float32) (lo, hi float32) {
 // Peak returns the index in Pix of the first greatest value.
 func (m Map) Peak() int {
 	var lo, hi [columns]float32
-	rows, best := len(m.Pix)/columns, 0
+	rows := len(m.Pix) / columns
+	best := 0
 	if rows > 0 {
 		kernel.Extremes(lo[:], hi[:], m.Pix, m.Pix, rows, columns)
 		_, top := rangeOf(hi[:])
@@ -97,7 +98,8 @@ func (m Map) meanOf(origin float32, squared bool) float64 {
 			firsts[i] += v - origin
 			seconds[i] += float32((v - origin) * (v - origin))
 		}
-		if sums[from/piece] = lists.Sum(firsts[:]); squared {
+		sums[from/piece] = lists.Sum(firsts[:])
+		if squared {
 			sums[from/piece] = lists.Sum(seconds[:])
 		}
 	})

@@ -24,7 +24,8 @@ func bounded(n int, sigma float64) axis {
 // ends: a blur that stops short of the far end is the whole Gaussian, less its taps on them.
 func factored(n int, sigma float64) (gather, spread axis) {
 	taps := unscaledBell(0, n, sigma)
-	shapes, radius := smoothShapes(taps), reach(sigma)
+	shapes := smoothShapes(taps)
+	radius := reach(sigma)
 	ends := max(n-1-radius, 0)
 	for i := range ends {
 		gather = append(gather, band{ends - 1 - i, []float32{1}})
@@ -61,7 +62,8 @@ func factored(n int, sigma float64) (gather, spread axis) {
 func smoothShapes(taps []float64) (shapes [][]float64) {
 	missing := slices.Repeat(taps[:1], len(taps)) // on the diagonal, where most is
 	for most := taps[0]; most > 1e-5*taps[0]; most = slices.Max(missing) {
-		pivot, shape := slices.Index(missing, most), make([]float64, len(taps))
+		pivot := slices.Index(missing, most)
+		shape := make([]float64, len(taps))
 		for i := range shape {
 			shape[i] = taps[max(i-pivot, pivot-i)]
 			for _, earlier := range shapes {

@@ -29,7 +29,13 @@ func TestClassify(t *testing.T) {
 }
 
 func TestStringsAreRaw(t *testing.T) {
-	for written, want := range map[string]string{`"C:\new\"`: `C:\new\`, `"say ""hi"""`: `say "hi"`, `""`: "", `"(;×"`: "(;×", "\"a\r\nb\"": "a\nb"} {
+	for written, want := range map[string]string{
+		`"C:\new\"`:    `C:\new\`,
+		`"say ""hi"""`: `say "hi"`,
+		`""`:           "",
+		`"(;×"`:        "(;×",
+		"\"a\r\nb\"":   "a\nb",
+	} {
 		file, err := parser.Parse("test", written)
 		if err != nil || len(file.Forms) != 1 || !file.Forms[0].Equal(lang.Str(want)) {
 			t.Errorf("%s gives %v, %v; want the string %s", written, file, err, want)
@@ -82,7 +88,8 @@ func TestRefusals(t *testing.T) {
 		{strings.Repeat(" ", parser.MaxBytes+1), "larger than the limit of 16 MB", false},
 	} {
 		_, err := parser.Parse("test", c.script)
-		if err == nil || !strings.Contains(err.Error(), c.want) || errors.Is(err, parser.ErrIncomplete) != c.incomplete {
+		incomplete := errors.Is(err, parser.ErrIncomplete)
+		if err == nil || !strings.Contains(err.Error(), c.want) || incomplete != c.incomplete {
 			t.Errorf("%.40q: got %v, want %q (incomplete: %t)", c.script, err, c.want, c.incomplete)
 		}
 	}

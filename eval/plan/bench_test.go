@@ -22,7 +22,8 @@ func BenchmarkOperator(b *testing.B) {
 			}
 			values = append([]plan.Value{photo}, values...)
 			for _, expr := range parse(b, `I_m I_h (+ I_r I_g) (/ I_r I_g) (sqrt I_r) (log2 I_r) (exp I_r) (> I_r 0.5)
-				(G1 I_r) (G2 I_r) (blur I_r 8) (D_x I_r) (D_xy I_r) (gabor I_r) (dilate I_r) (dilate I_r 15) (reduce I_r) (resize I_r 400)
+				(G1 I_r) (G2 I_r) (blur I_r 8) (D_x I_r) (D_xy I_r) (gabor I_r)
+				(dilate I_r) (dilate I_r 15) (reduce I_r) (resize I_r 400)
 				(EQ I_r) (stretch I_r) (mean I_r) (sd I_r) (highest I_r) (quantile I_r) (conspicuity I_r)`) {
 				given := len(inputs)
 				if expr.Kind == lang.SymbolNode {
@@ -39,13 +40,15 @@ func benchmark(b *testing.B, expr *lang.Node, inputs []*plan.Node, values []plan
 	if err != nil {
 		b.Fatal(err)
 	}
-	p, machine := plan.Compile([]*plan.Node{root}, inputs), plan.Machine{Spread: true}
+	p := plan.Compile([]*plan.Node{root}, inputs)
+	machine := plan.Machine{Spread: true}
 	run := func() {
 		if err := machine.Run(b.Context(), p, values, func(int, plan.Value) {}); err != nil {
 			b.Fatal(err)
 		}
 	}
-	for run(); b.Loop(); {
+	run() // fills the pools
+	for b.Loop() {
 		run()
 	}
 }

@@ -5,10 +5,11 @@ import "slices"
 // A Plan is the order in which a graph is computed. It serves images of any size,
 // and is safe for concurrent use.
 type Plan struct {
-	steps  []step // arguments first
-	slots  []int  // the steps that Run is given
-	stages []stage
-	ready  []int // the roots that need no computing
+	steps   []step // arguments first
+	slots   []int  // the steps that Run is given
+	stages  []stage
+	results int
+	ready   []int // the roots that need no computing
 }
 
 // A step is one distinct node of the graph.
@@ -25,7 +26,7 @@ type step struct {
 func (s *step) isStreamed() bool { return !s.given && s.Node.isStreamed() }
 
 // A stage streams some maps, runs the whole-map operators that waited
-// for them, and lets go of what no later stage reads.
+// for them, and frees what no later stage reads.
 type stage struct {
 	pass    pass
 	wholes  []int
@@ -34,14 +35,17 @@ type stage struct {
 
 // Compile plans the computation of the roots. The values of the slots are given when it runs.
 func Compile(roots, slots []*Node) *Plan {
-	p, index := &Plan{}, map[Key]int{}
+	p := &Plan{results: len(roots)}
+	index := map[Key]int{}
 	for _, slot := range slots {
 		index[slot.key] = len(p.steps)
-		p.slots, p.steps = append(p.slots, len(p.steps)), append(p.steps, step{Node: slot, given: true})
+		p.slots = append(p.slots, len(p.steps))
+		p.steps = append(p.steps, step{Node: slot, given: true})
 	}
 	for i, root := range roots {
 		s := &p.steps[p.add(root, index)]
-		s.stored, s.roots = true, append(s.roots, i)
+		s.stored = true
+		s.roots = append(s.roots, i)
 	}
 	p.schedule()
 	p.planReleases()
@@ -58,11 +62,13 @@ func (p *Plan) add(n *Node, index map[Key]int) int {
 		s.rank = max(s.rank, p.steps[s.args[k]].rankFor(n))
 	}
 	for _, i := range s.args {
-		if p.steps[i].read = true; n.whole != nil || p.steps[i].rank < s.rank {
+		p.steps[i].read = true
+		if n.whole != nil || p.steps[i].rank < s.rank {
 			p.steps[i].stored = true
 		}
 	}
-	index[n.key], p.steps = len(p.steps), append(p.steps, s)
+	index[n.key] = len(p.steps)
+	p.steps = append(p.steps, s)
 	return len(p.steps) - 1
 }
 
@@ -78,7 +84,8 @@ func (p *Plan) schedule() {
 	var outputs, wholes [][]int // by rank
 	for i, s := range p.steps {
 		for len(outputs) <= s.rank {
-			outputs, wholes = append(outputs, nil), append(wholes, nil)
+			outputs = append(outputs, nil)
+			wholes = append(wholes, nil)
 		}
 		switch {
 		case s.given && s.roots != nil:

@@ -1,36 +1,54 @@
 package plan
 
 import (
+	"sync"
+
 	"dorsal/internal/base/portable"
 	"dorsal/ops"
 )
 
-func filtered(op Op, f *ops.Filter, a *Node) *Node {
+// A filter is made when it first runs, as the taps of a wide one are far larger than its node.
+type filter struct {
+	radius int
+	make   func() *ops.Filter
+}
+
+func filtered(op Op, f *filter, a *Node) *Node {
 	n := newNode(op, a)
 	n.filter = f
 	return n
 }
 
-// correlation returns the function that applies a linear filter. It takes the op's taps from the filter.
-func correlation(op Correlation, f *ops.Filter) func(a *Node) *Node {
-	op.Down, op.Across = f.Taps()
+func (op Correlation) filter() *ops.Filter {
+	switch op.Kind {
+	case DerivativeX:
+		return ops.SlopeX()
+	case DerivativeY:
+		return ops.SlopeY()
+	case GaborPart:
+		f, _ := ops.Modulated(op.Sigma, op.waves[0], op.waves[1])
+		return f
+	}
+	return ops.Blur(op.Sigma)
+}
+
+// correlation returns the function that applies a linear filter.
+func correlation(op Correlation) func(a *Node) *Node {
+	f := &filter{ops.GaussianRadius(op.Sigma), sync.OnceValue(op.filter)}
 	return func(a *Node) *Node { return filtered(op, f, a) }
 }
 
 func blur(a *Node, sigma float64) *Node {
-	return correlation(Correlation{Kind: Gaussian, Sigma: sigma}, ops.Blur(sigma))(a)
+	return correlation(Correlation{Kind: Gaussian, Sigma: sigma})(a)
 }
 
-func dilate(a *Node, radius float64) *Node {
-	for i, stage := range ops.Dilate(int(radius)) {
-		a = filtered(Morphology{Dilate: true, Radius: stage.Radius, stage: i}, stage, a)
-	}
-	return a
-}
+func dilate(a *Node, radius float64) *Node { return morphology(a, true, ops.Dilate(int(radius))) }
+func erode(a *Node, radius float64) *Node  { return morphology(a, false, ops.Erode(int(radius))) }
 
-func erode(a *Node, radius float64) *Node {
-	for i, stage := range ops.Erode(int(radius)) {
-		a = filtered(Morphology{Radius: stage.Radius, stage: i}, stage, a)
+func morphology(a *Node, dilate bool, stages []*ops.Filter) *Node {
+	for i, stage := range stages {
+		op := Morphology{Dilate: dilate, Radius: stage.Radius, stage: i}
+		a = filtered(op, &filter{stage.Radius, func() *ops.Filter { return stage }}, a)
 	}
 	return a
 }
@@ -41,17 +59,15 @@ func gabor(c call) *Node {
 	a := c.operands[0]
 	degrees, wavelength, sigma := c.settings[0], c.settings[1], c.settings[2]
 	sin, cos := portable.SinCos(degrees / 360)
-	part := func(sineX, sineY bool) (n *Node, gain float64) {
-		x := ops.Wave{Frequency: sin / wavelength, Sine: sineX}
-		y := ops.Wave{Frequency: cos / wavelength, Sine: sineY}
-		f, gain := ops.Modulated(sigma, x, y)
-		return correlation(Correlation{Kind: GaborPart, Sigma: sigma, waves: [2]ops.Wave{x, y}}, f)(a), gain
+	cosX := ops.Wave{Frequency: sin / wavelength}
+	cosY := ops.Wave{Frequency: cos / wavelength}
+	sinX := ops.Wave{Frequency: cosX.Frequency, Sine: true}
+	sinY := ops.Wave{Frequency: cosY.Frequency, Sine: true}
+	part := func(x, y ops.Wave) *Node {
+		return correlation(Correlation{Kind: GaborPart, Sigma: sigma, waves: [2]ops.Wave{x, y}})(a)
 	}
-	cosCos, gain := part(false, false)
-	sinSin, _ := part(true, true)
-	sinCos, _ := part(true, false)
-	cosSin, _ := part(false, true)
-	even := sub(sub(cosCos, sinSin), mul(Number(gain), blur(a, sigma))) // 0 on a constant
-	odd := add(sinCos, cosSin)
+	_, gain := ops.Modulated(sigma, cosX, cosY)
+	even := sub(sub(part(cosX, cosY), part(sinX, sinY)), mul(Number(gain), blur(a, sigma))) // 0 on a constant
+	odd := add(part(sinX, cosY), part(cosX, sinY))
 	return pointwise(Sqrt, add(square(even), square(odd)))
 }

@@ -18,18 +18,20 @@ func (p *Plan) group(outputs []int) (groups [][]int) {
 		for n < min(len(outputs), window) && p.compareGrids(outputs[0], outputs[n]) == 0 {
 			n++
 		}
-		groups, outputs = append(groups, p.cluster(outputs[:n])...), outputs[n:]
+		groups = append(groups, p.cluster(outputs[:n])...)
+		outputs = outputs[n:]
 	}
 	return groups
 }
 
-// cluster fills one pass after another. Each takes next the output that shares most with it, where
+// cluster fills one pass after another, greedily. Each takes next the output that shares most with it, where
 // a step counts for more the fewer other outputs are waiting for it: it may then never be made again.
 func (p *Plan) cluster(outputs []int) (groups [][]int) {
 	if len(outputs) == 1 {
 		return [][]int{outputs}
 	}
-	cones, waiting := make([][]int, len(outputs)), map[int][]int{}
+	cones := make([][]int, len(outputs))
+	waiting := map[int][]int{}
 	for k, i := range outputs {
 		cones[k] = p.cone(i)
 		for _, member := range cones[k] {
@@ -42,13 +44,16 @@ func (p *Plan) cluster(outputs []int) (groups [][]int) {
 	rings := maxRings
 	for range outputs {
 		if rings >= maxRings {
-			groups, members, rings = append(groups, nil), map[int]bool{}, 0
+			groups = append(groups, nil)
+			members = map[int]bool{}
+			rings = 0
 			for k := range affinity {
 				affinity[k] = min(affinity[k], 0)
 			}
 		}
 		next := slices.Index(affinity, slices.Max(affinity))
-		groups[len(groups)-1], affinity[next] = append(groups[len(groups)-1], outputs[next]), placed
+		groups[len(groups)-1] = append(groups[len(groups)-1], outputs[next])
+		affinity[next] = placed
 		if p.steps[outputs[next]].level == 1 {
 			rings++ // its whole map is held until the pass ends
 		}
@@ -57,8 +62,10 @@ func (p *Plan) cluster(outputs []int) (groups [][]int) {
 				continue
 			}
 			cost := 1.0
-			if members[member] = true; p.steps[member].filter != nil {
-				cost, rings = 4, rings+1
+			members[member] = true
+			if p.steps[member].filter != nil {
+				cost = 4
+				rings++
 			}
 			waiting[member] = slices.DeleteFunc(waiting[member], func(k int) bool { return affinity[k] == placed })
 			for _, k := range waiting[member] {
@@ -71,11 +78,13 @@ func (p *Plan) cluster(outputs []int) (groups [][]int) {
 
 // cone returns the steps that are streamed along with step i, i included.
 func (p *Plan) cone(i int) []int {
-	cone, seen := []int{i}, map[int]bool{i: true}
+	cone := []int{i}
+	seen := map[int]bool{i: true}
 	for next := 0; next < len(cone); next++ {
 		for _, arg := range p.steps[cone[next]].args {
 			if s := &p.steps[arg]; !seen[arg] && s.isStreamed() && s.rank == p.steps[i].rank {
-				cone, seen[arg] = append(cone, arg), true
+				cone = append(cone, arg)
+				seen[arg] = true
 			}
 		}
 	}

@@ -30,6 +30,7 @@ func (p pool) samples() (total int) {
 // newMap returns a map whose values are arbitrary.
 func (m *Machine) newMap(g Grid) Value {
 	w, h := g.Size()
+	m.quota.takeMap(w * h)
 	return Value{Map: ops.Map{W: w, H: h, Pix: m.planes.get(w * h)}, Grid: g, pooled: true}
 }
 
@@ -40,12 +41,12 @@ func (m *Machine) Reuse(v Value) {
 	}
 }
 
-// A shelf holds what takes long to set up. Its zero value is ready for use.
-type shelf[K comparable, V any] map[K]*V
+// A cache holds what takes long to set up. Its zero value is ready for use.
+type cache[K comparable, V any] map[K]*V
 
-func (s *shelf[K, V]) get(key K, create func(K) *V) *V {
+func (s *cache[K, V]) get(key K, create func(K) *V) *V {
 	if *s == nil {
-		*s = shelf[K, V]{}
+		*s = cache[K, V]{}
 	}
 	if (*s)[key] == nil {
 		(*s)[key] = create(key)
@@ -68,15 +69,18 @@ func (m *Machine) resample(dst, src ops.Map, by ops.Scale) {
 }
 
 // What a machine may keep from one [Machine.Evaluate] to the next.
-const mostSamples, mostShelved = 8 << 20, 16
+const (
+	maxSpareSamples = 8 << 20
+	maxCached       = 16
+)
 
-// trim lets go of all that the machine keeps, once that is much, as it will be after maps of many sizes.
+// trim frees all that the machine keeps, once that is much, as it will be after maps of many sizes.
 func (m *Machine) trim() {
 	samples := m.planes.samples()
 	for _, w := range m.workers {
 		samples += w.spare.samples()
 	}
-	if samples > mostSamples || len(m.surrounds)+len(m.competitions)+len(m.resamplers) > mostShelved {
+	if samples > maxSpareSamples || len(m.surrounds)+len(m.competitions)+len(m.resamplers) > maxCached {
 		*m = Machine{Spread: m.Spread}
 	}
 }

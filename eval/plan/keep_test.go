@@ -29,7 +29,7 @@ func TestEvaluateKeepsLittleOfManySizes(t *testing.T) {
 		if _, err := m.Evaluate(t.Context(), stretch(square(Input(MapValue(ops.NewMap(w, 1000)))))); err != nil {
 			t.Fatal(err)
 		}
-		if kept := m.planes.samples(); kept > mostSamples {
+		if kept := m.planes.samples(); kept > maxSpareSamples {
 			t.Fatalf("it keeps %d samples", kept)
 		}
 	}

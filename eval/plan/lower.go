@@ -16,13 +16,17 @@ type Lowerer struct {
 	views   map[string]*Node
 }
 
+// A scope holds the nodes of the parameters and the let names around an expression.
+type scope = lang.Locals[*Node]
+
 // NewLowerer returns a lowerer for any number of programs.
 func NewLowerer() *Lowerer { return &Lowerer{photo: Photo(), bands: map[string]*Node{}} }
 
 // Lower returns the node of an expression that stands in a program, such as its body.
 func (l *Lowerer) Lower(p *lang.Program, expr *lang.Node) (*Node, error) {
 	if p != l.program {
-		l.program, l.views = p, map[string]*Node{}
+		l.program = p
+		l.views = map[string]*Node{}
 	}
 	return l.lower(expr, nil)
 }
@@ -36,7 +40,7 @@ func (l *Lowerer) LowerAll(p *lang.Program, exprs []*lang.Node) (nodes []*Node, 
 	return nodes, err
 }
 
-func (l *Lowerer) lower(n *lang.Node, locals *lang.Locals[*Node]) (*Node, error) {
+func (l *Lowerer) lower(n *lang.Node, locals *scope) (*Node, error) {
 	switch {
 	case n.IsLiteral():
 		return Number(n.Number), nil
@@ -62,7 +66,7 @@ func (l *Lowerer) lower(n *lang.Node, locals *lang.Locals[*Node]) (*Node, error)
 	return Apply(n, args, values, l.photo)
 }
 
-func (l *Lowerer) arguments(s *lang.Signature, call *lang.Node, locals *lang.Locals[*Node]) ([]lang.Argument, []*Node, error) {
+func (l *Lowerer) arguments(s *lang.Signature, call *lang.Node, locals *scope) ([]lang.Argument, []*Node, error) {
 	args, err := s.Bind(call)
 	values := make([]*Node, len(args))
 	for i := 0; i < len(args) && err == nil; i++ {
@@ -71,19 +75,19 @@ func (l *Lowerer) arguments(s *lang.Signature, call *lang.Node, locals *lang.Loc
 	return args, values, err
 }
 
-func (l *Lowerer) inline(f *lang.Defn, call *lang.Node, locals *lang.Locals[*Node]) (*Node, error) {
+func (l *Lowerer) inline(f *lang.Defn, call *lang.Node, locals *scope) (*Node, error) {
 	args, values, err := l.arguments(&f.Signature, call, locals)
 	if err != nil {
 		return nil, err
 	}
-	var params *lang.Locals[*Node]
+	var params *scope
 	for i, arg := range args {
 		params = params.With(arg.Name, values[i])
 	}
 	return l.lower(f.Body[len(f.Body)-1], params)
 }
 
-func (l *Lowerer) symbol(n *lang.Node, locals *lang.Locals[*Node]) (*Node, error) {
+func (l *Lowerer) symbol(n *lang.Node, locals *scope) (*Node, error) {
 	if value, ok := locals.Find(n.Text); ok {
 		return value, nil
 	}

@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"sync/atomic"
@@ -20,15 +21,16 @@ type Machine struct {
 
 	size         image.Point // of the photo that the buffers suit
 	planes       pool
+	quota        quota // of the present run
 	workers      []*worker
 	latest       int     // the worker that finished last
 	values       []Value // by step
 	args         []Value
 	reducer      ops.Reducer
 	scratch      ops.Scratch
-	surrounds    shelf[image.Point, ops.CentreSurround]
-	competitions shelf[image.Point, ops.Competition]
-	resamplers   shelf[resampling, ops.Resampler]
+	surrounds    cache[image.Point, ops.CentreSurround]
+	competitions cache[image.Point, ops.Competition]
+	resamplers   cache[resampling, ops.Resampler]
 }
 
 // Evaluate computes a node that has no slots. The value is the caller's.
@@ -44,7 +46,8 @@ func (m *Machine) Evaluate(ctx context.Context, root *Node) (Value, error) {
 // Collect is [Machine.Run] that hands over the value of each root.
 func (m *Machine) Collect(ctx context.Context, p *Plan, slots []Value) (results []Value, err error) {
 	err = m.run(ctx, p, slots, func(root int, v *Value) {
-		v.pooled, v.handedOver = false, v.pooled
+		v.handedOver = v.pooled
+		v.pooled = false
 		results = append(results, make([]Value, max(0, root+1-len(results)))...)
 		results[root] = *v
 	})
@@ -83,6 +86,7 @@ func (m *Machine) run(ctx context.Context, p *Plan, slots []Value, visit func(ro
 		for _, i := range st.release {
 			if m.values[i].pooled {
 				m.planes.put(m.values[i].Pix)
+				m.quota.release(len(m.values[i].Pix))
 			}
 			m.values[i] = Value{}
 		}
@@ -106,6 +110,11 @@ func (m *Machine) prepare(p *Plan, slots []Value) {
 	for k, i := range p.slots {
 		m.values[i] = slots[k]
 	}
+	m.quota = quota{results: p.results}
+	for i := range m.values {
+		w, h := m.values[i].Grid.Base.X, m.values[i].Grid.Base.Y
+		m.quota.largest = max(m.quota.largest, w*h)
+	}
 }
 
 func (m *Machine) runWhole(ctx context.Context, s *step, result *Value) (err error) {
@@ -118,7 +127,7 @@ func (m *Machine) runWhole(ctx context.Context, s *step, result *Value) (err err
 	}
 	defer clear(m.args)
 	*result, err = s.whole(ctx, m, m.args)
-	return lang.At(s.site, err)
+	return lang.At(s.site, cmp.Or(err, m.quota.check()))
 }
 
 // stream runs a pass, in bands of rows if it may use several cores.
@@ -135,26 +144,43 @@ func (m *Machine) stream(ctx context.Context, p *Plan, ps *pass) error {
 	}
 	for _, i := range ps.outputs {
 		m.values[i] = m.newMap(m.values[i].Grid)
+		if err := m.quota.check(); err != nil {
+			return lang.At(p.steps[i].site, err)
+		}
 	}
 	w, h := m.values[p.unreduced(ps.outputs[0])].Grid.Size()
 	bands := 1
 	if m.Spread {
-		const additions = 2 // to a pixel of the work that parallel reckons with
+		const additions = 2 // that make one of the units of work that parallel counts
 		bands = parallel.Bands(w*ps.effort/additions, h)
 	}
-	for len(m.workers) < bands {
+	j := job{plan: p, pass: ps, values: m.values, quota: &m.quota, w: w, h: h, bands: bands}
+	err := m.runBands(ctx, j)
+	if bands > 1 && errors.Is(err, errOverQuota) {
+		// Each worker has rings of its own. One may fit where many do not, and no result may depend on the cores.
+		m.workers = nil
+		j.bands = 1
+		return m.runBands(ctx, j)
+	}
+	return err
+}
+
+// runBands gives each band of a job to a worker.
+func (m *Machine) runBands(ctx context.Context, j job) error {
+	for len(m.workers) < j.bands {
 		m.workers = append(m.workers, &worker{spare: pool{}})
 	}
-	if bands == 1 {
-		return m.workers[0].run(ctx, job{p, ps, m.values, w, h, 0, 1})
+	if j.bands == 1 {
+		return m.workers[0].run(ctx, j)
 	}
 	// The caller goes on from the core that finished last, so it starts with the band that is in that core's cache.
 	var latest atomic.Int32
 	defer func() { m.latest = int(latest.Load()) }()
-	return parallel.For(ctx, bands, func(_, i int) error {
-		band := (m.latest + i) % bands
-		defer latest.Store(int32(band))
-		return m.workers[band].run(ctx, job{p, ps, m.values, w, h, band, bands})
+	return parallel.For(ctx, j.bands, func(_, i int) error {
+		own := j
+		own.band = (m.latest + i) % j.bands
+		defer latest.Store(int32(own.band))
+		return m.workers[own.band].run(ctx, own)
 	})
 }
 

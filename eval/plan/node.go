@@ -69,7 +69,7 @@ type Node struct {
 	// How the op is computed: by exactly one of these, unless it is a channel or a slot.
 	known  *Value
 	row    rowKernel
-	filter *ops.Filter
+	filter *filter
 	steps  int // down the pyramid, within a stream of rows
 	whole  wholeKernel
 

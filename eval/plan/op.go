@@ -57,15 +57,16 @@ const (
 // A Threshold is 1 where a map is above the limit, and 0 elsewhere.
 type Threshold struct{ Limit float32 }
 
-// A Correlation is a separable linear filter. It weighs the samples down each column, and then those across
-// each row. The first tap is that of the topmost or leftmost sample, and the middle one the sample's own.
+// A Correlation is a separable linear filter. It weighs the samples down each column, and then those across each row.
 type Correlation struct {
-	Kind         FilterKind
-	Sigma        float64
-	Down, Across []float32
+	Kind  FilterKind
+	Sigma float64
 
 	waves [2]ops.Wave // along x and y, of a GaborPart
 }
+
+// Taps returns the weights. The first is that of the topmost or leftmost sample, and the middle one the sample's own.
+func (op Correlation) Taps() (down, across []float32) { return op.filter().Taps() }
 
 // A FilterKind says how a correlation's taps were made.
 type FilterKind string

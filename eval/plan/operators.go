@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	"dorsal/lang"
-	"dorsal/ops"
 )
 
 // A call is an operator's arguments, sorted for its binding.
@@ -36,13 +35,13 @@ func withSetting(f func(a *Node, setting float64) *Node) binding {
 }
 
 var (
-	slopeX = correlation(Correlation{Kind: DerivativeX, Sigma: 1}, ops.SlopeX())
-	slopeY = correlation(Correlation{Kind: DerivativeY, Sigma: 1}, ops.SlopeY())
+	slopeX = correlation(Correlation{Kind: DerivativeX, Sigma: 1})
+	slopeY = correlation(Correlation{Kind: DerivativeY, Sigma: 1})
 )
 
 var bindings = sync.OnceValue(func() map[string]binding {
-	g1 := correlation(Correlation{Kind: Gaussian, Sigma: 1}, ops.Blur(1))
-	g2 := correlation(Correlation{Kind: Gaussian, Sigma: 2}, ops.Blur(2))
+	g1 := correlation(Correlation{Kind: Gaussian, Sigma: 1})
+	g2 := correlation(Correlation{Kind: Gaussian, Sigma: 2})
 	table := map[string]binding{
 		">":        folding(above),
 		"<":        folding(func(a, b *Node) *Node { return above(b, a) }),

@@ -2,7 +2,7 @@ package plan
 
 import "slices"
 
-// A pass streams rows through some steps on one grid. Time moves down
+// A pass streams rows through some steps on one grid, by line buffering. Time moves down
 // its rows: at time t, a lane has made those before t − delay.
 type pass struct {
 	lanes   []lane // arguments first
@@ -72,15 +72,17 @@ func (b *passBuilder) add(i int) int {
 	if at, ok := b.index[i]; ok {
 		return at
 	}
-	s, l := &b.plan.steps[i], lane{step: i}
+	s := &b.plan.steps[i]
+	l := lane{step: i}
 	if s.isStreamed() && s.rank == b.rank {
-		l.kind, l.args = s.laneKind(), slices.Clone(s.args)
+		l.kind = s.laneKind()
+		l.args = slices.Clone(s.args)
 		for k, arg := range s.args {
 			l.args[k] = b.add(arg)
 		}
 	}
 	if l.kind == filtering {
-		l.reach = s.filter.Radius
+		l.reach = s.filter.radius
 	}
 	b.push(l)
 	b.index[i] = len(b.lanes) - 1
@@ -94,10 +96,12 @@ func (b *passBuilder) push(l lane) {
 	l.delay += (2 - l.delay) & 3 // in step with the reducers
 	for _, arg := range l.args {
 		from := &b.lanes[arg]
-		from.lag, from.last = max(from.lag, l.delay-from.delay+l.reach), len(b.lanes)
+		from.lag = max(from.lag, l.delay-from.delay+l.reach)
+		from.last = len(b.lanes)
 	}
 	if l.kind != source {
 		b.effort += 1 + l.reach + b.plan.steps[l.step].steps
 	}
-	b.lanes, b.longest = append(b.lanes, l), max(b.longest, l.delay)
+	b.lanes = append(b.lanes, l)
+	b.longest = max(b.longest, l.delay)
 }

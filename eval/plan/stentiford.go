@@ -38,7 +38,8 @@ func coloursOf(args []Value) (stentiford.Colours, error) {
 	}
 	var maps []ops.Map
 	for _, arg := range args {
-		if maps = append(maps, arg.Map); arg.Grid != args[0].Grid {
+		maps = append(maps, arg.Map)
+		if arg.Grid != args[0].Grid {
 			return stentiford.Colours{}, mixedGrids(args[0].Grid, arg.Grid)
 		}
 	}

@@ -66,8 +66,8 @@ func checkDescription(t *testing.T, n *plan.Node, args []plan.Value, got plan.Va
 	}
 	for y := range h {
 		for x := range w {
-			if g, w := at(got, x, y), want(x, y); !(math.Abs(g-w) <= 1e-5*max(1, math.Abs(w))) {
-				t.Fatalf("%#v gives %g at (%d, %d), and describes %g", n.Op(), g, x, y, w)
+			if !near(at(got, x, y), want(x, y), 1e-5) {
+				t.Fatalf("%#v gives %g at (%d, %d), and describes %g", n.Op(), at(got, x, y), x, y, want(x, y))
 			}
 		}
 	}
@@ -92,10 +92,11 @@ func describedSamples(op plan.Op, args []plan.Value) func(x, y int) float64 {
 	case plan.Threshold:
 		return func(x, y int) float64 { return math.Ceil(min(max(at(args[0], x, y)-float64(op.Limit), 0), 1)) }
 	case plan.Correlation:
+		down, across := op.Taps()
 		return func(x, y int) (sum float64) {
-			for j, down := range op.Down {
-				for i, across := range op.Across {
-					sum += float64(down) * float64(across) * at(args[0], x+i-len(op.Across)/2, y+j-len(op.Down)/2)
+			for j := range down {
+				for i := range across {
+					sum += float64(down[j]) * float64(across[i]) * at(args[0], x+i-len(across)/2, y+j-len(down)/2)
 				}
 			}
 			return sum

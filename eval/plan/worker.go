@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"dorsal/internal/base/kernel"
+	"dorsal/lang"
 	"dorsal/ops"
 )
 
@@ -20,6 +21,7 @@ type job struct {
 	plan        *Plan
 	pass        *pass
 	values      []Value
+	quota       *quota
 	w, h        int // of the finest grid
 	band, bands int
 }
@@ -30,15 +32,16 @@ type worker struct {
 	rings    []ring        // by lane
 	reducers []ops.Reducer // by output
 	spare    pool
-	lent     [][]float32
+	inUse    [][]float32
+	taken    int // samples of the quota
 	scratch  ops.Scratch
 }
 
 // A ring holds a lane's latest rows, or its whole map, and all that is needed to make more.
 type ring struct {
 	kind        laneKind
-	borrowed    bool
-	next, end   int // the rows yet to make
+	reusable    bool // its buffer is free for another lane once its last reader has run
+	next, end   int  // the rows yet to make
 	delay       int
 	rows, phase int // row y lies at (y + phase) mod rows
 	pix         []float32
@@ -59,10 +62,13 @@ func (w *worker) run(ctx context.Context, j job) error {
 	}
 	w.connect(j)
 	start, end := w.findRows(j)
-	w.allocate(j, strip)
-	defer w.release()
+	defer w.release(j)
+	if err := w.allocate(j, strip); err != nil {
+		return err
+	}
 	for t := start / strip * strip; t < end; {
-		if t += strip; ctx.Err() != nil {
+		t += strip
+		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
 		for k := range w.rings {
@@ -77,12 +83,15 @@ func (w *worker) run(ctx context.Context, j job) error {
 
 // connect makes a ring for each lane, and gives the outputs their rows of the band.
 func (w *worker) connect(j job) {
-	w.w, w.h, w.rings = j.w, j.h, append(w.rings[:0], make([]ring, len(j.pass.lanes))...)
+	w.w, w.h = j.w, j.h
+	w.rings = append(w.rings[:0], make([]ring, len(j.pass.lanes))...)
 	w.reducers = append(w.reducers, make([]ops.Reducer, max(0, len(j.pass.outputs)-len(w.reducers)))...)
 	reducers := w.reducers
 	for k, l := range j.pass.lanes {
-		r, s, out := &w.rings[k], &j.plan.steps[l.step], j.values[l.step].Map
-		r.kind, r.delay, r.row, r.filter, r.next = l.kind, l.delay, s.row, s.filter, j.h
+		r := &w.rings[k]
+		s := &j.plan.steps[l.step]
+		out := j.values[l.step].Map
+		*r = ring{kind: l.kind, delay: l.delay, row: s.row, next: j.h}
 		for i, arg := range l.args {
 			r.args[i] = &w.rings[arg]
 		}
@@ -94,7 +103,8 @@ func (w *worker) connect(j job) {
 			r.levels = j.values[s.args[0]].Image.Planes()[s.op.(Channel).Index]
 			r.args[0] = nil
 		case l.kind == reducing && r.next < r.end:
-			r.reducer, reducers = &reducers[0], reducers[1:]
+			r.reducer = &reducers[0]
+			reducers = reducers[1:]
 			r.next, r.end = r.reducer.Start(out, r.next, r.end, j.w, j.h, s.steps)
 		}
 	}
@@ -110,10 +120,12 @@ func (w *worker) findRows(j job) (start, end int) {
 			r.end = 0
 			continue
 		}
-		start, end = min(start, r.next+l.delay), max(end, r.end+l.delay)
+		start = min(start, r.next+l.delay)
+		end = max(end, r.end+l.delay)
 		for _, arg := range l.args {
 			from := &w.rings[arg]
-			from.next, from.end = min(from.next, max(r.next-l.reach, 0)), max(from.end, min(r.end+l.reach, j.h))
+			from.next = min(from.next, max(r.next-l.reach, 0))
+			from.end = max(from.end, min(r.end+l.reach, j.h))
 		}
 	}
 	return start, end
@@ -121,19 +133,24 @@ func (w *worker) findRows(j job) (start, end int) {
 
 // allocate gives each lane its buffer. One that is read only in the step that fills it is then free
 // for another lane. The latest to be freed, which is still in the cache, is taken first.
-func (w *worker) allocate(j job, strip int) {
-	lanes, oneStep := j.pass.lanes, strip >= j.h+j.pass.longest
+func (w *worker) allocate(j job, strip int) error {
+	lanes := j.pass.lanes
+	oneStep := strip >= j.h+j.pass.longest
 	var idle [][]float32
 	for k := range lanes {
-		l, r, v := &lanes[k], &w.rings[k], &j.values[lanes[k].step]
+		l := &lanes[k]
+		r := &w.rings[k]
+		v := &j.values[lanes[k].step]
 		freeArgs := func() {
 			for _, arg := range l.args {
-				if from := &w.rings[arg]; from.borrowed && lanes[arg].last == k {
-					idle, from.borrowed = append(idle, from.pix), false
+				if from := &w.rings[arg]; from.reusable && lanes[arg].last == k {
+					idle = append(idle, from.pix)
+					from.reusable = false
 				}
 			}
 		}
-		if r.rows = j.h; l.kind == combined {
+		r.rows = j.h
+		if l.kind == combined {
 			freeArgs() // it can work in place
 		}
 		switch isNumber := v.Grid.Level == 0; {
@@ -141,32 +158,54 @@ func (w *worker) allocate(j job, strip int) {
 			r.pix = v.Pix
 		case isNumber:
 			r.rows = min(j.h, max(1, stripSize/4/j.w)) // few, to leave the cache to the maps
-			r.pix = w.borrow(r.rows * j.w)
+			r.pix = w.buffer(j, r.rows)
 			kernel.Fill(r.pix, sample(v.Number))
 		default:
 			if rows := strip + l.lag; rows < j.h {
-				r.rows, r.phase = rows, l.delay
+				r.rows = rows
+				r.phase = l.delay
 			}
-			if r.borrowed = oneStep || l.lag == 0; r.borrowed && len(idle) > 0 {
-				r.pix, idle = idle[len(idle)-1], idle[:len(idle)-1]
+			r.reusable = oneStep || l.lag == 0
+			if r.reusable && len(idle) > 0 {
+				r.pix = idle[len(idle)-1]
+				idle = idle[:len(idle)-1]
 			} else {
-				r.pix = w.borrow(r.rows * j.w)
+				r.pix = w.buffer(j, r.rows)
 			}
 		}
 		freeArgs()
+		s := &j.plan.steps[l.step]
+		if l.kind == filtering {
+			r.filter = s.filter.make()
+			w.take(j, 4*l.reach) // its taps
+		}
+		if err := j.quota.check(); err != nil {
+			return lang.At(s.site, err)
+		}
 	}
+	return nil
 }
 
-func (w *worker) borrow(n int) []float32 {
-	w.lent = append(w.lent, w.spare.get(n))
-	return w.lent[len(w.lent)-1]
+func (w *worker) take(j job, samples int) {
+	w.taken += samples
+	j.quota.take(samples)
 }
 
-func (w *worker) release() {
-	for _, pix := range w.lent {
+// buffer returns room for some rows, until [worker.release].
+func (w *worker) buffer(j job, rows int) []float32 {
+	pix := w.spare.get(rows * j.w)
+	w.take(j, len(pix))
+	w.inUse = append(w.inUse, pix)
+	return pix
+}
+
+func (w *worker) release(j job) {
+	j.quota.release(w.taken)
+	w.taken = 0
+	for _, pix := range w.inUse {
 		w.spare.put(pix)
 	}
-	w.lent = w.lent[:0]
+	w.inUse = w.inUse[:0]
 	clear(w.rings)
 }
 
@@ -179,9 +218,11 @@ func (w *worker) advance(r *ring, until int) {
 		for k := 0; k < len(in) && r.args[k] != nil && r.kind != filtering; k++ {
 			from := r.args[k]
 			slot := from.slot(r.next)
-			in[k], rows = from.pix[slot*w.w:], min(rows, from.rows-slot)
+			in[k] = from.pix[slot*w.w:]
+			rows = min(rows, from.rows-slot)
 		}
-		switch from, to := at*w.w, (at+rows)*w.w; r.kind {
+		from, to := at*w.w, (at+rows)*w.w
+		switch r.kind {
 		case combined:
 			r.row(r.pix[from:to], in[0], in[1], in[2])
 		case filtering:
@@ -205,8 +246,10 @@ func (w *worker) window(from *ring, f *ops.Filter, y, rows int) []int {
 	slot := from.slot(max(y, 0))
 	for i := range window {
 		window[i] = slot * w.w
-		if y++; y > 0 && y < w.h {
-			if slot++; slot == from.rows {
+		y++
+		if y > 0 && y < w.h {
+			slot++
+			if slot == from.rows {
 				slot = 0
 			}
 		}

@@ -4,7 +4,8 @@ package stentiford
 
 // choose returns the fastest method on the path that serves the options.
 func choose(path string, o Options) method {
-	match, kernel := matcher(matchGo), shuffleKernel(nil)
+	match := matcher(matchGo)
+	kernel := shuffleKernel(nil)
 	switch path {
 	case "AVX2":
 		match, kernel = matchAVX2, shuffleAVX2

@@ -35,7 +35,8 @@ func Cone(im *ops.Image) Colours {
 			kernel.FromLevels(r[:n], im.R[at:])
 			kernel.FromLevels(g[:n], im.G[at:])
 			kernel.FromLevels(b[:n], im.B[at:])
-			row, dst := floats.Row(3)[:n], c.pix[at:][:n]
+			row := floats.Row(3)[:n]
+			dst := c.pix[at:][:n]
 			kernel.Hue(row, r, g, b)
 			kernel.Cone(row, row, r, g, b)
 			for i, packed := range row {
@@ -52,7 +53,8 @@ func FromMaps(maps ...ops.Map) (Colours, error) {
 		return Colours{}, fmt.Errorf("the estimator compares 1 to %d maps, not %d", channels, len(maps))
 	}
 	w, h := maps[0].W, maps[0].H
-	c, stretched := Colours{w, h, make([]colour, w*h)}, ops.NewMap(w, h)
+	c := Colours{w, h, make([]colour, w*h)}
+	stretched := ops.NewMap(w, h)
 	for i, m := range maps {
 		if m.W != w || m.H != h {
 			return Colours{}, fmt.Errorf("map %d is %d × %d, but map 1 is %d × %d", i+1, m.W, m.H, w, h)

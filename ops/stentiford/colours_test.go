@@ -12,7 +12,8 @@ import (
 // exactCone returns a colour's three coordinates before rounding.
 func exactCone(r, g, b float64) [channels]float64 {
 	v := max(r, g, b)
-	chroma, sixths := v-min(r, g, b), 0.0
+	chroma := v - min(r, g, b)
+	sixths := 0.0
 	switch {
 	case chroma == 0:
 	case v == r:

@@ -50,7 +50,8 @@ func (r *gather) run(g *group, b *batch, trials []uint16) {
 func (r *gather) members(set uint64) []uint8 {
 	list := r.list[:bits.OnesCount64(set)]
 	for i := range list {
-		list[i], set = uint8(bits.TrailingZeros64(set)), set&(set-1)
+		list[i] = uint8(bits.TrailingZeros64(set))
+		set = set & (set - 1)
 	}
 	return list
 }
@@ -58,9 +59,11 @@ func (r *gather) members(set uint64) []uint8 {
 // give hands the fork to the listed lanes.
 func (r *gather) give(g *group, list []uint8, fork []offset) {
 	for i, o := range fork {
-		tine, pix := &r.tines[g.number*r.m+i], g.patch.pix[int(o.y)*g.patch.stride+int(o.x):]
+		tine := &r.tines[g.number*r.m+i]
+		pix := g.patch.pix[int(o.y)*g.patch.stride+int(o.x):]
 		for _, l := range list {
-			tine.offsets[l%lanes], tine.colours[l%lanes] = o, pix[g.corners[l%lanes]]
+			tine.offsets[l%lanes] = o
+			tine.colours[l%lanes] = pix[g.corners[l%lanes]]
 		}
 	}
 }
@@ -80,7 +83,8 @@ func matchGo(centres *[lanes]colour, tines []tine, centre colour, pix []colour, 
 }
 
 func matchCentres(list *[lanes]uint8, centres *[lanes]colour, centre colour, margin uint64) []uint8 {
-	n, there := uint(0), spread(centre)
+	n := uint(0)
+	there := spread(centre)
 	for l, here := range centres {
 		list[n%lanes] = uint8(l)
 		n += alike(spread(here)-there, margin)

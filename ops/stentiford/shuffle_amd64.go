@@ -62,7 +62,8 @@ func (r *shuffle) recordSize() int { return (headSize + r.layers()*layerSize + 8
 // records writes for each trial the channels of its centre, four times each; its window's
 // layers; and for each offset of its fork the number, four times, and the place of its cell.
 func (r shuffle) records(b *batch) []byte {
-	size, offsets := r.recordSize(), reach(r.Eps, 0)
+	size := r.recordSize()
+	offsets := reach(r.Eps, 0)
 	records := make([]byte, len(b.windows)*size)
 	for j, window := range b.windows {
 		record := records[j*size:]
@@ -85,7 +86,8 @@ func fourTimes(b uint8) uint32 { return uint32(b) * 0x01010101 }
 // fillLayers writes the window's colours, each layer but the first of a bank as its XOR with the one before.
 func fillLayers(layers []byte, w window, offsets []offset) {
 	for n, o := range offsets {
-		colour, dst := w.at(o), layers[n/tableSize*layerSize+n%tableSize:]
+		colour := w.at(o)
+		dst := layers[n/tableSize*layerSize+n%tableSize:]
 		dst[0], dst[tableSize], dst[2*tableSize] = colour.channel(0)^sign, colour.channel(1)^sign, colour.channel(2)^sign
 	}
 	for i := len(layers)/layerSize - 1; i > 0; i-- {
@@ -108,7 +110,8 @@ func (r *shuffle) load(g *group) {
 
 func (r *shuffle) start(g *group, fork []offset) {
 	for i, o := range fork {
-		tine, numbers := &r.tines[g.number*r.M+i], fourTimes(r.number(o))
+		tine := &r.tines[g.number*r.M+i]
+		numbers := fourTimes(r.number(o))
 		tine.colours = r.cells[r.cell(o)].colours
 		for l := range tine.numbers {
 			tine.numbers[l] = numbers

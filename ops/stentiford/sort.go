@@ -23,7 +23,8 @@ func (s *sorter) byColour(points []point, colours window) []point {
 	}
 	var total uint16
 	for k, count := range &s.starts {
-		s.starts[k], total = total, total+count
+		s.starts[k] = total
+		total += count
 	}
 	for i, k := range keys {
 		sorted[s.starts[k]] = points[i]

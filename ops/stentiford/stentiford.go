@@ -43,8 +43,10 @@ func estimate(ctx context.Context, subject Colours, normals []Colours, o Options
 		normals = []Colours{subject}
 	}
 	method := choose(path, o)
-	trials, scores := newTrials(normals, o, method), ops.NewMap(subject.W, subject.H)
-	blocks, workers := cut(subject.W, subject.H, o.Grid), make([]*worker, parallel.Workers())
+	trials := newTrials(normals, o, method)
+	scores := ops.NewMap(subject.W, subject.H)
+	blocks := cut(subject.W, subject.H, o.Grid)
+	workers := make([]*worker, parallel.Workers())
 	err := parallel.For(ctx, len(blocks), func(w, i int) error {
 		if workers[w] == nil {
 			workers[w] = &worker{Options: o, subject: subject, scores: scores, trials: trials, runner: method.newRunner()}

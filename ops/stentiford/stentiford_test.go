@@ -76,14 +76,17 @@ func literal(rng *rand.Rand, subject Colours, sources []Colours, o Options, x, y
 		for i := 1; i <= o.M; {
 			dx, dy := rng.IntN(2*o.Eps+1)-o.Eps, rng.IntN(2*o.Eps+1)-o.Eps
 			if max(dx, -dx, dy, -dy) > o.Eta {
-				fork[i], i = [2]int{dx, dy}, i+1
+				fork[i] = [2]int{dx, dy}
+				i++
 			}
 		}
 	}
 	redraw()
 	mismatches := 0
 	for trial := 0; trial < o.T; {
-		s, u, v := sources[rng.IntN(len(sources))], rng.IntN(32), rng.IntN(32)
+		s := sources[rng.IntN(len(sources))]
+		u := rng.IntN(32)
+		v := rng.IntN(32)
 		if min(u, v, s.W-1-u, s.H-1-v) < o.Eps {
 			continue
 		}
@@ -130,7 +133,8 @@ func TestScoresAreDistributedAsInThePapersLoop(t *testing.T) {
 			sources = []Colours{subject}
 		}
 		rng := rand.New(rand.NewPCG(1, 2))
-		got, want := make([][]float64, len(pixels)), make([][]float64, len(pixels))
+		got := make([][]float64, len(pixels))
+		want := make([][]float64, len(pixels))
 		for c.Seed = range uint64(runs) {
 			scores := mustEstimate(t, subject, c.normals, c.Options, kernel.Path())
 			for i, p := range pixels {
@@ -187,20 +191,36 @@ func TestEveryPathScoresEachPixelAsIfAlone(t *testing.T) {
 		{scene(3, 40, 30), []Colours{scene(4, 90, 8), scene(5, 20, 50)}, typical()},
 		{scene(3, 40, 30), []Colours{scene(4, 90, 20), scene(5, 20, 50)}, with(func(o *Options) { o.Eps, o.M = 9, 1 })},
 		{scene(6, 40, 12), nil, with(func(o *Options) { o.T = 2*batchSize + 1 })},
-		{scene(6, 20, 17), nil, with(func(o *Options) { o.T, o.Eps = batchSize+70, 8 })},
+		{scene(6, 20, 17), nil, with(func(o *Options) {
+			o.T = batchSize + 70
+			o.Eps = 8
+		})},
 		{scene(7, 9, 8), nil, with(func(o *Options) { o.T = (keptBatches+1)*batchSize + 5 })},
 		{scene(8, 30, 30), nil, with(func(o *Options) { o.T = 1 })},
-		{scene(9, 30, 20), nil, with(func(o *Options) { o.M, o.Delta = limit.Fork, 0.3 })},
-		{scene(9, 30, 20), nil, with(func(o *Options) { o.M, o.Delta = limit.Fork, 0.7 })},
+		{scene(9, 30, 20), nil, with(func(o *Options) {
+			o.M = limit.Fork
+			o.Delta = 0.3
+		})},
+		{scene(9, 30, 20), nil, with(func(o *Options) {
+			o.M = limit.Fork
+			o.Delta = 0.7
+		})},
 		{scene(10, 270, 265), nil, with(func(o *Options) { o.T, o.M, o.Eps, o.Eta = 5, 1, 130, 100 })},
 	}
 	for eps := 1; eps <= 9; eps++ {
 		for _, eta := range []int{0, eps - 1} {
-			tests = append(tests, test{scene(11, 47, 29), nil, with(func(o *Options) { o.M, o.Eps, o.Eta = 1+eps%4, eps, eta })})
+			tests = append(tests, test{scene(11, 47, 29), nil, with(func(o *Options) {
+				o.M = 1 + eps%4
+				o.Eps = eps
+				o.Eta = eta
+			})})
 		}
 	}
 	for _, limit := range []float64{1, 2, 126, 127, 128, 129, 254, 255} {
-		tests = append(tests, test{scene(12, 60, 25), nil, with(func(o *Options) { o.M, o.Delta = 1, limit/255 })})
+		tests = append(tests, test{scene(12, 60, 25), nil, with(func(o *Options) {
+			o.M = 1
+			o.Delta = limit / 255
+		})})
 	}
 	for _, c := range tests {
 		sources := c.normals
@@ -276,7 +296,8 @@ type countdown struct {
 }
 
 func (c *countdown) Err() error {
-	if c.left--; c.left == 0 {
+	c.left--
+	if c.left == 0 {
 		c.cancel()
 	}
 	return c.Context.Err()

@@ -89,7 +89,8 @@ func (t *trials) stream(number int) *rand.Rand {
 }
 
 func (t *trials) draw(i int) *batch {
-	n, rng := min(batchSize, t.T-i*batchSize), t.stream(1+i)
+	n := min(batchSize, t.T-i*batchSize)
+	rng := t.stream(1 + i)
 	b := &batch{windows: make([]window, n), centres: make([]colour, n), forks: make([]offset, 0, n*t.M)}
 	for j := range n {
 		b.windows[j] = t.drawWindow(rng)
@@ -104,7 +105,8 @@ func (t *trials) draw(i int) *batch {
 func (t *trials) drawWindow(rng *rand.Rand) window {
 	n := rng.Int64N(t.ends[len(t.ends)-1])
 	i, _ := slices.BinarySearch(t.ends, n+1)
-	source, place := t.sources[i], int(t.ends[i]-1-n)
+	source := t.sources[i]
+	place := int(t.ends[i] - 1 - n)
 	across := source.W - 2*t.Eps
 	return window{source.pix[place/across*source.W+place%across:], source.W}
 }

@@ -82,7 +82,8 @@ func (w *worker) fill(r image.Rectangle, score float32) {
 
 // add lists the pixels of r for scoring.
 func (w *worker) add(r image.Rectangle) {
-	r, points := r.Sub(w.block.Min), w.points
+	r = r.Sub(w.block.Min)
+	points := w.points
 	for y := r.Min.Y; y < r.Max.Y; y++ {
 		for x := r.Min.X; x < r.Max.X; x++ {
 			points = append(points, point{uint8(x), uint8(y)})
@@ -92,7 +93,8 @@ func (w *worker) add(r image.Rectangle) {
 }
 
 func (w *worker) copyPatch() {
-	r, s := w.block.Inset(-w.Eps), w.subject
+	r := w.block.Inset(-w.Eps)
+	s := w.subject
 	r.Max.X += overread
 	w.patch = window{lists.Resize(&w.patch.pix, r.Dx()*r.Dy()), r.Dx()}
 	x0, x1 := max(r.Min.X, 0), min(r.Max.X, s.W)
@@ -144,11 +146,15 @@ func (w *worker) centres() window {
 }
 
 func (w *worker) load(number int, points *[lanes]point) {
-	g, centres := &w.group, w.centres()
-	g.number, g.patch, g.matches = number, w.patch, &w.matches[number]
+	g := &w.group
+	centres := w.centres()
+	g.number = number
+	g.patch = w.patch
+	g.matches = &w.matches[number]
 	for l, p := range points {
 		corner := int(p.y)*centres.stride + int(p.x)
-		g.corners[l], g.centres[l] = int32(corner), centres.pix[corner]
+		g.corners[l] = int32(corner)
+		g.centres[l] = centres.pix[corner]
 	}
 	w.runner.load(g)
 }
@@ -166,7 +172,8 @@ func (w *worker) run(ctx context.Context, b *batch) error {
 }
 
 func (w *worker) write(points []point) {
-	t, stride := float64(w.T), w.scores.W
+	t := float64(w.T)
+	stride := w.scores.W
 	scores := w.scores.Pix[w.block.Min.Y*stride+w.block.Min.X:]
 	for number := range w.matches {
 		matches := &w.matches[number]

@@ -94,7 +94,8 @@ func blendChromaGo(dst []uint32, nearCb, nearCr, farCb, farCr []uint8, weight ui
 //vectorize:unroll 1
 func fromYCbCrGo(red, green, blue []uint16, luma []uint8, chroma []uint32, matrix []float32) {
 	for i := range red {
-		y, pair := float32((float32(luma[i])-matrix[0])*matrix[1])+0.5, chroma[i]
+		y := float32((float32(luma[i])-matrix[0])*matrix[1]) + 0.5
+		pair := chroma[i]
 		cb, cr := float32(float32(pair&0xffff)*(1.0/64))-128, float32(float32(pair>>16)*(1.0/64))-128
 		red[i] = wholeLevel(y + float32(cr*matrix[2]))
 		green[i] = wholeLevel(y - float32(cb*matrix[3]) - float32(cr*matrix[4]))

@@ -22,7 +22,8 @@ func newInputs(rng *rand.Rand, n int) inputs {
 	in := inputs{n: n, levels: make([]uint16, 8*n+16)}
 	for i := range in.levels {
 		in.levels[i] = uint16(rng.Uint32())
-		in.bytes, in.shares = append(in.bytes, uint8(rng.Uint32())), append(in.shares, float32(rng.IntN(61))/60)
+		in.bytes = append(in.bytes, uint8(rng.Uint32()))
+		in.shares = append(in.shares, float32(rng.IntN(61))/60)
 	}
 	for r := range in.rows {
 		for range 8*n + 32 {
@@ -181,13 +182,15 @@ func TestShortInputPanics(t *testing.T) {
 func TestExpAndLog2AreAccurate(t *testing.T) {
 	got := make([]float32, 1)
 	for x := float32(-27); x <= 27; x += 0.0013 {
-		if Exp(got, []float32{x}); math.Abs(float64(got[0])/math.Exp(float64(x))-1) > 4e-7 {
+		Exp(got, []float32{x})
+		if math.Abs(float64(got[0])/math.Exp(float64(x))-1) > 4e-7 {
 			t.Fatalf("exp %g = %g, want %g", x, got[0], math.Exp(float64(x)))
 		}
 	}
 	for x := float32(Tiny); x <= Limit; x *= 1.0007 {
 		want := math.Log2(float64(x))
-		if Log2(got, []float32{-x}); math.Abs(float64(got[0])-want) > 4e-7*math.Abs(want) {
+		Log2(got, []float32{-x})
+		if math.Abs(float64(got[0])-want) > 4e-7*math.Abs(want) {
 			t.Fatalf("log2 %g = %g, want %g", x, got[0], want)
 		}
 	}
@@ -196,7 +199,8 @@ func TestExpAndLog2AreAccurate(t *testing.T) {
 func TestFromLevelsRoundsAsADivisionDoes(t *testing.T) {
 	got := make([]float32, 1)
 	for level := range 1 << 16 {
-		if FromLevels(got, []uint16{uint16(level)}); got[0] != float32(level)/65535 {
+		FromLevels(got, []uint16{uint16(level)})
+		if got[0] != float32(level)/65535 {
 			t.Fatalf("level %d gives %g", level, got[0])
 		}
 	}
@@ -204,7 +208,8 @@ func TestFromLevelsRoundsAsADivisionDoes(t *testing.T) {
 
 func BenchmarkKernel(b *testing.B) {
 	const n = 640
-	in, dst := newInputs(rand.New(rand.NewPCG(1, 2)), n), make([]float32, 4*n)
+	in := newInputs(rand.New(rand.NewPCG(1, 2)), n)
+	dst := make([]float32, 4*n)
 	for _, row := range in.rows {
 		for i := range row {
 			row[i] = 0.1 + float32(i%7) // subnormals would time the CPU's slow path

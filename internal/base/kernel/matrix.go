@@ -82,7 +82,8 @@ func extremesGo(lo, hi, src, more []float32, rows, stride int) {
 		least, greatest := more[i], more[i]
 		for k := range rows {
 			v := src[k*stride+i]
-			least, greatest = lesser(least, v), greater(greatest, v)
+			least = lesser(least, v)
+			greatest = greater(greatest, v)
 		}
 		lo[i], hi[i] = least, greatest
 	}

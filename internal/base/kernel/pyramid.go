@@ -17,7 +17,9 @@ func reduceDownGo(dst, even, odd, near, far []float32, pairs, dstStride, stride 
 	for k := range pairs {
 		for i := range near {
 			a, b := even[k*stride+i], odd[k*stride+i]
-			dst[k*dstStride+i], near[i], far[i] = closing(near[i], a, b, five), middle(far[i], a, b, ten), opening(a, b, five)
+			dst[k*dstStride+i] = closing(near[i], a, b, five)
+			near[i] = middle(far[i], a, b, ten)
+			far[i] = opening(a, b, five)
 		}
 	}
 }
@@ -30,7 +32,9 @@ func reduceDownTwiceGo(dst, src, near, far, near2, far2 []float32, stride int) {
 	five, ten := float32(5), float32(10)
 	for i := range near {
 		a, b := src[i], src[stride+i]
-		even, next, last := closing(near[i], a, b, five), middle(far[i], a, b, ten), opening(a, b, five)
+		even := closing(near[i], a, b, five)
+		next := middle(far[i], a, b, ten)
+		last := opening(a, b, five)
 		a, b = src[2*stride+i], src[3*stride+i]
 		odd := closing(next, a, b, five)
 		near[i] = middle(last, a, b, ten)

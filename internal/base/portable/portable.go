@@ -26,7 +26,8 @@ func Log(x float64) float64 {
 		m, e = m+m, e-1
 	}
 	s := (m - 1) / (m + 1)
-	z, sum := s*s, 0.0
+	z := s * s
+	sum := 0.0
 	for k := 21.0; k > 0; k -= 2 {
 		sum = 1/k + float64(z*sum)
 	}

@@ -167,7 +167,8 @@ func (e *emitter) replace(mask reg.Register, src operand.Op, dst operand.Mem) re
 
 // gather loads the double words at the indexes.
 func (e *emitter) gather(base reg.Register, indexes, zero reg.VecVirtual) reg.VecVirtual {
-	from, v := operand.Mem{Base: base, Index: indexes, Scale: 4}, e.fresh(e.move, zero)
+	from := operand.Mem{Base: base, Index: indexes, Scale: 4}
+	v := e.fresh(e.move, zero)
 	if e.wide() {
 		all := e.K()
 		e.KXNORW(reg.K0, reg.K0, all)

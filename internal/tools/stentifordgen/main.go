@@ -39,7 +39,8 @@ func main() {
 func assembly() ([]byte, error) {
 	ctx := build.NewContext()
 	ctx.ConstraintExpr("!purego")
-	avx2, avx512 := &emitter{Context: ctx, set: "AVX2", width: 32}, &emitter{Context: ctx, set: "AVX512", width: 64}
+	avx2 := &emitter{Context: ctx, set: "AVX2", width: 32}
+	avx512 := &emitter{Context: ctx, set: "AVX512", width: 64}
 	avx2.transpose()
 	for _, e := range []*emitter{avx2, avx512} {
 		e.shuffle()

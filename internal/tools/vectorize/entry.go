@@ -71,7 +71,8 @@ func (s *source) boundsChecks(block *ast.BlockStmt) string {
 // lastTurn opens a block in which the loop's variable has its last value,
 // or has each value, where it looks up offsets that may come in any order.
 func (s *source) lastTurn(loop *ast.RangeStmt) string {
-	v, count := variable(loop), types.ExprString(loop.X)
+	v := variable(loop)
+	count := types.ExprString(loop.X)
 	for _, access := range all[*ast.IndexExpr](loop.Body) {
 		if s.kind(access) == types.Int && types.ExprString(access.Index) == v {
 			return fmt.Sprintf("for %s := range %s {\n", v, count)

@@ -75,7 +75,8 @@ func (c *compiler) loop(loop *ast.RangeStmt) {
 	if variable(loop) == c.lane {
 		uniform, outside := c.values, c.shape
 		for _, c.shape = range c.shapes {
-			c.values, c.loaded = c.spread(uniform), map[operand.Mem]reg.Register{}
+			c.values = c.spread(uniform)
+			c.loaded = map[operand.Mem]reg.Register{}
 			c.repeat(counter, count, c.count*c.lanes, func() { c.block(loop.Body.List) })
 		}
 		c.values, c.shape = uniform, outside
@@ -117,7 +118,8 @@ func (c *compiler) carrying(body *ast.BlockStmt) func() {
 			if name, ok := target.(*ast.Ident); ok && c.values[c.Uses[name]] != nil {
 				v := c.Uses[name]
 				c.values[v] = c.move(c.fresh(), c.values[v])
-				carried, c.homes[v] = append(carried, v), c.values[v]
+				carried = append(carried, v)
+				c.homes[v] = c.values[v]
 			}
 		}
 	}

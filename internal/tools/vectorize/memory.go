@@ -132,14 +132,16 @@ func (c *compiler) base(access *ast.IndexExpr, terms []term) reg.Register {
 	r := c.latest[slice].Register
 	rest, ok := c.latest[slice].toward(terms)
 	if !ok {
-		r, rest = c.Load(c.Param(slice).Base(), c.GP64()), terms
+		r = c.Load(c.Param(slice).Base(), c.GP64())
+		rest = terms
 	}
 	for _, t := range rest {
 		from := r
 		r = c.GP64()
 		c.LEAQ(operand.Mem{Base: from, Index: c.product(t), Scale: uint8(c.size(access))}, r)
 	}
-	if c.latest[slice] = (pointer{r, terms}); c.bases != nil {
+	c.latest[slice] = (pointer{r, terms})
+	if c.bases != nil {
 		c.bases[key] = r
 	}
 	return r
@@ -163,7 +165,8 @@ func (c *compiler) split(access *ast.IndexExpr) (still, moving []term, offset in
 
 // hoist computes ahead of an innermost loop the part of each address that it does not change.
 func (c *compiler) hoist(loop *ast.RangeStmt) {
-	c.bases, c.innermost = map[string]reg.Register{}, variable(loop)
+	c.bases = map[string]reg.Register{}
+	c.innermost = variable(loop)
 	for _, access := range all[*ast.IndexExpr](loop.Body) {
 		still, _, _ := c.split(access)
 		c.base(access, still)
@@ -178,7 +181,8 @@ func (c *compiler) address(access *ast.IndexExpr) operand.Mem {
 		c.refuse(access, "an index may use the innermost loop's variable once")
 	}
 	for _, t := range moving {
-		at.Index, at.Scale = c.product(term{1, t.factors}), uint8(t.coefficient*c.size(access))
+		at.Index = c.product(term{1, t.factors})
+		at.Scale = uint8(t.coefficient * c.size(access))
 	}
 	return at
 }

@@ -49,7 +49,9 @@ func (t *translator) emit(opcode string, operands ...string) {
 
 func (t *translator) function(f *ir.Function) {
 	fmt.Fprintf(t, "\nTEXT ·%s(SB), NOSPLIT, $0-%d\n", f.Name, f.ArgumentBytes())
-	t.constants, t.nonzero, t.indexed = nil, map[int]bool{}, operand.Mem{}
+	t.constants = nil
+	t.nonzero = map[int]bool{}
+	t.indexed = operand.Mem{}
 	for _, in := range f.Instructions() {
 		if word, ok := t.constant(in); ok && !slices.Contains(t.constants, word) && firstConstant+len(t.constants) < spareVector {
 			t.splat(word, firstConstant+len(t.constants))
@@ -60,7 +62,8 @@ func (t *translator) function(f *ir.Function) {
 		switch node := node.(type) {
 		case ir.Label:
 			fmt.Fprintf(t, "\n%s:\n", node)
-			t.nonzero, t.indexed = map[int]bool{}, operand.Mem{}
+			t.nonzero = map[int]bool{}
+			t.indexed = operand.Mem{}
 		case *ir.Instruction:
 			t.instruction(node)
 		}

@@ -10,7 +10,8 @@ import (
 
 // transfer translates the instructions that move lanes.
 func (t *translator) transfer(in *ir.Instruction) bool {
-	switch op := in.Operands; in.Opcode {
+	op := in.Operands
+	switch in.Opcode {
 	case "VMOVUPS", "VMOVSS", "VMOVQ":
 		move := map[string]string{"VMOVUPS": "FMOVQ", "VMOVSS": "FMOVS", "VMOVQ": "FMOVD"}[in.Opcode]
 		if operand.IsMem(op[0]) {
@@ -77,7 +78,8 @@ func (t *translator) encode(name string, to, x, y int) {
 func (t *translator) arithmetic(opcode string, op []operand.Op) bool {
 	at := func(back int) int { return number(op[len(op)-1-back]) }
 	three := func(name, how string) { t.emit(name, lanesOf(at(2), how), lanesOf(at(1), how), lanesOf(at(0), how)) }
-	switch immediate, _ := op[0].(operand.U8); opcode {
+	immediate, _ := op[0].(operand.U8)
+	switch opcode {
 	case "VADDPS", "VSUBPS", "VMULPS", "VDIVPS":
 		t.encode("F"+opcode[1:4], at(0), at(1), at(2))
 	case "VPMULLD":

@@ -40,7 +40,8 @@ func load(dir string, names []string) (*source, error) {
 		if err != nil {
 			return nil, err
 		}
-		files, src.pkg = append(files, file), file.Name.Name
+		files = append(files, file)
+		src.pkg = file.Name.Name
 		for _, decl := range file.Decls {
 			if f, ok := decl.(*ast.FuncDecl); ok {
 				src.add(f)

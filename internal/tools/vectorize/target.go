@@ -45,7 +45,8 @@ func (set instructionSet) shapes(unroll int) []shape {
 
 // assembly returns every kernel for each instruction set of an architecture.
 func (s *source) assembly(arch architecture) ([]byte, error) {
-	ctx, constants := build.NewContext(), map[string]operand.Mem{}
+	ctx := build.NewContext()
+	constants := map[string]operand.Mem{}
 	ctx.ConstraintExpr("!purego")
 	for _, k := range s.kernels {
 		for _, set := range arch.sets {

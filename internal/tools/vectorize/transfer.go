@@ -41,7 +41,8 @@ func (c *compiler) move(dst, src value) value {
 
 // broadcast returns the word at a place in every lane. One register serves the whole shape.
 func (c *compiler) broadcast(at operand.Op) value {
-	v, r := make(value, c.count), c.vector()
+	v := make(value, c.count)
+	r := c.vector()
 	c.VBROADCASTSS(at, r)
 	for i := range v {
 		v[i] = r
@@ -105,7 +106,8 @@ const evenLanes, oddLanes = 0b10_00_10_00, 0b11_01_11_01
 func (c *compiler) loadAlternate(r reg.Register, from operand.Mem) {
 	choice := operand.U8(evenLanes)
 	if from.Disp%8 != 0 {
-		from, choice = from.Offset(-4), oddLanes
+		from = from.Offset(-4)
+		choice = oddLanes
 	}
 	c.VSHUFPS(choice, c.loadOnce(from.Offset(4*c.lanes)), c.loadOnce(from), r)
 }

@@ -46,7 +46,8 @@ func nestingOf(source string) (n nesting) {
 		case parser.Open:
 			n.open = append(n.open, []parser.Token{t})
 		case parser.Close:
-			n.open, n.broken = n.open[:max(0, last)], n.broken || last < 0
+			n.open = n.open[:max(0, last)]
+			n.broken = n.broken || last < 0
 		case parser.Unclosed:
 			n.inString = true
 		case parser.Stray:
@@ -106,7 +107,8 @@ func (*Assistant) Join(entry string) string {
 			gap = "\n"
 		}
 		joined.WriteString(gap + entry[t.Start:t.End])
-		switch last = t; t.Kind {
+		last = t
+		switch t.Kind {
 		case parser.Open:
 			depth++
 		case parser.Close:

@@ -131,7 +131,8 @@ func takes(p *lang.Param, t lang.Type) bool {
 // values returns the names that may be passed for p.
 func (s *site) values(p *lang.Param) (names []string) {
 	if p != nil && len(p.Words) > 0 {
-		names, p = slices.Clone(p.Words), &lang.Param{Types: append(slices.Clip(p.Types), lang.NothingType)}
+		names = slices.Clone(p.Words)
+		p = &lang.Param{Types: append(slices.Clip(p.Types), lang.NothingType)}
 	}
 	if role, inTree := s.role(); inTree {
 		if takes(p, lang.MapType) {

@@ -44,7 +44,8 @@ func (c *cleaner) add(line string, prompts int) {
 	switch {
 	case c.inString:
 	case c.depth == 0 && hasPrompt:
-		c.prompted, c.indent = true, line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+		c.prompted = true
+		c.indent = line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 		line = rest
 	case c.depth == 0 && c.prompted && line != "" && (prompts > 1 || !strings.HasPrefix(strings.TrimSpace(line), "(")):
 		return
@@ -70,7 +71,8 @@ func (c *cleaner) continuation(line string) string {
 
 func (c *cleaner) follow(line string) {
 	if c.inString {
-		line, c.inString = `"`+line, false
+		line = `"` + line
+		c.inString = false
 	}
 	for _, t := range parser.Scan(line) {
 		switch t.Kind {

@@ -17,13 +17,15 @@ func paths(written string, open bool) (start int, choices []string) {
 	}
 	unquote := func(s string) string { return strings.ReplaceAll(s, `""`, `"`) }
 	split := strings.LastIndexAny(written, `/\`) + 1
-	folder, word := eval.LocalPath(cmp.Or(unquote(written[:split]), ".")), unquote(written[split:])
+	folder := eval.LocalPath(cmp.Or(unquote(written[:split]), "."))
+	word := unquote(written[split:])
 	entries, _ := os.ReadDir(folder) // what cannot be read offers nothing
 	var names []string
 	kinds := map[string]fs.FileMode{}
 	for _, entry := range entries {
 		if name := entry.Name(); !strings.HasPrefix(name, ".") || strings.HasPrefix(word, ".") {
-			names, kinds[name] = append(names, name), entry.Type()
+			names = append(names, name)
+			kinds[name] = entry.Type()
 		}
 	}
 	for _, name := range matching(word, names) {

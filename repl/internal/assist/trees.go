@@ -30,7 +30,8 @@ func (s *site) role() (role lang.Role, inTree bool) {
 		return role, false
 	}
 	sets := s.sets("sets")
-	if role, _ = sets.Role(s.path[i].Head()); role.Name == lang.EFI {
+	role, _ = sets.Role(s.path[i].Head())
+	if role.Name == lang.EFI {
 		role.Leaves = s.views(role, sets)
 	} else {
 		role.Leaves = slices.Concat(role.Leaves, s.extraBands())
@@ -40,10 +41,12 @@ func (s *site) role() (role lang.Role, inTree bool) {
 
 // views returns the EFI's terminals. Once the program has visual trees, it leaves out those of any that it lacks.
 func (s *site) views(efi lang.Role, sets *lang.Sets) []string {
-	leaves, present := slices.Clone(efi.Leaves), []string{lang.Intensity}
+	leaves := slices.Clone(efi.Leaves)
+	present := []string{lang.Intensity}
 	for _, tree := range s.path[0].Items {
 		if dimension, ok := lang.Dimension(tree.Head()); ok {
-			if present = append(present, dimension); sets.Open != nil && !slices.Contains(sets.Trees(), tree.Head()) {
+			present = append(present, dimension)
+			if sets.Open != nil && !slices.Contains(sets.Trees(), tree.Head()) {
 				leaves = append(leaves, sets.Views(dimension)...)
 			}
 		}
@@ -93,7 +96,8 @@ func (s *site) inSets() []string {
 
 // members returns what the tree that is being changed starts with.
 func (s *site) members() (names []string) {
-	from, edit := s.sets("from"), s.path[1]
+	from := s.sets("from")
+	edit := s.path[1]
 	roles := from.Visual
 	if edit.Head() != "EVO" {
 		role, listed := from.Role(option(edit, "like").Text)

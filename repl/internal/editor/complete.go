@@ -24,7 +24,8 @@ func (c completer) Do(line []rune, cursor int) (endings [][]rune, length int) {
 	if len(choices) == 0 {
 		return nil, 0
 	}
-	common, open := commonPrefix(choices), c.lines.Operation.IsInCompleteMode()
+	common := commonPrefix(choices)
+	open := c.lines.Operation.IsInCompleteMode()
 	switch {
 	case strings.HasPrefix(common, word) && c.fitsMenu(choices):
 		for _, choice := range choices {

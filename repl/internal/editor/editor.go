@@ -95,7 +95,8 @@ func Open(out *os.File, options Options) *Editor {
 }
 
 func (e *Editor) start(keys io.Reader, size func() (columns, rows int)) {
-	e.input, e.size = newInput(keys), size
+	e.input = newInput(keys)
+	e.size = size
 	e.columns, e.rows = size()
 	e.lines, _ = readline.NewEx(&readline.Config{ // it has no way to fail
 		Stdin:                  io.NopCloser(e.input),
@@ -131,7 +132,9 @@ func (e *Editor) DropTypeAhead() { e.input.pending = "" }
 
 // Read returns the next entry, which begins as the draft. Its error is [ErrAbandoned] for Ctrl-C, and [io.EOF] for Ctrl-D.
 func (e *Editor) Read(ctx context.Context, draft string) (string, error) {
-	e.above, e.input.ctx, e.input.err = "", ctx, nil
+	e.above = ""
+	e.input.ctx = ctx
+	e.input.err = nil
 	readLine := e.plainLine
 	if e.lines != nil {
 		readLine = e.editedLine
@@ -146,7 +149,8 @@ func (e *Editor) Read(ctx context.Context, draft string) (string, error) {
 		if entry := e.Language.Clean(typed); e.Language.Finished(entry) {
 			return strings.TrimRightFunc(entry, unicode.IsSpace), nil
 		}
-		e.above, draft = typed+"\n", ""
+		e.above = typed + "\n"
+		draft = ""
 		if e.lines != nil && e.input.pending == "" { // a paste brings its own indentation
 			draft = strings.Repeat(" ", e.Language.Indent(typed))
 		}

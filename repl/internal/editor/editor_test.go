@@ -42,7 +42,8 @@ func (b *bursts) Read(p []byte) (int, error) {
 		return 0, io.EOF
 	}
 	burst := (*b)[0]
-	switch *b = (*b)[1:]; burst {
+	*b = (*b)[1:]
+	switch burst {
 	case "\t":
 		*b = slices.Insert(*b, 0, pause)
 	case pause:

@@ -61,7 +61,8 @@ func lastOfEach(entries []string) (kept []string) {
 	seen := make(map[string]bool, len(entries))
 	for _, entry := range slices.Backward(entries) {
 		if !seen[entry] {
-			seen[entry], kept = true, append(kept, entry)
+			seen[entry] = true
+			kept = append(kept, entry)
 		}
 	}
 	slices.Reverse(kept)
@@ -80,14 +81,16 @@ func (h *History) Add(entry string) error {
 	}
 	err := h.write(record)
 	if err != nil {
-		err, h.path = fileio.Error(h.path, err), ""
+		err = fileio.Error(h.path, err)
+		h.path = ""
 	}
 	return err
 }
 
 // take returns the entries that are new since it was last called.
 func (h *History) take() (entries []string) {
-	entries, h.entries = h.entries, nil
+	entries = h.entries
+	h.entries = nil
 	return entries
 }
 

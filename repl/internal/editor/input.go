@@ -59,7 +59,9 @@ func (in *input) fill(late <-chan time.Time) {
 	}
 	select {
 	case chunk, open := <-in.chunks:
-		if in.reading, in.pending = !open, in.pending+chunk; !open && late == nil {
+		in.reading = !open
+		in.pending += chunk
+		if !open && late == nil {
 			in.err = io.EOF
 		}
 	case <-in.ctx.Done():
@@ -78,7 +80,8 @@ func (in *input) readChunk() {
 }
 
 func (in *input) take(size int) (taken string) {
-	taken, in.pending = in.pending[:size], in.pending[size:]
+	taken = in.pending[:size]
+	in.pending = in.pending[size:]
 	in.afterCR = taken == "\r"
 	return taken
 }
@@ -132,7 +135,8 @@ func (in *input) sequence() (key string, whole bool) {
 		in.take(size)
 		return "", true
 	}
-	switch key = in.take(size + 1); key {
+	key = in.take(size + 1)
+	switch key {
 	case ansi.BracketedPasteStart:
 		key = in.markedPaste()
 	case "\x1b[3~":

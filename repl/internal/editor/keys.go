@@ -21,8 +21,11 @@ func (e *Editor) beforeKey(key rune) (rune, bool) {
 	}
 	e.measure()
 	e.feedHistory() // not sooner, so that a long history does not delay the prompt
-	op, previous, line := e.lines.Operation, e.previous, e.line.left+e.line.right
-	switch e.previous = key; key {
+	op := e.lines.Operation
+	previous := e.previous
+	line := e.line.left + e.line.right
+	e.previous = key
+	switch key {
 	case pasteKey:
 		return e.paste(<-e.input.pastes), true
 	case deleteKey:
@@ -116,7 +119,8 @@ func (e *Editor) paste(text string) rune {
 
 // insert returns the line with some text at its cursor. Of several lines, all but the last are written for good.
 func (e *Editor) insert(text string) split {
-	left, right := e.line.left+text, e.line.right
+	left := e.line.left + text
+	right := e.line.right
 	if strings.Contains(text, "\n") && e.above == "" && right == "" {
 		left = e.Language.Clean(unfold(left))
 	}
