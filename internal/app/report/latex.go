@@ -27,8 +27,8 @@ Run & Formula & Train & Test & Found \\
 		fmt.Fprintf(&out, "\\multicolumn{5}{l}{$\\mathrm{%s}$} \\\\*\n", notation.Escape(f.Dimensions))
 		for _, run := range f.Runs {
 			var trees []string
-			for _, t := range notation.Trees(run.Program) {
-				trees = append(trees, "$"+notation.Name(t.Name)+" = "+breakable(notation.Formula(t.Body))+"$")
+			for _, equation := range notation.Equations(run.Program) {
+				trees = append(trees, "$"+breakable(equation)+"$")
 			}
 			star := ""
 			if run == s.Best {
@@ -39,6 +39,9 @@ Run & Formula & Train & Test & Found \\
 				s.Fitness(run.Train), s.Fitness(run.Test), run.Found)
 		}
 		out.WriteString("\\hline\n")
+	}
+	for _, proviso := range s.Provisos() {
+		fmt.Fprintf(&out, "\\multicolumn{5}{l}{$%s$} \\\\\n", proviso)
 	}
 	return out.String() + "\\end{longtable}\n"
 }

@@ -9,7 +9,10 @@ import (
 
 	"dorsal/evolve/recipe"
 	"dorsal/internal/app/study"
+	"dorsal/internal/base/lists"
+	"dorsal/internal/render/notation"
 	"dorsal/internal/scoring/score"
+	"dorsal/lang"
 )
 
 // A page is what the template reads.
@@ -163,6 +166,11 @@ func (s section) Beating() (beating shares) {
 type family struct {
 	Dimensions string
 	Runs       []*study.Run
+}
+
+// Provisos returns, in TeX, how the operators in the winners' formulas differ from their notation.
+func (s section) Provisos() []string {
+	return notation.Provisos(lists.Map(s.Runs, func(run *study.Run) *lang.Program { return run.Program })...)
 }
 
 // Families returns the largest first.

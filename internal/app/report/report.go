@@ -106,9 +106,7 @@ func (p *page) html() ([]byte, error) {
 		"pValue":  pValue,
 		"disk":    diskSearch,
 		"proto":   protoSearch,
-		"trees":   notation.Trees,
-		"name":    notation.Name,
-		"formula": notation.Formula,
+		"formula": notation.Equations,
 		"typeset": typeset,
 		"jpeg":    func(file []byte) template.URL { return dataURL("image/jpeg", file) },
 		"svg": func(c *chart) (template.URL, error) {

@@ -132,9 +132,9 @@ func TestTypeset(t *testing.T) {
 func TestEveryOperatorIsTypeset(t *testing.T) {
 	words := regexp.MustCompile(`[a-z]{2,}`)
 	for _, op := range lang.Operators() {
-		text := regexp.MustCompile(`<[^>]*>|&\w+;`).ReplaceAllString(string(typeset(op.TeX)), " ")
+		text := regexp.MustCompile(`<[^>]*>|&\w+;`).ReplaceAllString(string(typeset(op.TeX+op.Proviso)), " ")
 		for _, word := range words.FindAllString(text, -1) {
-			if !strings.Contains(op.Name, word) {
+			if !strings.Contains(op.Name+" if min max", word) {
 				t.Errorf("%s: %q in %s is left as a word", op.Name, word, op.TeX)
 			}
 		}

@@ -1,7 +1,6 @@
 package notation
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/graph/encoding/dot"
 	"gonum.org/v1/gonum/graph/multi"
 
+	"dorsal/internal/base/lists"
 	"dorsal/internal/base/text"
 	"dorsal/lang"
 )
@@ -18,7 +18,8 @@ import (
 // saliency map. A subtree that stands more than once is drawn once.
 func Dot(p *lang.Program) (string, error) {
 	d := diagram{multi.NewDirectedGraph(), p, map[string]vertex{}}
-	d.vertex("saliency map", "doubleoctagon", d.add(p.Body))
+	body := d.add(p.Body)
+	d.connect(body, d.vertex("doubleoctagon", "saliency map"))
 	source, err := dot.MarshalMulti(d, "program", "", "  ")
 	return string(source) + "\n", err
 }
@@ -30,7 +31,8 @@ type diagram struct {
 }
 
 func (d diagram) DOTAttributers() (graph, node, edge encoding.Attributer) {
-	return &encoding.Attributes{{Key: "rankdir", Value: "LR"}, label(d.program.Name)}, &encoding.Attributes{}, &encoding.Attributes{}
+	graph = &encoding.Attributes{{Key: "rankdir", Value: "LR"}, label(d.program.Name)}
+	return graph, &encoding.Attributes{}, &encoding.Attributes{}
 }
 
 type vertex struct {
@@ -47,9 +49,10 @@ type arrow struct {
 
 func (a arrow) Attributes() []encoding.Attribute { return a.attributes }
 
-// label quotes text, so that no name is taken for markup.
-func label(s string) encoding.Attribute {
-	return encoding.Attribute{Key: "label", Value: strconv.Quote(strings.ReplaceAll(text.Line(s), "&", "&amp;"))}
+// label quotes lines of text, so that no name is taken for markup.
+func label(lines ...string) encoding.Attribute {
+	joined := strings.Join(lists.Map(lines, text.Line), "\n")
+	return encoding.Attribute{Key: "label", Value: strconv.Quote(strings.ReplaceAll(joined, "&", "&amp;"))}
 }
 
 func (d diagram) add(n *lang.Node) vertex {
@@ -58,26 +61,41 @@ func (d diagram) add(n *lang.Node) vertex {
 		return v
 	}
 	title, inputs := d.program.Step(n)
-	shape, from := "box", make([]vertex, len(inputs))
+	from := lists.Map(inputs, d.add)
+	shape := "box"
 	if n.Kind != lang.ListNode {
 		shape = "ellipse"
 	}
-	for i, input := range inputs {
-		from[i] = d.add(input)
+	name, _, _ := strings.Cut(title, " ")
+	op := lang.OperatorFacts(name)
+	lines := []string{title}
+	switch definition := d.program.Uses.Find(name); {
+	case definition != nil && definition.Defn != nil:
+		op = new(lang.Operator) // the defn hides any operator of its name
+		lines = append(lines, "(a defn)")
+	case definition != nil && len(inputs) == 0:
+		lines = append(lines, "= "+definition.Literal.String())
+	case op.Protected && shape == "box":
+		lines = append(lines, op.Summary)
 	}
-	d.drawn[key] = d.vertex(title, shape, from...)
-	return d.drawn[key]
+	v := d.vertex(shape, lines...)
+	for i, input := range from {
+		if len(from) > 1 && !op.Commutative {
+			d.connect(input, v, label(strconv.Itoa(i+1)))
+		} else {
+			d.connect(input, v)
+		}
+	}
+	d.drawn[key] = v
+	return v
 }
 
-func (d diagram) vertex(title, shape string, inputs ...vertex) vertex {
-	v := vertex{multi.Node(d.Nodes().Len()), []encoding.Attribute{label(title), {Key: "shape", Value: shape}}}
+func (d diagram) vertex(shape string, lines ...string) vertex {
+	v := vertex{multi.Node(d.Nodes().Len()), []encoding.Attribute{label(lines...), {Key: "shape", Value: shape}}}
 	d.AddNode(v)
-	for i, input := range inputs {
-		a := arrow{Line: d.NewLine(input, v)}
-		if len(inputs) > 1 && !slices.Contains([]string{"+", "*", "|+|", "|-|"}, strings.Fields(title)[0]) { // where order matters
-			a.attributes = []encoding.Attribute{label(strconv.Itoa(i + 1))}
-		}
-		d.SetLine(a)
-	}
 	return v
+}
+
+func (d diagram) connect(from, to vertex, attributes ...encoding.Attribute) {
+	d.SetLine(arrow{d.NewLine(from, to), attributes})
 }

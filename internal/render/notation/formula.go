@@ -2,14 +2,12 @@ package notation
 
 import (
 	"fmt"
-	"slices"
+	"math"
+	"strconv"
 	"strings"
 
 	"dorsal/lang"
 )
-
-// Formula returns an expression of operators in the paper's notation, for math mode.
-func Formula(n *lang.Node) string { return writer{}.formula(n) }
 
 // A writer knows a program's defns, which may have taken the names of operators.
 type writer struct{ uses lang.Uses }
@@ -22,31 +20,27 @@ func (w writer) operator(n *lang.Node) string {
 	return n.Head()
 }
 
-// How tightly notations bind.
-const (
-	additive = iota
-	multiplicative
-	atomic
-)
-
-func (w writer) binding(n *lang.Node) int {
-	switch w.operator(n) {
-	case "+", "-", "neg":
-		return additive
-	case "*", "half", "sq", "/", "positive":
-		return multiplicative
-	}
+func (w writer) precedence(n *lang.Node) lang.Precedence {
 	switch {
-	case n.Number < 0:
-		return additive
+	case w.hasMinusSign(n):
+		return lang.Additive
 	case n.Kind == lang.NumberNode && strings.Contains(lang.Num(n.Number).Text, "e"):
-		return multiplicative
+		return lang.Multiplicative
 	}
-	return atomic
+	return lang.OperatorFacts(w.operator(n)).Precedence
 }
 
-func (w writer) operand(n *lang.Node, atLeast int) string {
-	if w.binding(n) < atLeast {
+// hasMinusSign reports whether n is a negative number, or a product that begins with one.
+func (w writer) hasMinusSign(n *lang.Node) bool {
+	if w.operator(n) == "*" {
+		n = n.Items[1]
+	}
+	return math.Signbit(n.Number)
+}
+
+// operand writes n, in brackets if it binds as loosely as given, or more.
+func (w writer) operand(n *lang.Node, brackets lang.Precedence) string {
+	if brackets != lang.Atomic && w.precedence(n) >= brackets {
 		return `\left(` + w.formula(n) + `\right)`
 	}
 	return w.formula(n)
@@ -67,7 +61,8 @@ func number(n *lang.Node) string {
 	if !scientific {
 		return digits
 	}
-	return fmt.Sprintf(`{%s \cdot 10^{%s}}`, digits, strings.Replace(strings.TrimLeft(exponent, "+0"), "-0", "-", 1))
+	power, _ := strconv.Atoi(exponent)
+	return fmt.Sprintf(`{%s \cdot 10^{%d}}`, digits, power)
 }
 
 func (w writer) call(n *lang.Node) string {
@@ -100,21 +95,23 @@ func (w writer) call(n *lang.Node) string {
 	return `\mathrm{` + Escape(n.Head()) + "}(" + strings.Join(parts, ", ") + ")"
 }
 
+// fill writes a call by its operator's template.
 func (w writer) fill(op *lang.Operator, args []lang.Argument) string {
 	var pairs []string
 	for i, arg := range args {
-		atLeast := additive
-		switch {
-		case op.Name == "sq":
-			atLeast = atomic
-		case op.Name == "half" || op.Name == "neg" || i == 1 && slices.Contains([]string{"|+|", "|-|"}, op.Name):
-			atLeast = multiplicative
+		brackets := lang.Atomic
+		if i == len(args)-1 {
+			brackets = op.Brackets
 		}
-		pairs = append(pairs, fmt.Sprint("#", i+1), w.operand(arg.Value, atLeast))
+		pairs = append(pairs, fmt.Sprint("#", i+1), w.operand(arg.Value, brackets))
 	}
 	template := op.TeX
-	if first := pairs[1]; strings.Contains(first, `\frac`) || strings.Contains(first, `\sqrt`) {
-		template = strings.Replace(template, "(#1)", `\!\left(#1\right)`, 1)
+	if op.Protected && lang.OperatorFacts(w.operator(args[0].Value)).Sign == lang.NonNegative {
+		template = strings.Replace(template, `\left|#1\right|`, "#1", 1) // doubled bars would read as a norm
+	}
+	isTall := strings.Contains(pairs[1], `\frac`) || strings.Contains(pairs[1], `\sqrt`)
+	if open, ok := strings.CutSuffix(template, ")"); ok && isTall {
+		template = strings.Replace(open, "(", `\!\left(`, 1) + `\right)`
 	}
 	return strings.NewReplacer(pairs...).Replace(template)
 }
@@ -129,16 +126,17 @@ func (w writer) sum(sign string, terms []*lang.Node) string {
 
 // term writes one with its sign. Adding a negative weight is a subtraction.
 func (w writer) term(sign string, n *lang.Node) string {
-	if sign == "+" && (n.Number < 0 || n.Head() == "*" && n.Items[1].Number < 0) {
+	if sign == "+" && w.hasMinusSign(n) {
 		return "- " + strings.Replace(w.formula(n), "-", "", 1)
 	}
-	return sign + " " + w.operand(n, multiplicative)
+	return sign + " " + w.operand(n, lang.Additive)
 }
 
 func (w writer) product(factors []*lang.Node) string {
 	parts := make([]string, len(factors))
 	for i, factor := range factors {
-		if parts[i] = w.operand(factor, multiplicative); i == 0 && factor.Kind == lang.NumberNode {
+		parts[i] = w.operand(factor, lang.Additive)
+		if i == 0 && factor.Kind == lang.NumberNode {
 			parts[i] = number(factor)
 		}
 	}

@@ -23,7 +23,8 @@ func Name(name string) string {
 // The letters beyond ASCII that LaTeX sets with no package.
 const (
 	accented = "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿ"
-	greek    = `\alpha \beta \gamma \delta \epsilon \zeta \eta \theta \iota \kappa \lambda \mu \nu \xi o \pi \rho \varsigma \sigma \tau \upsilon \phi \chi \psi \omega`
+	greek    = `\alpha \beta \gamma \delta \epsilon \zeta \eta \theta \iota \kappa \lambda \mu \nu ` +
+		`\xi o \pi \rho \varsigma \sigma \tau \upsilon \phi \chi \psi \omega`
 )
 
 // Escape makes any text safe in math mode. A character that plain LaTeX lacks is written as its code.
