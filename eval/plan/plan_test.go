@@ -180,10 +180,13 @@ func TestRowsTellTheTruth(t *testing.T) {
 	signed, other, positive := lang.Sym("I_rg"), lang.Sym("I_by"), lang.Sym("I_g")
 	for _, op := range lang.Operators() {
 		call := func(a, b *lang.Node) *lang.Node {
-			if op.Name == "level" {
-				b = lang.Num(3)
+			args := []*lang.Node{a, b, b}[:op.Arity()]
+			for i := range args {
+				if op.Params[i].Bounds != nil {
+					args[i] = lang.Num(float64(2 + i))
+				}
 			}
-			return lang.Call(op.Name, []*lang.Node{a, b}[:op.Arity()]...)
+			return lang.Call(op.Name, args...)
 		}
 		abs := func(n *lang.Node) *lang.Node { return lang.Call("max", n, lang.Call("neg", n)) }
 		for _, claim := range []struct {
