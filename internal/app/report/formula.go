@@ -23,6 +23,7 @@ var signs = map[string]string{
 	"ge":              "≥",
 	"le":              "≤",
 	"backslash":       `\`,
+	"approx":          "≈",
 	"sim":             "~",
 	"textasciicircum": "^",
 }

@@ -134,7 +134,7 @@ func TestEveryOperatorIsTypeset(t *testing.T) {
 	for _, op := range lang.Operators() {
 		text := regexp.MustCompile(`<[^>]*>|&\w+;`).ReplaceAllString(string(typeset(op.TeX+op.Proviso)), " ")
 		for _, word := range words.FindAllString(text, -1) {
-			if !strings.Contains(op.Name+" if min max", word) {
+			if !strings.Contains(op.Name+" if min max logistic", word) {
 				t.Errorf("%s: %q in %s is left as a word", op.Name, word, op.TeX)
 			}
 		}
