@@ -9,6 +9,7 @@ import (
 	"dorsal/internal/app/action"
 	"dorsal/internal/app/builtin"
 	"dorsal/internal/base/text"
+	"dorsal/internal/data/label"
 	"dorsal/lang"
 )
 
@@ -20,9 +21,10 @@ func (a *app) attendCommand() *cobra.Command {
 	builtin.DeclareScan(&params, &r.Scan)
 	builtin.DeclareThreshold(&params, &r.Scan)
 	format := lang.Option("format", "write what is found as labels, to standard output or to -o")
-	params.Text(&r.Labels.Format, format.OneOf(action.CSV, action.COCO, action.YOLO))
+	params.Text(&r.Labels.Format, format.OneOf(action.CSV, action.COCO, action.COCOResults, action.YOLO))
 	class := lang.Option("class", "the name that --format gives the targets", lang.StringType)
-	params.Text(&r.Labels.Class, class.Or(lang.Str("target")))
+	params.Text(&r.Labels.Class, class.Or(lang.Str(label.DefaultClass)))
+	params.Path(&r.Labels.IDs, lang.Option("labels", "the COCO file whose ids --format takes", lang.StringType))
 
 	c := command{
 		use: "attend PROGRAM IMAGE_OR_FOLDER…", least: 2, most: unlimited, params: params,
@@ -35,6 +37,8 @@ func (a *app) attendCommand() *cobra.Command {
 	}
 	cmd := a.command(c, func(ctx context.Context, args []string) (err error) {
 		switch {
+		case r.Labels.IDs != "" && r.Labels.Format != action.COCO && r.Labels.Format != action.COCOResults:
+			return usageErrorf("--labels gives the ids for --format coco or coco-results")
 		case r.Labels.Format == "":
 			r.Overlays = output
 		case asJSON:

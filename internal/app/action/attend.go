@@ -8,6 +8,7 @@ import (
 	"dorsal/eval/detect"
 	"dorsal/eval/stream"
 	"dorsal/internal/base/fileio"
+	"dorsal/internal/data/dataset"
 	"dorsal/internal/data/label"
 	"dorsal/lang"
 )
@@ -46,6 +47,10 @@ func Attend(ctx context.Context, env Env, r AttendRequest, visit func(*ScanPath,
 	if err != nil {
 		return nil, err
 	}
+	ids, err := r.Labels.ids(ctx, env, photos.paths)
+	if err != nil {
+		return nil, err
+	}
 	files, err := r.planOutputs(ctx, photos)
 	if err != nil {
 		return nil, err
@@ -62,7 +67,7 @@ func Attend(ctx context.Context, env Env, r AttendRequest, visit func(*ScanPath,
 		}
 		return path, files.save(i, look, path)
 	}
-	result := &AttendResult{Labels: label.Predictions{Class: r.Labels.Class}}
+	result := &AttendResult{Labels: label.Predictions{Class: r.Labels.Class, IDs: ids}}
 	for path, err := range stream.Each(ctx, env.Memory, photos.open(env), job) {
 		switch {
 		case ctx.Err() != nil:
@@ -125,9 +130,10 @@ func (f attendFiles) save(i int, look *Look, path *ScanPath) error {
 
 // The formats of a [LabelOutput].
 const (
-	CSV  = "csv"
-	COCO = "coco"
-	YOLO = "yolo"
+	CSV         = "csv"
+	COCO        = "coco"
+	COCOResults = "coco-results"
+	YOLO        = "yolo"
 )
 
 // A LabelOutput asks for what was found as a dataset's labels.
@@ -135,14 +141,42 @@ type LabelOutput struct {
 	Format string // "" for none
 	Path   string // a file, or for YOLO a folder. With none, the caller writes [LabelOutput.Content] itself
 	Class  string
+	IDs    string // the COCO file whose ids to use; "" for that of the photos' own set, if any
 }
 
 // Content returns labels as one file. YOLO has none.
 func (o LabelOutput) Content(labels *label.Predictions) fileio.Content {
-	if o.Format == COCO {
+	switch o.Format {
+	case COCO:
 		return labels.WriteCOCO
+	case COCOResults:
+		return labels.WriteCOCOResults
 	}
 	return labels.WriteCSV
+}
+
+// ids returns the ids for COCO output. A list of results means nothing without those of its labels.
+func (o LabelOutput) ids(ctx context.Context, env Env, photos []string) (ids label.IDs, err error) {
+	switch {
+	case o.Format != COCO && o.Format != COCOResults:
+		return ids, nil
+	case o.IDs != "":
+		ids, err = dataset.ReadIDs(ctx, o.IDs, photos)
+	default:
+		ids, err = dataset.FindIDs(ctx, photos)
+	}
+	switch {
+	case err != nil, ids.From == "" && o.Format == COCO:
+		return ids, err
+	case ids.From == "":
+		return ids, errors.New("--format coco-results needs the ids of the photos; name their COCO file with --labels")
+	}
+	_, err = ids.Category(o.Class)
+	if err != nil && o.Format == COCO {
+		env.warn("%v, or it is added as a new one", err)
+		return ids, nil
+	}
+	return ids, err
 }
 
 func (o LabelOutput) plan(ctx context.Context, plan *photoOutputs) error {

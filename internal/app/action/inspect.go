@@ -28,6 +28,8 @@ type Inspection struct {
 	Layout            string          `json:"layout"`
 	Images            int             `json:"images"`
 	WithTarget        int             `json:"with_target"`
+	WithIgnored       int             `json:"with_ignored"`
+	Objects           int             `json:"objects"`
 	MedianTargetShare float64         `json:"median_target_share"`
 	Classes           []dataset.Class `json:"classes"`
 	Splits            map[string]int  `json:"splits"`
@@ -51,6 +53,8 @@ func Inspect(ctx context.Context, env Env, r InspectRequest) (*Inspection, error
 		Layout:            set.Layout,
 		Images:            len(set.Items),
 		WithTarget:        set.WithTarget(),
+		WithIgnored:       set.WithIgnored(),
+		Objects:           set.Objects(),
 		MedianTargetShare: set.MedianTargetShare(),
 		Classes:           set.Classes(),
 		Splits:            map[string]int{},
@@ -85,13 +89,9 @@ func contactSheet(ctx context.Context, env Env, set *dataset.Set) (image.Image, 
 		if err != nil {
 			return draw.Tile{}, err
 		}
-		var boxes []draw.Box
-		for _, o := range items[i].Objects {
-			if o.Class != "" {
-				boxes = append(boxes, draw.Box{Rect: o.Box, Class: o.Class})
-			}
-		}
-		return draw.Tile{Picture: draw.Labelled(im, items[i].Mask, boxes), Caption: items[i].Name}, nil
+		thumbnail := draw.Labelled(im, items[i].Mask, boxesOf(items[i].Objects))
+		draw.Hatch(thumbnail, items[i].Ignore)
+		return draw.Tile{Picture: thumbnail, Caption: items[i].Name}, nil
 	}
 	var tiles []draw.Tile
 	for tile, err := range stream.Each(ctx, env.Memory, slices.Values(score.Photos(items, nil)), job) {
@@ -101,4 +101,15 @@ func contactSheet(ctx context.Context, env Env, set *dataset.Set) (image.Image, 
 		tiles = append(tiles, tile)
 	}
 	return draw.Sheet(tiles), nil
+}
+
+// boxesOf boxes the objects that have a class, and those that a mask numbers, since they may touch.
+func boxesOf(objects []dataset.Object) (boxes []draw.Box) {
+	numbered := slices.ContainsFunc(objects, func(o dataset.Object) bool { return o.Number != objects[0].Number })
+	for _, o := range objects {
+		if o.Class != "" || numbered {
+			boxes = append(boxes, draw.Box{Rect: o.Box, Class: o.Class})
+		}
+	}
+	return boxes
 }

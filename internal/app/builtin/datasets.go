@@ -59,10 +59,15 @@ func DeclareTest(p *eval.Params, split *action.Split, help string) {
 // DeclareDatasetOptions declares the options that settle how a folder is read.
 func DeclareDatasetOptions(p *eval.Params, o *dataset.Options) {
 	classes := []lang.Type{lang.StringType, lang.NumberType, lang.StringType.List(), lang.NumberType.List()}
-	p.Path(&o.Images, lang.Option("images", "the folder of photos", lang.StringType))
-	p.Path(&o.Labels, lang.Option("labels", "the folder or file of labels", lang.StringType))
+	p.Path(&o.Images, lang.Option("images", "the folder of photos, or a pattern of their names", lang.StringType))
+	p.Path(&o.Labels, lang.Option("labels", "the folder or file of labels, or a pattern of names", lang.StringType))
 	p.Text(&o.Layout, lang.Option("layout", "the format of the labels").OneOf(dataset.Layouts()...))
 	p.Texts(&o.Classes, lang.Option("class", "the classes that are targets, by name or number", classes...))
+	p.Texts(&o.Ignore, lang.Option("ignore", "the classes that are neither target nor ground", classes...))
+	p.Text(&o.Values, lang.Option("values", "what the numbers of masks stand for, where the files do not tell").
+		OneOf(dataset.ObjectValues, dataset.ClassValues))
+	p.Text(&o.Target, lang.Option("target", "whether masks show their targets light on dark, or dark on light").
+		OneOf(dataset.Light, dataset.Dark))
 	p.Text(&o.Split, lang.Option("split", "only this part of a set that has its own split").
 		OneOf(dataset.Train, dataset.Val, dataset.Test))
 }

@@ -77,9 +77,10 @@ type storedItem struct {
 }
 
 type storedObject struct {
-	Class string     `json:"class,omitempty"`
-	Box   [4]int     `json:"box"`
-	Runs  [][3]int32 `json:"runs"`
+	Class  string     `json:"class,omitempty"`
+	Number string     `json:"number,omitempty"`
+	Box    [4]int     `json:"box"`
+	Runs   [][3]int32 `json:"runs"`
 }
 
 func newManifest(d Data) (manifest, error) {
@@ -93,7 +94,8 @@ func newManifest(d Data) (manifest, error) {
 		if len(files) == 0 {
 			return m, fmt.Errorf("the folder of the band %s holds no file named after one of these photos", band)
 		}
-		m.Bands[band] = commonFolder(lists.Map(files, func(file string) string { return absolute(here, file) }))
+		folders := lists.Map(files, func(file string) string { return filepath.Dir(absolute(here, file)) })
+		m.Bands[band] = fileio.CommonFolder(folders...)
 	}
 	return m, nil
 }
@@ -107,16 +109,6 @@ func absolute(folder, path string) string {
 		folder = real // .. leads out of where a link points, not back along it
 	}
 	return filepath.Join(folder, path)
-}
-
-func commonFolder(files []string) string {
-	folder := filepath.Dir(files[0])
-	for _, file := range files {
-		for !strings.HasPrefix(file, folder+string(filepath.Separator)) && folder != filepath.Dir(folder) {
-			folder = filepath.Dir(folder)
-		}
-	}
-	return folder
 }
 
 func storeSet(set *dataset.Set, here string) storedSet {
@@ -137,7 +129,7 @@ func storeSet(set *dataset.Set, here string) storedSet {
 
 func storeObject(o dataset.Object) storedObject {
 	box := [4]int{o.Box.Min.X, o.Box.Min.Y, o.Box.Max.X, o.Box.Max.Y}
-	return storedObject{Class: o.Class, Box: box, Runs: storeMask(o.Mask)}
+	return storedObject{Class: o.Class, Number: o.Number, Box: box, Runs: storeMask(o.Mask)}
 }
 
 func storeMask(m ops.Mask) [][3]int32 {
@@ -156,7 +148,8 @@ func (it storedItem) restore() dataset.Item {
 	}
 	for _, o := range it.Objects {
 		box := image.Rect(o.Box[0], o.Box[1], o.Box[2], o.Box[3])
-		item.Objects = append(item.Objects, dataset.Object{Class: o.Class, Box: box, Mask: it.mask(o.Runs)})
+		object := dataset.Object{Class: o.Class, Number: o.Number, Box: box, Mask: it.mask(o.Runs)}
+		item.Objects = append(item.Objects, object)
 	}
 	return item
 }

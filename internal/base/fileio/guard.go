@@ -46,7 +46,7 @@ func Protect(paths ...string) {
 			continue
 		}
 		if known := guard.inputs[key]; !anyIsSame(known, path) {
-			guard.inputs[key] = append(known, absolute(path))
+			guard.inputs[key] = append(known, Absolute(path))
 		}
 	}
 }
@@ -106,12 +106,5 @@ func Identity(path string) string {
 	} else if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
 		path = filepath.Join(folder, filepath.Base(path))
 	}
-	return strings.ToLower(absolute(path))
-}
-
-func absolute(path string) string {
-	if whole, err := filepath.Abs(path); err == nil {
-		return whole
-	}
-	return path
+	return strings.ToLower(Absolute(path))
 }

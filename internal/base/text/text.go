@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"dorsal/internal/base/fileio"
 
@@ -40,6 +41,19 @@ func ReadFile(path string, limit int64) (string, error) {
 	}
 	defer f.Close()
 	return Read(path, f, limit)
+}
+
+// CheckUTF8 fails if text that was read is not UTF-8, and names the first line that shows it.
+// A NUL counts too, since UTF-16 with no byte-order mark is full of them.
+func CheckUTF8(contents string) error {
+	n := 0
+	for line := range strings.Lines(contents) {
+		n++
+		if !utf8.ValidString(line) || strings.Contains(line, "\x00") {
+			return fmt.Errorf(`line %d: is not UTF-8; save the file as UTF-8 (in Excel, as "CSV UTF-8")`, n)
+		}
+	}
+	return nil
 }
 
 // Line spells out the control characters of s, so that a name from the data

@@ -26,7 +26,7 @@ func FindLabel(ctx context.Context, files, photos []string) (found string, err e
 	})
 	fileio.Peek(files, func() {
 		// A set may be put together with links, and a link may also be another way into one.
-		for _, resolve := range []func(string) string{absolute, resolved} {
+		for _, resolve := range []func(string) string{fileio.Absolute, resolved} {
 			if found == "" && err == nil && len(files) > 0 {
 				found, err = findLabel(ctx, files, lists.Map(photos, resolve), resolve)
 			}
@@ -66,10 +66,10 @@ func labelInFolder(ctx context.Context, files, photos []string) (*file, error) {
 	root := dir
 	var near []string
 	for _, photo := range photos {
-		shared := commonFolder(dir, filepath.Dir(photo))
+		shared := fileio.CommonFolder(dir, filepath.Dir(photo))
 		if shared != "" && len(stepsDown(shared, filepath.Dir(photo))) <= maxDepth {
 			near = append(near, photo)
-			root = commonFolder(root, shared)
+			root = fileio.CommonFolder(root, shared)
 		}
 	}
 	if near == nil {
@@ -115,14 +115,14 @@ func isKept(c claim) bool {
 	if !liesWith(c.label.path, c.photo.path) {
 		return false
 	}
-	_, err := maskfile.Read(c.label.path)
+	_, err := maskfile.Read(c.label.path, maskfile.Options{})
 	return !errors.Is(err, maskfile.ErrPhoto) // an overlay
 }
 
 // liesWith reports whether a file is placed as a label of the photo would be: beside it,
 // above its folder if that is named like images, or under a name such as labels.csv or masks.
 func liesWith(name, photo string) bool {
-	shared := commonFolder(filepath.Dir(name), filepath.Dir(photo))
+	shared := fileio.CommonFolder(filepath.Dir(name), filepath.Dir(photo))
 	toPhoto := stepsDown(shared, filepath.Dir(photo))
 	inSet := len(toPhoto) == 0 || isSetFolder(toPhoto[0])
 	first := stepsDown(shared, name)[0]
@@ -137,40 +137,4 @@ func liesWith(name, photo string) bool {
 func isSetFolder(name string) bool {
 	word := strings.TrimSuffix(fold(name), "s")
 	return slices.Contains([]string{"image", "img", "jpegimage", "stimuli"}, word) || folderSplit(wordsOf(name)) != ""
-}
-
-func absolute(name string) string {
-	if whole, err := filepath.Abs(name); err == nil {
-		return whole
-	}
-	return name
-}
-
-func resolved(name string) string {
-	if target, err := filepath.EvalSymlinks(absolute(name)); err == nil {
-		return target
-	}
-	return absolute(name)
-}
-
-// commonFolder returns the deepest folder that holds two absolute ones, or "" if they are on different drives.
-func commonFolder(a, b string) string {
-	for {
-		if rel, err := filepath.Rel(a, b); err == nil && filepath.IsLocal(rel) {
-			return a
-		}
-		if a == filepath.Dir(a) {
-			return ""
-		}
-		a = filepath.Dir(a)
-	}
-}
-
-// stepsDown returns the names that lead from a folder to something within it.
-func stepsDown(from, to string) []string {
-	rel, err := filepath.Rel(from, to)
-	if err != nil || rel == "." {
-		return nil
-	}
-	return strings.Split(filepath.ToSlash(rel), "/")
 }

@@ -23,10 +23,19 @@ func (d *draft) parts() iter.Seq[*part] {
 	}
 }
 
+func (d *draft) has(holds func(*part) bool) bool {
+	for p := range d.parts() {
+		if holds(p) {
+			return true
+		}
+	}
+	return false
+}
+
 // nameClasses gives YOLO's numbers their names.
 func (d *draft) nameClasses(names map[string]string) {
 	for p := range d.parts() {
-		if name := names[p.number]; name != "" {
+		if name := names[p.Number]; name != "" {
 			p.Class = name
 		}
 	}
@@ -47,55 +56,105 @@ func (d *draft) joinCounted() {
 		used[p.Class] = true
 	}
 	for p := range d.parts() {
-		if bare := withoutCount(p.Class); used[bare] {
-			p.alias, p.Class = p.Class, bare
-		} else {
-			p.alias = bare
+		p.alias = withoutCount(p.Class)
+		if p.alias != "" && used[p.alias] {
+			p.alias, p.Class = p.Class, p.alias
 		}
 	}
 }
 
-// chooseClasses returns whether a part is of the classes asked for, or nil if none was.
-func (d *draft) chooseClasses(asked []string) (func(part) bool, error) {
+// className returns a class as it is compared.
+func className(asked string) string { return fold(strings.TrimSpace(asked)) }
+
+// A classSet is the classes that a flag names.
+type classSet struct{ names, numbers map[string]bool }
+
+func (c classSet) isEmpty() bool { return len(c.names)+len(c.numbers) == 0 }
+
+func (c classSet) holds(p *part) bool {
+	return !c.isEmpty() && (c.names[fold(p.Class)] || c.names[fold(p.alias)] || c.numbers[fold(p.Number)])
+}
+
+// A choice says which parts are targets and which are ignored. The rest are ground.
+type choice struct {
+	targets, ignored classSet
+	allDifficult     bool // then the flag says nothing, as in some of CVAT's exports
+}
+
+func (c choice) kindOf(p *part) label.Kind {
+	switch {
+	case p.kind == label.Void || c.ignored.holds(p):
+		return label.Void
+	case !c.targets.isEmpty() && !c.targets.holds(p):
+		return label.Ground
+	case p.kind == label.Difficult && !c.allDifficult:
+		return label.Void
+	}
+	return label.Object
+}
+
+// remark returns a warning if the entry has parts that are no target, and the user may not expect that.
+func (c choice) remark(e entry) string {
+	for i := range e.parts {
+		if p := &e.parts[i]; p.Class == "" && p.Number == "" && c.kindOf(p) == label.Ground {
+			return "has an object with no class, which --class leaves out"
+		}
+	}
+	return ""
+}
+
+func (d *draft) chooseClasses(opts Options) (c choice, err error) {
 	if d.layout == label.LabelMe {
 		d.joinCounted()
 	}
-	if len(asked) == 0 {
-		return nil, nil
-	}
-	names, numbers := map[string]bool{}, map[string]bool{}
-	for _, class := range asked {
-		class = fold(strings.TrimSpace(class))
-		switch {
-		case class == "":
-			return nil, fmt.Errorf("--class needs a name or a number; %s", d.classesPresent())
-		case d.has(func(p *part) bool { return p.Class != p.number && (fold(p.Class) == class || fold(p.alias) == class) }):
-			names[class] = true
-		case d.has(func(p *part) bool { return fold(p.number) == class }):
-			numbers[class] = true
-		default:
-			return nil, fmt.Errorf("--class %s: no object is of that class; %s", class, d.classesPresent())
+	for _, class := range opts.Ignore {
+		if slices.ContainsFunc(opts.Classes, func(other string) bool { return className(other) == className(class) }) {
+			return c, fmt.Errorf("both --class and --ignore name %s", class)
 		}
 	}
-	return func(p part) bool {
-		return names[fold(p.Class)] || names[fold(p.alias)] || numbers[fold(p.number)]
-	}, nil
+	if c.targets, err = d.findClasses("--class", opts.Classes); err != nil {
+		return c, err
+	}
+	// A mask's unlabelled value need not occur: the test photos may be labelled in full.
+	ignore := slices.DeleteFunc(slices.Clone(opts.Ignore), func(class string) bool {
+		return d.layout == Masks && class != "" && isNumber(class)
+	})
+	if c.ignored, err = d.findClasses("--ignore", ignore); err != nil {
+		return c, err
+	}
+	c.allDifficult = d.areAllDifficult(c)
+	return c, nil
 }
 
-func (d *draft) has(holds func(*part) bool) bool {
-	for p := range d.parts() {
-		if holds(p) {
-			return true
+func (d *draft) areAllDifficult(c choice) bool {
+	return !d.has(func(p *part) bool { return c.kindOf(p) == label.Object })
+}
+
+// findClasses takes each class as a name if there is such a one, and else as a number.
+func (d *draft) findClasses(flag string, asked []string) (classSet, error) {
+	found := classSet{map[string]bool{}, map[string]bool{}}
+	for _, class := range asked {
+		class = className(class)
+		isNamed := func(p *part) bool { return p.Class != p.Number && (fold(p.Class) == class || fold(p.alias) == class) }
+		switch {
+		case class == "":
+			return found, fmt.Errorf("%s needs a name or a number; %s", flag, d.classesPresent())
+		case d.has(isNamed):
+			found.names[class] = true
+		case d.has(func(p *part) bool { return fold(p.Number) == class }):
+			found.numbers[class] = true
+		default:
+			return found, fmt.Errorf("%s %s: no object is of that class; %s", flag, class, d.classesPresent())
 		}
 	}
-	return false
+	return found, nil
 }
 
 func (d *draft) classesPresent() string {
 	present := map[string]bool{}
 	for p := range d.parts() {
-		if p.Class != "" && p.number != "" && p.number != p.Class {
-			present[fmt.Sprintf("%s (%s)", p.Class, p.number)] = true
+		if p.Class != "" && p.Number != "" && p.Number != p.Class {
+			present[fmt.Sprintf("%s (%s)", p.Class, p.Number)] = true
 		} else if p.Class != "" {
 			present[p.Class] = true
 		}
@@ -104,17 +163,4 @@ func (d *draft) classesPresent() string {
 		return "these labels have no classes"
 	}
 	return "present: " + text.List(atMost(100, slices.SortedFunc(maps.Keys(present), compareNames)), "and")
-}
-
-// leftOut returns a warning if the entry has parts that are no target, and the user may not expect that.
-func (e entry) leftOut(classesChosen bool) string {
-	for _, p := range e.parts {
-		switch {
-		case classesChosen && p.Class == "" && p.number == "":
-			return "has an object with no class, which --class leaves out"
-		case !classesChosen && p.dim:
-			return "its mask has grey areas of 127 or less beside lighter ones, and only the lighter are target; --class picks levels by number"
-		}
-	}
-	return ""
 }

@@ -67,6 +67,9 @@ func describe(set *Set) string {
 		for _, o := range it.Objects {
 			line += fmt.Sprint(" ", o.Class, o.Box)
 		}
+		if it.Ignore.Runs != nil {
+			line += fmt.Sprint(" ignore=", it.Ignore.Area())
+		}
 		for _, p := range it.Points {
 			line += " @" + p.String()
 		}
@@ -83,10 +86,15 @@ func vocFile(photo string, w, h int, class string) string {
 <object><name>%s</name><bndbox><xmin>4</xmin><ymin>6</ymin><xmax>12</xmax><ymax>18</ymax></bndbox></object></annotation>`, photo, w, h, class)
 }
 
+func labelMeBox(class string, x0, y0, x1, y1 int) string {
+	const form = `{"label": %q, "shape_type": "rectangle", "points": [[%d, %d], [%d, %d]]}`
+	return fmt.Sprintf(form, class, x0, y0, x1, y1)
+}
+
 func labelMeFile(photo string, classes ...string) string {
 	var shapes []string
-	for _, class := range classes {
-		shapes = append(shapes, fmt.Sprintf(`{"label": %q, "shape_type": "rectangle", "points": [[4, 6], [12, 18]]}`, class))
+	for i, class := range classes { // each lies within the one before
+		shapes = append(shapes, labelMeBox(class, 4+i, 6, 12, 18))
 	}
 	return fmt.Sprintf(`{"shapes": [%s], "imagePath": %q, "imageWidth": 40, "imageHeight": 30}`, strings.Join(shapes, ","), photo)
 }
@@ -99,4 +107,39 @@ func cocoFile(photos ...string) string {
 	}
 	return `{"images": [` + strings.Join(images, ",") + `], "categories": [{"id": 7, "name": "can"}],
 "annotations": [{"id": 1, "image_id": 0, "category_id": 7, "bbox": [4, 6, 8, 12], "segmentation": []}]}`
+}
+
+// An openCase is a folder, and what must be read from it.
+type openCase struct {
+	name    string
+	files   files
+	data    string // what is opened, within the folder
+	opts    Options
+	want    string // lines of describe, parted by |, with B for the box
+	warning string
+	refusal string
+}
+
+func checkOpens(t *testing.T, cases []openCase) {
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			set, err := Open(t.Context(), filepath.Join(c.files.write(t), c.data), c.opts)
+			if c.refusal != "" {
+				if err == nil || !strings.Contains(err.Error(), c.refusal) {
+					t.Errorf("got %v, want %q", err, c.refusal)
+				}
+				return
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+			want := strings.NewReplacer("|", "\n", "B", box).Replace(c.want)
+			if got := describe(set); got != want {
+				t.Errorf("got\n%s\nwant\n%s", got, want)
+			}
+			if got := strings.Join(set.Warnings, "\n"); !strings.Contains(got, c.warning) || c.warning == "" && got != "" {
+				t.Errorf("warnings are %q, want %q", got, c.warning)
+			}
+		})
+	}
 }

@@ -15,7 +15,7 @@ type Item struct {
 	Path    string        // the photo's file; empty if it is generated
 	Split   string        // Train, Val, Test, or empty if the set does not say
 	Mask    ops.Mask      // all objects together, of the photo's size
-	Ignore  ops.Mask      // pixels that are neither target nor ground; none is in Mask, and it is zero if there are none
+	Ignore  ops.Mask      // the pixels that are neither target nor ground; the zero mask if there are none
 	Objects []Object      // the separate targets
 	Points  []image.Point // where viewers looked, if known
 
@@ -25,9 +25,10 @@ type Item struct {
 
 // An Object is one target.
 type Object struct {
-	Class string          // its name, else its number; empty if the labels have no classes
-	Box   image.Rectangle // the least that holds the mask
-	Mask  ops.Mask
+	Class  string          // its name, else its number; empty if the labels have no classes
+	Number string          // the labels' own number or colour for the class, or else for the object; may be empty
+	Box    image.Rectangle // the least that holds the mask
+	Mask   ops.Mask
 }
 
 // Generated returns an item that has no file: paint makes its photo each time
@@ -35,12 +36,10 @@ type Object struct {
 func Generated(name string, mask ops.Mask, paint func() *ops.Image) Item {
 	it := Item{Name: name, Mask: mask, paint: paint}
 	for _, part := range region.Parts(mask) {
-		it.Objects = append(it.Objects, newObject(part, ""))
+		it.Objects = append(it.Objects, Object{Box: region.Bounds(part), Mask: part})
 	}
 	return it
 }
-
-func newObject(mask ops.Mask, class string) Object { return Object{class, region.Bounds(mask), mask} }
 
 // HasTarget reports whether any pixel is marked.
 func (it Item) HasTarget() bool { return len(it.Mask.Runs) > 0 }

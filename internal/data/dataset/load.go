@@ -15,8 +15,9 @@ import (
 )
 
 const (
-	noLabel = "a photo with no label"
-	noPhoto = "a label with no photo"
+	noLabel      = "a photo with no label"
+	noPhoto      = "a label with no photo"
+	illustration = "a README's illustration"
 )
 
 // A draft is a reading with all its labels drawn, before classes and splits are chosen.
@@ -31,7 +32,9 @@ type draft struct {
 type entry struct {
 	Item
 	photo  *file
+	claims []claim
 	header imagefile.Header
+	masks  []maskLabel // until they become parts
 	parts  []part
 	notes  notes
 }
@@ -39,12 +42,11 @@ type entry struct {
 // A part is an object that may or may not be chosen as a target.
 type part struct {
 	Object
-	number string // of its class
-	alias  string // another name that picks it
-	dim    bool   // a target only if asked for
+	alias string // another name that picks it
+	kind  label.Kind
 }
 
-func (s *survey) load(ctx context.Context, r *reading) (*draft, error) {
+func (s *scan) load(ctx context.Context, r *reading) (*draft, error) {
 	d := &draft{layout: r.layout, strays: slices.Clone(s.orphans[r.layout])}
 	for _, b := range r.batches {
 		if b.err != nil {
@@ -52,34 +54,43 @@ func (s *survey) load(ctx context.Context, r *reading) (*draft, error) {
 		}
 		d.notes.add(b.selector, b.warning)
 	}
-	var claims [][]claim
 	isNegative := negatives(r)
 	for _, photo := range s.photos {
 		if r.claims[photo] == nil && !isNegative(photo) {
 			d.strays = append(d.strays, Stray{photo.name, noLabel})
 			continue
 		}
-		kept, err := d.settle(r.claims[photo])
+		claims, err := d.settle(r.claims[photo])
 		if err != nil {
 			return nil, err
 		}
-		e := entry{Item: Item{Name: photo.name, Path: photo.path, Split: photo.split}, photo: photo}
-		if kept != nil {
-			e.Split = kept[0].split
+		e := entry{Item: Item{Name: photo.name, Path: photo.path, Split: photo.split}, photo: photo, claims: claims}
+		if claims != nil {
+			e.Split = claims[0].split
 		}
-		d.entries, claims = append(d.entries, e), append(claims, kept)
+		d.entries = append(d.entries, e)
 	}
-	return d, parallel.For(ctx, len(claims), func(_, i int) error { return d.entries[i].read(r.layout, claims[i]) })
+	err := parallel.For(ctx, len(d.entries), func(_, i int) error { return d.entries[i].read(r.layout, s.opts) })
+	if err != nil {
+		return nil, err
+	}
+	d.interpretMasks(s.opts)
+	return d, nil
 }
 
-// negatives returns whether a photo with no label file has no target, as in YOLO.
-// That does not extend to a split with no labels at all, or to a folder of plots.
+// negatives returns whether a photo with no label has no target. That is so in a folder named
+// like good, and in YOLO, except in a split with no labels at all or in a folder of plots.
 func negatives(r *reading) func(*file) bool {
-	folders, splits := map[*folder]bool{}, map[string]bool{"": true}
+	folders := map[*folder]bool{}
+	splits := map[string]bool{"": true}
 	for photo := range r.claims {
-		folders[photo.folder], splits[photo.split] = true, true
+		folders[photo.folder] = true
+		splits[photo.split] = true
 	}
 	return func(photo *file) bool {
+		if r.layout != label.Fixations && isNegativeFolder(photo.folder) {
+			return true
+		}
 		return r.layout == label.YOLO && (folders[photo.folder] || photo.role == photoRole && splits[photo.split])
 	}
 }
@@ -91,7 +102,7 @@ func (d *draft) settle(claims []claim) (kept []claim, err error) {
 	}
 	order := append(splits(), "")
 	best := slices.MinFunc(claims, func(a, b claim) int {
-		return cmp.Or(slices.Index(order, a.split)-slices.Index(order, b.split), b.sureness-a.sureness)
+		return cmp.Or(slices.Index(order, a.split)-slices.Index(order, b.split), b.rank-a.rank)
 	})
 	for _, c := range claims {
 		switch {
@@ -99,12 +110,13 @@ func (d *draft) settle(claims []claim) (kept []claim, err error) {
 			kept = append(kept, c)
 		case c.split != best.split:
 			d.notes.add(c.photo.name, inBoth(best.split, c.split))
-		case c.sureness < best.sureness && c.label == best.label:
+		case c.rank < best.rank && c.label == best.label:
 			d.strays = append(d.strays, Stray{c.record.Photo + " in " + c.label.name, noPhoto})
-		case c.sureness < best.sureness:
+		case c.rank < best.rank:
 			d.strays = append(d.strays, Stray{c.label.name, noPhoto})
-		case c.sureness < ownName && (c.label != best.label || !slices.Equal(segments(c.record.Photo), segments(best.record.Photo))):
-			return nil, fmt.Errorf("%s: both %s in %s and %s in %s could be its labels", c.photo.path, best.record.Photo, best.label.name, c.record.Photo, c.label.name)
+		case c.rank < ownName && !c.namesAlike(best):
+			return nil, fmt.Errorf("%s: both %s in %s and %s in %s could be its labels",
+				c.photo.path, best.record.Photo, best.label.name, c.record.Photo, c.label.name)
 		default:
 			kept = append(kept, c)
 		}
@@ -112,16 +124,21 @@ func (d *draft) settle(claims []claim) (kept []claim, err error) {
 	return kept, nil
 }
 
-func (e *entry) read(layout string, claims []claim) (err error) {
+// namesAlike reports whether two records are of one file, and give the same path.
+func (c claim) namesAlike(other claim) bool {
+	return c.label == other.label && slices.Equal(segments(c.record.Photo), segments(other.record.Photo))
+}
+
+func (e *entry) read(layout string, opts Options) (err error) {
 	if e.header, err = imagefile.ReadHeader(e.Path); err != nil {
 		return err
 	}
-	for _, c := range claims {
+	for _, c := range e.claims {
 		switch {
 		case c.record != nil:
 			err = e.addRecord(c)
 		case layout == Masks:
-			err = e.addMask(c.label)
+			err = e.addMask(c.label, opts)
 		default:
 			err = e.addFixationMap(c.label)
 		}
@@ -135,38 +152,55 @@ func (e *entry) read(layout string, claims []claim) (err error) {
 // frame returns the size of the picture that a label was drawn on, and how to
 // set it upright. It tells by the recorded size, which is zero if there is none.
 func (e *entry) frame(from *file, recorded image.Point) (image.Point, imagefile.Orientation, error) {
-	upright, stored := e.header.Size(), e.header.Stored
+	upright := e.header.Size()
+	stored := e.header.Stored
 	if recorded == stored && stored != upright {
 		return stored, e.header.Orientation, nil
 	}
 	if recorded != upright && recorded != (image.Point{}) {
-		return recorded, 0, fmt.Errorf("%s: is for a picture of %d × %d, but %s is %d × %d; label the photo as it is, or scale both alike",
+		return recorded, 0, fmt.Errorf("%s: is for a picture of %d × %d, but %s is %d × %d; "+
+			"label the photo as it is, or scale both alike",
 			from.path, recorded.X, recorded.Y, e.Name, upright.X, upright.Y)
 	}
 	if e.header.Orientation != imagefile.Upright && (recorded != upright || stored == upright) {
-		e.notes.add(e.Name, "is turned by its orientation tag, and no recorded size tells whether it was labelled before or after; after is assumed")
+		e.notes.add(e.Name, "is turned by its orientation tag, "+
+			"and no recorded size tells whether it was labelled before or after; after is assumed")
 	}
 	return upright, imagefile.Upright, nil
 }
 
-// item returns the entry with the parts that are wanted, or if that is nil with all but the dim ones.
-func (e entry) item(wanted func(part) bool) Item {
+// item returns the entry with the parts that are chosen. A target wins over a region to ignore.
+func (e entry) item(c choice) Item {
 	it := e.Item
-	var runs []ops.Run
-	for _, p := range e.parts {
-		if wanted == nil && !p.dim || wanted != nil && wanted(p) {
-			it.Objects, runs = append(it.Objects, p.Object), append(runs, p.Mask.Runs...)
+	var targets, ignored []ops.Mask
+	for i, p := range e.parts {
+		switch c.kindOf(&e.parts[i]) {
+		case label.Object:
+			it.Objects = append(it.Objects, p.Object)
+			targets = append(targets, p.Mask)
+		case label.Void:
+			ignored = append(ignored, p.Mask)
 		}
 	}
-	if len(it.Objects) == 1 {
-		it.Mask = it.Objects[0].Mask
-		return it
+	size := e.header.Size()
+	switch len(targets) {
+	case 0:
+		it.Mask = pointMask(size, it.Points)
+	case 1:
+		it.Mask = targets[0]
+	default:
+		it.Mask = region.Union(size, targets...)
 	}
-	if runs == nil {
-		for _, p := range it.Points {
-			runs = append(runs, ops.Run{Y: int32(p.Y), X0: int32(p.X), X1: int32(p.X + 1)})
-		}
+	if rest := region.Subtract(region.Union(size, ignored...), it.Mask); rest.Runs != nil {
+		it.Ignore = rest
 	}
-	it.Mask = region.Merge(e.header.Size(), runs)
 	return it
+}
+
+func pointMask(size image.Point, points []image.Point) ops.Mask {
+	var runs []ops.Run
+	for _, p := range points {
+		runs = append(runs, ops.Run{Y: int32(p.Y), X0: int32(p.X), X1: int32(p.X + 1)})
+	}
+	return region.Merge(size, runs)
 }

@@ -22,7 +22,8 @@ func compareNames(a, b string) int {
 		if c := cmp.Or(cmp.Compare(len(m), len(n)), strings.Compare(m, n)); c != 0 {
 			return c
 		}
-		if x, y = x[i:], y[j:]; (x == "") != (y == "") {
+		x, y = x[i:], y[j:]
+		if (x == "") != (y == "") {
 			return cmp.Compare(len(x), len(y))
 		}
 	}
@@ -37,6 +38,14 @@ func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 // segments cuts a path from any system into its folded parts.
 func segments(path string) []string {
 	return strings.FieldsFunc(fold(path), func(r rune) bool { return r == '/' || r == '\\' })
+}
+
+// sharedStart counts the words with which two lists begin alike.
+func sharedStart(a, b []string) (n int) {
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
 }
 
 // sharedEnd counts the parts in which two paths end alike.

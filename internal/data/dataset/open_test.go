@@ -21,14 +21,7 @@ const (
 func TestOpen(t *testing.T) {
 	photo, turned := photoFile(1), photoFile(6)
 	mask, blank, other := maskFile(40, 30, image.Rect(4, 6, 12, 18)), maskFile(40, 30), maskFile(40, 30, image.Rect(20, 20, 25, 25))
-	for _, c := range []struct {
-		name    string
-		files   files
-		data    string
-		opts    Options
-		want    string // lines of describe, parted by |, with B for the box
-		warning string
-	}{
+	checkOpens(t, []openCase{
 		{name: "masks by name, among hidden files", files: files{
 			"images/é 1.JPG": photo, "masks/e\u0301 1.png": mask, "images/b.jpg": photo, "masks/b.png": blank,
 			"images/._b.jpg": "x", "masks/.DS_Store": "x", "__MACOSX/images/c.jpg": "x", "README.txt": "Hello",
@@ -78,7 +71,7 @@ func TestOpen(t *testing.T) {
 			"data.yaml":      "path: /elsewhere\ntrain: ../x/images\nval: [y/images]\nnames: {0: can, 5: cup}\n",
 			"x/images/a.jpg": photo, "x/labels/a.txt": "\ufeff5\t0.2 0.4 0.2 0.4\r\n\r\n", "x/images/b.jpg": photo, "x/labels/c.txt": "0" + yoloLine,
 			"y/images/a.jpg": photo, "y/labels/a.txt": "9" + yoloLine, "y/images/b.jpg": photo, "y/labels/b.txt": "", "test/images/d.jpg": photo,
-		}, data: "data.yaml", want: "yolo|x/images/a.jpg train cupB|x/images/b.jpg train|y/images/a.jpg val 9B|y/images/b.jpg val|test/images/d.jpg: " + noLabel + "|x/labels/c.txt: " + noPhoto},
+		}, want: "yolo|x/images/a.jpg train cupB|x/images/b.jpg train|y/images/a.jpg val 9B|y/images/b.jpg val|test/images/d.jpg: " + noLabel + "|x/labels/c.txt: " + noPhoto},
 		{name: "Darknet", files: files{
 			"obj.names": "can\ncup\n", "train.txt": "data/obj/a.jpg\n", "val.txt": "data/obj/b.jpg\n",
 			"obj/a.jpg": photo, "obj/a.txt": "1" + yoloLine + "0" + yoloLine, "obj/b.jpg": photo, "obj/b.txt": "0" + yoloLine,
@@ -107,21 +100,7 @@ func TestOpen(t *testing.T) {
 			want: "fixations|a.jpg @(3,5)", warning: "outside the picture"},
 		{name: "fixation maps", files: files{"stimuli/a.jpg": photo, "maps/a_fixMap.png": mask, "maps/a_fixPts.png": maskFile(40, 30, image.Rect(7, 8, 8, 9))},
 			want: "fixations|stimuli/a.jpg B @(7,8)"},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			set, err := Open(t.Context(), filepath.Join(c.files.write(t), c.data), c.opts)
-			if err != nil {
-				t.Fatal(err)
-			}
-			want := strings.NewReplacer("|", "\n", "B", box).Replace(c.want)
-			if got := describe(set); got != want {
-				t.Errorf("got\n%s\nwant\n%s", got, want)
-			}
-			if got := strings.Join(set.Warnings, "\n"); !strings.Contains(got, c.warning) || c.warning == "" && got != "" {
-				t.Errorf("warnings are %q, want %q", got, c.warning)
-			}
-		})
-	}
+	})
 }
 
 func TestOpenRefuses(t *testing.T) {

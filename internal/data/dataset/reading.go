@@ -26,7 +26,8 @@ func (p *pairing) readings(layout string) (all []*reading) {
 		}
 		i := slices.IndexFunc(all, func(r *reading) bool { return r.accepts(b) })
 		if i < 0 {
-			i, all = len(all), append(all, &reading{layout: b.layout, claims: map[*file][]claim{}})
+			i = len(all)
+			all = append(all, &reading{layout: b.layout, claims: map[*file][]claim{}})
 		}
 		all[i].batches = append(all[i].batches, b)
 		for _, c := range b.claims {
@@ -34,7 +35,8 @@ func (p *pairing) readings(layout string) (all []*reading) {
 		}
 	}
 	slices.SortStableFunc(all, func(a, b *reading) int {
-		return cmp.Or(slices.Index(Layouts(), a.layout)-slices.Index(Layouts(), b.layout), len(b.batches)-len(a.batches))
+		byLayout := slices.Index(Layouts(), a.layout) - slices.Index(Layouts(), b.layout)
+		return cmp.Or(byLayout, len(b.batches)-len(a.batches))
 	})
 	return all
 }
@@ -42,37 +44,41 @@ func (p *pairing) readings(layout string) (all []*reading) {
 // accepts lets a photo be claimed twice only by different splits, or for its fixations and their density.
 func (r *reading) accepts(b *batch) bool {
 	competes := func(c claim) bool {
-		return slices.ContainsFunc(r.claims[c.photo], func(d claim) bool { return c.split == d.split || c.split == "" || d.split == "" })
+		return slices.ContainsFunc(r.claims[c.photo], func(d claim) bool {
+			return c.split == d.split || c.split == "" || d.split == ""
+		})
 	}
 	return b.layout == r.layout && (b.layout == label.Fixations || !slices.ContainsFunc(b.claims, competes))
 }
 
 // loadAgreed loads the only reading, or the first of several that give the same masks.
-func (s *survey) loadAgreed(ctx context.Context) (*draft, error) {
+func (s *scan) loadAgreed(ctx context.Context) (*draft, error) {
 	all := s.readings(s.opts.Layout)
 	if all == nil {
 		return nil, s.nothingFound()
 	}
 	first, err := s.load(ctx, all[0])
-	for _, r := range all[1:] {
-		if err == nil {
-			var other *draft
-			if other, err = s.load(ctx, r); err == nil && first.agrees(other) {
-				continue
-			}
-		}
+	if len(all) == 1 {
+		return first, err
+	}
+	differs := func(r *reading) bool {
+		other, err := s.load(ctx, r)
+		return err != nil || !first.agrees(other)
+	}
+	if err != nil || slices.ContainsFunc(all[1:], differs) {
 		return nil, cmp.Or(context.Cause(ctx), s.ambiguous(all))
 	}
-	return first, err
+	return first, nil
 }
 
 func (d *draft) agrees(other *draft) bool {
+	all := choice{allDifficult: true}
 	return slices.EqualFunc(d.entries, other.entries, func(a, b entry) bool {
-		return a.Path == b.Path && slices.Equal(a.item(nil).Mask.Runs, b.item(nil).Mask.Runs)
+		return a.Path == b.Path && slices.Equal(a.item(all).Mask.Runs, b.item(all).Mask.Runs)
 	})
 }
 
-func (s *survey) ambiguous(all []*reading) error {
+func (s *scan) ambiguous(all []*reading) error {
 	var choices []string
 	for _, r := range all {
 		flag := "--labels " + shellWord(r.batches[0].selector)
@@ -82,7 +88,8 @@ func (s *survey) ambiguous(all []*reading) error {
 		}
 		choices = append(choices, fmt.Sprintf("%s (%s, %s)", flag, r.layout, text.Count(len(r.claims), "photo")))
 	}
-	return fmt.Errorf("%s: holds %d sets of labels, which differ; choose with %s", s.name, len(all), text.List(atMost(8, choices), "or"))
+	return fmt.Errorf("%s: holds %d sets of labels, which differ; choose with %s",
+		s.name, len(all), text.List(atMost(8, choices), "or"))
 }
 
 func shellWord(s string) string {
@@ -100,7 +107,7 @@ func atMost(n int, words []string) []string {
 }
 
 // nothingFound explains why no label fits any photo.
-func (s *survey) nothingFound() error {
+func (s *scan) nothingFound() error {
 	const advice = "give the folder that holds both photos and labels, or name them with --images and --labels"
 	if others := s.readings(""); others != nil {
 		return fmt.Errorf("%s: has no %s labels for --layout, but it has %s", s.name, s.opts.Layout, others[0].layout)
@@ -113,7 +120,8 @@ func (s *survey) nothingFound() error {
 		return s.unread[0]
 	}
 	if orphan := s.anOrphan(); orphan != "" {
-		return fmt.Errorf("%s: no pairs: no label has a photo of its name (a label is %s, a photo is %s); %s", s.name, orphan, s.photos[max(photo, 0)].name, advice)
+		return fmt.Errorf("%s: no pairs: no label has a photo of its name (a label is %s, a photo is %s); %s",
+			s.name, orphan, s.photos[max(photo, 0)].name, advice)
 	}
 	if len(s.unread) > 0 {
 		return fmt.Errorf("%s: no labels that can be read: %w", s.name, s.unread[0])

@@ -20,10 +20,9 @@ type Set struct {
 	Items    []Item   // in name order
 	Strays   []Stray  // the files that were left out
 	Warnings []string // what was read, but may not be what was meant
-	Files    []string // the paths of every photo and label that was found, which no output may replace
 }
 
-// A Stray is a photo with no label, or a label with no photo.
+// A Stray is a file that was left out, such as a photo with no label.
 type Stray struct {
 	Name   string `json:"name"`
 	Reason string `json:"reason"`
@@ -43,6 +42,22 @@ func New(name, layout string, items []Item) *Set {
 
 // WithTarget returns how many items have a target.
 func (s *Set) WithTarget() int { return len(s.targetShares()) }
+
+// WithIgnored returns how many items have pixels to ignore.
+func (s *Set) WithIgnored() (n int) {
+	for _, it := range s.Items {
+		n += count(len(it.Ignore.Runs) > 0)
+	}
+	return n
+}
+
+// Objects returns how many separate targets the items have.
+func (s *Set) Objects() (n int) {
+	for _, it := range s.Items {
+		n += len(it.Objects)
+	}
+	return n
+}
 
 // MedianTargetShare returns how much of the picture is target, from 0 to 1, over the items that have one.
 func (s *Set) MedianTargetShare() float64 {
@@ -66,7 +81,8 @@ func (s *Set) targetShares() []float64 {
 
 // Classes returns the classes of the set's objects, in name order.
 func (s *Set) Classes() []Class {
-	objects, images := map[string]int{}, map[string]int{}
+	objects := map[string]int{}
+	images := map[string]int{}
 	for _, it := range s.Items {
 		seen := map[string]bool{"": true}
 		for _, o := range it.Objects {
@@ -91,11 +107,14 @@ func (s *Set) Summary() string {
 		parts = append(parts, fmt.Sprintf("median target %s of the picture", percent(s.MedianTargetShare())))
 	}
 	switch classes := s.Classes(); {
-	case s.Layout == Masks: // whose numbers may count objects as well as name classes
+	case s.Layout == Masks && len(classes) == 1: // a mask's one number says nothing
 	case len(classes) == 1:
 		parts = append(parts, "class "+classes[0].Name)
 	case len(classes) > 1:
 		parts = append(parts, fmt.Sprint(len(classes), " classes"))
+	}
+	if n := s.WithIgnored(); n > 0 {
+		parts = append(parts, fmt.Sprint(n, " with regions to ignore"))
 	}
 	if len(s.Strays) > 0 {
 		parts = append(parts, text.Count(len(s.Strays), "stray")+" left out")

@@ -19,10 +19,11 @@ type parsed struct {
 // addTexts reads one folder's text files.
 func (p *pairing) addTexts(ctx context.Context, files []*file) error {
 	texts := make([]parsed, len(files))
-	if err := parallel.For(ctx, len(files), func(_, i int) error {
+	err := parallel.For(ctx, len(files), func(_, i int) error {
 		texts[i].File, texts[i].err = label.Read(files[i].path)
 		return nil
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
 	usual := map[string]string{} // the format of each extension, for a file that is empty or damaged
@@ -43,42 +44,48 @@ func (p *pairing) addTexts(ctx context.Context, files []*file) error {
 }
 
 func (p *pairing) addOne(f *file, text parsed, usualFormat string) {
-	photos, affix := p.namedLike(f, false)
-	record, sureness := new(label.Record), ownName
+	record := new(label.Record)
 	if text.err == nil {
-		record, usualFormat = &text.Records[0], cmp.Or(usualFormat, label.YOLO) // only an empty text is sound yet has no format
+		record = &text.Records[0]
+		usualFormat = cmp.Or(usualFormat, label.YOLO) // only an empty text is sound yet has no format
 	}
-	if photos == nil {
-		photos, affix, sureness = p.written(f, record.Photo), trimming{pattern: "*"}, lastResort
+	m := p.matchStrictly(f)
+	rank := ownName
+	if m.photos == nil {
+		m = plainMatch(p.written(f, record.Photo))
+		rank = lastResort
 	}
 	switch layout := cmp.Or(text.Format, usualFormat); {
-	case photos != nil && layout != "":
-		b := p.claimByName(f, layout, photos, affix, record, sureness)
-		b.err, b.warning = cmp.Or(b.err, text.err), cmp.Or(b.warning, text.Warning)
+	case m.photos != nil && layout != "":
+		b := p.claimByName(f, layout, m, record, rank)
+		b.err = cmp.Or(b.err, text.err)
+		b.warning = cmp.Or(b.warning, text.Warning)
 	case text.Format != "" || text.err == nil:
 		p.orphan(layout, f.name)
 	default:
 		p.unread = append(p.unread, text.err)
-		if photos != nil || fold(path.Ext(f.base)) != ".txt" {
+		if m.photos != nil || fold(path.Ext(f.base)) != ".txt" {
 			p.notes.add(f.name, "was not read, since it is in no known format")
 		}
 	}
 }
 
 func (p *pairing) addMany(f *file, text parsed) {
-	b := &batch{layout: text.Format, selector: f.name, warning: text.Warning, err: text.err}
+	b := &batch{layout: text.Format, selector: f.name, categories: text.Categories, warning: text.Warning, err: text.err}
 	split := firstSplit(wordsOf(stemOf(f.base)))
 	var tie error
 	foldersFit := false // then a name that is in none of the folders is only missing, not ambiguous
 	for i, record := range text.Records {
 		photo, err := closest(p.written(f, record.Photo), f, record.Photo)
-		if tie = cmp.Or(tie, err); photo == nil {
+		tie = cmp.Or(tie, err)
+		if photo == nil {
 			p.orphan(b.layout, fmt.Sprintf("%s in %s", record.Photo, f.name))
 			continue
 		}
-		sureness := sharedEnd(segments(photo.name), segments(record.Photo))
-		foldersFit = foldersFit || sureness > 1
-		b.claims = append(b.claims, claim{photo, f, &text.Records[i], cmp.Or(split, photo.split, f.split), sureness})
+		rank := sharedEnd(segments(photo.name), segments(record.Photo))
+		foldersFit = foldersFit || rank > 1
+		own := cmp.Or(firstSplit(wordsOf(record.Subset)), split, photo.split, f.split)
+		b.claims = append(b.claims, claim{photo, f, &text.Records[i], own, rank})
 	}
 	if !foldersFit {
 		b.err = cmp.Or(b.err, tie)

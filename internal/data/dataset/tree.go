@@ -20,7 +20,8 @@ const maxEntries = 2_000_000
 // A tree is the files beneath a set's folder. Names in label files are
 // looked up here and never on disk, so they cannot lead outside it.
 type tree struct {
-	files   []*file            // that could be photos or labels
+	files   []*file // that could be photos or labels
+	readmes []*file
 	folders map[string]*folder // those made by folderAt
 	entries int
 	matlab  bool // it has .mat files
@@ -33,6 +34,7 @@ type file struct {
 	base string
 
 	givenAsPhoto, givenAsLabel bool // by --images and --labels
+	capture                    capture
 }
 
 // A folder is what the path to a file says about it.
@@ -73,16 +75,23 @@ func (f *file) mayBePhoto(opts Options) bool { return f.givenAsPhoto || opts.Ima
 
 func byName(a, b *file) int { return compareNames(a.name, b.name) }
 
-func keep(files []*file, wanted func(*file) bool) []*file {
-	return slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return !wanted(f) })
+// keep returns the files that are wanted, or nil if none is.
+func keep(files []*file, wanted func(*file) bool) (kept []*file) {
+	for _, f := range files {
+		if wanted(f) {
+			kept = append(kept, f)
+		}
+	}
+	return kept
 }
 
-// byFolder groups the files that are wanted, in order.
-func byFolder(files []*file, wanted func(*file) bool) (groups [][]*file) {
+// byFolder groups files, in order.
+func byFolder(files []*file) (groups [][]*file) {
 	index := map[*folder]int{}
-	for _, f := range keep(files, wanted) {
+	for _, f := range files {
 		if _, seen := index[f.folder]; !seen {
-			index[f.folder], groups = len(groups), append(groups, nil)
+			index[f.folder] = len(groups)
+			groups = append(groups, nil)
 		}
 		groups[index[f.folder]] = append(groups[index[f.folder]], f)
 	}
@@ -102,11 +111,13 @@ func (t *tree) walk(ctx context.Context, dir string, at *folder, within []fs.Fil
 	if err != nil {
 		return fileio.Error(dir, err)
 	}
-	if t.entries += len(entries); t.entries > maxEntries {
+	t.entries += len(entries)
+	if t.entries > maxEntries {
 		return fmt.Errorf("%s: the set has more than %d files; give a folder further down", dir, maxEntries)
 	}
 	for _, entry := range entries {
-		name, full := entry.Name(), filepath.Join(dir, entry.Name())
+		name := entry.Name()
+		full := filepath.Join(dir, name)
 		switch mode := typeOf(entry, full); {
 		case strings.HasPrefix(name, ".") || slices.Contains([]string{"__MACOSX", "@eaDir", "lost+found"}, name):
 		case mode.IsDir() && holdsExperiment(full):
@@ -143,12 +154,29 @@ func (t *tree) add(full string, at *folder) {
 	if f.isPicture() || label.IsName(base) || label.IsProjectName(base) {
 		t.files = append(t.files, f)
 	}
+	if isReadme(base) {
+		t.readmes = append(t.readmes, f)
+	}
 	t.matlab = t.matlab || path.Ext(base) == ".mat"
 }
 
-// addBeneath adds one file, as a walk from root would.
+func isReadme(name string) bool {
+	return strings.HasPrefix(strings.ToLower(name), "readme") && !imagefile.IsImageName(name)
+}
+
+// addPlace adds a file or a folder, as a walk from root would.
+func (t *tree) addPlace(ctx context.Context, root, place string) error {
+	if info, err := os.Stat(place); err == nil && info.IsDir() {
+		return t.walk(ctx, place, t.folderAt(stepsDown(root, fileio.Absolute(place))), nil)
+	}
+	if !strings.HasPrefix(filepath.Base(place), ".") {
+		t.addBeneath(root, place)
+	}
+	return nil
+}
+
 func (t *tree) addBeneath(root, name string) {
-	t.add(name, t.folderAt(stepsDown(root, filepath.Dir(name))))
+	t.add(name, t.folderAt(stepsDown(root, fileio.Absolute(filepath.Dir(name)))))
 }
 
 // folderAt returns the folder to which the names lead from the set's own.
@@ -165,71 +193,3 @@ func (t *tree) folderAt(names []string) *folder {
 }
 
 func (t *tree) hasPictures() bool { return slices.ContainsFunc(t.files, (*file).isPicture) }
-
-// choose returns the files that a flag's value stands for. That is a path from
-// the set's folder, else one from the current folder, else a name or a pattern at any depth.
-func (t *tree) choose(ctx context.Context, root, flag, value string) ([]*file, error) {
-	var chosen []*file
-	for _, place := range []string{filepath.Join(root, value), value} {
-		if info, err := os.Stat(place); err == nil && (place == value || root != "" && !filepath.IsAbs(value)) {
-			return t.beneath(ctx, place, info.IsDir())
-		}
-	}
-	pattern := segments(value)
-	for _, f := range t.files {
-		if matchesPart(pattern, segments(f.name)) {
-			chosen = append(chosen, f)
-		}
-	}
-	if chosen == nil {
-		return nil, fmt.Errorf("%s %s: no such file or folder", flag, value)
-	}
-	return chosen, nil
-}
-
-// beneath returns the files at place, adding them if they lie outside the tree.
-func (t *tree) beneath(ctx context.Context, place string, isDir bool) (chosen []*file, err error) {
-	here, err := os.Getwd()
-	if err != nil {
-		return nil, err
-	}
-	absolute := func(p string) string {
-		if filepath.IsAbs(p) {
-			return filepath.Clean(p)
-		}
-		return filepath.Join(here, p)
-	}
-	var found tree
-	if isDir {
-		err = found.walk(ctx, place, new(folder).child(filepath.Base(absolute(place))), nil)
-	} else {
-		found.add(place, new(folder))
-	}
-	known := map[string]*file{}
-	for _, f := range t.files {
-		known[absolute(f.path)] = f
-	}
-	for _, f := range found.files {
-		if old := known[absolute(f.path)]; old != nil {
-			f = old
-		} else {
-			t.files = append(t.files, f)
-		}
-		chosen = append(chosen, f)
-	}
-	return chosen, err
-}
-
-// matchesPart reports whether pattern matches neighbouring segments of name.
-func matchesPart(pattern, name []string) bool {
-	matches := func(p, segment string) bool {
-		ok, _ := path.Match(p, segment) // a malformed pattern may still be a name
-		return ok || p == segment
-	}
-	for i := range len(name) - len(pattern) + 1 {
-		if slices.EqualFunc(pattern, name[i:i+len(pattern)], matches) {
-			return true
-		}
-	}
-	return false
-}

@@ -26,7 +26,7 @@ func affixRole(word string) role {
 	switch strings.TrimSuffix(word, "s") {
 	case "image", "img", "photo", "rgb", "sat":
 		return photoRole
-	case "mask", "msk", "gt", "label", "lbl", "seg", "segmentation", "annotation", "anno", "groundtruth":
+	case "mask", "msk", "gt", "label", "lbl", "seg", "segmentation", "annotation", "anno", "groundtruth", "dot":
 		return maskRole
 	case "fix", "fixation", "fixmap", "fixpt", "density":
 		return fixationRole
@@ -97,7 +97,21 @@ func folderSplit(words []string) string {
 
 // isFiller reports whether a word of a folder's name says nothing about which photos it is for.
 func isFiller(word string) bool {
-	return folderRole(word) != noRole || slices.Contains([]string{"data", "dataset", "set", "obj", "ground", "class", "object"}, word)
+	fillers := []string{"data", "dataset", "set", "obj", "ground", "class", "object"}
+	return folderRole(word) != noRole || slices.Contains(fillers, word)
+}
+
+// isNegativeFolder reports whether a folder's name says that its photos have no target.
+func isNegativeFolder(f *folder) bool {
+	for _, name := range segments(f.dir) {
+		switch strings.Join(slices.DeleteFunc(wordsOf(name), isNumber), "") {
+		case "good", "ok", "negative", "negatives", "nodefect", "defectfree":
+			return true
+		case "normal": // elsewhere it may hold maps of surface normals
+			return f.role == photoRole
+		}
+	}
+	return false
 }
 
 func isNumber(word string) bool { return leadingDigits(word) == len(word) }
@@ -109,7 +123,9 @@ func wordSpans(name string) (spans [][2]int) {
 	for i, r := range name {
 		switch end := i + len(string(r)); {
 		case isSeparator(r):
-		case isSeparator(last), unicode.IsDigit(r) != unicode.IsDigit(last), unicode.IsUpper(r) && unicode.IsLower(last):
+		case isSeparator(last),
+			unicode.IsDigit(r) != unicode.IsDigit(last),
+			unicode.IsUpper(r) && unicode.IsLower(last):
 			spans = append(spans, [2]int{i, min(end, len(name))})
 		default:
 			spans[len(spans)-1][1] = min(end, len(name))
@@ -138,10 +154,11 @@ type trimming struct {
 // trimmings returns the ways to take a few words off a name, fewest first.
 func trimmings(name string) (all []trimming) {
 	const maxWords = 4
-	spans, words := wordSpans(name), wordsOf(name)
+	spans := wordSpans(name)
+	words := wordsOf(name)
 	for n := 1; n < len(spans) && n <= maxWords; n++ {
-		end, start := spans[len(spans)-n][0], spans[n-1][1]
-		head, tail := strings.TrimRight(name[:end], " _-."), strings.TrimLeft(name[start:], " _-.")
+		head := strings.TrimRight(name[:spans[len(spans)-n][0]], " _-.")
+		tail := strings.TrimLeft(name[spans[n-1][1]:], " _-.")
 		prefix := slices.Clone(words[:n])
 		slices.Reverse(prefix)
 		all = append(all,

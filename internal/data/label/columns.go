@@ -22,9 +22,9 @@ const (
 
 // columns says where a table keeps what. A column that it lacks is -1.
 type columns struct {
-	geometry                                   geometry
-	values                                     []int
-	photo, class, number, score, width, height int
+	geometry                                             geometry
+	values                                               []int
+	photo, class, number, score, rotation, width, height int
 }
 
 // A header holds a table's column names, reduced to small letters and digits.
@@ -34,7 +34,8 @@ func newHeader(cells []string) header {
 	h := make(header, len(cells))
 	for i, cell := range cells {
 		cell, _, _ = strings.Cut(strings.ToLower(cell), "(") // a unit
-		h[i] = strings.Join(strings.FieldsFunc(cell, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "")
+		words := strings.FieldsFunc(cell, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		h[i] = strings.Join(words, "")
 	}
 	return h
 }
@@ -62,8 +63,12 @@ func (h header) all(names ...string) []int {
 
 func (h header) geometry() (geometry, []int) {
 	const (
-		left, top = "xmin minx left bboxx bboxleft bbleft boxx xtl x0 x1", "ymin miny top bboxy bboxtop bbtop boxy ytl y0 y1"
-		w, height = "bboxwidth bboxw bbwidth boxwidth boxw w width", "bboxheight bboxh bbheight boxheight boxh h height"
+		left    = "xmin minx left bboxx bboxleft bbleft boxx xtl x0 x1"
+		top     = "ymin miny top bboxy bboxtop bbtop boxy ytl y0 y1"
+		width   = "bboxwidth bboxw bbwidth boxwidth boxw w width"
+		height  = "bboxheight bboxh bbheight boxheight boxh h height"
+		centreX = "cx xc xcenter xcentre centerx centrex"
+		centreY = "cy yc ycenter ycentre centery centrey"
 	)
 	for _, form := range []struct {
 		geometry geometry
@@ -72,9 +77,9 @@ func (h header) geometry() (geometry, []int) {
 		{viaCells, h.all("regionshapeattributes", "regionattributes")},
 		{corners, h.all("x0", "y0", "x1", "y1")},
 		{corners, h.all(left, top, "xmax maxx right xbr x2", "ymax maxy bottom ybr y2")},
-		{cornerSize, h.all(left, top, w, height)},
-		{centreSize, h.all("cx xc xcenter xcentre centerx centrex", "cy yc ycenter ycentre centery centrey", w, height)},
-		{plainSize, h.all("x", "y", w, height)},
+		{cornerSize, h.all(left, top, width, height)},
+		{centreSize, h.all(centreX, centreY, width, height)},
+		{plainSize, h.all("x", "y", width, height)},
 		{point, h.all("x fixx fixationx gazex", "y fixy fixationy gazey")},
 	} {
 		if form.values != nil {
@@ -86,11 +91,14 @@ func (h header) geometry() (geometry, []int) {
 
 func (h header) columns() (columns, error) {
 	c := columns{
-		photo:  h.first("filename file imagename imagefile imagefilename imagepath filepath image img imgname imgpath photo picture stimulus path imageid frame"),
-		class:  h.first("class classname label labelname category categoryname species object type"),
-		score:  h.first("score confidence"),
-		number: h.first("classid categoryid labelid"),
-		width:  h.first("imagewidth imgwidth imagew imgw"), height: h.first("imageheight imgheight imageh imgh"),
+		photo: h.first("filename file imagename imagefile imagefilename imagepath filepath " +
+			"image img imgname imgpath photo picture stimulus path imageid frame"),
+		class:    h.first("class classname label labelname category categoryname species object type"),
+		score:    h.first("score confidence"),
+		number:   h.first("classid categoryid labelid"),
+		width:    h.first("imagewidth imgwidth imagew imgw"),
+		rotation: h.first("rotation angle theta"),
+		height:   h.first("imageheight imgheight imageh imgh"),
 	}
 	c.geometry, c.values = h.geometry()
 	if c.photo < 0 {
@@ -99,7 +107,8 @@ func (h header) columns() (columns, error) {
 		c.class = h.first("name")
 	}
 	if c.geometry == corners && c.width < 0 {
-		c.width, c.height = h.first("width"), h.first("height")
+		c.width = h.first("width")
+		c.height = h.first("height")
 	}
 	for _, i := range append([]int{c.photo, c.class}, c.values...) {
 		if i >= 0 && slices.Contains(h[i+1:], h[i]) {

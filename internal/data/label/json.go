@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 )
 
@@ -18,11 +17,15 @@ func parseJSON(contents string) (file File, err error) {
 		return parseLabelMe(contents)
 	case has("regions") && has("filename"):
 		return parseVIA(contents)
+	case has("result") && has("data") && (has("annotations") || has("completions")):
+		return parseLabelStudio(contents)
+	case has("original_width") && has("annotation_id"):
+		return File{Format: LabelStudio, Many: true}, errors.New("this is Label Studio's JSON-MIN; export it as JSON")
 	}
 	if _, err := decodeJSON[json.RawMessage](contents); err != nil {
 		return File{}, err
 	}
-	return File{}, errors.New("this JSON is not COCO, LabelMe or VIA; export the labels as one of them")
+	return File{}, errors.New("this JSON is not COCO, LabelMe, Label Studio or VIA; export the labels as one of them")
 }
 
 func hasKey(contents, key string) bool {
@@ -51,9 +54,10 @@ type number float64
 
 func (n *number) UnmarshalJSON(raw []byte) error {
 	v, err := parseNumber(strings.Trim(string(raw), `"`))
-	if *n = number(v); err != nil {
+	if err != nil {
 		return fmt.Errorf("in a shape's coordinates, %w", err)
 	}
+	*n = number(v)
 	return nil
 }
 
@@ -76,11 +80,13 @@ func (w *word) UnmarshalJSON(raw []byte) error {
 	return nil
 }
 
-// pixels returns a recorded width or height, or 0 if there is none.
-func (w word) pixels() float64 {
-	v, _ := strconv.ParseFloat(string(w), 32)
-	if !(v < maxCoordinate) {
-		return 0
-	}
-	return v
+func (w word) isTrue() bool {
+	s := strings.TrimSpace(string(w))
+	return s == "1" || strings.EqualFold(s, "true")
+}
+
+// wordOf returns an id as a word, so that 7 and "7" are equal.
+func wordOf(id ID) word {
+	w, _ := decodeJSON[word](string(id))
+	return w
 }

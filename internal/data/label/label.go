@@ -3,11 +3,11 @@
 package label
 
 import (
-	"errors"
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"image"
 	"iter"
-	"math"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -20,30 +20,44 @@ import (
 
 // The formats of label files.
 const (
-	COCO      = "coco"
-	LabelMe   = "labelme"
-	VIA       = "via"
-	VOC       = "voc"
-	YOLO      = "yolo"
-	CSV       = "csv"
-	Fixations = "fixations"
+	COCO        = "coco"
+	CVAT        = "cvat"
+	LabelMe     = "labelme"
+	LabelStudio = "label-studio"
+	VIA         = "via"
+	VOC         = "voc"
+	YOLO        = "yolo"
+	CSV         = "csv"
+	Fixations   = "fixations"
 )
 
 const maxFileSize = 512 << 20
 
 // A File is the contents of a label file.
 type File struct {
-	Format  string // empty if it is in none that is known
-	Many    bool   // it names its photos; otherwise its one record is for the photo named like the file
-	Records []Record
-	Warning string // what had to be assumed
+	Format     string // empty if it is in none that is known
+	Many       bool   // it names its photos; otherwise its one record is for the photo named like the file
+	Records    []Record
+	Categories []Category // COCO's
+	Warning    string     // what had to be assumed
+}
+
+// An ID is one of COCO's ids as JSON, which is a number or a string.
+type ID = json.RawMessage
+
+// A Category is one of COCO's classes.
+type Category struct {
+	ID   ID     `json:"id"`
+	Name string `json:"name"`
 }
 
 // A Record is what a file says about one photo.
 type Record struct {
-	Photo  string      // the name as written, if any
-	Size   image.Point // of the picture that was drawn on; zero if not recorded
-	Marks  []Mark
+	Photo  string         // the name as written, if any
+	ID     ID             // in COCO
+	Subset string         // the name of the part of the set that it is in, if any
+	Size   image.Point    // of the picture that was drawn on; zero if not recorded
+	Marks  []Mark         // in the order in which they were drawn
 	Points []region.Point // fixations
 }
 
@@ -52,15 +66,33 @@ func (r *Record) MayBeResult() bool {
 	return !slices.ContainsFunc(r.Marks, func(m Mark) bool { return !m.Scored })
 }
 
-// A Mark is one labelled object. It has an outline or else pixels.
+// A Mark is one labelled shape. It has an outline or else pixels.
 type Mark struct {
 	Class, Number string // either may be empty
+	Kind          Kind
+	Group         string // if not empty, the marks of one class and group are one object
 	Place         string // where the file has it, such as "line 3"
-	Outline       region.Outline
-	Relative      bool // the outline is in fractions of the picture
-	Scored        bool // it has a confidence, or its format would not show one
-	Pixels        func(size image.Point) (ops.Mask, error)
+	Scored        bool   // it has a confidence, or its format would not show one
+
+	Outline  region.Outline
+	Relative bool // the outline is in fractions of the picture
+	IsBox    bool // in YOLO, the outline was given as a box
+	Pixels   Pixels
 }
+
+// Pixels returns a mark's mask in a picture of that size.
+type Pixels func(size image.Point) (ops.Mask, error)
+
+// A Kind says what a mark stands for.
+type Kind int
+
+// The kinds of marks.
+const (
+	Object    Kind = iota
+	Difficult      // an object or a crowd that need not be found, and is no mistake to find
+	Void           // neither target nor ground, whatever was drawn there before
+	Ground         // a hole in whatever was drawn there before
+)
 
 // IsName reports whether a file of that name might hold labels.
 func IsName(name string) bool { return parserFor(name) != nil }
@@ -70,7 +102,7 @@ func parserFor(name string) func(string) (File, error) {
 	case ".json":
 		return parseJSON
 	case ".xml":
-		return parseVOC
+		return parseXML
 	case ".txt":
 		return parseText
 	case ".csv", ".tsv":
@@ -87,20 +119,20 @@ func Read(path string) (File, error) {
 		return File{}, err
 	}
 	file, err := parserFor(path)(contents)
-	if err != nil {
-		file.Records, err = nil, fmt.Errorf("%s: %w", path, err)
+	if err := cmp.Or(text.CheckUTF8(contents), err); err != nil {
+		return File{Format: file.Format, Many: file.Many}, fmt.Errorf("%s: %w", path, err)
 	}
-	return file, err
+	return file, nil
 }
 
-// Lines yields the lines that are neither blank nor comments, trimmed, with their numbers.
+// Lines yields the lines that are not blank, trimmed, with their numbers.
 func Lines(contents string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		n := 0
 		for line := range strings.Lines(unixLines(contents)) {
 			n++
 			line = strings.Trim(strings.TrimSpace(line), "\ufeff\x1a") // left by joining files, and by DOS
-			if line != "" && line[0] != '#' && !yield(n, line) {
+			if line != "" && !yield(n, line) {
 				return
 			}
 		}
@@ -112,54 +144,3 @@ func unixLines(s string) string {
 }
 
 func lineName(n int) string { return "line " + strconv.Itoa(n) }
-
-// maxCoordinate keeps the arithmetic on outlines far from overflow.
-const maxCoordinate = 1e9
-
-// parseNumber reads a coordinate, written with a decimal point or comma.
-func parseNumber(s string) (float64, error) {
-	s = strings.TrimSpace(s)
-	v, err := strconv.ParseFloat(strings.Replace(s, ",", ".", 1), 64)
-	switch {
-	case s == "":
-		return 0, errors.New("a number is missing")
-	case err != nil || math.IsNaN(v):
-		return 0, fmt.Errorf("%.40q is not a number", s)
-	case math.Abs(v) > maxCoordinate:
-		return 0, fmt.Errorf("%.40s is too large for a place in a picture", s)
-	}
-	return v, nil
-}
-
-func parseNumbers(words ...string) (values []float64, err error) {
-	values = make([]float64, len(words))
-	for i, word := range words {
-		if values[i], err = parseNumber(word); err != nil {
-			return nil, err
-		}
-	}
-	return values, nil
-}
-
-// pairUp reads x, y, x, y and so on.
-func pairUp[T ~float64](values []T) []region.Point {
-	points := make([]region.Point, len(values)/2)
-	for i := range points {
-		points[i] = region.Point{X: float64(values[2*i]), Y: float64(values[2*i+1])}
-	}
-	return points
-}
-
-// sizeOf returns zero for the zeros and negatives that tools write when they do not know.
-func sizeOf[T ~float64](w, h T) image.Point {
-	if w < 1 || h < 1 {
-		return image.Point{}
-	}
-	return image.Pt(int(w+0.5), int(h+0.5))
-}
-
-// centredBox returns the box with that centre and size.
-func centredBox(x, y, w, h float64) region.Outline {
-	dx, dy := float64(w/2), float64(h/2)
-	return region.Box(x-dx, y-dy, x+dx, y+dy)
-}

@@ -25,7 +25,15 @@ func save(t *testing.T, name, contents string) string {
 // draw reads a file and describes its marks on a picture of 40 × 30.
 func draw(path string) (string, error) {
 	file, err := Read(path)
-	words, size := []string{file.Format}, image.Pt(40, 30)
+	if err != nil {
+		return "", err
+	}
+	return drawFile(file)
+}
+
+func drawFile(file File) (_ string, err error) {
+	words := []string{file.Format}
+	size := image.Pt(40, 30)
 	for _, r := range file.Records {
 		words = append(words, r.Photo)
 		if r.Size != (image.Point{}) {
@@ -66,14 +74,14 @@ func TestRead(t *testing.T) {
 		{"quoted.json", coco(`"category_id": 2, "bbox": ["4", 6.0, 8, 12], "segmentation": null`), "coco a 2" + box},
 		{"runs.json", coco(`"segmentation": {"size": [30, 40], "counts": [58, 4, 1138]}`), "coco a (1,0)-(3,30)=4"},
 		{"packed.json", coco(`"segmentation": {"size": [30, 40], "counts": "o13k0OfQ1"}`), "coco a (2,3)-(4,6)=5"},
-		{"circle.json", labelMe(`{"label": "x", "shape_type": "circle", "points": [[10, 10], [13, 14]]}, {"label": "__ignore__"}`), "labelme x(5,5)-(15,15)=80"},
-		{"group.json", labelMe(`{"group_id": 0, "points": [[0,0],[2,0],[2,2],[0,2]]}, {"group_id": 0, "shape_type": "rectangle", "points": [[8,8],[6,6]]}`), "labelme (0,0)-(8,8)=8"},
+		{"circle.json", labelMe(`{"label": "x", "shape_type": "circle", "points": [[10, 10], [13, 14]]}`), "labelme x(5,5)-(15,15)=80"},
+		{"group.json", labelMe(`{"group_id": 0, "points": [[0,0],[2,0],[2,2],[0,2]]}, {"group_id": 0, "shape_type": "rectangle", "points": [[8,8],[6,6]]}`), "labelme (0,0)-(2,2)=4 (6,6)-(8,8)=4"},
 		{"mask.json", labelMe(`{"shape_type": "mask", "points": [[5,5],[6,6]], "mask": "` + base64.StdEncoding.EncodeToString(patch.Bytes()) + `"}`), "labelme (5,5)-(7,7)=3"},
 		{"via1.json", `{"k": {"filename": "a", "regions": {"0": {"shape_attributes": {"name": "polygon", "all_points_x": [4,12,12,4], "all_points_y": [6,6,18,18]}}}}}`, "via a " + box},
 		{"project.json", `{"_via_settings": {}, "_via_img_metadata": {"k": {"filename": "a", "regions": [
 			{"shape_attributes": {"name": "circle", "cx": 10, "cy": 10, "r": 5}, "region_attributes": {"note": "n", "Type": {"can": true, "cup": false}}}]}}}`, "via a can(5,5)-(15,15)=80"},
 		{"via.csv", "filename,region_shape_attributes,region_attributes\na,\"{\"\"name\"\":\"\"rect\"\",\"\"x\"\":4,\"\"y\"\":6,\"\"width\"\":8,\"\"height\"\":12}\",{}\nb,{},{}\n", "via a " + box + " b"},
-		{"latin.xml", "<?xml version=\"1.0\" encoding=\"ISO-8859-1\"?><annotation><object><name>b\xe9b\xe9</name><part><name>hand</name></part>" +
+		{"declared.xml", "<?xml version=\"1.0\" encoding=\"UTF-16\"?><annotation><object><name>bébé</name><part><name>hand</name></part>" +
 			"<bndbox><xmin> 4.2 </xmin><ymin>6</ymin><xmax>12</xmax><ymax>18</ymax></bndbox></object></annotation>", "voc bébé" + box},
 		{"confidence.txt", "# found\r3.0  0.2\t0.4 0.2 0.4 0.97\r", "yolo 3" + box},
 		{"commas.txt", "0 0,2 0,4 0,2 0,4\n", "yolo 0" + box},
@@ -84,6 +92,7 @@ func TestRead(t *testing.T) {
 		{"excel.csv", "\ufeffsep=;\r\nImage;X Min;Y_MIN;xMax (px);YMax\r\n;;;;\r\n\"a;1\";4,2;6;12,125;18\r\n", "csv a;1 " + box},
 		{"centre.tsv", "file\tlabel\tcx\tcy\tw\th\na\t\t0.2\t0.4\t0.2\t0.4\n", "csv a " + box},
 		{"zero.csv", "image, x, y, x0, y0, x1, y1\na, 8, 9, 4, 6, 12, 18\n", "csv a " + box},
+		{"hash.csv", "class,file,x1,y1,x2,y2\n# a note\n# 1,a,4,6,12,18\n", "csv a # 1" + box},
 		{"one photo.csv", "x,y\n1,2\n3,4\n", "fixations {1 2} {3 4}"},
 	} {
 		if got, err := draw(save(t, c.name, c.contents)); got != c.want || err != nil {
@@ -95,7 +104,7 @@ func TestRead(t *testing.T) {
 func TestReadRefuses(t *testing.T) {
 	for _, c := range []struct{ name, contents, want string }{
 		{"a.json", "{\"shapes\":\n[", "a.json: line 2: not valid JSON"},
-		{"a.json", `{"name": "x"}`, "not COCO, LabelMe or VIA"},
+		{"a.json", `{"name": "x"}`, "not COCO, LabelMe, Label Studio or VIA"},
 		{"a.json", `{"shapes": 3}`, `a JSON number, which does not belong at "Shapes"`},
 		{"a.json", coco(`"bbox": [1, 2, 3]`), "annotation 3: has neither"},
 		{"a.json", coco(`"bbox": [1, 2, 3, 1e300]`), "too large"},
@@ -115,6 +124,10 @@ func TestReadRefuses(t *testing.T) {
 		{"a.csv", "file;x1;y1;x2;y2\na;1;2;1,234;4\n", "line 2: 1,234 could be"},
 		{"a.csv", "file,x1,y1,x2,y2,x1\n", `two columns are named "x1"`},
 		{"a.csv", "file,x,y,w,h\na,.5,.5,.1,.1\n", "are fractions"},
+		{"a.csv", "file,x1,y1,x2,y2,angle\na,1,2,3,4,0\na,1,2,3,4,30\n", "line 3: has an angle"},
+		{"a.csv", "file,x1,y1,x2,y2\nPr\xfcfung,1,2,3,4\n", "a.csv: line 2: is not UTF-8"},
+		{"a.txt", "0\x00 \x00", "line 1: is not UTF-8"},
+		{"a.txt", "0 .5 .5 .2 .2 .5 .5 1 .45 .45 0 .5 .55 1\n", "keypoints"},
 		{"a.csv", "file,x,y,w\n", "part of a box"},
 	} {
 		if _, err := draw(save(t, c.name, c.contents)); err == nil || !strings.Contains(err.Error(), c.want) {
@@ -125,10 +138,11 @@ func TestReadRefuses(t *testing.T) {
 
 func TestReadProject(t *testing.T) {
 	for _, c := range []struct{ name, contents, want string }{
-		{"data.yaml", "train: a\nvalid: [b, c]\ntest:\nnames: [can, no]\n", "{map[0:can 1:no] [a] [b c] []}"},
-		{"data.yml", "names:\n  0: can\n  7: 12\n", "{map[0:can 7:12] [] [] []}"},
-		{"classes.txt", "\ufeffred can\r\ncup\r\n\r\n", "{map[0:red can 1:cup] [] [] []}"},
-		{"other.yaml", "- 1\n", "{map[] [] [] []}"},
+		{"data.yaml", "train: a\nvalid: [b, c]\ntest:\nnames: [can, no]\n", "{map[0:can 1:no]  [a] [b c] []}"},
+		{"data.yaml", "path: p\ntrain: a\nvalidation: b\n", "{map[] p [a] [b] []}"},
+		{"data.yml", "names:\n  0: can\n  7: 12\n", "{map[0:can 7:12]  [] [] []}"},
+		{"classes.txt", "\ufeff#1 can\r\ncup\r\n\r\n", "{map[0:#1 can 1:cup]  [] [] []}"},
+		{"other.yaml", "- 1\n", "{map[]  [] [] []}"},
 	} {
 		if got, err := ReadProject(save(t, c.name, c.contents)); fmt.Sprint(got) != c.want || err != nil {
 			t.Errorf("%s: got %v (%v), want %s", c.name, got, err, c.want)

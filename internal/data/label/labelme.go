@@ -32,22 +32,20 @@ func parseLabelMe(contents string) (File, error) {
 	if err != nil {
 		return file, err
 	}
-	record := Record{Photo: doc.ImagePath, Size: sizeOf(doc.ImageWidth.pixels(), doc.ImageHeight.pixels())}
-	groups := map[[2]word]int{}
+	record := Record{Photo: doc.ImagePath, Size: sizeOf(doc.ImageWidth, doc.ImageHeight)}
 	for i, s := range doc.Shapes {
-		if s.Label == "__ignore__" || s.Label == "_background_" {
-			continue
+		mark := Mark{Place: fmt.Sprint("shape ", i+1)}
+		switch s.Label {
+		case "__ignore__":
+			mark.Kind = Void
+		case "_background_":
+			mark.Kind = Ground
+		default:
+			mark.Class = string(s.Label)
+			mark.Group = string(s.Group)
 		}
-		mark := Mark{Class: string(s.Label), Place: fmt.Sprint("shape ", i+1)}
 		if err := s.shape(&mark); err != nil {
 			return file, fmt.Errorf("%s: %w", mark.Place, err)
-		}
-		if group := [2]word{s.Label, s.Group}; s.Group != "" && mark.Outline != nil {
-			if first, seen := groups[group]; seen {
-				record.Marks[first].Outline = append(record.Marks[first].Outline, mark.Outline...)
-				continue
-			}
-			groups[group] = len(record.Marks)
 		}
 		record.Marks = append(record.Marks, mark)
 	}
@@ -56,12 +54,9 @@ func parseLabelMe(contents string) (File, error) {
 }
 
 func (s labelMeShape) shape(mark *Mark) error {
-	var p []region.Point
-	for _, xy := range s.Points {
-		if len(xy) != 2 {
-			return errors.New("a point is not a pair of numbers")
-		}
-		p = append(p, pairUp(xy)...)
+	p, err := pointPairs(s.Points)
+	if err != nil {
+		return err
 	}
 	switch {
 	case len(p) == 0:
@@ -87,22 +82,20 @@ func (s labelMeShape) shape(mark *Mark) error {
 
 // pasteMask lays a small PNG at corner, in a picture of that size.
 func pasteMask(encoded []byte, corner, size image.Point) (ops.Mask, error) {
-	mask := ops.Mask{W: size.X, H: size.Y}
-	if config, err := png.DecodeConfig(bytes.NewReader(encoded)); err != nil || config.Width > 2*size.X || config.Height > 2*size.Y {
-		return mask, errors.New("its mask is not a PNG that fits the picture")
+	config, err := png.DecodeConfig(bytes.NewReader(encoded))
+	if err != nil || !fits(image.Pt(config.Width, config.Height), size) {
+		return ops.Mask{}, errors.New("its mask is not a PNG that fits the picture")
 	}
 	decoded, err := png.Decode(bytes.NewReader(encoded))
 	if err != nil {
-		return mask, fmt.Errorf("its mask is damaged: %w", err)
+		return ops.Mask{}, fmt.Errorf("its mask is damaged: %w", err)
 	}
-	patch := imagefile.FromImage(decoded)
-	inside := patch.Bounds().Add(corner).Intersect(image.Rectangle{Max: size})
-	row := make([]byte, size.X)
-	for y := inside.Min.Y; y < inside.Max.Y; y++ {
-		for x := inside.Min.X; x < inside.Max.X; x++ {
-			row[x] = byte(min(patch.R[(y-corner.Y)*patch.W+x-corner.X], 1))
+	im := imagefile.FromImage(decoded)
+	patch := ops.Mask{W: im.W, H: im.H}
+	for i, level := range im.R {
+		if level > 0 {
+			appendSpan(&patch, i, i+1)
 		}
-		mask.AppendRow(y, row)
 	}
-	return mask, nil
+	return region.Paste(patch, corner, size), nil
 }

@@ -1,6 +1,7 @@
 package label
 
 import (
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -42,7 +43,8 @@ func (r row) pick(columns ...int) []string {
 func parseTable(contents string) (File, error) {
 	reader, names := findHeader(unixLines(contents))
 	if reader == nil {
-		return File{}, errors.New("no header line says what the columns are; name them filename, xmin, ymin, xmax, ymax and class, or filename, x and y for fixations")
+		return File{}, errors.New("no header line says what the columns are; " +
+			"name them filename, xmin, ymin, xmax, ymax and class, or filename, x and y for fixations")
 	}
 	c, err := names.columns()
 	file := File{Format: CSV, Many: c.photo >= 0}
@@ -52,11 +54,12 @@ func parseTable(contents string) (File, error) {
 	case viaCells:
 		file.Format = VIA
 	case plainSize:
-		file.Warning = "x and y are taken as a box's top left corner; name them left and top to confirm it, or cx and cy if they are its centre"
+		file.Warning = "x and y are taken as a box's top left corner; " +
+			"name them left and top to confirm it, or cx and cy if they are its centre"
 	}
 	t := table{columns: c}
 	if err == nil {
-		t.rows, err = readRows(reader, names)
+		t.rows, err = t.readRows(reader, names)
 	}
 	if err == nil && file.Many && t.rows == nil {
 		return File{}, errors.New("has a header but no rows")
@@ -75,7 +78,9 @@ func findHeader(contents string) (*csv.Reader, header) {
 	const maxTitleRows = 20
 	for _, separator := range ",;\t|" {
 		reader := csv.NewReader(strings.NewReader(contents))
-		reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = separator, -1, separator != '\t'
+		reader.Comma = separator
+		reader.FieldsPerRecord = -1
+		reader.TrimLeadingSpace = separator != '\t'
 		for range maxTitleRows {
 			cells, _ := reader.Read() // a title need not be valid CSV
 			names := newHeader(cells)
@@ -88,7 +93,7 @@ func findHeader(contents string) (*csv.Reader, header) {
 }
 
 // readRows leaves out empty rows, comments and repeats of the header.
-func readRows(reader *csv.Reader, names header) (rows []row, err error) {
+func (t table) readRows(reader *csv.Reader, names header) (rows []row, err error) {
 	for {
 		cells, err := reader.Read()
 		if e, ok := errors.AsType[*csv.ParseError](err); ok {
@@ -99,14 +104,17 @@ func readRows(reader *csv.Reader, names header) (rows []row, err error) {
 		line, _ := reader.FieldPos(0)
 		used := 0
 		for i := range cells {
-			if cells[i] = strings.Trim(strings.TrimSpace(cells[i]), "\x1a"); cells[i] != "" {
+			cells[i] = strings.Trim(strings.TrimSpace(cells[i]), "\x1a")
+			if cells[i] != "" {
 				used = i + 1
 			}
 		}
+		isClassFirst := t.class == 0 && used > slices.Max(t.values) // a class may be named "# 1"
 		switch {
-		case used == 0, strings.HasPrefix(cells[0], "# "), slices.Equal(newHeader(cells), names):
+		case used == 0, strings.HasPrefix(cells[0], "# ") && !isClassFirst, slices.Equal(newHeader(cells), names):
 		case used > len(names):
-			return nil, fmt.Errorf("%s: has %d cells, but the header has %d; put quotes around a value that holds %q", lineName(line), used, len(names), reader.Comma)
+			return nil, fmt.Errorf("%s: has %d cells, but the header has %d; put quotes around a value that holds %q",
+				lineName(line), used, len(names), reader.Comma)
 		default:
 			rows = append(rows, row{line, cells})
 		}
@@ -117,14 +125,16 @@ func readRows(reader *csv.Reader, names header) (rows []row, err error) {
 // decimal, and one such as 1.234 if it does.
 func (t table) checkSeparators() error {
 	grouped := regexp.MustCompile(`^-?[1-9]\d{0,2}[.,]\d{3}$`)
-	doubtful, decimal := map[bool]error{}, false // by whether the mark is a comma
+	doubtful := map[bool]error{} // by whether the mark is a comma
+	decimal := false
 	for _, r := range t.rows {
 		for _, cell := range r.pick(t.values...) {
 			comma := strings.Contains(cell, ",")
 			if !grouped.MatchString(cell) {
 				decimal = decimal || comma
 			} else if doubtful[comma] == nil {
-				doubtful[comma] = fmt.Errorf("%s: %s could be a fraction or thousands; write numbers with a decimal point and no separator of thousands", lineName(r.line), cell)
+				doubtful[comma] = fmt.Errorf("%s: %s could be a fraction or thousands; "+
+					"write numbers with a decimal point and no separator of thousands", lineName(r.line), cell)
 			}
 		}
 	}
@@ -132,16 +142,20 @@ func (t table) checkSeparators() error {
 }
 
 func (t table) records() ([]Record, error) {
-	records, recordOf := []Record{}, map[string]int{}
+	var records []Record
+	recordOf := map[string]int{}
 	if t.photo < 0 {
-		records, recordOf[""] = []Record{{}}, 0
+		records = []Record{{}}
+		recordOf[""] = 0
 	}
 	relative := t.inFractions()
 	if relative && (t.geometry == plainSize || t.geometry == point) {
-		return nil, errors.New("x and y are fractions, and could be measured from or to more than one point; give pixels, or name a box's columns left and top, or cx and cy")
+		return nil, errors.New("x and y are fractions, and could be measured from or to more than one point; " +
+			"give pixels, or name a box's columns left and top, or cx and cy")
 	}
 	if t.sizesAreOfBoxes() {
-		t.width, t.height = -1, -1
+		t.width = -1
+		t.height = -1
 	}
 	for _, r := range t.rows {
 		name := r.cell(t.photo)
@@ -179,10 +193,9 @@ func (t table) sizesAreOfBoxes() bool {
 }
 
 func (t table) addRow(record *Record, r row, relative bool) error {
-	place, cells := lineName(r.line), r.pick(t.values...)
-	if size, err := parseNumbers(r.pick(t.width, t.height)...); err == nil {
-		record.Size = sizeOf(size[0], size[1])
-	}
+	place := lineName(r.line)
+	cells := r.pick(t.values...)
+	record.Size = cmp.Or(sizeOf(word(r.cell(t.width)), word(r.cell(t.height))), record.Size)
 	if t.geometry == viaCells {
 		marks, err := parseVIACells(cells[0], cells[1], place)
 		record.Marks = append(record.Marks, marks...)
@@ -199,7 +212,18 @@ func (t table) addRow(record *Record, r row, relative bool) error {
 		record.Points = append(record.Points, pairUp(v)...)
 		return nil
 	}
-	record.Marks = append(record.Marks, Mark{Class: r.cell(t.class), Number: r.cell(t.number), Place: place, Outline: t.box(v), Relative: relative, Scored: r.cell(t.score) != ""})
+	if angle, _ := parseNumber(r.cell(t.rotation)); angle != 0 {
+		return fmt.Errorf("%s: has an angle, and a table does not say how its boxes turn; "+
+			"export the labels as COCO, or rename the column if the boxes are upright", place)
+	}
+	record.Marks = append(record.Marks, Mark{
+		Class:    r.cell(t.class),
+		Number:   r.cell(t.number),
+		Place:    place,
+		Scored:   r.cell(t.score) != "",
+		Outline:  t.box(v),
+		Relative: relative,
+	})
 	return nil
 }
 

@@ -78,7 +78,8 @@ func decodeCollection[T any](raw string) ([]T, error) {
 
 // parseVIACells reads the two JSON cells of a row of VIA's CSV. A photo with no regions has empty ones.
 func parseVIACells(shape, attributes, place string) ([]Mark, error) {
-	r, err := decodeJSON[viaRegion](`{"shape_attributes":` + cmp.Or(shape, "{}") + `,"region_attributes":` + cmp.Or(attributes, "{}") + "}")
+	const form = `{"shape_attributes": %s, "region_attributes": %s}`
+	r, err := decodeJSON[viaRegion](fmt.Sprintf(form, cmp.Or(shape, "{}"), cmp.Or(attributes, "{}")))
 	if err != nil {
 		return nil, fmt.Errorf("%s: the region's attributes are not as VIA writes them", place)
 	}
@@ -131,7 +132,7 @@ func (s viaShape) outline() (region.Outline, error) {
 	case "polygon", "polyline":
 		return s.path()
 	}
-	return nil, fmt.Errorf("the shape %q cannot be read; draw it as a polygon", s.Name)
+	return nil, errShape(s.Name)
 }
 
 func (s viaShape) path() (region.Outline, error) {

@@ -16,6 +16,7 @@ import (
 type Predictions struct {
 	Class  string
 	Photos []Predicted
+	IDs    IDs // for COCO; without them, photos and the class are numbered from 1
 }
 
 // Predicted is one photo, whether or not anything was found in it.
@@ -49,44 +50,6 @@ func (p *Predictions) WriteCSV(w io.Writer) error {
 		}
 	}
 	return text.WriteCSV(w, rows)
-}
-
-// WriteCOCO writes a COCO annotation file.
-func (p *Predictions) WriteCOCO(w io.Writer) error {
-	type image struct {
-		ID     int    `json:"id"`
-		File   string `json:"file_name"`
-		Width  int    `json:"width"`
-		Height int    `json:"height"`
-	}
-	type annotation struct {
-		ID       int     `json:"id"`
-		Image    int     `json:"image_id"`
-		Category int     `json:"category_id"`
-		Box      [4]int  `json:"bbox"`
-		Area     int     `json:"area"`
-		Crowd    int     `json:"iscrowd"`
-		Score    float64 `json:"score"`
-	}
-	type category struct {
-		ID   int    `json:"id"`
-		Name string `json:"name"`
-	}
-	file := struct {
-		Images      []image      `json:"images"`
-		Annotations []annotation `json:"annotations"`
-		Categories  []category   `json:"categories"`
-	}{[]image{}, []annotation{}, []category{{1, p.Class}}}
-	for i, photo := range p.Photos {
-		file.Images = append(file.Images, image{i + 1, filepath.ToSlash(photo.Path), photo.Size.X, photo.Size.Y})
-		for _, b := range photo.Boxes {
-			file.Annotations = append(file.Annotations, annotation{
-				ID: len(file.Annotations) + 1, Image: i + 1, Category: 1,
-				Box: [4]int{b.Min.X, b.Min.Y, b.Dx(), b.Dy()}, Area: b.Dx() * b.Dy(), Score: b.Score,
-			})
-		}
-	}
-	return text.WriteJSON(w, file)
 }
 
 // YOLOFile returns where the labels of a photo lie in a folder.

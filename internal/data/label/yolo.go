@@ -17,10 +17,14 @@ func parseText(contents string) (File, error) {
 		record Record
 	)
 	for n, line := range Lines(contents) {
+		if strings.HasPrefix(line, "#") {
+			continue
+		}
 		values, err := parseNumbers(splitValues(line)...)
 		switch {
 		case file.Format == "" && err != nil:
-			return file, fmt.Errorf("%s: %w; YOLO's lines are class, x, y, width and height, all numbers", lineName(n), err)
+			const form = "YOLO's lines are class, x, y, width and height, all numbers"
+			return file, fmt.Errorf("%s: %w; %s", lineName(n), err, form)
 		case file.Format == "" && len(values) == 2:
 			file.Format = Fixations
 		case file.Format == "" && len(values) >= 5:
@@ -72,23 +76,26 @@ func yoloMark(values []float64) (Mark, error) {
 	if len(values) < 5 {
 		return Mark{}, fmt.Errorf("has %d numbers, but YOLO needs class, x, y, width and height", len(values))
 	}
-	class, v := values[0], values[1:]
+	class := values[0]
 	if class < 0 || class != math.Floor(class) {
 		return Mark{}, errors.New("does not begin with a class number, as YOLO's lines do")
 	}
-	v = v[:len(v)&^1]
-	for i, value := range v {
-		if math.Abs(value) <= maxFraction {
-			continue
-		}
-		if i >= 6 && value == 2 {
-			return Mark{}, errors.New("holds keypoints, which cannot be read; export boxes or polygons")
-		}
-		return Mark{}, fmt.Errorf("%v looks like pixels, but YOLO's values are fractions of the picture, from 0 to 1; divide by its width and height", value)
+	v := values[1:]
+	if hasVisibilities(v) {
+		return Mark{}, ErrKeypoints
 	}
-	mark := Mark{Number: strconv.Itoa(int(class)), Relative: true, Scored: true, Outline: region.Outline{pairUp(v)}}
-	if len(v) == 4 {
+	v = v[:len(v)&^1]
+	for _, value := range v {
+		if math.Abs(value) > maxFraction {
+			return Mark{}, fmt.Errorf("%v looks like pixels, but YOLO's values are fractions of the picture, "+
+				"from 0 to 1; divide by its width and height", value)
+		}
+	}
+	mark := Mark{Number: strconv.Itoa(int(class)), Scored: true, Relative: true, IsBox: len(v) == 4}
+	if mark.IsBox {
 		mark.Outline = centredBox(v[0], v[1], v[2], v[3])
+	} else {
+		mark.Outline = region.Outline{pairUp(v)}
 	}
 	return mark, nil
 }

@@ -7,27 +7,29 @@ import (
 	"dorsal/ops"
 )
 
-// byColour takes all but the background colour as target.
+// byColour takes all but the ground's colour as target.
 func (pic *picture) byColour(soft bool) Mask {
 	var (
 		mask   Mask
 		ground shade // black
 	)
-	if common := pic.commonest(); common.isWhite() && 2*common.area > pic.size.X*pic.size.Y {
+	common := pic.commonest()
+	if common.isWhite() && 2*common.area > pic.size.X*pic.size.Y {
 		ground = common.shade
-	} else if len(pic.patches) > 1 && !pic.has(func(p patch) bool { return p.level() <= white/16 }) {
-		ground, mask.Warning = common.shade, "has no black, so its commonest colour is taken as background"
+	} else if soft && !pic.has(func(p patch) bool { return p.level() <= white/16 }) {
+		ground = common.shade
+		mask.Warning = "has no black, so its commonest colour is taken as the ground"
 	}
 	contrast := func(s shade) int {
 		apart := func(a, b uint16) int { return int(max(a, b) - min(a, b)) }
 		return max(apart(s.R, ground.R), apart(s.G, ground.G), apart(s.B, ground.B))
 	}
 	if soft {
-		mask.Layers = []Layer{{Mask: pic.halfOfEachPeak(contrast)}}
+		mask.Layers = []Layer{{Mask: pic.halfOfEachPeak(contrast)}, {Ground: true}}
 		return mask
 	}
-	mask.Layers = pic.layers(func(s shade) (string, bool) {
-		return fmt.Sprintf("#%02x%02x%02x", s.R>>8, s.G>>8, s.B>>8), contrast(s) > 0
+	mask.Layers = pic.layers(func(s shade) Layer {
+		return Layer{Value: fmt.Sprintf("#%02x%02x%02x", s.R>>8, s.G>>8, s.B>>8), Ground: contrast(s) == 0}
 	})
 	return mask
 }
@@ -41,10 +43,12 @@ func (pic *picture) halfOfEachPeak(contrast func(shade) int) ops.Mask {
 	noise := pic.peak(contrast) / 8
 	for i, r := range pic.runs {
 		if level := contrast(pic.patches[pic.patchOf[i]].shade); level > noise {
-			runs, levels = append(runs, r), append(levels, level)
+			runs = append(runs, r)
+			levels = append(levels, level)
 		}
 	}
-	blobOf, peaks := region.Connect(runs), make([]int, len(runs))
+	blobOf := region.Connect(runs)
+	peaks := make([]int, len(runs))
 	for i, blob := range blobOf {
 		peaks[blob] = max(peaks[blob], levels[i])
 	}

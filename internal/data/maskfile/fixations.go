@@ -14,14 +14,14 @@ func ReadFixations(path string) (mask ops.Mask, dots bool, err error) {
 		return mask, false, err
 	}
 	lo, hi := m.Range()
-	mask = above(m, (lo+hi)/2)
+	mask = region.Above(m, (lo+hi)/2)
 	if !isDots(mask) {
 		return mask, false, nil
 	}
 	if header, err := imagefile.ReadHeader(path); err == nil && header.Lossy {
 		return mask, true, nil
 	}
-	if counts := above(m, lo); isDots(counts) { // a pixel that many looked at outshines the rest
+	if counts := region.Above(m, lo); isDots(counts) { // a pixel that many looked at outshines the rest
 		return counts, true, nil
 	}
 	return mask, false, nil
@@ -29,18 +29,4 @@ func ReadFixations(path string) (mask ops.Mask, dots bool, err error) {
 
 func isDots(mask ops.Mask) bool {
 	return len(mask.Runs) > 0 && mask.Area() <= 2*len(region.Parts(mask))
-}
-
-func above(m ops.Map, floor float32) ops.Mask {
-	mask, row := ops.Mask{W: m.W, H: m.H}, make([]byte, m.W)
-	for y := range m.H {
-		clear(row)
-		for x, v := range m.Row(y) {
-			if v > floor {
-				row[x] = 1
-			}
-		}
-		mask.AppendRow(y, row)
-	}
-	return mask
 }

@@ -2,65 +2,81 @@ package maskfile
 
 import "strconv"
 
-// byLevel reads a grey mask, whose level 1 has the value step.
-func (pic *picture) byLevel(step int, soft, lossy bool) Mask {
+// byLevel reads a grey mask.
+func (pic *picture) byLevel(soft, exact bool) Mask {
 	peak := pic.peak(shade.level)
-	above := func(floor int) Mask {
-		return Mask{Layers: pic.layers(func(s shade) (string, bool) { return "", s.level() > floor })}
-	}
-	numbered := func(s shade) (string, bool) { return strconv.Itoa(s.level() / step), s.level() > 0 }
+	hasFlatGrey := pic.has(func(p patch) bool { return p.solid() && 0 < p.level() && p.level() < peak })
 	switch {
-	case lossy && peak <= half && peak >= 8*step: // compression leaves faint ripples around the target
-		return above(peak / 2)
+	case pic.lossy && peak <= half && peak >= 8*pic.step: // compression leaves faint ripples around the target
+		return pic.above(shade.level, peak/2)
 	case soft && peak <= half:
-		return above(0)
-	case soft && pic.isMostlyBlur():
-		mask := above(half)
-		mask.Warning = "is mostly shades of grey, of which those above 127 are target; if it is a map of fixations, give --layout fixations"
-		return mask
+		return pic.above(shade.level, 0)
 	case soft:
-		return above(half)
-	case peak > half && !pic.has(func(p patch) bool { return p.solid() && 0 < p.level() && p.level() < peak }):
-		mask := above(half)
-		mask.Layers[0].Value, mask.Layers[0].Plain = strconv.Itoa(peak/step), peak == white
+		mask := pic.above(shade.level, half)
+		if pic.isMostlyBlur() {
+			mask.Warning = "is mostly shades of grey, of which those above 127 are target; " +
+				"if it is a map of fixations, give --layout fixations"
+		}
 		return mask
-	case pic.hasBorders():
-		return Mask{Layers: pic.layers(func(s shade) (string, bool) {
-			value, target := numbered(s)
-			return value, target && !s.isWhite()
+	case peak > half && !hasFlatGrey && !pic.isPastWhite() && !exact: // any other shades soften its edges
+		return Mask{Layers: pic.layers(func(s shade) Layer {
+			if s.level() > half {
+				return numbered(int64(peak / pic.step))
+			}
+			return numbered(0)
 		})}
-	case peak <= half, 2*len(pic.patches) > peak/step: // so many flat levels can only be a count of objects
-		return Mask{Layers: pic.layers(numbered)}
 	}
-	mask := Mask{Layers: pic.layers(numbered)}
-	for i, layer := range mask.Layers {
-		level, _ := strconv.Atoi(layer.Value)
-		mask.Layers[i].Dim = level*step <= half
-	}
-	return mask
+	return Mask{Fenced: pic.isFenced(), Layers: pic.layers(func(s shade) Layer { return numbered(pic.numberOf(s)) })}
 }
 
-// hasBorders reports whether white only fences dark areas off from the background,
-// as in a Pascal VOC mask that has lost its palette.
-func (pic *picture) hasBorders() bool {
-	fenced, open := 0, 0
+// numberOf returns a grey shade's value in the file.
+func (pic *picture) numberOf(s shade) int64 {
+	if s.number != 0 && !pic.paletted {
+		return s.number
+	}
+	return int64(s.level() / pic.step)
+}
+
+func numbered(number int64) Layer {
+	return Layer{Value: strconv.FormatInt(number, 10), Ground: number <= 0, Plain: number == 255 || number == white}
+}
+
+// byDarkness takes as target what is darker than half of white, or in a dark file than half of its peak.
+func (pic *picture) byDarkness(soft bool) Mask {
+	ceiling := half
+	if peak := pic.peak(shade.level); peak <= half {
+		ceiling = peak / 2
+	}
+	return Mask{Layers: pic.layers(func(s shade) Layer {
+		layer := Layer{Ground: s.level() > ceiling || s.opacity() <= half, Plain: true}
+		if !soft {
+			layer.Value = strconv.FormatInt(pic.numberOf(s), 10)
+		}
+		return layer
+	})}
+}
+
+// isFenced reports whether white parts the other values from the black nearly everywhere.
+func (pic *picture) isFenced() bool {
+	var fenced, open int
 	for i := 1; i < len(pic.runs); i++ {
-		a, b := pic.patches[pic.patchOf[i-1]].level(), pic.patches[pic.patchOf[i]].level()
-		switch darker, lighter := min(a, b), max(a, b); {
+		a := pic.patches[pic.patchOf[i-1]].level()
+		b := pic.patches[pic.patchOf[i]].level()
+		switch {
 		case pic.runs[i].X0 == 0:
-		case darker > 0 && lighter == white:
+		case min(a, b) > 0 && max(a, b) == white:
 			fenced++
-		case darker == 0 && lighter < white:
+		case min(a, b) == 0 && max(a, b) < white:
 			open++
 		}
 	}
-	return fenced > 4*open && pic.has(func(p patch) bool { return p.level() == 0 }) &&
-		!pic.has(func(p patch) bool { return white/4 < p.level() && p.level() < white })
+	light := pic.has(func(p patch) bool { return white/4 < p.level() && p.level() < white })
+	return fenced > 4*open && pic.has(patch.isBlack) && !light
 }
 
 // isMostlyBlur reports whether far more is between dark and light than any soft edge explains.
 func (pic *picture) isMostlyBlur() bool {
-	between, light := 0, 0
+	var between, light int
 	for _, p := range pic.patches {
 		if p.level() >= white-white/8 {
 			light += p.area

@@ -6,12 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"image/color"
-	"math"
-	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 
 	"dorsal/internal/data/region"
 	"dorsal/ops"
@@ -19,104 +14,133 @@ import (
 )
 
 const (
-	white       = 0xffff
-	half        = white / 2 // above it are the 8-bit levels above 127
-	borderIndex = 255       // Pascal VOC's outline around each object
+	white = 0xffff
+	half  = white / 2 // above it are the 8-bit levels above 127
 )
 
 // ErrPhoto is the cause of a refusal to read a picture that has the texture of a photo.
 var ErrPhoto = errors.New("looks like a photo, not a mask; " +
 	"say which files are which with --images and --labels, or give --layout fixations")
 
-// A Mask is the targets of a mask image, upright by the image's own tag.
+// A Mask is the values of a mask image, upright by the image's own tag.
+// What its numbers stand for is left open, since one file seldom tells.
 type Mask struct {
 	Size    image.Point
-	Layers  []Layer
-	Warning string // what had to be assumed
+	Layers  []Layer // in order of appearance
+	Deep    bool    // its numbers have more than 8 bits
+	Indexed bool    // its numbers are those of a palette
+	Fenced  bool    // white only outlines other values, as in a Pascal VOC mask that has lost its palette
+	Warning string  // what had to be assumed
 }
 
 // A Layer is the pixels of one number or colour.
 type Layer struct {
-	Value string // such as "2" or "#ff0000"; empty if it is a range of shades
-	Mask  ops.Mask
-	Plain bool // the value only tells target from background, and is no class
-	Dim   bool // too dark to be target, unless it is asked for
+	Value  string // such as "2" or "#ff0000"; empty if it is a range of shades
+	Mask   ops.Mask
+	Ground bool // it is 0, or the like
+	Plain  bool // it is white, or the like, which need be no class
+}
+
+// Options say what the user knows of a mask.
+type Options struct {
+	Exact      bool // every value is meant, and none only softens an edge
+	Dark       bool // the target is dark on light
+	KeepGround bool // the ground's layer is wanted with its pixels
 }
 
 // Read reads a picture or a .npy file as a mask.
-func Read(path string) (Mask, error) {
-	src, header, err := readPixels(path)
+func Read(path string, opts Options) (Mask, error) {
+	pic, header, err := readPicture(path)
 	if err != nil {
 		return Mask{}, err
 	}
-	pic, ok := cut(src)
-	if !ok {
-		return Mask{}, fmt.Errorf("%s: %w", path, ErrPhoto)
-	}
+	exact := opts.Exact && !pic.lossy
+	soft := pic.lossy || !exact && pic.isSoft()
 	var mask Mask
-	switch soft := header.Lossy || pic.isSoft(); {
-	case !soft && pic.isIndexed(src, path):
+	switch {
+	case opts.Dark:
+		mask = pic.byDarkness(soft)
+	case !soft && pic.isIndexed(path):
 		mask = pic.byIndex()
 	case pic.isCutOut(soft):
 		mask = pic.byOpacity()
-	case !pic.has(func(p patch) bool { return !p.isGrey() }):
-		mask = pic.byLevel(levelStep(src.ColorModel()), soft, header.Lossy)
+	case pic.isGrey():
+		mask = pic.byLevel(soft, exact)
 	default:
 		mask = pic.byColour(soft)
 	}
 	mask.Size = header.Size()
+	mask.Deep = pic.step == 1
 	for i := range mask.Layers {
-		mask.Layers[i].Mask = region.Turn(mask.Layers[i].Mask, header.Orientation)
+		layer := &mask.Layers[i]
+		if layer.Ground && !opts.KeepGround {
+			layer.Mask.Runs = nil
+		}
+		layer.Mask = region.Turn(layer.Mask, header.Orientation)
 	}
 	return mask, nil
 }
 
-// readPixels gives an array of whole numbers as those levels, and any other as shades from 0 to 1.
-func readPixels(path string) (image.Image, imagefile.Header, error) {
-	if !imagefile.IsNPY(path) {
-		return imagefile.ReadStored(path)
+// LooksLikeMask reports whether a picture that nothing names as a mask is one: flat areas
+// on black or white. That is stricter than what [Read] accepts.
+func LooksLikeMask(path string) bool {
+	pic, _, err := readPicture(path)
+	if err != nil {
+		return false
 	}
-	m, err := imagefile.ReadMap(path)
-	scale := float32(1)
-	if slices.ContainsFunc(m.Pix, func(v float32) bool { return float64(v) != math.Floor(float64(v)) }) {
-		scale = white
+	extreme := 0
+	for _, p := range pic.patches {
+		if p.level() == 0 || p.isWhite() {
+			extreme += p.area
+		}
 	}
-	grey := image.NewGray16(image.Rect(0, 0, m.W, m.H))
-	for i, v := range m.Pix {
-		level := uint16(min(max(v*scale, 0), white))
-		grey.Pix[2*i], grey.Pix[2*i+1] = byte(level>>8), byte(level)
+	if !pic.isSoft() {
+		return extreme > 0
 	}
-	return grey, imagefile.Header{Stored: grey.Rect.Max, Orientation: imagefile.Upright}, err
+	return 10*extreme > 9*pic.size.X*pic.size.Y && !pic.isMostlyBlur() && pic.peak(shade.level) == white
 }
 
-// levelStep returns the 16-bit value of a file's level 1.
-func levelStep(model color.Model) int {
-	if model == color.Gray16Model || model == color.RGBA64Model || model == color.NRGBA64Model {
-		return 1
+func readPicture(path string) (*picture, imagefile.Header, error) {
+	src, header, err := readSource(path)
+	if err != nil {
+		return nil, header, err
 	}
-	return 257
+	pic, ok := cut(src)
+	if !ok {
+		return nil, header, fmt.Errorf("%s: %w", path, ErrPhoto)
+	}
+	return pic, header, nil
 }
 
-// layers gathers the pixels of the shades that value accepts, by the name that it gives them.
-func (pic *picture) layers(value func(shade) (string, bool)) []Layer {
+// layers gathers the pixels of the shades for which describe gives equal values and roles.
+func (pic *picture) layers(describe func(shade) Layer) []Layer {
+	type key struct {
+		value  string
+		ground bool
+	}
 	var layers []Layer
-	layerOf, named := make([]int, len(pic.patches)), map[string]int{}
+	layerOf := make([]int, len(pic.patches))
+	known := map[key]int{}
 	for i, p := range pic.patches {
-		name, target := value(p.shade)
-		if _, seen := named[name]; target && !seen {
-			named[name] = len(layers)
-			layers = append(layers, Layer{Value: name, Mask: ops.Mask{W: pic.size.X, H: pic.size.Y}})
+		layer := describe(p.shade)
+		k := key{layer.Value, layer.Ground}
+		if _, seen := known[k]; !seen {
+			known[k] = len(layers)
+			layer.Mask = ops.Mask{W: pic.size.X, H: pic.size.Y}
+			layers = append(layers, layer)
 		}
-		if layerOf[i] = -1; target {
-			layerOf[i] = named[name]
-		}
+		layerOf[i] = known[k]
 	}
 	for i, r := range pic.runs {
-		if l := layerOf[pic.patchOf[i]]; l >= 0 {
-			layers[l].Mask.Runs = region.Extend(layers[l].Mask.Runs, r)
-		}
+		mask := &layers[layerOf[pic.patchOf[i]]].Mask
+		mask.Runs = region.Extend(mask.Runs, r)
 	}
 	return layers
+}
+
+// above returns a mask whose target is the shades that measure more than floor.
+func (pic *picture) above(measure func(shade) int, floor int) Mask {
+	return Mask{Layers: pic.layers(func(s shade) Layer { return Layer{Ground: measure(s) <= floor} })}
 }
 
 func (pic *picture) commonest() patch {
@@ -130,37 +154,10 @@ func (pic *picture) peak(measure func(shade) int) (peak int) {
 	return peak
 }
 
-func (s shade) isWhite() bool { return s.isGrey() && s.R == white }
-
-// isIndexed is false for a grey BMP or GIF, which has a palette only because its format must.
-func (pic *picture) isIndexed(src image.Image, path string) bool {
-	_, paletted := src.(*image.Paletted)
-	coloured := pic.has(func(p patch) bool { return !p.isGrey() || p.level() != 257*int(p.index) })
-	return paletted && (coloured || strings.EqualFold(filepath.Ext(path), ".png"))
-}
-
-func (pic *picture) byIndex() Mask {
-	var ground uint8
-	if common := pic.commonest(); common.level() == 0 && !pic.has(func(p patch) bool { return p.index == 0 && p.level() == 0 }) {
-		ground = common.index // an optimiser has reordered the palette
-	}
-	binary := len(pic.patches) == 2 && pic.has(func(p patch) bool { return p.isWhite() }) && pic.has(func(p patch) bool { return p.level() == 0 })
-	layers := pic.layers(func(s shade) (string, bool) {
-		return strconv.Itoa(int(s.index)), s.index != ground && (binary || s.index != borderIndex)
-	})
-	for i := range layers {
-		layers[i].Plain = binary
-	}
-	return Mask{Layers: layers}
-}
-
 // isCutOut reports whether only transparency tells the target: it is black, or it shows the photo.
 func (pic *picture) isCutOut(soft bool) bool {
-	return pic.has(func(p patch) bool { return p.A == 0 }) &&
-		(pic.peak(shade.level) == 0 || soft && pic.has(func(p patch) bool { return !p.isGrey() }))
+	transparent := pic.has(func(p patch) bool { return p.A == 0 })
+	return transparent && (pic.peak(shade.level) == 0 || soft && !pic.isGrey())
 }
 
-func (pic *picture) byOpacity() Mask {
-	peak := pic.peak(func(s shade) int { return int(s.A) })
-	return Mask{Layers: pic.layers(func(s shade) (string, bool) { return "", int(s.A) > peak/2 })}
-}
+func (pic *picture) byOpacity() Mask { return pic.above(shade.opacity, pic.peak(shade.opacity)/2) }

@@ -1,6 +1,7 @@
 package maskfile
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"image/color"
@@ -50,11 +51,9 @@ func save(t *testing.T, name string, picture image.Image) string {
 func describe(mask Mask) string {
 	var words []string
 	for _, layer := range mask.Layers {
-		word := fmt.Sprint(layer.Value, "=", layer.Mask.Area())
-		if layer.Dim {
-			word += " dim"
+		if !layer.Ground {
+			words = append(words, fmt.Sprint(layer.Value, "=", layer.Mask.Area()))
 		}
-		words = append(words, word)
 	}
 	return strings.Join(words, ", ")
 }
@@ -76,26 +75,26 @@ func TestRead(t *testing.T) {
 		{"empty.png", image.NewGray(canvas()), ""},
 		{"0 and 1.png", paint(image.NewGray(canvas()), black, grey(1)), "1=64"},
 		{"numbered RGB.png", paint(image.NewRGBA(canvas()), black, grey(2), grey(127)), "2=64, 127=64"},
-		{"around 127.png", paint(image.NewGray(canvas()), black, grey(127), grey(128)), "127=64 dim, 128=64"},
+		{"around 127.png", paint(image.NewGray(canvas()), black, grey(127), grey(128)), "127=64, 128=64"},
 		{"numbered 16-bit.png", paint(image.NewGray16(canvas()), black, color.Gray16{1}, color.Gray16{300}), "1=64, 300=64"},
 		{"white 16-bit.png", paint(image.NewGray16(canvas()), black, color.White), "65535=64"},
 		{"soft.png", soften(paint(image.NewGray(canvas()), black, grey(255)), grey), "=64"},
 		{"coloured.png", paint(image.NewRGBA(canvas()), black, red(1), navy), "#010000=64, #000080=64"},
 		{"coloured on white.png", paint(image.NewRGBA(canvas()), color.White, green, black), "#00ff00=64, #000000=64"},
-		{"coloured on navy.png", paint(image.NewRGBA(canvas()), navy, green), "#00ff00=64"},
+		{"coloured on navy.png", paint(image.NewRGBA(canvas()), navy, green), "#000080=3008, #00ff00=64"},
 		{"soft colours.png", soften(paint(image.NewRGBA(canvas()), black, red(255), red(100)), red), "=128"},
 		{"black on clear.png", paint(image.NewNRGBA(canvas()), color.Transparent, black), "=64"},
 		{"white on clear.png", paint(image.NewNRGBA(canvas()), color.Transparent, color.White), "255=64"},
-		{"palette.png", paint(image.NewPaletted(canvas(), voc), voc[0], voc[1], voc[255], voc[200]), "1=64, 200=64"},
+		{"palette.png", paint(image.NewPaletted(canvas(), voc), voc[0], voc[1], voc[255], voc[200]), "1=64, 255=64, 200=64"},
 		{"white first.png", paint(image.NewPaletted(canvas(), color.Palette{color.White, black}), black, color.White), "0=64"},
 		{"white ground.png", paint(image.NewPaletted(canvas(), color.Palette{color.White, black}), color.White, black), "1=64"},
 		{"reordered.png", paint(image.NewPaletted(canvas(), color.Palette{green, navy, black}), black, green, navy), "0=64, 1=64"},
-		{"borders.png", fenced, "3=36"},
+		{"borders.png", fenced, "255=28, 3=36"},
 		{"grey.jpg", paint(image.NewGray(canvas()), black, grey(255)), "=64"},
 		{"dark.jpg", paint(image.NewGray(canvas()), black, grey(100)), "=64"},
 		{"coloured.jpg", paint(image.NewRGBA(canvas()), black, green, red(128)), "=128"},
 	} {
-		if mask, err := Read(save(t, c.name, c.picture)); describe(mask) != c.want || err != nil {
+		if mask, err := Read(save(t, c.name, c.picture), Options{}); describe(mask) != c.want || err != nil {
 			t.Errorf("%s: got %q (%v), want %q", c.name, describe(mask), err, c.want)
 		}
 	}
@@ -106,8 +105,8 @@ func TestObjectsNumberedPast127(t *testing.T) {
 	for i := range cells.Pix {
 		cells.Pix[i] = uint8(i/64/4*16 + i%64/4)
 	}
-	mask, err := Read(save(t, "cells.png", cells))
-	if err != nil || len(mask.Layers) != 191 || strings.Contains(describe(mask), "dim") {
+	mask, err := Read(save(t, "cells.png", cells), Options{})
+	if err != nil || len(mask.Layers) != 192 {
 		t.Errorf("got %s (%v)", describe(mask), err)
 	}
 }
@@ -115,18 +114,22 @@ func TestObjectsNumberedPast127(t *testing.T) {
 func TestPhotoIsRefused(t *testing.T) {
 	photo := image.NewGray(canvas())
 	rand.NewChaCha8([32]byte{}).Read(photo.Pix)
-	if _, err := Read(save(t, "a.png", photo)); err == nil || !strings.Contains(err.Error(), "looks like a photo") {
+	if _, err := Read(save(t, "a.png", photo), Options{}); err == nil || !strings.Contains(err.Error(), "looks like a photo") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestArrays(t *testing.T) {
-	for want, values := range map[string][]float32{"2=1, 500=2": {0, 2, 500, 500}, "=2": {0.1, 0.4, 0.6, 0.9}} {
+	for want, values := range map[string][]float32{
+		"2=1, 500=2":       {0, 2, 500, 500},
+		"70000=1, 80000=1": {-1, 0, 70000, 80000},
+		"=2":               {0.1, 0.4, 0.6, 0.9},
+	} {
 		path := filepath.Join(t.TempDir(), "a.npy")
 		if err := imagefile.WriteNPY(path, ops.Map{W: 4, H: 1, Pix: values}); err != nil {
 			t.Fatal(err)
 		}
-		if mask, err := Read(path); describe(mask) != want || err != nil {
+		if mask, err := Read(path, Options{}); describe(mask) != want || err != nil {
 			t.Errorf("%v: got %q (%v), want %q", values, describe(mask), err, want)
 		}
 	}
@@ -150,5 +153,38 @@ func TestReadFixations(t *testing.T) {
 		if err != nil || dots != c.dots || region.Bounds(mask) != c.bounds {
 			t.Errorf("%s: got %v, dots %v (%v)", c.name, region.Bounds(mask), dots, err)
 		}
+	}
+}
+
+func TestDarkTargets(t *testing.T) {
+	for _, c := range []struct {
+		name    string
+		picture image.Image
+		want    string
+	}{
+		{"flat.png", paint(image.NewGray(canvas()), grey(255), grey(0)), "0=64"},
+		{"0 and 1.png", paint(image.NewGray(canvas()), grey(1), grey(0)), "0=64"},
+		{"blank.png", paint(image.NewGray(canvas()), grey(255)), ""},
+		{"black on clear.png", paint(image.NewNRGBA(canvas()), color.Transparent, grey(0)), "0=64"},
+		{"lossy.jpg", paint(image.NewGray(canvas()), grey(255), grey(0)), "=64"},
+	} {
+		mask, err := Read(save(t, c.name, c.picture), Options{Dark: true})
+		if describe(mask) != c.want || err != nil {
+			t.Errorf("%s: got %q (%v), want %q", c.name, describe(mask), err, c.want)
+		}
+	}
+}
+
+func TestDarkPhotoIsRefused(t *testing.T) {
+	photo := ops.NewMap(64, 48)
+	for i := range photo.Pix {
+		photo.Pix[i] = float32(200 + i*i%97)
+	}
+	path := filepath.Join(t.TempDir(), "a.npy")
+	if err := imagefile.WriteNPY(path, photo); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Read(path, Options{}); !errors.Is(err, ErrPhoto) {
+		t.Errorf("got %v", err)
 	}
 }

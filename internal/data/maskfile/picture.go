@@ -1,25 +1,26 @@
 package maskfile
 
 import (
-	"bytes"
-	"image"
 	"image/color"
 
 	"dorsal/ops"
 )
 
-// A shade is a pixel's premultiplied colour, with its index if it is from a palette.
+// A shade is a pixel's premultiplied colour.
 type shade struct {
 	color.RGBA64
-	index uint8
+	number int64 // its index in a palette, or its value in an array
 }
 
-func (s shade) level() int   { return int(max(s.R, s.G, s.B)) }
-func (s shade) isGrey() bool { return s.R == s.G && s.G == s.B }
+func (s shade) level() int    { return int(max(s.R, s.G, s.B)) }
+func (s shade) opacity() int  { return int(s.A) }
+func (s shade) isGrey() bool  { return s.R == s.G && s.G == s.B }
+func (s shade) isBlack() bool { return s.level() == 0 }
+func (s shade) isWhite() bool { return s.isGrey() && s.R == white }
 
 // A picture is a mask image cut into runs of one shade, of which there are few.
 type picture struct {
-	size    image.Point
+	source
 	runs    []ops.Run // covering every pixel, in row order
 	patchOf []int32   // for each run
 	patches []patch   // in order of appearance
@@ -36,21 +37,28 @@ type patch struct {
 func (p patch) solid() bool { return 4*p.inner >= p.area }
 
 // cut returns false, early, for a picture with so much texture that it must be a photo.
-func cut(src image.Image) (*picture, bool) {
-	pic := &picture{size: src.Bounds().Size()}
-	runAt, known := runReader(src), map[shade]int32{}
-	texture, maxTexture := 0, max(pic.size.X*pic.size.Y/3, 512)
-	for y := range pic.size.Y {
-		for x := 0; x < pic.size.X; {
-			s, end := runAt(x, y)
+func cut(src source) (*picture, bool) {
+	pic := &picture{source: src}
+	known := map[shade]int32{}
+	texture := 0
+	maxTexture := max(src.size.X*src.size.Y/3, 512)
+	ripple := white / 8 // what compression leaves in the black
+	if src.step == 1 {
+		ripple = 0 // a photo of 12 bits is all that dark
+	}
+	for y := range src.size.Y {
+		for x := 0; x < src.size.X; {
+			s, end := src.runAt(x, y)
 			i, seen := known[s]
 			if !seen {
-				i, known[s] = int32(len(pic.patches)), int32(len(pic.patches))
+				i = int32(len(pic.patches))
+				known[s] = i
 				pic.patches = append(pic.patches, patch{shade: s})
 			}
 			pic.patches[i].area += end - x
-			pic.runs, pic.patchOf = append(pic.runs, ops.Run{Y: int32(y), X0: int32(x), X1: int32(end)}), append(pic.patchOf, i)
-			if s.A == white && white/8 < s.level() && s.level() < white-white/8 {
+			pic.runs = append(pic.runs, ops.Run{Y: int32(y), X0: int32(x), X1: int32(end)})
+			pic.patchOf = append(pic.patchOf, i)
+			if s.A == white && ripple < s.level() && s.level() < white-white/8 {
 				texture++
 			}
 			x = end
@@ -77,65 +85,21 @@ func (pic *picture) countInner() {
 	}
 }
 
-// runReader returns a function that gives a pixel's shade and the column where that shade ends.
-func runReader(src image.Image) func(x, y int) (shade, int) {
-	w := src.Bounds().Dx()
-	at := func(x, y int) shade { return shade{RGBA64: color.RGBA64Model.Convert(src.At(x, y)).(color.RGBA64)} }
-	if fast, ok := src.(image.RGBA64Image); ok {
-		at = func(x, y int) shade { return shade{RGBA64: fast.RGBA64At(x, y)} }
-	}
-	if paletted, ok := src.(*image.Paletted); ok {
-		at = func(x, y int) shade { return shade{paletted.RGBA64At(x, y), paletted.ColorIndexAt(x, y)} }
-	}
-	if pix, stride, depth := rawPixels(src); pix != nil {
-		return func(x, y int) (shade, int) {
-			return at(x, y), x + repeats(pix[y*stride:][x*depth:w*depth], depth)
-		}
-	}
-	return func(x, y int) (shade, int) {
-		s, end := at(x, y), x+1
-		for end < w && at(end, y) == s {
-			end++
-		}
-		return s, end
-	}
-}
-
-func rawPixels(src image.Image) (pix []byte, stride, depth int) {
-	switch src := src.(type) {
-	case *image.Gray:
-		return src.Pix, src.Stride, 1
-	case *image.Paletted:
-		return src.Pix, src.Stride, 1
-	case *image.Gray16:
-		return src.Pix, src.Stride, 2
-	case *image.RGBA:
-		return src.Pix, src.Stride, 4
-	case *image.NRGBA:
-		return src.Pix, src.Stride, 4
-	}
-	return nil, 0, 0
-}
-
-// repeats counts the equal pixels of depth bytes with which row begins.
-// They last as long as the row equals itself moved by one pixel.
-func repeats(row []byte, depth int) int {
-	const block = 64
-	moved, n := row[depth:], 0
-	for n+block <= len(moved) && bytes.Equal(row[n:n+block], moved[n:n+block]) {
-		n += block
-	}
-	for n < len(moved) && row[n] == moved[n] {
-		n++
-	}
-	return n/depth + 1
-}
-
 // isSoft reports whether most shades only blend the edges of others.
 func (pic *picture) isSoft() bool {
 	thin := pic.count(func(p patch) bool { return !p.solid() })
-	return thin >= 4 && 2*thin > len(pic.patches)
+	// Deep files that reach neither 8-bit white nor half their range number small objects.
+	peak := pic.peak(shade.level)
+	numbers := pic.step == 1 && peak != 255 && peak <= half
+	return thin >= 4 && 2*thin > len(pic.patches) && !numbers && !pic.isPastWhite()
 }
+
+// isPastWhite reports whether an array has numbers that no shade of 16 bits could be.
+func (pic *picture) isPastWhite() bool {
+	return pic.has(func(p patch) bool { return p.number > white })
+}
+
+func (pic *picture) isGrey() bool { return pic.count(patch.isGrey) == len(pic.patches) }
 
 func (pic *picture) count(holds func(patch) bool) (n int) {
 	for _, p := range pic.patches {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"dorsal/internal/base/lists"
 	"dorsal/ops"
 )
 
@@ -22,19 +23,41 @@ func Box(x0, y0, x1, y1 float64) Outline { return Outline{{{x0, y0}, {x1, y0}, {
 
 // Ellipse returns the ellipse with those radii, turned from x towards y by angle in radians.
 func Ellipse(centre Point, rx, ry, angle float64) Outline {
-	ring, axis := make([]Point, 128), unit(angle)
+	ring := make([]Point, 128)
+	axis := unit(angle)
 	for i := range ring {
 		p := unit(2 * math.Pi * float64(i) / float64(len(ring)))
-		x, y := rx*p.X, ry*p.Y
-		ring[i] = Point{centre.X + float64(x*axis.X) - float64(y*axis.Y), centre.Y + float64(x*axis.Y) + float64(y*axis.X)}
+		ring[i] = centre.along(axis, rx*p.X, ry*p.Y)
 	}
 	return Outline{ring}
+}
+
+// along returns the point at x and y from p, on axes turned so that the first has the given direction.
+func (p Point) along(axis Point, x, y float64) Point {
+	return Point{p.X + float64(x*axis.X) - float64(y*axis.Y), p.Y + float64(x*axis.Y) + float64(y*axis.X)}
+}
+
+// Radians converts an angle from degrees.
+func Radians(degrees float64) float64 { return degrees * math.Pi / 180 }
+
+// Rotate returns the outline turned about a point, from x towards y by angle in radians.
+func (o Outline) Rotate(about Point, angle float64) Outline {
+	if angle == 0 {
+		return o
+	}
+	axis := unit(angle)
+	return o.transform(func(p Point) Point { return about.along(axis, p.X-about.X, p.Y-about.Y) })
+}
+
+func (o Outline) transform(move func(Point) Point) Outline {
+	return lists.Map(o, func(ring []Point) []Point { return lists.Map(ring, move) })
 }
 
 // unit returns an angle's cosine and sine by their series, since package math's vary by CPU.
 func unit(angle float64) Point {
 	angle = math.Mod(angle, 2*math.Pi)
-	sum, term := Point{}, Point{1, 0}
+	var sum Point
+	term := Point{1, 0}
 	for n := 1.0; n < 40; n++ {
 		sum = Point{sum.X + term.X, sum.Y + term.Y}
 		term = Point{-term.Y * angle / n, term.X * angle / n}
@@ -58,7 +81,9 @@ func Stroke(points ...Point) Outline {
 		a := points[max(i-1, 0)]
 		if length := Distance(a, b); length > 0 {
 			dx, dy := (b.Y-a.Y)*penRadius/length, (a.X-b.X)*penRadius/length
-			outline = append(outline, []Point{{a.X + dx, a.Y + dy}, {b.X + dx, b.Y + dy}, {b.X - dx, b.Y - dy}, {a.X - dx, a.Y - dy}})
+			outline = append(outline, []Point{
+				{a.X + dx, a.Y + dy}, {b.X + dx, b.Y + dy}, {b.X - dx, b.Y - dy}, {a.X - dx, a.Y - dy},
+			})
 		}
 	}
 	return outline
@@ -66,13 +91,7 @@ func Stroke(points ...Point) Outline {
 
 // Scale returns the outline in pixels, if it was in fractions of a picture of that size.
 func (o Outline) Scale(size image.Point) Outline {
-	scaled := make(Outline, len(o))
-	for i, ring := range o {
-		for _, p := range ring {
-			scaled[i] = append(scaled[i], Point{p.X * float64(size.X), p.Y * float64(size.Y)})
-		}
-	}
-	return scaled
+	return o.transform(func(p Point) Point { return Point{p.X * float64(size.X), p.Y * float64(size.Y)} })
 }
 
 // Extent returns the least and the greatest coordinates.

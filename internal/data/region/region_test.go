@@ -74,3 +74,21 @@ func TestTurnMovesEveryPixel(t *testing.T) {
 		}
 	}
 }
+
+func TestSubtract(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	random := func() ops.Mask {
+		m := ops.NewMap(9, 4)
+		for i := range m.Pix {
+			m.Pix[i] = rng.Float32()
+		}
+		return Above(m, rng.Float32())
+	}
+	for range 200 {
+		a, b := random(), random()
+		want := Union(image.Pt(9, 4), a.Complement(), b).Complement()
+		if got := Subtract(a, b); !slices.Equal(got.Runs, want.Runs) {
+			t.Fatalf("%v less %v is %v, want %v", a, b, got, want)
+		}
+	}
+}

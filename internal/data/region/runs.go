@@ -29,11 +29,74 @@ func Extend(runs []ops.Run, r ops.Run) []ops.Run {
 	return append(runs, r)
 }
 
+// Union returns the pixels of a picture of that size that are in any of the masks.
+func Union(size image.Point, masks ...ops.Mask) ops.Mask {
+	var runs []ops.Run
+	for _, mask := range masks {
+		runs = append(runs, mask.Runs...)
+	}
+	return Merge(size, runs)
+}
+
+// Subtract returns the pixels of mask that are not in hole.
+func Subtract(mask, hole ops.Mask) ops.Mask {
+	rest := ops.Mask{W: mask.W, H: mask.H}
+	holes := hole.Runs
+	for _, r := range mask.Runs {
+		for len(holes) > 0 && (holes[0].Y < r.Y || holes[0].Y == r.Y && holes[0].X1 <= r.X0) {
+			holes = holes[1:]
+		}
+		for _, h := range holes {
+			if h.Y > r.Y || h.X0 >= r.X1 {
+				break
+			}
+			if h.X0 > r.X0 {
+				rest.Runs = append(rest.Runs, ops.Run{Y: r.Y, X0: r.X0, X1: h.X0})
+			}
+			r.X0 = h.X1
+		}
+		if r.X0 < r.X1 {
+			rest.Runs = append(rest.Runs, r)
+		}
+	}
+	return rest
+}
+
+// Paste returns a picture of that size with the patch laid at corner, and clipped.
+func Paste(patch ops.Mask, corner, size image.Point) ops.Mask {
+	mask := ops.Mask{W: size.X, H: size.Y}
+	for _, r := range patch.Runs {
+		at := runBox(r).Add(corner).Intersect(image.Rectangle{Max: size})
+		if !at.Empty() {
+			mask.Runs = append(mask.Runs, ops.Run{Y: int32(at.Min.Y), X0: int32(at.Min.X), X1: int32(at.Max.X)})
+		}
+	}
+	return mask
+}
+
+func runBox(r ops.Run) image.Rectangle { return image.Rect(int(r.X0), int(r.Y), int(r.X1), int(r.Y)+1) }
+
+// Above returns the pixels of a map whose values exceed floor.
+func Above(m ops.Map, floor float32) ops.Mask {
+	mask := ops.Mask{W: m.W, H: m.H}
+	row := make([]byte, m.W)
+	for y := range m.H {
+		clear(row)
+		for x, v := range m.Row(y) {
+			if v > floor {
+				row[x] = 1
+			}
+		}
+		mask.AppendRow(y, row)
+	}
+	return mask
+}
+
 // Bounds returns the least rectangle that holds the mask's target.
 func Bounds(mask ops.Mask) image.Rectangle {
 	var box image.Rectangle
 	for _, r := range mask.Runs {
-		box = box.Union(image.Rect(int(r.X0), int(r.Y), int(r.X1), int(r.Y)+1))
+		box = box.Union(runBox(r))
 	}
 	return box
 }
@@ -48,6 +111,16 @@ func Parts(mask ops.Mask) []ops.Mask {
 		parts[part].Runs = append(parts[part].Runs, mask.Runs[i])
 	}
 	return parts
+}
+
+// Pixels returns a mask for each pixel of a mask.
+func Pixels(mask ops.Mask) (pixels []ops.Mask) {
+	for _, r := range mask.Runs {
+		for x := r.X0; x < r.X1; x++ {
+			pixels = append(pixels, ops.Mask{W: mask.W, H: mask.H, Runs: []ops.Run{{Y: r.Y, X0: x, X1: x + 1}}})
+		}
+	}
+	return pixels
 }
 
 // Connect returns the number of each run's 8-connected part, counting from 0
@@ -77,7 +150,8 @@ func Connect(runs []ops.Run) []int {
 			join(i, j)
 		}
 	}
-	part, count := make([]int, len(runs)), 0
+	part := make([]int, len(runs))
+	count := 0
 	for i := range part {
 		if first := root(i); first < i {
 			part[i] = part[first]
