@@ -102,6 +102,12 @@ func (in *Interpreter) symbol(ctx context.Context, n *lang.Node, p *lang.Param, 
 		return Map{plan.Band(n.Text, in.photo)}, nil
 	}
 	d := in.Scope.FindFor(p, n.Text)
+	if d == nil { // the checker has let it pass as a channel of the file
+		if _, err := in.Image(); err != nil {
+			return nil, err
+		}
+		return Map{plan.Extra(n.Text, in.photo)}, nil
+	}
 	if d.Defn != nil {
 		return in.callDefn(ctx, d.Defn, lang.Group(n), nil)
 	}

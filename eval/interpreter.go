@@ -61,7 +61,7 @@ func (in *Interpreter) Use(source Image) error {
 		return err
 	}
 	in.current = Image{source.Holding(im)}
-	in.photo = plan.Input(plan.ImageValue(im))
+	in.photo = plan.Input(source.Value(im))
 	return nil
 }
 

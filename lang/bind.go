@@ -39,7 +39,7 @@ func (s *Signature) Bind(call *Node) ([]Argument, error) {
 			return nil, s.tooFew(call, given)
 		}
 		for _, v := range values {
-			if v.Kind == SymbolNode && slices.Contains(p.Words, v.Text) {
+			if v.Kind == SymbolNode && (slices.Contains(p.Words, v.Text) || p.Vet != nil && isRatio(v.Text)) {
 				v = &Node{Kind: StringNode, Text: v.Text, Span: v.Span}
 			}
 			args = append(args, Argument{p, v})

@@ -68,6 +68,7 @@ func ProgramOptions(form string) *Signature {
 	s := &Signature{Name: form, Params: []Param{
 		Arg("tree").Repeated().Or(nil),
 		SizeOption().Or(Num(DefaultSize)),
+		RangeOption(),
 	}}
 	if form == "ads" {
 		s.Params = append(s.Params, Option("sets", "what the trees may be made of", SetsType))
@@ -135,6 +136,8 @@ func (c *checker) options(p *programContext, form *Node, args []Argument) (trees
 			}
 		case "size":
 			p.Size = int(c.literal(form, arg).Number) // "own" gives OwnSize
+		case "range":
+			p.Range = RangeOf(c.literal(form, arg).Text)
 		case "bands":
 			p.Bands = c.bands(arg.Value)
 		default:

@@ -17,6 +17,7 @@ const (
 type Program struct {
 	Name        string
 	Size        int
+	Range       Range  // in which it reads photos; zero for the range of each file
 	Sets        *Sets  // nil for a model
 	Trees       []Tree // the visual operators
 	Body        *Node  // the EFI, or a model's expression
@@ -79,6 +80,9 @@ func (p *Program) Form() *Node {
 		items = append(items, Key("size"), Sym("own"))
 	default:
 		items = append(items, Key("size"), Num(float64(p.Size)))
+	}
+	if !p.Range.IsZero() {
+		items = append(items, Key("range"), Str(p.Range.String()))
 	}
 	if len(p.Bands) > 0 {
 		items = append(items, Key("bands"), Call(p.Bands[0], Symbols(p.Bands[1:])...))

@@ -3,6 +3,8 @@ package ops
 import (
 	"image"
 	"image/color"
+
+	"dorsal/internal/base/kernel"
 )
 
 // An Image is an upright, opaque picture: three planes in which 65535 stands for 1.
@@ -15,7 +17,8 @@ type Image struct {
 	stored     Range       // the values that 0 and 65535 stand for; zero for 8 bits
 	values     [][]float32 // by channel, where the file's values have no black and white of their own
 	lacksBlue  bool        // the file has two channels
-	givenRange bool        // stored comes from WithRange
+	givenRange bool        // stored was given, and is not the file's own
+	source     *Image      // from which WithRange made this one, so that a later range finds nothing clipped
 }
 
 // NewImage returns a black image.
@@ -70,7 +73,38 @@ func (im *Image) channels() [][]uint16 {
 func (im *Image) allPlanes() [][]uint16 { return append([][]uint16{im.R, im.G, im.B}, im.Extra...) }
 
 // Bytes returns the memory that the image takes, at most.
-func (im *Image) Bytes() int64 { return int64(len(im.R)) * int64(2*(3+len(im.Extra))+4*len(im.values)) }
+func (im *Image) Bytes() int64 {
+	bytes := int64(len(im.R)) * int64(2*(3+len(im.Extra))+4*len(im.values))
+	if im.source != nil {
+		bytes += im.source.Bytes()
+	}
+	return bytes
+}
+
+// Channel returns, in 0..1, the file's channel n, where the extra ones count from 4. It reports whether there is one.
+func (im *Image) Channel(n int) (Map, bool) {
+	planes := im.allPlanes()
+	if n < 1 || n > len(planes) {
+		return Map{}, false
+	}
+	m := NewMap(im.W, im.H)
+	kernel.FromLevels(m.Pix, planes[n-1])
+	return m, true
+}
+
+// Crop returns a copy of the part of the image in a window, which lies within it.
+func (im *Image) Crop(window image.Rectangle) *Image {
+	from := im.channels()
+	channels := NewChannels(window.Size(), len(from))
+	for c, to := range channels {
+		for y := range window.Dy() {
+			copy(to[y*window.Dx():][:window.Dx()], from[c][(window.Min.Y+y)*im.W+window.Min.X:])
+		}
+	}
+	out := ImageOfChannels(window.Size(), channels, im.Range())
+	out.givenRange = im.givenRange
+	return out
+}
 
 // ImageBytes returns the memory that an image of some size takes.
 func ImageBytes(size image.Point) int64 { return 6 * int64(size.X) * int64(size.Y) }

@@ -38,14 +38,35 @@ func ImageOfValues(size image.Point, channels [][]float32) *Image {
 func (im *Image) Range() Range { return cmp.Or(im.stored, eightBits) }
 
 // NeedsRange reports whether the image's range was guessed from its own values, for want of a given one.
-func (im *Image) NeedsRange() bool { return im.values != nil && !im.givenRange }
+func (im *Image) NeedsRange() bool { return im.values != nil }
+
+// HasGivenRange reports whether the image's range was given to it, and is not the file's own.
+func (im *Image) HasGivenRange() bool { return im.givenRange }
+
+// IsEightBit reports whether the image has the range of an ordinary photo.
+func (im *Image) IsEightBit() bool { return im.stored.IsZero() }
 
 // WithRange returns the image with other stored values for black and white. Values beyond them are clipped,
 // and NaN is black. With the zero range it returns im.
 func (im *Image) WithRange(r Range) *Image {
-	if r.IsZero() || im.givenRange && r == im.Range() {
+	if r.IsZero() {
 		return im
 	}
+	source := cmp.Or(im.source, im)
+	out := source.inRange(r)
+	out.source = source
+	return out
+}
+
+// OrRange is [Image.WithRange], unless the image has been given a range already. That is how a program applies its own.
+func (im *Image) OrRange(r Range) *Image {
+	if r.IsZero() || im.givenRange {
+		return im
+	}
+	return im.inRange(r)
+}
+
+func (im *Image) inRange(r Range) *Image {
 	var channels [][]uint16
 	switch own := im.Range(); {
 	case r == own:
@@ -136,14 +157,14 @@ func UsesLittle(data, r Range) bool { return data.Span() <= r.Span()/4 }
 // ForDisplay returns the image stretched to its data, if it would otherwise look black or flat.
 // An image of 8 bits, or with a given range, stays as it is.
 func (im *Image) ForDisplay() *Image {
-	if im.givenRange || im.stored.IsZero() {
+	if im.givenRange || im.IsEightBit() {
 		return im
 	}
 	colour := *im
 	colour.Extra = nil
-	colour.values = im.values[:min(len(im.values), 3)]
+	colour.values = im.values[:min(len(im.values), 3)] // nil stays nil
 	if data := colour.DataRange(); data.Span() > 0 && UsesLittle(data, im.Range()) {
-		return colour.WithRange(data)
+		return colour.inRange(data)
 	}
 	return im
 }

@@ -39,6 +39,9 @@ func Band(name string, photo *Node) *Node {
 	panic("plan: no band " + name)
 }
 
+// Extra returns one of the extra bands of an image.
+func Extra(name string, photo *Node) *Node { return whole(ExtraBand{name}, photo) }
+
 func (op ExtraBand) run(_ context.Context, _ *Machine, args []Value) (Value, error) {
 	band, err := args[0].Extra(op.Name)
 	return Value{Map: band, Grid: args[0].Grid}, err

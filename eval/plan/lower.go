@@ -98,7 +98,7 @@ func (l *Lowerer) symbol(n *lang.Node, locals *scope) (*Node, error) {
 		return l.bands[n.Text], nil
 	}
 	if slices.Contains(l.program.Bands, n.Text) {
-		return whole(ExtraBand{n.Text}, l.photo), nil
+		return Extra(n.Text, l.photo), nil
 	}
 	if d := l.program.Uses.Find(n.Text); d != nil && d.Defn != nil {
 		return l.inline(d.Defn, lang.Group(n), nil)

@@ -21,7 +21,7 @@ import (
 // with the same bits. It is not safe for concurrent use.
 type Album struct {
 	photos  []Photo
-	size    int
+	input   Input
 	scratch []scratch // by worker
 	budget  *memory.Budget
 	once    bool
@@ -44,11 +44,11 @@ type cacheEntry struct {
 	lastRun int
 }
 
-// NewAlbum returns an album of photos at a working size. If it will run only once, it caches nothing.
-func NewAlbum(photos []Photo, size int, budget *memory.Budget, once bool) *Album {
+// NewAlbum returns an album of photos in the form of an input. If it will run only once, it caches nothing.
+func NewAlbum(photos []Photo, input Input, budget *memory.Budget, once bool) *Album {
 	a := &Album{
 		photos:     photos,
-		size:       size,
+		input:      input,
 		scratch:    make([]scratch, parallel.Workers()),
 		budget:     budget,
 		once:       once,
@@ -68,7 +68,7 @@ func NewAlbum(photos []Photo, size int, budget *memory.Budget, once bool) *Album
 // Sibling returns an album of other photos, which are at their working size already.
 // It shares a's buffers, so the two must not run at once.
 func (a *Album) Sibling(photos []Photo) *Album {
-	sibling := NewAlbum(photos, lang.OwnSize, a.budget, false)
+	sibling := NewAlbum(photos, Input{Size: lang.OwnSize}, a.budget, false)
 	sibling.scratch = a.scratch
 	return sibling
 }
@@ -83,7 +83,7 @@ func (a *Album) Release() {
 
 // Frame returns the working size of photo i.
 func (a *Album) Frame(i int) focus.Frame {
-	return a.photos[i].Frame(a.size)
+	return a.photos[i].Frame(a.input.Size)
 }
 
 // Bytes returns the memory that all the working images would take.
@@ -100,7 +100,8 @@ func (a *Album) bytes(photo int) int64 {
 	if a.photos[photo].Band != nil {
 		bytes *= 2 // room for its bands
 	}
-	return bytes
+	const channelBytes = 6 // as levels, and as a map
+	return bytes + int64(channelBytes*a.photos[photo].Header.Extra*frame.W*frame.H)
 }
 
 // Photo returns photo i at the working size, from the cache while it is there. It must not be loaded during a run.
@@ -112,7 +113,7 @@ func (a *Album) Photo(i int) Photo {
 		if cached := a.images[i].Image; cached != nil {
 			return cached, nil
 		}
-		v, err := a.photos[i].Working(a.size)
+		v, err := a.photos[i].Working(a.input)
 		return v.Image, err
 	}
 	return p
@@ -252,9 +253,9 @@ func (a *Album) image(photo int, resizer *ops.Resizer) (plan.Value, error) {
 		return a.images[photo], nil
 	}
 	if a.once || !a.imageLease.TryGrow(a.bytes(photo)) {
-		return a.photos[photo].working(a.size, resizer)
+		return a.photos[photo].working(a.input, resizer)
 	}
-	v, err := a.photos[photo].Working(a.size)
+	v, err := a.photos[photo].Working(a.input)
 	if err != nil {
 		a.imageLease.Shrink(a.bytes(photo))
 	}

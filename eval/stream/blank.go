@@ -8,12 +8,13 @@ import (
 	"dorsal/eval/plan"
 	"dorsal/internal/base/text"
 	"dorsal/lang"
+	"dorsal/ops"
 )
 
-// WhyBlank says why a program's map of a photo is blank, if bands that it uses are constant there.
-// Otherwise a blank would read as "nothing there". It returns "" if they all vary.
+// WhyBlank says why a program's map of a photo is blank, if bands that it uses are constant there, or nearly so.
+// Otherwise a blank would read as "nothing there". It returns "" if it knows no reason.
 func WhyBlank(ctx context.Context, p *lang.Program, photo Photo) (string, error) {
-	working, err := photo.Working(p.Size)
+	working, err := photo.Working(InputOf(p))
 	if err != nil {
 		return "", err
 	}
@@ -38,8 +39,11 @@ func WhyBlank(ctx context.Context, p *lang.Program, photo Photo) (string, error)
 			constant = append(constant, name)
 		}
 	}
-	if err != nil || len(constant) == 0 {
+	if err != nil {
 		return "", err
+	}
+	if len(constant) == 0 {
+		return lowContrast(p, working.Image), nil
 	}
 	verb, grey := "is", ""
 	if len(constant) > 1 {
@@ -49,4 +53,13 @@ func WhyBlank(ctx context.Context, p *lang.Program, photo Photo) (string, error)
 		grey = ", which is grey"
 	}
 	return fmt.Sprintf("the map is blank because %s, which %s uses, %s constant in this image%s", text.List(constant, "and"), p.Name, verb, grey), nil
+}
+
+func lowContrast(p *lang.Program, im *ops.Image) string {
+	data := im.DataRange()
+	if data.Span() == 0 || !ops.UsesLittle(data, im.Range()) {
+		return ""
+	}
+	return fmt.Sprintf("the map is blank because %s sees too little contrast: the image uses only %s of its range %s",
+		p.Name, briefly(data), briefly(im.Range()))
 }

@@ -23,6 +23,8 @@ type Photo struct {
 	Load func() (*ops.Image, error)
 	// Band reads one of its extra bands, which covers it at any size. It may be nil.
 	Band func(name string) (ops.Map, error)
+	// Header is that of its file, or of one like it. It tells how much memory a pixel takes.
+	Header imagefile.Header
 
 	held   bool
 	reload func() (*ops.Image, error) // reads a held image again; nil if nothing can
@@ -39,7 +41,7 @@ func Open(path string) (Photo, error) {
 		}
 		return fileio.ReadUnchanged(path, version, imagefile.Read)
 	}
-	return Photo{Name: path, Size: header.Size(), Load: load}, err
+	return Photo{Name: path, Size: header.Size(), Load: load, Header: header}, err
 }
 
 // PhotoOf returns the photo of an image in memory.
@@ -63,11 +65,36 @@ func (p Photo) Read(ctx context.Context, size int) (Photo, error) {
 	if p.held && size == lang.OwnSize {
 		return p, nil
 	}
-	working, err := parallel.Abandoning(ctx, func() (plan.Value, error) { return p.Working(size) })
+	working, err := parallel.Abandoning(ctx, func() (plan.Value, error) { return p.Working(Input{Size: size}) })
 	if err != nil {
 		return Photo{}, err
 	}
 	return p.Holding(working.Image), nil
+}
+
+// WithRange returns the photo as it is read in a range, which takes the place of a program's own.
+// With the zero range it returns p.
+func (p Photo) WithRange(r ops.Range) Photo {
+	if r.IsZero() {
+		return p
+	}
+	ranged := func(load func() (*ops.Image, error)) func() (*ops.Image, error) {
+		return func() (*ops.Image, error) {
+			im, err := load()
+			if err != nil {
+				return nil, err
+			}
+			return im.WithRange(r), nil
+		}
+	}
+	p.Load = ranged(p.Load)
+	if p.held {
+		p.Load = sync.OnceValues(p.Load)
+	}
+	if p.reload != nil {
+		p.reload = ranged(p.reload)
+	}
+	return p
 }
 
 // Released undoes [Photo.Holding], if the image can be read again.
@@ -75,7 +102,7 @@ func (p Photo) Released() Photo {
 	if p.reload == nil {
 		return p
 	}
-	return Photo{Name: p.Name, Size: p.Size, Load: p.reload, Band: p.Band}
+	return Photo{Name: p.Name, Size: p.Size, Load: p.reload, Band: p.Band, Header: p.Header}
 }
 
 // HeldBytes returns the size of the image, if the photo holds it in memory.
@@ -83,11 +110,14 @@ func (p Photo) HeldBytes() int64 {
 	if !p.held {
 		return 0
 	}
-	return ops.ImageBytes(p.Size)
+	im, _ := p.Load() // it is in memory
+	return im.Bytes()
 }
 
 // DecodingBytes estimates the memory that reading the photo takes: the decoder's pixels and ours.
-func (p Photo) DecodingBytes() int64 { return 9 * int64(p.Size.X) * int64(p.Size.Y) }
+func (p Photo) DecodingBytes() int64 {
+	return int64(p.Header.PixelBytes()) * int64(p.Size.X) * int64(p.Size.Y)
+}
 
 // Frame returns the photo's working size under a program's size.
 func (p Photo) Frame(size int) focus.Frame {
@@ -98,11 +128,20 @@ func (p Photo) Frame(size int) focus.Frame {
 	return focus.Frame{W: w, H: h}
 }
 
-// Working reads the photo, and brings it to a program's size. Each extra band follows when it is first wanted.
-func (p Photo) Working(size int) (plan.Value, error) { return p.working(size, new(ops.Resizer)) }
+// An Input is the form in which a program takes its photos.
+type Input struct {
+	Size  int       // the working size
+	Range ops.Range // zero for the range of each file
+}
 
-func (p Photo) working(size int, resizer *ops.Resizer) (plan.Value, error) {
-	frame := p.Frame(size)
+// InputOf returns a program's input.
+func InputOf(p *lang.Program) Input { return Input{p.Size, p.Range} }
+
+// Working reads the photo, and brings it to a program's range and size.
+func (p Photo) Working(input Input) (plan.Value, error) { return p.working(input, new(ops.Resizer)) }
+
+func (p Photo) working(input Input, resizer *ops.Resizer) (plan.Value, error) {
+	frame := p.Frame(input.Size)
 	var needed int64
 	if !p.held {
 		needed += p.DecodingBytes()
@@ -117,34 +156,49 @@ func (p Photo) working(size int, resizer *ops.Resizer) (plan.Value, error) {
 	if err != nil {
 		return plan.Value{}, err
 	}
-	v := plan.ImageValue(resizer.Resize(im, frame.W, frame.H))
-	v.Extra = cachedBands(p.Band, frame)
-	return v, nil
+	return p.Value(resizer.Resize(im.OrRange(input.Range), frame.W, frame.H)), nil
 }
 
-// cachedBands returns a function that reads each band once, and brings it to the working size.
-func cachedBands(read func(name string) (ops.Map, error), frame focus.Frame) func(string) (ops.Map, error) {
+// Value returns the photo's image, at any size, as a plan takes it. Each extra band follows when it is first wanted.
+func (p Photo) Value(im *ops.Image) plan.Value {
 	var mu sync.Mutex
-	bands := map[string]ops.Map{}
-	return func(name string) (ops.Map, error) {
-		if read == nil {
-			return ops.Map{}, MissingBand(name)
-		}
+	bands, read := map[string]ops.Map{}, p.Band
+	v := plan.ImageValue(im)
+	v.Extra = func(name string) (ops.Map, error) {
 		mu.Lock()
 		defer mu.Unlock()
 		if _, ok := bands[name]; !ok {
-			band, err := read(name)
+			band, err := extraBand(name, im, read)
 			if err != nil {
 				return ops.Map{}, err
 			}
-			bands[name] = band.Resize(frame.W, frame.H)
+			bands[name] = band
 		}
 		return bands[name], nil
 	}
+	return v
+}
+
+// extraBand returns a channel of the image, or else the band that read gives, at the image's size.
+func extraBand(name string, im *ops.Image, read func(string) (ops.Map, error)) (ops.Map, error) {
+	if channel, ok := im.Channel(lang.ChannelOf(name)); ok {
+		return channel, nil
+	}
+	if read == nil {
+		return ops.Map{}, MissingBand(name)
+	}
+	band, err := read(name)
+	if err != nil {
+		return ops.Map{}, err
+	}
+	return band.Resize(im.W, im.H), nil
 }
 
 // MissingBand returns the error for an extra band that nothing supplies.
 func MissingBand(name string) error {
+	if n := lang.ChannelOf(name); n > 0 {
+		return fmt.Errorf("%s is channel %d of an image, and this one has fewer", name, n)
+	}
 	const advice = `supply it with --band %[1]s=FOLDER, or (band "%[1]s" "FOLDER")`
 	return fmt.Errorf("the program needs the extra band %[1]s: "+advice, name)
 }

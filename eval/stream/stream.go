@@ -68,7 +68,7 @@ func (s *Stream) Attend(ctx context.Context, photo Photo) (*Attention, error) {
 		b = &scratch{machine: plan.Machine{Spread: true}}
 	}
 	defer s.scratch.Put(b)
-	working, err := photo.working(s.Program.Size, &b.resizer)
+	working, err := photo.working(InputOf(s.Program), &b.resizer)
 	if err != nil {
 		return nil, err
 	}

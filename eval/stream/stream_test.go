@@ -82,7 +82,7 @@ func TestAnAlbumGivesAStreamsBitsInAnyBudget(t *testing.T) {
 			want = append(want, must(s.Attend(t.Context(), photo)).Unstretched().Pix)
 		}
 		loads.Store(0)
-		album := stream.NewAlbum(photos, p.Size, memory.NewBudget(budget), false)
+		album := stream.NewAlbum(photos, stream.InputOf(p), memory.NewBudget(budget), false)
 		var same atomic.Int64
 		for range 2 {
 			err := album.Run(t.Context(), []*plan.Node{root}, func(_, photo, _ int, v plan.Value) {
@@ -111,8 +111,8 @@ func TestAlbumsTogetherKeepToOneBudget(t *testing.T) {
 		}
 		return loads.Load()
 	}
-	first := stream.NewAlbum(squares(1, &loads), lang.OwnSize, budget, false)
-	second := stream.NewAlbum(squares(1, &loads), lang.OwnSize, budget, false)
+	first := stream.NewAlbum(squares(1, &loads), stream.Input{Size: lang.OwnSize}, budget, false)
+	second := stream.NewAlbum(squares(1, &loads), stream.Input{Size: lang.OwnSize}, budget, false)
 	got := []int64{run(first), run(second), run(first), run(second)}
 	first.Release()
 	got = append(got, run(second), run(second))

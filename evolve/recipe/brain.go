@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"dorsal/eval/stream"
 	"dorsal/evolve"
 	"dorsal/internal/base/lists"
 	"dorsal/internal/base/parallel"
@@ -17,7 +18,7 @@ import (
 // brain is the paper's method.
 type brain struct {
 	run        Run
-	size       int
+	input      stream.Input
 	breeder    evolve.Breeder
 	population evolve.Population
 	// unparsed are the members from a checkpoint. The next step parses them, since that can
@@ -27,9 +28,13 @@ type brain struct {
 
 func newBrain(ctx context.Context, run Run) (*brain, error) {
 	r := run.Recipe
-	b := &brain{run: run, size: run.workingSize()}
+	input, err := run.input(ctx)
+	if err != nil {
+		return nil, err
+	}
+	b := &brain{run: run, input: input}
 	b.breeder = evolve.Breeder{Settings: r.Settings, Seed: run.Seed, Fitness: b.fitness}
-	roles, err := run.liveRoles(ctx, b.size)
+	roles, err := run.liveRoles(ctx, input)
 	if err != nil {
 		return nil, err
 	}
@@ -73,10 +78,11 @@ func (b *brain) program(trees evolve.Chromosome) *lang.Program {
 	last := len(trees) - 1
 	p := &lang.Program{
 		Name:  b.run.Name,
-		Size:  b.size,
+		Size:  b.input.Size,
+		Range: b.input.Range,
 		Sets:  b.run.Recipe.Sets,
 		Uses:  b.run.Recipe.Uses,
-		Bands: b.run.Train.Bands.Names(),
+		Bands: b.run.Train.ExtraBands(),
 		Body:  trees[last],
 	}
 	for i, tree := range trees[:last] {

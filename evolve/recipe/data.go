@@ -10,9 +10,24 @@ import (
 	"dorsal/eval/plan"
 	"dorsal/eval/stream"
 	"dorsal/internal/base/lists"
+	"dorsal/internal/scoring/score"
 	"dorsal/lang"
 	"dorsal/ops"
 )
+
+// input returns the size and the range at which the run reads its photos.
+func (run Run) input(ctx context.Context) (input stream.Input, err error) {
+	r := run.Recipe
+	input = stream.Input{Size: run.workingSize(), Range: lang.RangeOf(r.Range)}
+	switch {
+	case r.Range != AutoRange:
+	case len(r.Start) > 0 && !r.Start[0].Range.IsZero(): // its constants suit that one
+		input.Range = r.Start[0].Range
+	default:
+		input.Range, err = stream.MeasureRange(ctx, run.Train.Memory, score.Photos(run.Train.Set.Items, nil))
+	}
+	return input, err
+}
 
 // workingSize returns the recipe's size. Left to choose, it keeps the default unless
 // the targets would be specks at it, and then enlarges no photo to make them larger.
@@ -48,15 +63,15 @@ func (run Run) workingSize() int {
 
 // liveRoles returns the roles to breed, the EFI last: those that the EFI can use,
 // without the bands that are constant on every training photo.
-func (run Run) liveRoles(ctx context.Context, size int) (roles []lang.Role, err error) {
-	constant, err := run.constantBands(ctx, size)
+func (run Run) liveRoles(ctx context.Context, input stream.Input) (roles []lang.Role, err error) {
+	constant, err := run.constantBands(ctx, input)
 	sets := run.Recipe.Sets
 	efi := lang.Group(lang.Symbols(slices.Concat(sets.EFI.Leaves, sets.EFI.Functions))...)
 	uses := (&lang.Program{Uses: run.Recipe.Uses, Body: efi}).Mentions()
 	for _, role := range sets.Visual {
 		dimension, _ := lang.Dimension(role.Name)
 		if slices.ContainsFunc(sets.Views(dimension), func(view string) bool { return uses[view] }) {
-			role.Leaves = slices.Concat(role.Leaves, run.Train.Bands.Names())
+			role.Leaves = slices.Concat(role.Leaves, run.Train.ExtraBands())
 			roles = append(roles, without(role, constant))
 		}
 	}
@@ -73,7 +88,7 @@ func without(role lang.Role, leaves []string) lang.Role {
 }
 
 // constantBands returns the bands that are constant on every training photo, as hue is on grey ones.
-func (run Run) constantBands(ctx context.Context, size int) (constant []string, err error) {
+func (run Run) constantBands(ctx context.Context, input stream.Input) (constant []string, err error) {
 	bands := lang.Bands()
 	roots := lists.Map(bands, func(b lang.Band) *plan.Node { return plan.Band(b.Name, plan.Photo()) })
 	varies := make([]atomic.Bool, len(bands))
@@ -83,9 +98,9 @@ func (run Run) constantBands(ctx context.Context, size int) (constant []string, 
 	count := atomic.Int64{}
 	var album *stream.Album
 	if run.Recipe.Method == Terms {
-		album, _ = run.Train.WholeAlbum(size)
+		album, _ = run.Train.WholeAlbum(input)
 	} else {
-		album = run.Train.Album(size)
+		album = run.Train.Album(input)
 	}
 	err = album.Run(settled, roots, func(_, _, root int, v plan.Value) {
 		if lo, hi := v.Range(); lo < hi && !varies[root].Swap(true) && count.Add(1) == int64(len(bands)) {

@@ -42,6 +42,11 @@ var options = []option{
 		field: number(func(r *Recipe) *int { return &r.Size }).named("auto", AutoSize).named("own", lang.OwnSize),
 	},
 	{
+		Param:  lang.RangeOption(AutoRange, OwnRange),
+		field:  field{get: getRange, set: setRange},
+		before: OwnRange,
+	},
+	{
 		Param: lang.Option("fitness", "what to strive for").OneOf(FMeasure, Hits, FalseDetections, Detect),
 		field: word(func(r *Recipe) *string { return &r.Fitness }),
 	},
@@ -124,6 +129,15 @@ func word(in func(*Recipe) *string) field {
 		set: func(r *Recipe, literal *lang.Node) { *in(r) = literal.Text },
 	}
 }
+
+func getRange(r *Recipe) *lang.Node {
+	if r.Range == AutoRange || r.Range == OwnRange {
+		return lang.Sym(r.Range)
+	}
+	return lang.Str(lang.RangeOf(r.Range).String())
+}
+
+func setRange(r *Recipe, literal *lang.Node) { r.Range = literal.Text }
 
 // named returns f with a word that stands for one of its numbers.
 func (f field) named(word string, number float64) field {

@@ -31,6 +31,12 @@ const (
 // AutoSize as a recipe's size chooses one from the size of the targets.
 const AutoSize = -1
 
+// The words that a recipe takes for a range, besides LO:HI.
+const (
+	AutoRange = "auto" // measured, where the photos are floats or use little of theirs
+	OwnRange  = "own"  // that of each file
+)
+
 // A Recipe is all the settings of a run but its data and its seed.
 type Recipe struct {
 	Name   string
@@ -40,6 +46,7 @@ type Recipe struct {
 	Start  []*lang.Program
 
 	Size        int
+	Range       string // LO:HI, AutoRange or OwnRange
 	Fitness     string
 	Generations int
 	evolve.Settings
@@ -59,6 +66,7 @@ var builtins = map[string]func() Recipe{
 		return Recipe{
 			Sets:        lang.PaperSets(),
 			Size:        lang.DefaultSize,
+			Range:       AutoRange,
 			Fitness:     FMeasure,
 			Generations: 30,
 			Settings:    evolve.PaperSettings(),
@@ -68,6 +76,7 @@ var builtins = map[string]func() Recipe{
 		return Recipe{
 			Sets:        lang.ExtendedSets(),
 			Size:        AutoSize,
+			Range:       AutoRange,
 			Fitness:     FalseDetections,
 			Generations: 18,
 			Settings:    evolve.Settings{Population: 30},

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"dorsal/eval"
+	"dorsal/eval/stream"
 	"dorsal/internal/base/fileio"
 	"dorsal/internal/base/memory"
 	"dorsal/internal/data/dataset"
@@ -135,7 +136,7 @@ func TestTermsLearnWhatHoldsOnNewPhotos(t *testing.T) {
 
 func TestConstantBandsAreLeftOut(t *testing.T) {
 	run := smallRun(Paper, 1, scenes(2, func(im *ops.Image) { im.G, im.B = im.R, im.R }))
-	got := must(run.liveRoles(t.Context(), 160))[0].Leaves
+	got := must(run.liveRoles(t.Context(), stream.Input{Size: 160}))[0].Leaves
 	if !slices.Equal(got, []string{"I_r", "I_g", "I_b", "I_k", "I_v"}) {
 		t.Errorf("grey photos leave %v", got)
 	}

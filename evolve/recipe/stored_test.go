@@ -117,7 +117,7 @@ func TestSettingsOfFormat1OutliveAChangeOfDefaults(t *testing.T) {
 	asked.Population = 50
 	got := must(asked.Continuing(was.Store())).Declaration("t").String()
 	const want = "(recipe t :from terms :sets extended :generations 18 :population 50 :size auto" +
-		" :fitness false-detections :terms 12 :nodes 150)"
+		" :range own :fitness false-detections :terms 12 :nodes 150)"
 	if got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

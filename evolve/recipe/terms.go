@@ -17,17 +17,20 @@ import (
 type weighted struct{ *terms.Search }
 
 func newWeighted(ctx context.Context, run Run) (*weighted, error) {
-	r, size := run.Recipe, run.workingSize()
-	var err error
-	if run.Train, err = searchable(run.Train, size); err != nil {
+	r := run.Recipe
+	input, err := run.input(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if run.Train, err = searchable(run.Train, input.Size); err != nil {
 		return nil, err
 	}
 	c := terms.Config{
-		Train: run.Train, Size: size, Seed: run.Seed, Name: run.Name,
+		Train: run.Train, Input: input, Seed: run.Seed, Name: run.Name,
 		Aim:  map[string]terms.Aim{FMeasure: terms.Outline, Detect: terms.Detect}[r.Fitness],
 		Uses: r.Uses, Start: r.Start, Trees: r.Population, MaxTerms: r.MaxTerms, MaxNodes: r.MaxNodes,
 	}
-	if c.Roles, err = run.liveRoles(ctx, c.Size); err != nil {
+	if c.Roles, err = run.liveRoles(ctx, input); err != nil {
 		return nil, err
 	}
 	if c.Sets, err = r.widenedSets(); err != nil {

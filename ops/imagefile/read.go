@@ -27,10 +27,8 @@ type Header struct {
 	sampleBytes int       // that a pixel's exact values take, in a format that may hold many or wide ones
 }
 
-// DecodingBytes estimates the memory that reading the image takes: the decoder's pixels and ours.
-func (h Header) DecodingBytes() int64 {
-	return int64(h.Stored.X) * int64(h.Stored.Y) * int64(2*(3+h.Extra)+max(h.sampleBytes, 3))
-}
+// PixelBytes estimates the memory that reading the image takes for each pixel: the decoder's and ours.
+func (h Header) PixelBytes() int { return 2*(3+h.Extra) + max(h.sampleBytes, 3) }
 
 // Size returns the width and height of the upright image.
 func (h Header) Size() image.Point { return h.Orientation.Size(h.Stored) }

@@ -64,7 +64,7 @@ func move[T uint16 | float32](a alteration, dst, scaled []T) {
 }
 
 func (a alteration) photo(p stream.Photo) stream.Photo {
-	altered := stream.Photo{Name: p.Name, Size: image.Pt(a.frame.W, a.frame.H)}
+	altered := stream.Photo{Name: p.Name, Size: image.Pt(a.frame.W, a.frame.H), Header: p.Header}
 	altered.Load = func() (*ops.Image, error) {
 		im, err := p.Load()
 		if err != nil {
@@ -73,6 +73,10 @@ func (a alteration) photo(p stream.Photo) stream.Photo {
 		scaled, out := im.Resize(a.w, a.h), ops.NewImage(a.frame.W, a.frame.H)
 		for c, plane := range out.Planes() {
 			move(a, plane, scaled.Planes()[c])
+		}
+		out.Extra = ops.NewChannels(out.Size(), len(scaled.Extra))
+		for c, plane := range out.Extra {
+			move(a, plane, scaled.Extra[c])
 		}
 		a.relight(out, slices.Equal(im.R, im.G) && slices.Equal(im.R, im.B))
 		return out, nil

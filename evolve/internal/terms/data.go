@@ -36,8 +36,8 @@ type example struct {
 }
 
 func newData(ctx context.Context, c Config) (*data, error) {
-	d := &data{context: &lang.Program{Uses: c.Uses, Bands: c.Train.Bands.Names()}}
-	originals, items := c.Train.WholeAlbum(c.Size)
+	d := &data{context: &lang.Program{Uses: c.Uses, Bands: c.Train.ExtraBands()}}
+	originals, items := c.Train.WholeAlbum(c.Input)
 	n, bytes := len(items), originals.Bytes()
 	versions := versionsOf(items, bytes)
 	d.items, d.albums, d.examples = items, []*stream.Album{originals}, make([]example, n*versions)

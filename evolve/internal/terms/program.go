@@ -18,7 +18,10 @@ const weightDigits = 3
 
 // program writes a formula out, with its weights rounded. Its EFI plus shift is the formula's log-odds.
 func (s *Search) program(f formula) (p *lang.Program, shift float64) {
-	p = &lang.Program{Name: s.Name, Size: s.Size, Sets: s.Sets, Uses: s.Uses, Bands: s.context.Bands, Body: lang.Sym("CM_Int")}
+	p = &lang.Program{
+		Name: s.Name, Size: s.Size, Range: s.Range, Sets: s.Sets, Uses: s.Uses, Bands: s.context.Bands,
+		Body: lang.Sym("CM_Int"),
+	}
 	var summands []*lang.Node
 	p.Trees, summands = assemble(f.terms())
 	shift = f.Weights[0]

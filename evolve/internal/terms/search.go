@@ -11,6 +11,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"dorsal/eval/stream"
 	"dorsal/evolve"
 	"dorsal/evolve/internal/fit"
 	"dorsal/internal/base/kernel"
@@ -38,10 +39,10 @@ const (
 // A Config describes a search.
 type Config struct {
 	Train *score.Scorer
-	Size  int
-	Seed  uint64
-	Aim   Aim
-	Name  string // of the program
+	stream.Input
+	Seed uint64
+	Aim  Aim
+	Name string // of the program
 
 	Roles []lang.Role // what may be bred: the visual ones, and last the EFI
 	Sets  *lang.Sets  // that the program is declared under; they must allow all that

@@ -61,7 +61,7 @@ type AnomaliesRequest struct {
 
 // Anomalies runs the estimator.
 func Anomalies(ctx context.Context, env Env, r AnomaliesRequest) (ops.Map, error) {
-	working, err := r.Photo.Working(lang.OwnSize)
+	working, err := r.Photo.Working(stream.Input{Size: lang.OwnSize})
 	if err != nil {
 		return ops.Map{}, err
 	}

@@ -6,6 +6,7 @@ import (
 	"image"
 
 	"dorsal/eval/plan"
+	"dorsal/eval/stream"
 	"dorsal/internal/base/text"
 	"dorsal/internal/render/draw"
 	"dorsal/lang"
@@ -33,7 +34,7 @@ func Explain(ctx context.Context, r LookRequest) (*Explanation, error) {
 }
 
 func explain(ctx context.Context, p *lang.Program, look *Look) (*Explanation, error) {
-	working, err := look.Photo.Working(p.Size)
+	working, err := look.Photo.Working(stream.InputOf(p))
 	if err != nil {
 		return nil, err
 	}

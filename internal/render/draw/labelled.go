@@ -17,7 +17,8 @@ type Box struct {
 // tinted and outlined and its boxes named. A target too small to notice is ringed.
 func Labelled(photo *ops.Image, target ops.Mask, boxes []Box) *image.RGBA {
 	size := Fit(photo.Size(), TileBox())
-	out, marked := Scale(photo, size), touched(target, size)
+	out := Scale(photo.ForDisplay(), size)
+	marked := touched(target, size)
 	highlight(out, marked)
 	if found := specks(marked); len(found) <= mostRings {
 		for _, speck := range found {

@@ -9,9 +9,9 @@ import (
 	"dorsal/ops"
 )
 
-// PhotoIn returns photo at 8 bits, within a box.
+// PhotoIn returns photo at 8 bits, within a box, and stretched if it would look black.
 func PhotoIn(photo *ops.Image, box image.Point) *image.RGBA {
-	return Scale(photo, shrunk(photo.W, photo.H, box))
+	return Scale(photo.ForDisplay(), shrunk(photo.W, photo.H, box))
 }
 
 func pixel(pix []uint8, i int) *[4]uint8 { return (*[4]uint8)(pix[4*i:]) }

@@ -69,12 +69,4 @@ func centreOfMass(m ops.Map) image.Point {
 }
 
 // Cut returns a copy of the part of an image in a window.
-func Cut(im *ops.Image, window image.Rectangle) *ops.Image {
-	out := ops.NewImage(window.Dx(), window.Dy())
-	for i, from := range im.Planes() {
-		for y := range out.H {
-			copy(out.Planes()[i][y*out.W:][:out.W], from[(window.Min.Y+y)*im.W+window.Min.X:])
-		}
-	}
-	return out
-}
+func Cut(im *ops.Image, window image.Rectangle) *ops.Image { return im.Crop(window) }

@@ -12,6 +12,7 @@ const block = 16
 // Soften blurs an image, except in the share of its JPEG blocks that hold the most of a map
 // of its size. Those keep every pixel, so an encoder spends on them just what it would have.
 func Soften(im *ops.Image, attention ops.Map, share, sigma float64) *ops.Image {
+	im = im.ForDisplay()
 	kept, sharp, blurred := ops.NewMap(im.W, im.H), ops.NewMap(im.W, im.H), ops.NewMap(im.W, im.H)
 	ops.Resample(kept, attendedBlocks(attention, share), ops.Scale{X: 1.0 / block, Y: 1.0 / block})
 	out, blur := ops.NewImage(im.W, im.H), ops.Blur(sigma)

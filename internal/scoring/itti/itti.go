@@ -86,7 +86,7 @@ func meanLeads(
 			return nil, err
 		}
 	}
-	album := stream.NewAlbum(score.Photos(scorer.Items, scorer.Bands), model.Size, scorer.Memory, true)
+	album := stream.NewAlbum(score.Photos(scorer.Items, scorer.Bands), stream.InputOf(model), scorer.Memory, true)
 	leads := make([]float64, len(scorer.Items)*len(features))
 	targets := make([]*focus.Target, len(scorer.Items))
 	err := album.Run(ctx, roots, func(_, photo, k int, cells plan.Value) {

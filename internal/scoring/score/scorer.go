@@ -3,7 +3,7 @@ package score
 import (
 	"context"
 	"fmt"
-	"maps"
+	"math"
 	"slices"
 
 	"dorsal/eval/plan"
@@ -14,6 +14,7 @@ import (
 	"dorsal/internal/data/dataset"
 	"dorsal/lang"
 	"dorsal/ops/focus"
+	"dorsal/ops/imagefile"
 )
 
 // Resources are what work on a dataset may draw on.
@@ -32,23 +33,25 @@ type Scorer struct {
 	targets  []*focus.Target
 	cache    map[cacheKey]Scores
 	reserved *memory.Lease
+
+	extraBands []string // nil until they are asked for
 }
 
 type albumShape struct {
-	size      int
+	input     stream.Input
 	withEmpty bool // the photos with no target follow the others
 }
 
 // A cacheKey is all that a program's scores depend on.
 type cacheKey struct {
 	program     plan.Key
-	size        int
+	input       stream.Input
 	calibration lang.Calibration // zero if there is none
 	measures    Measures
 }
 
 func keyOf(p *lang.Program, wanted Measures) cacheKey {
-	key := cacheKey{size: p.Size, measures: wanted}
+	key := cacheKey{input: stream.InputOf(p), measures: wanted}
 	if p.Calibration != nil && wanted&Detections != 0 {
 		key.calibration = *p.Calibration
 	}
@@ -94,7 +97,41 @@ func Programs(ctx context.Context, set *dataset.Set, resources Resources, progra
 
 // Photos returns the items as an album takes them.
 func Photos(items []dataset.Item, bands stream.Bands) []stream.Photo {
-	return lists.Map(items, func(item dataset.Item) stream.Photo { return bands.Attach(item.Photo()) })
+	var header imagefile.Header
+	if len(items) > 0 && items[0].Path != "" {
+		header, _ = imagefile.ReadHeader(items[0].Path) // reading the photo meets any error again
+	}
+	return lists.Map(items, func(item dataset.Item) stream.Photo {
+		photo := bands.Attach(item.Photo())
+		photo.Header = header
+		return photo
+	})
+}
+
+// ExtraBands returns the names of the bands that are supplied, and of the channels that every photo has.
+func (s *Scorer) ExtraBands() []string {
+	if s.extraBands == nil {
+		s.extraBands = append([]string{}, s.Bands.Names()...)
+		for i := range commonChannels(s.Set.Items) {
+			if name := lang.ChannelBand(lang.FirstExtraChannel + i); !slices.Contains(s.extraBands, name) {
+				s.extraBands = append(s.extraBands, name)
+			}
+		}
+	}
+	return slices.Clip(s.extraBands)
+}
+
+// commonChannels returns the fewest extra channels that any of the photos has.
+func commonChannels(items []dataset.Item) int {
+	fewest := math.MaxInt
+	for _, item := range items {
+		if item.Path == "" || fewest == 0 {
+			return 0
+		}
+		header, _ := imagefile.ReadHeader(item.Path) // reading the photo meets any error again
+		fewest = min(fewest, header.Extra)
+	}
+	return fewest
 }
 
 // Score returns the wanted measures of each program. Only with [All] come the outcomes on each photo.
@@ -104,7 +141,8 @@ func (s *Scorer) Score(ctx context.Context, wanted Measures, programs ...*lang.P
 	}
 	keys := make([]cacheKey, len(programs))
 	roots := map[cacheKey]*plan.Node{}
-	missing := map[int][]cacheKey{} // by size
+	missing := map[stream.Input][]cacheKey{}
+	var inputs []stream.Input
 	lowerer := plan.NewLowerer()
 	photo := plan.Photo()
 	for i, p := range programs {
@@ -117,12 +155,15 @@ func (s *Scorer) Score(ctx context.Context, wanted Measures, programs ...*lang.P
 		key.program = root.Key()
 		if _, cached := s.cache[key]; !cached && roots[key] == nil {
 			roots[key] = root
-			missing[p.Size] = append(missing[p.Size], key)
+			if missing[key.input] == nil {
+				inputs = append(inputs, key.input)
+			}
+			missing[key.input] = append(missing[key.input], key)
 		}
 		keys[i] = key
 	}
-	for _, size := range slices.Sorted(maps.Keys(missing)) {
-		if err := s.scoreAll(ctx, missing[size], roots); err != nil {
+	for _, input := range inputs {
+		if err := s.scoreAll(ctx, missing[input], roots); err != nil {
 			return nil, err
 		}
 	}
@@ -134,12 +175,12 @@ func (s *Scorer) Score(ctx context.Context, wanted Measures, programs ...*lang.P
 	return scores, nil
 }
 
-// Album returns the photos with a target, at a working size. Asking for another size lets go of what it holds.
-func (s *Scorer) Album(size int) *stream.Album { return s.albumOf(albumShape{size: size}) }
+// Album returns the photos with a target, in the form of an input. Asking for another lets go of what it holds.
+func (s *Scorer) Album(input stream.Input) *stream.Album { return s.albumOf(albumShape{input: input}) }
 
 // WholeAlbum is [Scorer.Album] with the photos that have no target too. It returns the items in its order.
-func (s *Scorer) WholeAlbum(size int) (*stream.Album, []dataset.Item) {
-	shape := albumShape{size, len(s.empty) > 0}
+func (s *Scorer) WholeAlbum(input stream.Input) (*stream.Album, []dataset.Item) {
+	shape := albumShape{input, len(s.empty) > 0}
 	return s.albumOf(shape), s.itemsOf(shape)
 }
 
@@ -150,7 +191,7 @@ func (s *Scorer) albumOf(shape albumShape) *stream.Album {
 		}
 		s.shape = shape
 		s.targets = make([]*focus.Target, len(s.Set.Items))
-		s.album = stream.NewAlbum(Photos(s.itemsOf(shape), s.Bands), shape.size, s.Memory, s.once)
+		s.album = stream.NewAlbum(Photos(s.itemsOf(shape), s.Bands), shape.input, s.Memory, s.once)
 	}
 	return s.album
 }
@@ -162,10 +203,10 @@ func (s *Scorer) itemsOf(shape albumShape) []dataset.Item {
 	return s.Items
 }
 
-// scoreAll scores programs of one size.
+// scoreAll scores programs of one input.
 func (s *Scorer) scoreAll(ctx context.Context, keys []cacheKey, roots map[cacheKey]*plan.Node) error {
-	shape := albumShape{keys[0].size, len(s.empty) > 0 && slices.ContainsFunc(keys, cacheKey.isCalibrated)}
-	if s.album != nil && s.shape.size == shape.size && s.shape.withEmpty {
+	shape := albumShape{keys[0].input, len(s.empty) > 0 && slices.ContainsFunc(keys, cacheKey.isCalibrated)}
+	if s.album != nil && s.shape.input == shape.input && s.shape.withEmpty {
 		shape = s.shape // the album at hand has all that is needed
 	}
 	album, items := s.albumOf(shape), s.itemsOf(shape)
