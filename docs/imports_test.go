@@ -16,7 +16,7 @@ import (
 const layers = `
 	internal/base/limit internal/base/interval internal/base/lists internal/base/fileio internal/base/text internal/base/parallel
 	internal/base/memory internal/base/portable internal/base/kernel
-	lang parser examples
+	lang parser examples internal/formula
 	evolve
 	ops ops/focus ops/stentiford ops/imagefile
 	eval/plan eval/detect eval/stream eval

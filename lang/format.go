@@ -34,6 +34,7 @@ func Pretty(form *Node) string {
 type printer struct {
 	out       strings.Builder
 	column    int
+	margin    int  // the indentation of the line
 	commented bool // the line ends in a comment
 }
 
@@ -47,6 +48,7 @@ func (p *printer) newline(indent int) {
 		p.out.WriteByte('\n')
 	}
 	p.column = 0
+	p.margin = indent
 	p.commented = false
 	p.write(strings.Repeat(" ", indent))
 }
@@ -112,7 +114,7 @@ func (p *printer) node(n *Node, brackets int) {
 		p.write(n.String())
 		return
 	}
-	style := styleOf(n, p.column)
+	style := styleOf(n, p.column, p.margin)
 	closing := n.Notes().Closing
 	p.write("(")
 	for i, item := range n.Items {
@@ -144,7 +146,7 @@ type style struct {
 	indent  int  // of the other lines
 }
 
-func styleOf(n *Node, column int) style {
+func styleOf(n *Node, column, margin int) style {
 	head := n.Head()
 	s := style{header: 1, indent: column + 2 + utf8.RuneCountInString(head)}
 	switch form := FindSpecialForm(head); {
@@ -152,6 +154,10 @@ func styleOf(n *Node, column int) style {
 		s = style{header: form.header, options: true, indent: column + 2}
 	case head == recipeForm:
 		s.indent = column + 2
+	case isTreeName(head) && (hasCommentedItem(n) || len(n.Items) > 2):
+		s = style{options: true, indent: column + 2}
+	case head == "+" && hasCommentedItem(n):
+		s.indent = margin + 2 // sentences above the terms need the room
 	case head == "":
 		s = style{indent: column + 1}
 	}
@@ -160,6 +166,14 @@ func styleOf(n *Node, column int) style {
 	})
 	s.indent = min(s.indent, maxIndent)
 	return s
+}
+
+func isTreeName(name string) bool {
+	return strings.HasPrefix(name, TreePrefix) || strings.HasPrefix(name, EFI)
+}
+
+func hasCommentedItem(n *Node) bool {
+	return slices.ContainsFunc(n.Items, func(item *Node) bool { return len(item.Notes().Above) > 0 })
 }
 
 // joins reports whether item i goes on the line of the item before it.

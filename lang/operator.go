@@ -10,8 +10,12 @@ import (
 // Its row holds all that other packages know of it, so that none needs to test its name.
 type Operator struct {
 	Signature
-	ReadsImage bool // it needs the image itself, and not only its arguments
-	Coarsens   bool // its result may lie further down the pyramid than its argument
+	ReadsImage bool    // it needs the image itself, and not only its arguments
+	Coarsens   bool    // its result may lie further down the pyramid than its argument
+	LeastSigma float64 // if set, it goes as far down as leaves its σ at least so many samples
+	OnCells    bool    // its result lies on the cells
+
+	Phrase Phrase // how it is put in plain words
 
 	// How it is written as mathematics. The notation and the proviso together say all that it computes.
 	TeX        string     // with #1 and #2 for the arguments; "" writes name(#1)
@@ -28,6 +32,14 @@ type Operator struct {
 	Even           bool // f(−a) = f(a)
 	Rectifies      bool // f(a) = a wherever a ≥ 0
 	KeepsMagnitude bool // |f(a)| = |a|
+	Cancels        bool // f(a, a) = 0
+	Involution     bool // f(f(a)) = a
+	Rescales       bool // f(a) is a times a power of two, of either sign
+
+	Neutral     []float64           // f(a, k) = a for each such k
+	Constants   map[float64]float64 // f(k, …) = Constants[k], where the first argument is k throughout
+	MagnitudeOf string              // f(a, b) = |g(a, b)|, for the operator g of this name
+	Composes    [2]string           // f(a) = g(h(a)), for the operators of these names
 
 	// What the search for terms makes of it.
 	Cost          Cost

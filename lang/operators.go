@@ -14,6 +14,8 @@ func arithmetic() []*Operator {
 			Clamped:     true,
 			Sign:        SignOfArguments,
 			Commutative: true,
+			Neutral:     []float64{0},
+			Phrase:      Phrase{Text: "#1 plus #2", Name: "#1_plus_#2"},
 		},
 		{
 			Signature:     pointwise("-", "a − b.", "(- I_r I_g)", a, b),
@@ -22,6 +24,9 @@ func arithmetic() []*Operator {
 			Clamped:       true,
 			Drawn:         Often,
 			TakesConstant: true,
+			Cancels:       true,
+			Neutral:       []float64{0},
+			Phrase:        Phrase{Text: "#1 minus #2", Name: "#1_minus_#2"},
 		},
 		{
 			Signature:   pointwise("*", "a × b, of many arguments from the left.", "(* 2 I_s I_v)", a, b.Repeated()),
@@ -31,6 +36,9 @@ func arithmetic() []*Operator {
 			Sign:        SignOfArguments,
 			Commutative: true,
 			Drawn:       Often,
+			Neutral:     []float64{1},
+			Constants:   map[float64]float64{0: 0},
+			Phrase:      Phrase{Text: "#1 times #2", Name: "#1_times_#2"},
 		},
 		{
 			Signature:  pointwise("/", "a/b, and a where |b| < 1e-6.", "(/ I_r I_v)", a, b),
@@ -40,6 +48,9 @@ func arithmetic() []*Operator {
 			Proviso:    `\frac{a}{b} = a \text{ if } |b| < 10^{-6}`,
 			Clamped:    true,
 			Sign:       SignOfArguments,
+			Neutral:    []float64{0, 1},
+			Constants:  map[float64]float64{0: 0},
+			Phrase:     Phrase{Text: "#1 divided by #2", Name: "#1_over_#2"},
 		},
 		{
 			Signature:   pointwise("|+|", "|a + b|.", "(|+| (D_x I_m) (D_y I_m))", a, b),
@@ -49,6 +60,8 @@ func arithmetic() []*Operator {
 			Sign:        NonNegative,
 			Commutative: true,
 			Drawn:       Seldom,
+			MagnitudeOf: "+",
+			Phrase:      Phrase{Text: "the size of the sum of #1 and #2", Name: "#1_#2_sum"},
 		},
 		{
 			Signature:     pointwise("|-|", "|a − b|.", "(|-| I_r I_b)", a, b),
@@ -58,6 +71,9 @@ func arithmetic() []*Operator {
 			Sign:          NonNegative,
 			Commutative:   true,
 			TakesConstant: true,
+			Cancels:       true,
+			MagnitudeOf:   "-",
+			Phrase:        Phrase{Text: "the gap between #1 and #2", Name: "#1_#2_gap"},
 		},
 		{
 			Signature:      pointwise("abs", "|a|.", "(abs (D_x I_m))", a),
@@ -67,6 +83,8 @@ func arithmetic() []*Operator {
 			Rectifies:      true,
 			KeepsMagnitude: true,
 			Drawn:          Often,
+			Constants:      map[float64]float64{0: 0, 1: 1},
+			Phrase:         Phrase{Text: "the size, either way, of #1", Name: "#1_size"},
 		},
 		{
 			Signature:  pointwise("sq", "a².", "(sq I_m)", a),
@@ -76,6 +94,8 @@ func arithmetic() []*Operator {
 			Clamped:    true,
 			Sign:       NonNegative,
 			Even:       true,
+			Constants:  map[float64]float64{0: 0, 1: 1},
+			Phrase:     Phrase{Text: "the square of #1", Name: "#1_squared"},
 		},
 		{
 			Signature: pointwise("sqrt", "√|a|.", "(sqrt I_s)", a),
@@ -83,6 +103,8 @@ func arithmetic() []*Operator {
 			Protected: true,
 			Sign:      NonNegative,
 			Even:      true,
+			Constants: map[float64]float64{0: 0, 1: 1},
+			Phrase:    Phrase{Text: "the square root of the size of #1", Name: "#1_root"},
 		},
 		{
 			Signature: pointwise("log2", "log₂|a|, and 0 where |a| < 1e-6.", "(log2 I_v)", a),
@@ -92,6 +114,8 @@ func arithmetic() []*Operator {
 			Even:      true,
 			Cost:      Cost{Passes: 3},
 			Drawn:     Seldom,
+			Constants: map[float64]float64{0: 0, 1: 0},
+			Phrase:    Phrase{Text: "the logarithm of the size of #1", Name: "#1_log"},
 		},
 		{
 			Signature: pointwise("exp", "e to the power a, with a kept within ±27.", "(exp I_m)", a),
@@ -101,6 +125,8 @@ func arithmetic() []*Operator {
 			Sign:      NonNegative,
 			Cost:      Cost{Passes: 3},
 			Drawn:     Seldom,
+			Constants: map[float64]float64{0: 1},
+			Phrase:    Phrase{Text: "the exponential of #1", Name: "#1_exp"},
 		},
 		{
 			Signature:  pointwise("half", "a/2.", "(half I_r)", a),
@@ -108,10 +134,15 @@ func arithmetic() []*Operator {
 			Precedence: Multiplicative,
 			Brackets:   Additive,
 			Drawn:      Never,
+			Constants:  map[float64]float64{0: 0},
+			Rescales:   true,
+			Phrase:     Phrase{Text: "half of #1"},
 		},
 		{
 			Signature: pointwise("complement", "1 − a.", "(complement I_h)", a),
 			Drawn:     Seldom,
+			Constants: map[float64]float64{0: 1, 1: 0},
+			Phrase:    Phrase{Text: "the lack of #1", Name: "no_#1"},
 		},
 		{
 			Signature:      pointwise("neg", "−a.", "(neg I_rg)", a),
@@ -120,6 +151,10 @@ func arithmetic() []*Operator {
 			Brackets:       Additive,
 			KeepsMagnitude: true,
 			Drawn:          Seldom,
+			Constants:      map[float64]float64{0: 0},
+			Involution:     true,
+			Rescales:       true,
+			Phrase:         Phrase{Text: "the negative of #1", Name: "minus_#1"},
 		},
 		{
 			Signature:  pointwise("positive", "max(a, 0).", "(positive (- I_r I_g))", a),
@@ -128,6 +163,8 @@ func arithmetic() []*Operator {
 			Sign:       NonNegative,
 			Rectifies:  true,
 			Drawn:      Often,
+			Constants:  map[float64]float64{0: 0, 1: 1},
+			Phrase:     Phrase{Text: "the positive part of #1", Name: "positive_#1"},
 		},
 		{
 			Signature:     pointwise("min", "The lesser of a and b, at each pixel.", "(min I_m I_y)", a, b),
@@ -136,6 +173,7 @@ func arithmetic() []*Operator {
 			Idempotent:    true,
 			Drawn:         Often,
 			TakesConstant: true,
+			Phrase:        Phrase{Text: "the lesser of #1 and #2", Name: "#1_and_#2"},
 		},
 		{
 			Signature:     pointwise("max", "The greater of a and b, at each pixel.", "(max I_r 0.5)", a, b),
@@ -143,29 +181,37 @@ func arithmetic() []*Operator {
 			Sign:          SignOfArguments,
 			Idempotent:    true,
 			TakesConstant: true,
+			Phrase:        Phrase{Text: "the greater of #1 and #2", Name: "#1_or_#2"},
 		},
 		{
 			Signature:     pointwise(">", "1 where a > b, and 0 elsewhere.", "(> I_m 0.5)", a, b),
 			TeX:           `\left[#1 > #2\right]`,
 			Sign:          NonNegative,
 			TakesConstant: true,
+			Cancels:       true,
+			Phrase:        comparison("above", "above"),
 		},
 		{
 			Signature: pointwise("<", "1 where a < b, and 0 elsewhere.", "(< I_v 0.2)", a, b),
 			TeX:       `\left[#1 < #2\right]`,
 			Drawn:     Never,
+			Cancels:   true,
+			Phrase:    comparison("below", "below"),
 		},
 		{
 			Signature: pointwise(">=", "1 where a ≥ b, and 0 elsewhere.", "(>= I_r I_g)", a, b),
 			TeX:       `\left[#1 \ge #2\right]`,
+			Phrase:    comparison("above", "at least"),
 		},
 		{
 			Signature: pointwise("<=", "1 where a ≤ b, and 0 elsewhere.", "(<= I_r I_g)", a, b),
 			TeX:       `\left[#1 \le #2\right]`,
+			Phrase:    comparison("below", "at most"),
 		},
 		{
 			Signature: pointwise("=", "1 where a equals b, and 0 elsewhere.", "(= I_r I_v)", a, b),
 			TeX:       `\left[#1 = #2\right]`,
+			Phrase:    comparison("is", "equal to"),
 		},
 	}
 }
@@ -181,12 +227,16 @@ func filters() []*Operator {
 			TeX:       `G_{\sigma=1}(#1)`,
 			Sign:      SignOfArguments,
 			Cost:      Cost{Passes: 3},
+			Constants: map[float64]float64{0: 0},
+			Phrase:    averagedPhrase().inSamples(1),
 		},
 		{
 			Signature: ofMap("G2", "Gaussian blur with σ = 2.", "(G2 I_m)"),
 			TeX:       `G_{\sigma=2}(#1)`,
 			Sign:      SignOfArguments,
 			Cost:      Cost{Passes: 6},
+			Constants: map[float64]float64{0: 0},
+			Phrase:    averagedPhrase().inSamples(2),
 		},
 		{
 			Signature: ofMap("blur",
@@ -194,10 +244,12 @@ func filters() []*Operator {
 					"Its half-width is floor(2.5σ), and its taps sum to 1.",
 				"(blur I_m 8)",
 				Arg("sigma").Between(0.01, 500).Or(Num(4))),
-			TeX:    `G_{\sigma=#2}(#1)`,
-			Sign:   SignOfArguments,
-			Cost:   Cost{PerUnit: 4},
-			Tuning: sigmas,
+			TeX:       `G_{\sigma=#2}(#1)`,
+			Sign:      SignOfArguments,
+			Cost:      Cost{PerUnit: 4},
+			Tuning:    sigmas,
+			Constants: map[float64]float64{0: 0},
+			Phrase:    averagedPhrase().inSamples(0),
 		},
 		{
 			Signature: ofMap("detail",
@@ -205,6 +257,7 @@ func filters() []*Operator {
 				"(detail I_v)", surroundings),
 			Cost:   Cost{Passes: 1, PerUnit: 3},
 			Tuning: sigmas,
+			Phrase: excessPhrase().inSamples(0),
 		},
 		{
 			Signature: ofMap("relative",
@@ -212,35 +265,49 @@ func filters() []*Operator {
 				"(relative I_v 8)", surroundings),
 			Cost:   Cost{Passes: 1, PerUnit: 3},
 			Tuning: sigmas,
+			Phrase: ratioPhrase().inSamples(0),
 		},
 		{
 			Signature: ofMap("D_x",
 				"Gaussian derivative along x, with σ = 1. It gives +1 on a unit ramp.",
 				"(D_x I_m)"),
-			TeX:  `D_x(#1)`,
-			Cost: Cost{Passes: 3},
+			TeX:       `D_x(#1)`,
+			Cost:      Cost{Passes: 3},
+			Constants: map[float64]float64{0: 0, 1: 0},
+			Phrase:    Phrase{Text: "the #size-pixel rightward rise in #1", Name: "#1_x_slope"}.inSamples(1),
 		},
 		{
 			Signature: ofMap("D_y", "Gaussian derivative along y, which runs down.", "(D_y I_m)"),
 			TeX:       `D_y(#1)`,
 			Cost:      Cost{Passes: 3},
+			Constants: map[float64]float64{0: 0, 1: 0},
+			Phrase:    Phrase{Text: "the #size-pixel downward rise in #1", Name: "#1_y_slope"}.inSamples(1),
 		},
 		{
 			Signature: ofMap("D_xx", "(D_x (D_x a)).", "(D_xx I_m)"),
 			TeX:       `D_{xx}(#1)`,
 			Cost:      Cost{Passes: 6},
 			Drawn:     Seldom,
+			Constants: map[float64]float64{0: 0, 1: 0},
+			Composes:  [2]string{"D_x", "D_x"},
+			Phrase:    Phrase{Text: "the #size-pixel dip, from side to side, in #1", Name: "#1_x_dip"}.inSamples(1.4),
 		},
 		{
 			Signature: ofMap("D_yy", "(D_y (D_y a)).", "(D_yy I_m)"),
 			TeX:       `D_{yy}(#1)`,
 			Cost:      Cost{Passes: 6},
 			Drawn:     Seldom,
+			Constants: map[float64]float64{0: 0, 1: 0},
+			Composes:  [2]string{"D_y", "D_y"},
+			Phrase:    Phrase{Text: "the #size-pixel dip, from top to bottom, in #1", Name: "#1_y_dip"}.inSamples(1.4),
 		},
 		{
 			Signature: ofMap("D_xy", "(D_x (D_y a)).", "(D_xy I_m)"),
 			TeX:       `D_{xy}(#1)`,
 			Cost:      Cost{Passes: 6},
+			Constants: map[float64]float64{0: 0, 1: 0},
+			Composes:  [2]string{"D_x", "D_y"},
+			Phrase:    Phrase{Text: "the #size-pixel diagonal twist in #1", Name: "#1_twist"}.inSamples(1.4),
 		},
 		{
 			Signature: ofMap("gabor",
@@ -253,6 +320,7 @@ func filters() []*Operator {
 			Sign:   NonNegative,
 			Cost:   Cost{Passes: 50},
 			Tuning: &Tuning{Param: "angle", Values: []float64{0, 30, 60, 90, 120, 150}, AtCreation: true},
+			Phrase: features("#1_stripes", "stripes at #2 degrees, #size pixels apart, in #1").inSamples(0),
 		},
 		{
 			Signature: ofMap("dilate",
@@ -262,6 +330,7 @@ func filters() []*Operator {
 			Cost:   Cost{Passes: 1, PerUnit: 1.5},
 			Drawn:  Often,
 			Tuning: radii,
+			Phrase: greatestPhrase(Samples),
 		},
 		{
 			Signature: ofMap("erode",
@@ -271,16 +340,19 @@ func filters() []*Operator {
 			Cost:   Cost{Passes: 1, PerUnit: 1.5},
 			Drawn:  Often,
 			Tuning: radii,
+			Phrase: leastPhrase(Samples),
 		},
 		{
 			Signature: ofMap("opening",
 				"Erosion, then dilation: it removes bright specks.",
 				"(opening (> I_m 0.5))", radius),
+			Phrase: qualifier("opened_#1", "without high specks up to #size pixels in radius").inSamples(0),
 		},
 		{
 			Signature: ofMap("closing",
 				"Dilation, then erosion: it fills dark gaps.",
 				"(closing (> I_m 0.5) 4)", radius),
+			Phrase: qualifier("closed_#1", "without low gaps up to #size pixels in radius").inSamples(0),
 		},
 	}
 }
@@ -309,14 +381,19 @@ func wholeMaps() []*Operator {
 			Signature: ofMap("EQ",
 				"Histogram equalisation: the share of pixels in a's bin or below, of 256 bins over its range.",
 				"(EQ I_v)"),
-			TeX:   `\mathrm{EQ}(#1)`,
-			Drawn: Never,
+			TeX:    `\mathrm{EQ}(#1)`,
+			Drawn:  Never,
+			Sign:   NonNegative,
+			Phrase: qualifier("#1_rank", "ranked from 0 to 1 within the photo"),
 		},
 		{
 			Signature: ofMap("stretch",
 				"a with its range mapped onto 0..1. A constant map becomes all zeros.",
 				"(stretch (D_x I_m))"),
-			Drawn: Never,
+			Drawn:     Never,
+			Constants: map[float64]float64{0: 0, 1: 0},
+			Sign:      NonNegative,
+			Phrase:    qualifier("stretched_#1", "stretched from 0 to 1 within the photo"),
 		},
 		{
 			Signature: ofMap("resize",
@@ -324,6 +401,7 @@ func wholeMaps() []*Operator {
 					"linearly when enlarging.",
 				"(resize I_m 64 48)",
 				Arg("width").Count(1, MaxSide), Arg("height").Count(1, MaxSide).Or(nil)),
+			Phrase: qualifier("", "resized"),
 		},
 		{
 			Signature: Signature{
@@ -336,46 +414,70 @@ func wholeMaps() []*Operator {
 			},
 			Sign:       NonNegative,
 			ReadsImage: true,
+			Phrase:     Phrase{Text: "Stentiford's novelty", Name: "novelty"},
 		},
 		{
 			Signature: ofMap("residual",
 				"Hou and Zhang's spectral residual of a map of at most 1024 a side.",
 				"(residual (resize I_int 64 64))"),
+			Phrase: Phrase{Text: "the spectral surprise in #1", Name: "#1_residual"},
 		},
 		{
 			Signature: ofMap("noise",
 				"Uniform noise in 0..1 on a's grid, drawn from the seed and a's values.",
 				"(noise I_v)", Seed()),
+			Phrase: Phrase{Text: "random noise", Name: "noise"},
 		},
 		{
 			Signature: ofMap("x-position",
 				"Each sample's place on a's grid, from 0 at the left edge to 1 at the right.",
 				"(x-position I_v)"),
-			Drawn: Never,
+			Drawn:  Never,
+			Phrase: Phrase{Text: "the place from left to right", Name: "x_position"},
 		},
 		{
 			Signature: ofMap("y-position",
 				"Each sample's place on a's grid, from 0 at the top to 1 at the bottom.",
 				"(* I_m (y-position I_m))"),
-			Drawn: Never,
+			Drawn:  Never,
+			Phrase: Phrase{Text: "the place from top to bottom", Name: "y_position"},
 		},
 	}
 }
 
 func statistics() []*Operator {
 	return []*Operator{
-		{Signature: statistic("mean", "The mean of a.", "(mean I_v)")},
-		{Signature: statistic("sd", "The standard deviation of a.", "(sd I_v)")},
-		{Signature: statistic("lowest", "The least value of a.", "(lowest I_v)")},
-		{Signature: statistic("highest", "The greatest value of a.", "(/ I_m (highest I_m))")},
+		{
+			Signature: statistic("mean", "The mean of a.", "(mean I_v)"),
+			Phrase:    Phrase{Text: "the photo's average of #1", Name: "mean_#1"},
+		},
+		{
+			Signature: statistic("sd", "The standard deviation of a.", "(sd I_v)"),
+			Phrase:    Phrase{Text: "the photo's spread of #1", Name: "#1_spread"},
+		},
+		{
+			Signature: statistic("lowest", "The least value of a.", "(lowest I_v)"),
+			Phrase:    Phrase{Text: "the photo's lowest value of #1", Name: "lowest_#1"},
+		},
+		{
+			Signature: statistic("highest", "The greatest value of a.", "(/ I_m (highest I_m))"),
+			Phrase:    Phrase{Text: "the photo's highest value of #1", Name: "highest_#1"},
+		},
 		{
 			Signature: statistic("quantile",
 				"The least value that at least this share of a does not exceed; the median unless given.",
 				"(> I_m (quantile I_m 0.99))",
 				Arg("share").Between(0, 1).Or(Num(0.5))),
+			Phrase: Phrase{Text: "the photo's #2 quantile of #1", Name: "#1_quantile"},
 		},
-		{Signature: statistic("width", "The number of a's columns.", "(width I_v)")},
-		{Signature: statistic("height", "The number of a's rows.", "(height I_v)")},
+		{
+			Signature: statistic("width", "The number of a's columns.", "(width I_v)"),
+			Phrase:    Phrase{Text: "the width of the map of #1", Name: "width"},
+		},
+		{
+			Signature: statistic("height", "The number of a's rows.", "(height I_v)"),
+			Phrase:    Phrase{Text: "the height of the map of #1", Name: "height"},
+		},
 	}
 }
 
@@ -387,7 +489,8 @@ func stages() []*Operator {
 				"a at a level of its pyramid: reduced to a coarser one, or enlarged linearly to a finer. "+
 					"Level 1 is the image's grid, and level 5 the cells.",
 				"(level I_m 3)", level),
-			Sign: SignOfArguments,
+			Sign:   SignOfArguments,
+			Phrase: Phrase{Text: "#1"},
 		},
 		{
 			Signature: ofMap("reduce",
@@ -395,52 +498,63 @@ func stages() []*Operator {
 					"twice as far, for a quarter of the work.",
 				"(G1 (reduce I_m))"),
 			Coarsens: true,
+			Phrase:   Phrase{Text: "#1"},
 		},
 		{
 			Signature: ofMap("fade",
 				"a faded towards its border, over a twentieth of its longer side.",
 				"(fade (level I_m 5))"),
-			Drawn: Never,
+			Drawn:  Never,
+			Phrase: qualifier("faded_#1", "faded towards the photo's border"),
 		},
 		{
 			Signature: ofMap("compete",
 				"Itti and Koch's iterative normalisation N, on a map of at most 1024 a side.",
 				"(compete (stretch (level I_m 5)))"),
-			TeX:   `\mathcal{N}(#1)`,
-			Drawn: Never,
+			TeX:    `\mathcal{N}(#1)`,
+			Drawn:  Never,
+			Phrase: qualifier("standout_#1", "with only #its outstanding peaks kept"),
 		},
 		{
 			Signature: ofMap("promote",
 				"Itti and Koch's N(.): a stretched, times (1 − m)², where m is the mean of its other local "+
 					"maxima above 0.1.",
 				"(promote (level I_m 5))"),
-			Drawn: Never,
+			Drawn:  Never,
+			Phrase: qualifier("promoted_#1", "damped if the photo has rival peaks"),
 		},
 		{
 			Signature: ofMap("conspicuity",
 				"What CM_ is to a tree: six centre-surround differences of a's pyramid, competing, on the "+
 					"cells.",
 				"(conspicuity (D_x I_m))"),
-			TeX:  `\mathrm{CM}(#1)`,
-			Sign: NonNegative,
+			TeX:     `\mathrm{CM}(#1)`,
+			Sign:    NonNegative,
+			Phrase:  Phrase{Text: "the outstanding contrast in #1", Name: "#1_conspicuity", Scale: strength()},
+			OnCells: true,
 		},
 		{
 			Signature: ofMap("contrast",
 				"What CS_ is to a tree: conspicuity without the competition.",
 				"(contrast I_m)"),
-			TeX:  `\mathrm{CS}(#1)`,
-			Sign: NonNegative,
+			TeX:     `\mathrm{CS}(#1)`,
+			Sign:    NonNegative,
+			Phrase:  Phrase{Text: "the contrast in #1", Name: "#1_contrast", Scale: strength()},
+			OnCells: true,
 		},
 		{
 			Signature: ofMap("saliency",
 				"a averaged over each of the image's cells, unless it is on them already, and stretched.",
 				"(saliency (stentiford))"),
 			ReadsImage: true,
+			Phrase:     qualifier("#1_saliency", "averaged over each cell and stretched from 0 to 1"),
+			OnCells:    true,
 		},
 		{
 			Signature: ofMap("proto-object",
 				"1 on the first focus of attention in a map of cells, and 0 elsewhere.",
 				"(proto-object (conspicuity I_m))"),
+			Phrase: Phrase{Text: "the first focus of #1", Name: "#1_focus"},
 		},
 	}
 }

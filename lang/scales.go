@@ -1,5 +1,7 @@
 package lang
 
+import "math"
+
 // This file holds the rows of the operators that scorecards are made of.
 // Their sizes are in pixels of the image, on whatever grid their argument lies.
 
@@ -9,67 +11,79 @@ func measurements() []*Operator {
 	radius := Arg("radius").Count(1, 500).Or(Num(2))
 	sigmas := func(values ...float64) *Tuning { return &Tuning{Param: "sigma", Values: values, AtCreation: true} }
 	radii := &Tuning{Param: "radius", Values: []float64{1, 2, 3, 5, 8, 12, 20, 32}, AtCreation: true}
-	curvature := func(name, what string) *Operator {
+	curvature := func(name, what, inWords string) *Operator {
 		return &Operator{
 			Signature: ofMap(name,
 				what+", of about σ pixels: an eigenvalue of the Hessian, times σ², and 0 where it has the other sign."+
 					coarser,
 				"("+name+" I_v 3)", sigma),
-			Sign:     NonNegative,
-			Coarsens: true,
-			Tuning:   sigmas(1.5, 2, 3, 4, 6, 8, 12, 16, 24),
+			Sign:       NonNegative,
+			Coarsens:   true,
+			Tuning:     sigmas(1.5, 2, 3, 4, 6, 8, 12, 16, 24),
+			Phrase:     features("#1_"+name, "#size-pixel "+inWords+" in #1"),
+			LeastSigma: math.Sqrt2,
 		}
 	}
 	return []*Operator{
 		{
 			Signature: ofMap("smooth", "a averaged over about σ pixels: a quick Gaussian blur."+coarser,
 				"(smooth I_m 8)", sigma),
-			TeX:      `G_{\sigma \approx #2}(#1)`,
-			Sign:     SignOfArguments,
-			Coarsens: true,
-			Drawn:    Often,
-			Tuning:   sigmas(0.7, 1, 1.5, 2, 3, 4, 6, 8, 12, 16, 32, 64),
+			TeX:        `G_{\sigma \approx #2}(#1)`,
+			Sign:       SignOfArguments,
+			Coarsens:   true,
+			Drawn:      Often,
+			Tuning:     sigmas(0.7, 1, 1.5, 2, 3, 4, 6, 8, 12, 16, 32, 64),
+			Phrase:     averagedPhrase(),
+			LeastSigma: 1,
 		},
 		{
 			Signature: ofMap("edges",
 				"The strength of a's edges: by how much its blur changes over σ pixels, the steepest way."+coarser,
 				"(edges I_m 2)", sigma),
-			Sign:     NonNegative,
-			Coarsens: true,
-			Tuning:   sigmas(1, 1.5, 2, 3, 4, 6, 8, 16),
+			Sign:       NonNegative,
+			Coarsens:   true,
+			Tuning:     sigmas(1, 1.5, 2, 3, 4, 6, 8, 16),
+			Phrase:     features("#1_edges", "#size-pixel edges of #1"),
+			LeastSigma: 1,
 		},
-		curvature("ridges", "Lines and spots where a is high"),
-		curvature("valleys", "Lines and spots where a is low"),
-		curvature("peaks", "Spots where a is high, and not lines"),
-		curvature("pits", "Spots where a is low, and not lines"),
+		curvature("ridges", "Lines and spots where a is high", "lines or spots high"),
+		curvature("valleys", "Lines and spots where a is low", "lines or spots low"),
+		curvature("peaks", "Spots where a is high, and not lines", "spots high"),
+		curvature("pits", "Spots where a is low, and not lines", "spots low"),
 		{
 			Signature: ofMap("texture", "The standard deviation of a within about σ pixels."+coarser,
 				"(texture I_v 4)", sigma),
-			Sign:     NonNegative,
-			Coarsens: true,
-			Tuning:   sigmas(1, 2, 4, 8, 16, 32),
+			Sign:       NonNegative,
+			Coarsens:   true,
+			Tuning:     sigmas(1, 2, 4, 8, 16, 32),
+			Phrase:     Phrase{Text: "the #size-pixel texture of #1", Name: "#1_texture", Scale: Scale{"rough", "smooth"}},
+			LeastSigma: 1,
 		},
 		{
 			Signature: ofMap("excess", "a less its mean within about σ pixels.", "(excess I_v 16)", sigma),
 			Tuning:    sigmas(2, 4, 8, 16, 32, 64),
+			Phrase:    excessPhrase(),
 		},
 		{
 			Signature: ofMap("ratio", "a over its mean within about σ pixels, which does not change with the light.",
 				"(ratio I_v 16)", sigma),
 			Sign:   SignOfArguments,
 			Tuning: sigmas(2, 4, 8, 16, 32, 64),
+			Phrase: ratioPhrase(),
 		},
 		{
 			Signature: ofMap("local-max", "The greatest a within a square that reaches so many pixels each way.",
 				"(local-max I_m 5)", radius),
 			Sign:   SignOfArguments,
 			Tuning: radii,
+			Phrase: greatestPhrase(RoundedPixels),
 		},
 		{
 			Signature: ofMap("local-min", "The least a within a square that reaches so many pixels each way.",
 				"(local-min I_m 5)", radius),
 			Sign:   SignOfArguments,
 			Tuning: radii,
+			Phrase: leastPhrase(RoundedPixels),
 		},
 		{
 			Signature: ofMap("top-hat", "a less its opening: the high parts that are narrower than twice the radius.",
@@ -77,6 +91,7 @@ func measurements() []*Operator {
 			Sign:   NonNegative,
 			Drawn:  Seldom,
 			Tuning: radii,
+			Phrase: patchesPhrase("#1_patches", "high"),
 		},
 		{
 			Signature: ofMap("bottom-hat", "a's closing less a: the low parts that are narrower than twice the radius.",
@@ -84,10 +99,12 @@ func measurements() []*Operator {
 			Sign:   NonNegative,
 			Drawn:  Seldom,
 			Tuning: radii,
+			Phrase: patchesPhrase("#1_holes", "low"),
 		},
 		{
 			Signature: ofMap("standardise", "a less its mean over the photo, in standard deviations.",
 				"(standardise I_v)"),
+			Phrase: Phrase{Text: "#1, compared with the whole photo", Name: "standard_#1", Scale: Scale{"high", "low"}},
 		},
 	}
 }
@@ -101,16 +118,18 @@ func rules() []*Operator {
 				"A soft threshold: 0 where a is at FROM, 1 where it is at TO, linear between them and level beyond. "+
 					"With FROM above TO it marks where a is low.",
 				"(ramp I_m 0.4 0.7)", a, bound("from"), bound("to")),
-			TeX:   `\mathrm{ramp}_{#2}^{#3}(#1)`,
-			Sign:  NonNegative,
-			Drawn: Never,
+			TeX:    `\mathrm{ramp}_{#2}^{#3}(#1)`,
+			Sign:   NonNegative,
+			Drawn:  Never,
+			Phrase: Phrase{Name: "#1_range", Holds: true},
 		},
 		{
 			Signature: pointwise("chance", "The probability whose log-odds are a: 1/(1 + exp(−a)).",
 				"(chance (* 20 (- I_m 0.5)))", a),
-			TeX:   `\mathrm{logistic}(#1)`,
-			Sign:  NonNegative,
-			Drawn: Never,
+			TeX:    `\mathrm{logistic}(#1)`,
+			Sign:   NonNegative,
+			Drawn:  Never,
+			Phrase: Phrase{Text: "the chance that comes from #1", Name: "#1_chance"},
 		},
 	}
 }

@@ -1,0 +1,185 @@
+package formula
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"dorsal/lang"
+)
+
+// A call is an operator with its arguments described.
+type call struct {
+	op       *lang.Operator
+	args     []description // in the order of the parameters
+	settings map[string]float64
+	sources  []string
+	level    int
+	resized  bool
+}
+
+func (c *call) add(param *lang.Param, arg description) {
+	c.args = append(c.args, arg)
+	c.sources = union(c.sources, arg.sources)
+	c.level = max(c.level, arg.level)
+	c.resized = c.resized || arg.resized
+	if c.settings == nil {
+		c.settings = map[string]float64{}
+	}
+	if param.Bounds != nil {
+		c.settings[param.Name] = arg.number
+	}
+}
+
+// size returns the operator's σ or radius in pixels.
+func (c *call) size() float64 {
+	phrase := c.op.Phrase
+	size := cmp.Or(c.settings["wavelength"], c.settings["sigma"], c.settings["radius"], phrase.Size)
+	spacing := lang.Spacing(max(c.level, 1))
+	switch phrase.Unit {
+	case lang.Samples:
+		return size * spacing
+	case lang.RoundedPixels:
+		return max(math.Round(size/spacing), 1) * spacing
+	}
+	return size
+}
+
+func (c *call) describe() description {
+	d := c.words()
+	d.name = c.name()
+	d.sources = c.sources
+	d.resized = c.resized || c.settings["width"] > 0
+	switch {
+	case c.op.Result == lang.NumberType:
+		d.level = 0
+	case c.settings["level"] > 0:
+		d.level = int(c.settings["level"])
+	case c.op.ReadsImage:
+		d.level = c.op.Level(max(c.level, 1), 0)
+	default:
+		d.level = c.op.Level(c.level, c.settings["sigma"])
+	}
+	return d.shortened()
+}
+
+func (c *call) words() description {
+	phrase := c.op.Phrase
+	switch {
+	case c.op.Name == "ramp":
+		return condition(c.args[0].between(c.settings["from"], c.settings["to"]))
+	case phrase.Text == "#1":
+		return c.args[0]
+	case phrase.Holds:
+		return condition(c.fill(phrase.Text, description.bracketed))
+	case c.op.Name == "*" && !slices.ContainsFunc(c.args, func(d description) bool { return d.clause == "" }):
+		return condition(joinClauses(c.args))
+	case strings.HasPrefix(phrase.Text, "#1, "):
+		return c.qualified()
+	}
+	d := description{text: c.fill(phrase.Text, description.bracketed), plural: phrase.Plural, scale: phrase.Scale}
+	if strings.Contains(phrase.Text, "#2") || !strings.HasSuffix(phrase.Text, "#1") {
+		d.shape = compound
+	}
+	if c.op.Params[len(c.op.Params)-1].Many && strings.HasSuffix(phrase.Text, "#2") {
+		joint := strings.TrimSuffix(strings.TrimPrefix(phrase.Text, "#1"), "#2")
+		for _, more := range c.args[2:] {
+			d.text += joint + more.bracketed()
+		}
+	}
+	return d
+}
+
+// qualified describes a call that only alters its argument. Its comma makes it apply to all before it.
+func (c *call) qualified() description {
+	phrase := c.op.Phrase
+	subject := c.args[0]
+	d := description{
+		text:   c.fill(phrase.Text, func(arg description) string { return arg.text }),
+		shape:  qualified,
+		plural: subject.plural,
+		scale:  cmp.Or(phrase.Scale, subject.scale),
+	}
+	if phrase.WhereHigh != "" && subject.inner == nil {
+		d.inner = &subject
+		d.whereHigh = c.fill(phrase.WhereHigh, description.bracketed)
+		d.whereLow = c.fill(phrase.WhereLow, description.bracketed)
+	}
+	return d
+}
+
+func condition(clause string) description {
+	return description{
+		text: "places where " + clause, shape: compound, plural: true, clause: clause,
+		scale: lang.Scale{High: "common", Low: "rare"},
+	}
+}
+
+func joinClauses(conditions []description) string {
+	var clauses []string
+	for _, d := range conditions {
+		clauses = append(clauses, d.clause)
+	}
+	joined := strings.Join(clauses, " and ")
+	if strings.Contains(joined, ",") || strings.Count(joined, " and ") >= len(clauses) {
+		return strings.Join(clauses, ", and ")
+	}
+	return joined
+}
+
+// between returns the clause for a soft threshold that is 0 at from and 1 at to.
+func (d description) between(from, to float64) string {
+	isHigh := from <= to
+	if d.inner != nil && isHigh {
+		return d.inner.between(from, to) + " " + d.whereHigh
+	}
+	if d.inner != nil {
+		return d.inner.between(from, to) + " " + d.whereLow
+	}
+	adjective := cmp.Or(d.scale.Low, "low")
+	if isHigh {
+		adjective = cmp.Or(d.scale.High, "high")
+	}
+	span := shortNumber(from) + " to " + shortNumber(to)
+	if from == to {
+		span = "over " + shortNumber(from)
+	}
+	return fmt.Sprintf("%s %s %s (%s)", d.subject(), d.agreeing("is", "are"), adjective, span)
+}
+
+// fill puts the arguments and the size into a template.
+func (c *call) fill(template string, word func(description) string) string {
+	unit := "pixel"
+	if c.resized {
+		unit = "sample"
+	}
+	size := shortNumber(c.size())
+	pairs := []string{"#size-pixel", size + "-" + unit, "#size pixels", size + " " + unit + "s"}
+	if size == "1" {
+		pairs[3] = "1 " + unit
+	}
+	if len(c.args) > 0 {
+		pairs = append(pairs, "#its", c.args[0].agreeing("its", "their"), "#is", c.args[0].agreeing("is", "are"))
+	}
+	for i, arg := range c.args {
+		pairs = append(pairs, fmt.Sprint("#", i+1), word(arg))
+	}
+	return strings.NewReplacer(pairs...).Replace(template)
+}
+
+// name returns what a tree that holds the call is named. A long name keeps only the source and the last step.
+func (c *call) name() string {
+	template := cmp.Or(c.op.Phrase.Name, "#1")
+	name := c.fill(template, func(arg description) string { return arg.name })
+	if len(name) <= maxName {
+		return name
+	}
+	return c.fill(template, func(arg description) string {
+		if len(arg.sources) == 0 {
+			return arg.name
+		}
+		return arg.sources[0]
+	})
+}

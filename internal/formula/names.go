@@ -1,0 +1,153 @@
+package formula
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"dorsal/lang"
+)
+
+// maxName is the most letters of a tree's name, apart from its prefix and a number.
+const maxName = 26
+
+// Named returns the program with each EVO_ tree called after what it measures, with what several of them share
+// written once, and without those that it does not use. It computes the same, and its digest is the same.
+// A program whose sets fix its trees' names is returned as it is.
+func Named(p *lang.Program) *lang.Program {
+	if p.Sets == nil || p.Sets.Open == nil {
+		return p
+	}
+	named := p.Effective()
+	for _, step := range [...]func(*lang.Program) *lang.Program{Shared, renamed} {
+		// Sets of the user's own, or a defn that mentions a view, may rule a step out.
+		if next := step(named); next.Check() == nil && next.Digest() == p.Digest() {
+			named = next
+		}
+	}
+	return named
+}
+
+// renamed calls each EVO_ tree after what it measures. Trees that differ only in size are told apart by it.
+func renamed(p *lang.Program) *lang.Program {
+	d := newDescriber(p)
+	uses := map[string]int{}
+	for _, t := range visualTrees(p) {
+		uses[d.tree(t.Name).name]++
+	}
+	names := map[string]string{}
+	taken := map[string]bool{lang.Intensity: true}
+	for _, t := range visualTrees(p) {
+		stem := d.tree(t.Name).name
+		if size := outerSize(t.Body); uses[stem] > 1 && size != "" {
+			stem += "_" + size
+		}
+		name := stem
+		for n := 2; taken[name]; n++ {
+			name = fmt.Sprintf("%s_no%d", stem, n)
+		}
+		taken[name] = true
+		names[t.Name] = lang.TreePrefix + name
+	}
+	result := withReferences(p, names)
+	for i, t := range result.Trees {
+		if name, ok := names[t.Name]; ok {
+			result.Trees[i].Name = name
+		}
+	}
+	return result
+}
+
+// outerSize returns the number that ends a call, or else the one that ends its first argument.
+func outerSize(n *lang.Node) string {
+	for ; len(n.Args()) > 0; n = n.Args()[0] {
+		if last := n.Items[len(n.Items)-1]; last.Kind == lang.NumberNode && last.Number > 0 {
+			return shortNumber(last.Number)
+		}
+	}
+	return ""
+}
+
+func visualTrees(p *lang.Program) []lang.Tree {
+	return slices.DeleteFunc(slices.Clone(p.Trees), func(t lang.Tree) bool { return !isVisual(t.Name) })
+}
+
+// withReferences returns a copy of the program that mentions some trees, and their views, under other names.
+func withReferences(p *lang.Program, names map[string]string) *lang.Program {
+	return mapTrees(p, func(t lang.Tree) *lang.Node {
+		return replace(t.Body, func(n *lang.Node) *lang.Node {
+			name, ok := names[treeOf(n)]
+			if !ok {
+				return nil
+			}
+			if view, _, isView := lang.SplitView(n.Text); isView {
+				name = view + "_" + strings.TrimPrefix(name, lang.TreePrefix)
+			}
+			return lang.Sym(name)
+		})
+	})
+}
+
+// treeOf returns the name of the tree that a symbol would stand for, itself or as a view.
+func treeOf(n *lang.Node) string {
+	if n.Kind != lang.SymbolNode {
+		return ""
+	}
+	if _, dimension, ok := lang.SplitView(n.Text); ok {
+		return lang.TreePrefix + dimension
+	}
+	return n.Text
+}
+
+// allTrees returns a program's trees, and last its body under the name [lang.EFI] unless it is an outliner.
+func allTrees(p *lang.Program) []lang.Tree {
+	if isOutliner(p) {
+		return p.Trees
+	}
+	return append(slices.Clip(p.Trees), Sums(p)...)
+}
+
+// mapTrees returns a copy of the program with a new body for each of [allTrees].
+func mapTrees(p *lang.Program, body func(lang.Tree) *lang.Node) *lang.Program {
+	changed := *p
+	changed.Trees = slices.Clone(p.Trees)
+	for i, t := range p.Trees {
+		changed.Trees[i].Body = body(t)
+	}
+	if !isOutliner(p) {
+		changed.Body = body(lang.Tree{Name: lang.EFI, Body: p.Body})
+	}
+	return &changed
+}
+
+// replace returns n with each outermost node for which with gives another replaced by it. Comments stay.
+func replace(n *lang.Node, with func(*lang.Node) *lang.Node) *lang.Node {
+	if other := with(n); other != nil {
+		return inPlaceOf(n, other)
+	}
+	return mapArgs(n, func(arg *lang.Node) *lang.Node { return replace(arg, with) })
+}
+
+// inPlaceOf returns other with the comments of the node that it replaces, if that has any.
+func inPlaceOf(n, other *lang.Node) *lang.Node {
+	if n.Comments == nil || n == other {
+		return other
+	}
+	return other.Commented(lang.Comments{Above: n.Notes().Above, Beside: n.Notes().Beside})
+}
+
+// mapArgs returns a list with f of each item but its head. It returns n itself if nothing changes.
+func mapArgs(n *lang.Node, f func(*lang.Node) *lang.Node) *lang.Node {
+	items := slices.Clone(n.Items)
+	for i, item := range items {
+		if i > 0 || item.Kind == lang.ListNode {
+			items[i] = f(item)
+		}
+	}
+	if slices.Equal(items, n.Items) {
+		return n
+	}
+	changed := *n
+	changed.Items = items
+	return &changed
+}
