@@ -30,7 +30,8 @@ var entries = sync.OnceValue(func() (all []entry) {
 	files, _ := fs.Glob(scripts, "*/*.dorsal")
 	for _, file := range files {
 		name := strings.TrimSuffix(path.Base(file), ".dorsal")
-		all = append(all, entry{name, path.Dir(file), sync.OnceValue(func() *lang.Definition { return mustDefine(file) })})
+		define := sync.OnceValue(func() *lang.Definition { return mustDefine(file) })
+		all = append(all, entry{name, path.Dir(file), define})
 	}
 	// By length within a family, so that ADS_C9 comes before ADS_C11.
 	family := func(e entry) string { return e.folder + "/" + strings.TrimRight(e.name, "0123456789") }

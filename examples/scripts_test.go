@@ -70,7 +70,8 @@ func TestScripts(t *testing.T) {
 func TestScriptsSpareTheirInput(t *testing.T) {
 	for _, name := range []string{"crop", "compress", "heat"} {
 		t.Run(name, func(t *testing.T) {
-			if _, err := runScript(t, name, "photos/a.jpg", "./photos/a.jpg"); err == nil || !strings.Contains(err.Error(), "it is an input") {
+			_, err := runScript(t, name, "photos/a.jpg", "./photos/a.jpg")
+			if err == nil || !strings.Contains(err.Error(), "it is an input") {
 				t.Errorf("got %v", err)
 			}
 		})

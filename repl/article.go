@@ -83,7 +83,8 @@ func paramRows(params []lang.Param) (rows []row) {
 		if p.Default != nil {
 			facts = append(facts, p.Default.Text+" unless given")
 		}
-		if facts = slices.DeleteFunc(facts, func(fact string) bool { return fact == "" }); len(facts) > 0 {
+		facts = slices.DeleteFunc(facts, func(fact string) bool { return fact == "" })
+		if len(facts) > 0 {
 			rows = append(rows, row{p.Label(), strings.Join(facts, "; ")})
 		}
 	}
@@ -95,7 +96,9 @@ func (r *repl) valueArticle(d *lang.Definition) article {
 	if p, ok := r.ValueOf(d).(eval.Program); ok {
 		bare := *p.Program
 		bare.Header = nil
-		a.summary, a.body, a.example = prose(p.Header), r.code(strings.TrimSpace(bare.Script())), "(attend "+d.Name+")"
+		a.summary = prose(p.Header)
+		a.body = r.code(strings.TrimSpace(bare.Script()))
+		a.example = "(attend " + d.Name + ")"
 	} else if d.Form != nil {
 		a.body = r.code(lang.Pretty(d.Form))
 	}
@@ -103,7 +106,11 @@ func (r *repl) valueArticle(d *lang.Definition) article {
 }
 
 func (r *repl) setsArticle(d *lang.Definition) article {
-	a := article{heading: r.styled(strong, d.Name) + ": " + r.brief(d), body: text.Lines(d.Sets.Describe()), example: "(evolve (scenes 3) :recipe paper :generations 2 :sets " + d.Name + ")"}
+	a := article{
+		heading: r.styled(strong, d.Name) + ": " + r.brief(d),
+		body:    text.Lines(d.Sets.Describe()),
+		example: "(evolve (scenes 3) :recipe paper :generations 2 :sets " + d.Name + ")",
+	}
 	switch {
 	case d.Sets == lang.PaperSets():
 		a.summary = "Tables 1 to 3 of the paper. An ads keeps to them unless it says :sets."
@@ -128,15 +135,18 @@ func prose(comment []string) string {
 func (r *repl) wordArticle(name string) (a article, ok bool) {
 	_, isVisual := lang.Dimension(name)
 	role, inPaper := lang.PaperSets().Role(name)
-	band := slices.IndexFunc(lang.Bands(), func(b lang.Band) bool { return b.Name == name })
+	band, isBand := lang.FindBand(name)
 	switch {
-	case band >= 0:
-		a = article{heading: "a band of the image in use", summary: lang.Bands()[band].Summary, example: "(G1 " + name + ")"}
+	case isBand:
+		a = article{heading: "a band of the image in use", summary: band.Summary, example: "(G1 " + name + ")"}
 	case name == lastValue:
-		a = article{heading: "the last value", summary: "What the last expression gave, or the last def, ads or model named."}
+		a.heading = "the last value"
+		a.summary = "What the last expression gave, or the last def, ads or model named."
 	case lang.IsView(name):
-		a = article{heading: "a terminal of the EFI", example: lang.FindSpecialForm("ads").Example,
-			summary: "CM_X is the conspicuity map of the tree EVO_X, and CM_Int that of intensity. The extended sets add CS_X, the same without the competition, and VM_X, the tree's own map on the cells."}
+		a.heading = "a terminal of the EFI"
+		a.summary = "CM_X is the conspicuity map of the tree EVO_X, and CM_Int that of intensity. " +
+			"The extended sets add CS_X, the same without the competition, and VM_X, the tree's own map on the cells."
+		a.example = lang.FindSpecialForm("ads").Example
 	case isVisual:
 		a = article{heading: "a tree of an ads", summary: "It makes the map of one visual dimension from the bands."}
 	case name == lang.EFI:
@@ -144,7 +154,8 @@ func (r *repl) wordArticle(name string) (a article, ok bool) {
 	default:
 		return a, false
 	}
-	if a.heading = r.styled(strong, name) + ": " + a.heading; inPaper {
+	a.heading = r.styled(strong, name) + ": " + a.heading
+	if inPaper {
 		a.body = "Under the paper's sets, " + role.Describe()
 	}
 	return a, true

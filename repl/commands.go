@@ -12,21 +12,28 @@ import (
 // A command is a form that the REPL reads itself. It gets its arguments unevaluated.
 type command struct {
 	lang.Signature
-	run func(ctx context.Context, args []*lang.Node) error
+	run commandFunc
+}
+
+type commandFunc func(ctx context.Context, args []*lang.Node) error
+
+func define(name string, run commandFunc, summary, example string, params ...lang.Param) command {
+	s := lang.Signature{Name: name, Params: params, Result: lang.NothingType, Summary: summary, Example: example}
+	return command{s, run}
 }
 
 func (r *repl) commandTable() []command {
-	define := func(name string, run func(context.Context, []*lang.Node) error, summary, example string, params ...lang.Param) command {
-		return command{lang.Signature{Name: name, Params: params, Result: lang.NothingType, Summary: summary, Example: example}, run}
-	}
 	expr := lang.Arg("expr", lang.AnyType)
 	return []command{
-		define("help", r.help, "Explains a name or a topic, or searches for words. ?NAME does the same.", "(help blur)", lang.Arg("name", lang.AnyType).Or(nil).Repeated()),
+		define("help", r.help, "Explains a name or a topic, or searches for words. ?NAME does the same.",
+			"(help blur)", lang.Arg("name", lang.AnyType).Or(nil).Repeated()),
 		define("tour", r.beginTour, "Walks through the language. Enter runs each step, and Ctrl-C leaves.", "(tour)"),
 		define("names", r.names, "Lists what this session has defined.", "(names)"),
 		define("type", r.typeOf, "Gives the type of an expression without running it.", "(type (mean I_m))", expr),
-		define("time", r.time, "Runs a form, and says how long it took and what it allocated.", "(time (attend ADS_T26))", expr),
-		define("save-session", r.saveSession, "Writes the forms that succeeded as a script for dorsal run.", `(save-session "session.dorsal")`, lang.Arg("file", lang.StringType)),
+		define("time", r.time, "Runs a form, and says how long it took and what it allocated.",
+			"(time (attend ADS_T26))", expr),
+		define("save-session", r.saveSession, "Writes the forms that succeeded as a script for dorsal run.",
+			`(save-session "session.dorsal")`, lang.Arg("file", lang.StringType)),
 		define("quit", quit, "Ends the session, as Ctrl-D does.", ""),
 		define("exit", quit, "Ends the session, as Ctrl-D does.", ""),
 	}

@@ -26,7 +26,7 @@ func (r *repl) enter(ctx context.Context, entry string) error {
 	case ctx.Err() != nil:
 		r.Note("interrupted")
 	default:
-		r.complain(err)
+		r.printError(err)
 	}
 	if len(left) > 0 {
 		r.Note("%s after it did not run", text.Count(len(left), "form"))
@@ -39,7 +39,8 @@ func (r *repl) enter(ctx context.Context, entry string) error {
 func (r *repl) runEntry(ctx context.Context, entry string) (left []*lang.Node, err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
-			err = fmt.Errorf("internal error: %v\nThis is a bug in dorsal. Your definitions are kept.\n%s", fault, strings.TrimSpace(string(debug.Stack())))
+			err = fmt.Errorf("internal error: %v\nThis is a bug in dorsal. Your definitions are kept.\n%s",
+				fault, strings.TrimSpace(string(debug.Stack())))
 		}
 	}()
 	if query, ok := strings.CutPrefix(strings.TrimSpace(entry), "?"); ok {
@@ -51,7 +52,8 @@ func (r *repl) runEntry(ctx context.Context, entry string) (left []*lang.Node, e
 	}
 	for left = file.Forms; len(left) > 0 && err == nil; {
 		line := firstLine(left)
-		switch err = context.Cause(ctx); {
+		err = context.Cause(ctx)
+		switch {
 		case err != nil:
 		case r.isCommandName(line[0]): // its brackets may be left out
 			left = left[len(line):]
@@ -145,14 +147,54 @@ type result struct {
 }
 
 // evaluate checks and runs a form, records it, and makes its value the last.
-func (r *repl) evaluate(ctx context.Context, form *lang.Node) (res result, err error) {
+// The session is always in the state that its record would bring a new one to.
+func (r *repl) evaluate(ctx context.Context, form *lang.Node) (result, error) {
 	statements, err := r.check(form)
 	if err != nil {
+		return result{}, err
+	}
+	before, err := r.setting()
+	if err != nil {
+		return result{}, err
+	}
+	uses := r.Scope.Needs(form)
+	finished := false
+	defer func() {
+		if !finished { // by an error, Ctrl-C or a panic
+			r.rollBack(before)
+		}
+	}()
+	res, err := r.execute(ctx, form, statements)
+	s := &step{form: form, defined: res.defined}
+	if err != nil {
+		if len(res.defined) > 0 { // an import has bound some of its names
+			s.replaced = true
+			r.record.add(s, nil, false)
+		}
 		return res, err
 	}
-	usesLast, start := r.mentionsLast(form), time.Now()
+	interrupted := ctx.Err() != nil
+	unrepeatable := form.Head() != "defn" && isUnrepeatable(form, uses, interrupted)
+	if unrepeatable && interrupted {
+		r.rollBack(before) // only its value is kept
+	}
+	if unrepeatable && (r.hasChanged(before) || !s.replace(res.value, r.Scope)) {
+		r.Note("warning: a saved session will run this again, and may get another program; def the evolve by itself")
+	}
+	if res.value != nil {
+		r.Define(lastValue, res.value)
+	}
+	r.record.add(s, uses, res.value != nil)
+	finished = true
+	return res, nil
+}
+
+// execute runs the statements of one form.
+func (r *repl) execute(ctx context.Context, form *lang.Node, statements []lang.Statement) (res result, err error) {
+	start := time.Now()
 	for _, s := range statements {
-		if res.value, err = r.Execute(ctx, s); err != nil {
+		res.value, err = r.Execute(ctx, s)
+		if err != nil {
 			return res, err
 		}
 		res.defined = append(res.defined, s.Binds...)
@@ -163,22 +205,5 @@ func (r *repl) evaluate(ctx context.Context, form *lang.Node) (res result, err e
 	} else if len(res.defined) == 1 && res.defined[0].Program != nil {
 		res.value = r.ValueOf(res.defined[0])
 	}
-	if res.value != nil {
-		r.Define(lastValue, res.value)
-	}
-	r.record.add(form, res, usesLast, ctx.Err() != nil)
 	return res, nil
-}
-
-func (r *repl) mentionsLast(form *lang.Node) bool {
-	forms := []*lang.Node{form}
-	for _, d := range r.Scope.Needs(form) {
-		forms = append(forms, d.Form)
-	}
-	for n := range lang.Group(forms...).All() {
-		if n.Kind == lang.SymbolNode && n.Text == lastValue {
-			return true
-		}
-	}
-	return false
 }

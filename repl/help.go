@@ -48,11 +48,11 @@ func (r *repl) overview() {
 			rows = append(rows, row{r.styled(strong, t.name), strings.Join(t.names, " ")})
 		}
 	}
-	r.say(
-		r.paragraph("", "A function comes first, inside its brackets: try "+r.code("(G1 (D_x I_m))")+" or "+r.code(`(use "photo.jpg")`)+". _ is the last value."),
-		"", r.table("", rows), "",
-		r.paragraph("", r.code("(help NAME)")+" explains a name or a topic, or searches. "+r.code("(help keys)")+" lists the keys, and "+r.code("(tour)")+" shows you round."),
-	)
+	opening := "A function comes first, inside its brackets: try " +
+		r.code("(G1 (D_x I_m))") + " or " + r.code(`(use "photo.jpg")`) + ". _ is the last value."
+	closing := r.code("(help NAME)") + " explains a name or a topic, or searches. " +
+		r.code("(help keys)") + " lists the keys, and " + r.code("(tour)") + " shows you round."
+	r.say(r.paragraph("", opening), "", r.table("", rows), "", r.paragraph("", closing))
 }
 
 func (r *repl) page(a article) string {

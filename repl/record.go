@@ -4,84 +4,177 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"dorsal/eval"
+	"dorsal/eval/stream"
+	"dorsal/internal/base/lists"
 	"dorsal/lang"
+	"dorsal/parser"
 )
 
-// A record is the forms that succeeded, from which a script can do the same again.
+// A record is the forms that succeeded, from which a script can compute the same values again.
 type record struct {
+	began  time.Time
+	setup  []*lang.Node // what the command line did before the first form
 	steps  []*step
-	latest *step // that gave the last value
+	latest *step               // that gave the last value
+	called map[*lang.Node]bool // the forms of the defns that some step has needed
 }
 
+// A step is one form of the session.
 type step struct {
 	form    *lang.Node
-	name    string        // that the form bound its value to, if any
-	program *lang.Program // of an interrupted run, which running the form again would not give
-	needed  bool          // a later form uses its value as _
+	defined []*lang.Definition
+	needed  bool // a later form uses its value as _
+
+	// Running the form again might give another result, so these stand in its place.
+	replaced     bool
+	declarations []*lang.Node
+	value        *lang.Node // an expression of what they declare; nil if the form gave no value
 }
 
-func (rec *record) add(form *lang.Node, res result, usesLast, interrupted bool) {
-	if usesLast && rec.latest != nil {
+func newRecord(bands stream.Bands) record {
+	rec := record{began: time.Now(), called: map[*lang.Node]bool{}}
+	for _, name := range bands.Names() {
+		rec.setup = append(rec.setup, lang.Call("band", lang.Str(name), lang.Str(bands.Folder(name))))
+	}
+	return rec
+}
+
+// add appends a step. uses are the definitions that its form needed.
+func (rec *record) add(s *step, uses lang.Uses, gaveValue bool) {
+	if mentions(s.form, uses, lang.Sym(lastValue)) {
+		rec.needLatest()
+	}
+	for _, d := range uses {
+		if s.form.Head() != "defn" {
+			rec.called[d.Form] = true
+		}
+	}
+	rec.steps = append(rec.steps, s)
+	if gaveValue {
+		rec.latest = s
+	}
+}
+
+func (rec *record) needLatest() {
+	if rec.latest != nil {
 		rec.latest.needed = true
 	}
-	s := &step{form: form}
-	if rec.steps = append(rec.steps, s); res.value == nil {
-		return
+}
+
+// mentions reports whether an atom stands in a form, or in one of the definitions that it uses.
+func mentions(form *lang.Node, uses lang.Uses, atom *lang.Node) bool {
+	for n := range form.All() {
+		if n.Equal(atom) {
+			return true
+		}
 	}
-	if rec.latest = s; len(res.defined) > 0 {
-		s.name = res.defined[0].Name
+	return slices.ContainsFunc(uses, func(d *lang.Definition) bool { return mentions(d.Form, nil, atom) })
+}
+
+// forms returns the step for a script, where _ is a name like any other.
+func (s *step) forms() []*lang.Node {
+	form := s.form
+	if s.replaced {
+		form = s.value
 	}
-	if p, ok := res.value.(eval.Program); ok && interrupted {
-		s.program = p.Program
+	if form == nil {
+		return s.declarations
 	}
+	last := lang.Sym(lastValue)
+	switch {
+	case !s.needed:
+		return slices.Concat(s.declarations, []*lang.Node{form})
+	case len(s.defined) > 0:
+		return slices.Concat(s.declarations, []*lang.Node{form, lang.Call("def", last, lang.Sym(s.defined[0].Name))})
+	}
+	named := lang.Call("def", last, form.Commented(lang.Comments{})).Commented(form.Notes())
+	return slices.Concat(s.declarations, []*lang.Node{named, last})
 }
 
 // script returns the session as a file that is to be saved in a folder.
-func (rec *record) script(folder string) string {
-	var file lang.File
-	for _, s := range rec.steps {
-		file.Forms = append(file.Forms, s.forms(folder)...)
+func (r *repl) script(folder string) string {
+	file := lang.File{Forms: slices.Clone(r.record.setup)}
+	for _, s := range r.record.steps {
+		if r.isIdleDefn(s) && mentions(s.form, r.Scope.Needs(s.form), lang.Sym(lastValue)) {
+			r.record.needLatest() // the script's check will see the defn beside the final _
+		}
+	}
+	for _, s := range r.record.steps {
+		forms := s.forms()
+		switch {
+		case s.form.Head() == "import" && (s.replaced || r.record.importHasChanged(s)):
+			file.Tail = append(file.Tail, commentOut("What this defined at the time:", s.form)...)
+			forms = lists.Map(s.defined, func(d *lang.Definition) *lang.Node { return d.Form })
+		case s.form.Head() == "import":
+			path := seenFrom(folder, s.form.Items[1].Text)
+			forms = []*lang.Node{lang.Call("import", lang.Str(path)).Commented(s.form.Notes())}
+		case s.replaced:
+			file.Tail = append(file.Tail, commentOut("This might not give the same result again:", s.form)...)
+		case r.isIdleDefn(s) && !r.passesCheck(s.form):
+			file.Tail = append(file.Tail, commentOut("This was never called, and no longer fits:", s.form)...)
+			forms = nil
+		}
+		appendForms(&file, forms)
 	}
 	return lang.Format(&file)
 }
 
-// forms returns the step for a script, where _ is a name like any other.
-func (s *step) forms(folder string) []*lang.Node {
-	form, last := s.form, lang.Sym(lastValue)
-	switch {
-	case form.Head() == "import":
-		return []*lang.Node{lang.Call("import", lang.Str(seenFrom(folder, form.Items[1].Text))).Commented(form.Notes())}
-	case s.program != nil:
-		return s.writtenOut()
-	case !s.needed:
-		return []*lang.Node{form}
-	case s.name != "":
-		return []*lang.Node{form, lang.Call("def", last, lang.Sym(s.name))}
-	}
-	return []*lang.Node{lang.Call("def", last, form.Commented(lang.Comments{})).Commented(form.Notes()), last}
+// isIdleDefn reports whether a step defined a function that nothing has called. A script's
+// check tries such a function against the script's last definitions, and not those of its time.
+func (r *repl) isIdleDefn(s *step) bool { return s.form.Head() == "defn" && !r.record.called[s.form] }
+
+func (r *repl) passesCheck(form *lang.Node) bool {
+	_, err := r.check(form)
+	return err == nil
 }
 
-// writtenOut returns the declaration of an interrupted run's program, in place of the run.
-func (s *step) writtenOut() []*lang.Node {
-	p := *s.program
-	if p.Name = s.name; s.name == "" {
-		p.Name = lastValue
+// appendForms adds forms to a file, after the comments that end it.
+func appendForms(file *lang.File, forms []*lang.Node) {
+	for _, form := range forms {
+		if len(file.Tail) > 0 {
+			notes := form.Notes()
+			notes.Above = slices.Concat(file.Tail, []string{""}, form.Preface())
+			form = form.Commented(notes)
+			file.Tail = nil
+		}
+		file.Forms = append(file.Forms, form)
 	}
-	note := lang.Comments{Above: slices.Concat([]string{"", "; The best so far, when this was interrupted:"}, commentOut(s.form))}
-	declared := step{form: p.Form().Commented(note), name: p.Name, needed: s.needed && s.name != ""}
-	return declared.forms("")
 }
 
-func commentOut(form *lang.Node) (lines []string) {
+func commentOut(heading string, form *lang.Node) []string {
+	lines := []string{"", "; " + heading}
 	for line := range strings.SplitSeq(lang.Pretty(form), "\n") {
 		lines = append(lines, "; "+line)
 	}
 	return lines
+}
+
+// importHasChanged reports whether any file that an import took names from has been written during the session.
+func (rec *record) importHasChanged(s *step) bool {
+	const clockStep = 2 * time.Second // the coarsest that a file system keeps times to
+	seen := map[*lang.Source]bool{}
+	for _, d := range s.defined {
+		source := d.Form.Span.Source
+		if seen[source] {
+			continue
+		}
+		seen[source] = true
+		info, err := os.Stat(source.Path)
+		if err != nil || info.ModTime().After(rec.began.Add(-clockStep)) {
+			return true
+		}
+		if now, err := parser.ParseFile(source.Path); err != nil || now.Source.Text != source.Text {
+			return true // an older file has taken its place
+		}
+	}
+	return false
 }
 
 // seenFrom rewrites a path for a script in a folder, since a script finds its imports beside itself.
@@ -99,7 +192,7 @@ func seenFrom(folder, written string) string {
 	return filepath.ToSlash(relative)
 }
 
-func (r *repl) saveSession(ctx context.Context, args []*lang.Node) error {
+func (r *repl) saveSession(_ context.Context, args []*lang.Node) error {
 	file := args[0]
 	switch {
 	case file.Kind != lang.StringNode:
@@ -108,6 +201,6 @@ func (r *repl) saveSession(ctx context.Context, args []*lang.Node) error {
 		return errors.New("there is nothing to save yet")
 	}
 	path := eval.LocalPath(file.Text)
-	script := eval.String(r.record.script(filepath.Dir(path)))
+	script := eval.String(r.script(filepath.Dir(path)))
 	return lang.At(file, r.Save(script, path))
 }

@@ -35,6 +35,7 @@ type repl struct {
 func newREPL(session *builtin.Session) *repl {
 	session.Interactive = true
 	r := &repl{Session: session, assistant: &assist.Assistant{Interpreter: session.Interpreter}}
+	r.record = newRecord(session.Bands)
 	r.commands = r.commandTable()
 	for i := range r.commands {
 		r.assistant.Commands = append(r.assistant.Commands, &r.commands[i].Signature)
@@ -60,11 +61,12 @@ func Run(ctx context.Context, session *builtin.Session, version string) error {
 	r.say(r.styled(strong, "dorsal "+version) + r.styled(faint, "  Type help, tour or quit. Tab completes."))
 
 	// The sample is painted while the first entry is typed. If that fails, its first use says why.
-	var warming sync.WaitGroup
-	warming.Go(func() { _, _ = r.Image() })
+	var painting sync.WaitGroup
+	painting.Go(func() { _, _ = r.Image() })
 	for {
 		entry, err := r.read(ctx, e)
-		if warming.Wait(); err == nil {
+		painting.Wait()
+		if err == nil {
 			err = r.answer(ctx, e, entry)
 		}
 		switch {
@@ -116,7 +118,8 @@ func (r *repl) read(ctx context.Context, e *editor.Editor) (string, error) {
 	defer stop()
 	entry, err := e.Read(reading, r.nextStop())
 	if errors.Is(err, editor.ErrAbandoned) || err != nil && reading.Err() != nil {
-		entry, err = "", nil
+		entry = ""
+		err = nil
 	}
 	if entry == "" {
 		r.tour = nil
@@ -131,7 +134,7 @@ func (r *repl) answer(ctx context.Context, e *editor.Editor, entry string) error
 	r.warnOfHistory(e.History.Add(entry))
 	done := make(chan struct{})
 	defer close(done)
-	go r.reassure(ctx, done)
+	go r.acknowledgeInterrupt(ctx, done)
 	err := r.enter(ctx, entry)
 	if ctx.Err() != nil {
 		e.DropTypeAhead()
@@ -139,8 +142,9 @@ func (r *repl) answer(ctx context.Context, e *editor.Editor, entry string) error
 	return err
 }
 
-// reassure tells the user that Ctrl-C was heard, when a step such as decoding a huge file cannot stop at once.
-func (r *repl) reassure(ctx context.Context, done <-chan struct{}) {
+// acknowledgeInterrupt tells the user that Ctrl-C was heard,
+// when a step such as decoding a huge file cannot stop at once.
+func (r *repl) acknowledgeInterrupt(ctx context.Context, done <-chan struct{}) {
 	<-ctx.Done()
 	select {
 	case <-done:

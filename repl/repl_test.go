@@ -2,11 +2,13 @@ package repl
 
 import (
 	"context"
+	"errors"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"dorsal/eval"
 	"dorsal/internal/app/builtin"
@@ -29,6 +31,13 @@ func newTester(t *testing.T) tester {
 	return tester{newREPL(builtin.NewSession(out, out)), t, out}
 }
 
+// addCrash adds a built-in that panics.
+func (r tester) addCrash() {
+	r.Add(eval.NewBuiltin(lang.Signature{Name: "crash"}, func(*eval.Params) eval.Run {
+		return func(context.Context) (eval.Value, error) { panic("oops") }
+	}))
+}
+
 func (r tester) answerTo(entry string) string { return r.answerWithin(r.t.Context(), entry) }
 
 func (r tester) answerWithin(ctx context.Context, entry string) string {
@@ -49,9 +58,7 @@ func (r tester) mustRun(entry string) {
 
 func TestAnswers(t *testing.T) {
 	r := newTester(t)
-	r.Add(eval.NewBuiltin(lang.Signature{Name: "crash"}, func(*eval.Params) eval.Run {
-		return func(context.Context) (eval.Value, error) { panic("oops") }
-	}))
+	r.addCrash()
 	for _, step := range [][2]string{
 		{"names", `^Nothing is defined`},
 		{"_", `there has been none yet`},
@@ -107,7 +114,8 @@ func TestEveryNameHasHelp(t *testing.T) {
 		if articles := r.articles(name); len(articles) == 0 || articles[0].summary == "" {
 			t.Errorf("%s has no summary", name)
 		}
-		if got := r.answerTo("(help " + name + ")"); !strings.Contains(got, name) || strings.HasPrefix(got, "Nothing") || !slices.Contains(overview, name) {
+		got := r.answerTo("(help " + name + ")")
+		if !strings.Contains(got, name) || strings.HasPrefix(got, "Nothing") || !slices.Contains(overview, name) {
 			t.Errorf("%s is not in the overview, or its help is\n%s", name, got)
 		}
 	}
@@ -117,12 +125,14 @@ func TestEveryNameHasHelp(t *testing.T) {
 }
 
 func TestTour(t *testing.T) {
-	r, steps := newTester(t), 0
+	r := newTester(t)
+	steps := 0
 	r.mustRun("tour")
 	for entry := r.nextStop(); entry != ""; entry = r.nextStop() {
 		r.mustRun(entry)
 		if path, ok := r.ValueOf(&lang.Definition{Name: lastValue}).(builtin.Path); ok {
-			first, can := path.Fixations[0], sample.Scene(1).Mask.Map()
+			first := path.Fixations[0]
+			can := sample.Scene(1).Mask.Map()
 			if can.Pix[int(first.Y)*can.W+int(first.X)] == 0 {
 				t.Errorf("%s does not look at the can first", entry)
 			}
@@ -151,15 +161,19 @@ func TestSavedSessionReplays(t *testing.T) {
 	fileio.Guard(true)
 	t.Cleanup(func() { fileio.Guard(false) })
 	r := newTester(t)
+	if err := os.WriteFile("lib.dorsal", []byte("(defn twice (x) (* 2 x))"), 0o666); err != nil {
+		t.Fatal(err)
+	}
 	for _, entry := range []string{
-		`(save "(defn twice (x) (* 2 x))" "lib.dorsal")`, `(import "lib.dorsal")`,
+		`(import "lib.dorsal")`,
 		"(twice 1) ; two", "(nonsense)", "(nth (list 1) 5)", "help", "(twice _)", "(type _)",
 		"(time (def a (+ _ 1)))", "(defn next () (+ _ 1))", "next", "next", `"text"`, "(str _ a)",
 		"(ads p (EFI CM_Int))", "(name _)", `(save-session "out/s.dorsal")`,
 	} {
 		r.answerTo(entry)
 	}
-	if got, want := replay(t, "out/s.dorsal"), "2\n4\n6\n7\ntext\ntext5\np\n"; got != want {
+	const want = "2\n4\n6\n7\ntext\ntext5\np\n"
+	if got := replay(t, "out/s.dorsal"); got != want {
 		t.Errorf("the replay prints %q, want %q", got, want)
 	}
 	if script, _ := os.ReadFile("out/s.dorsal"); !strings.Contains(string(script), "; two") {
@@ -170,11 +184,98 @@ func TestSavedSessionReplays(t *testing.T) {
 	}
 }
 
+const endlessRun = "(evolve (scenes 2) :recipe paper :size 64 :generations 1000000)"
+
+// TestReplayEndsInTheSameState runs each session, and puts one query to it and to its saved script.
+func TestReplayEndsInTheSameState(t *testing.T) {
+	const (
+		fail     = "(nth (list 1) 2)"
+		timedRun = "(evolve (scenes 2) :recipe paper :size 64 :time 0.05)"
+		programs = "(str (latex (nth p 1)) (latex (nth p 2)))"
+	)
+	for name, c := range map[string]struct {
+		entries []string // one that begins with ^ is interrupted once an evolution shows its progress
+		query   string
+	}{
+		"use in a failed loop": {[]string{"(for (i (list 2 3)) (use (sample i)) " + fail + ")"}, "(mean I_g)"},
+		"use in a failed def": {
+			[]string{"(def a 1)", "(def a (let () (use (sample 2)) " + fail + "))"},
+			"(+ a (mean I_g))",
+		},
+		"use before a panic": {[]string{"(let () (use (sample 2)) (crash))"}, "(mean I_g)"},
+		"use before Ctrl-C":  {[]string{"^(let () (use (sample 2)) " + endlessRun + ")"}, "(mean I_g)"},
+		"a failed line":      {[]string{"(def a 1) 5 " + fail + " (def a 2)"}, "(+ a _)"},
+		"band in a failed form": {[]string{
+			`(save I_r "one/a.npy") (save I_g "two/a.npy") (save (image) "a.png") (band "z" "one")`,
+			`(model m :bands (z) z) (let () (band "z" "two") ` + fail + ")",
+		}, `(mean (cells m "a.png"))`},
+		"an import that was edited": {[]string{
+			`(save "(def k 1)" "lib.dorsal") (import "lib.dorsal") (def a k)`,
+			`(save "(def k 2)" "lib.dorsal" :force yes) (import "lib.dorsal")`,
+		}, "(list a k)"},
+		"a defn that no longer fits": {[]string{`(def x 1) (defn f () (sq x)) (def x "a")`}, "x"},
+		"a defn of an earlier _":     {[]string{`1 (defn f () (sq _)) "a" (str _) 3`}, "2"},
+		"an interrupted list": {
+			[]string{"(def evolved 7)", "^(def p (list ADS_C14 " + endlessRun + "))"},
+			"(str evolved (name (nth p 2)) " + programs + ")",
+		},
+		"an interrupted argument": {[]string{"^(latex " + endlessRun + ")"}, "_"},
+		"timed runs": {
+			[]string{"(defn run () " + timedRun + ")", "(for (i (list 1 2)) run)", "(def p _)"},
+			programs,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newTester(t)
+			r.addCrash()
+			for _, entry := range c.entries {
+				ctx, interrupt := context.WithCancel(t.Context())
+				r.Columns = nil
+				entry, interrupted := strings.CutPrefix(entry, "^")
+				if interrupted {
+					r.Columns = func() int { interrupt(); return 80 }
+				}
+				r.answerWithin(ctx, entry)
+				interrupt()
+			}
+			r.mustRun("(save (str " + c.query + `) "answer.txt") (save-session "s.dorsal")`)
+			live, _ := os.ReadFile("answer.txt")
+			script, _ := os.ReadFile("s.dorsal")
+			if err := os.Remove("answer.txt"); err != nil {
+				t.Fatal(err)
+			}
+			replay(t, "s.dorsal")
+			if again, _ := os.ReadFile("answer.txt"); !slices.Equal(live, again) {
+				t.Errorf("the session gave %s, and its script gives %s:\n%s", live, again, script)
+			}
+			evolves := regexp.MustCompile(`(?m)^[^;\n]*\(evolve `).Match(script)
+			if evolves && !strings.Contains(string(script), "(defn run") {
+				t.Errorf("the script evolves again:\n%s", script)
+			}
+		})
+	}
+}
+
+func TestAnUnchangedImportAndTheCommandLinesBandsAreSaved(t *testing.T) {
+	r := newTester(t)
+	r.mustRun(`(save "(def k 1)" "lib.dorsal") (save I_r "depth/a.npy")`)
+	yesterday := time.Now().AddDate(0, 0, -1)
+	if err := errors.Join(os.Chtimes("lib.dorsal", yesterday, yesterday), r.Bands.Add("z", "depth")); err != nil {
+		t.Fatal(err)
+	}
+	r.repl = newREPL(r.Session)
+	r.mustRun(`(import "lib.dorsal") (save-session "out/s.dorsal")`)
+	const want = "(band \"z\" \"depth\")\n(import \"../lib.dorsal\")\n"
+	if script, _ := os.ReadFile("out/s.dorsal"); string(script) != want {
+		t.Errorf("the script is\n%s", script)
+	}
+}
+
 func TestInterruptedRunIsBoundAndSaved(t *testing.T) {
 	r := newTester(t)
 	ctx, interrupt := context.WithCancel(t.Context())
 	r.Columns = func() int { interrupt(); return 80 } // asked for when the first generation's progress is shown
-	got := r.answerWithin(ctx, "(def best (evolve (scenes 2) :recipe paper :size 64 :generations 1000000)) (def late 1)")
+	got := r.answerWithin(ctx, "(def best "+endlessRun+") (def late 1)")
 	if !strings.Contains(got, "best: program") || strings.Contains(got, "late") {
 		t.Fatalf("the answer is\n%s", got)
 	}
@@ -190,7 +291,8 @@ func TestManualExamples(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r, blocks := newTester(t), regexp.MustCompile("(?s)```\n(> .*?)```").FindAllStringSubmatch(string(manual), -1)
+	r := newTester(t)
+	blocks := regexp.MustCompile("(?s)```\n(> .*?)```").FindAllStringSubmatch(string(manual), -1)
 	for _, block := range blocks {
 		r.mustRun(r.assistant.Clean(block[1]))
 	}

@@ -16,7 +16,7 @@ import (
 const (
 	strong editor.Style = "1"
 	faint  editor.Style = "2"
-	alarm  editor.Style = "31"
+	red    editor.Style = "31"
 )
 
 const (
@@ -44,12 +44,14 @@ func (r *repl) code(source string) string {
 	return editor.Styled(source, r.assistant.Paint(source, -1))
 }
 
-// complain writes an error, with its first line and its carets in colour.
-func (r *repl) complain(err error) {
+// printError writes an error, with its first line and its carets in colour.
+func (r *repl) printError(err error) {
+	onTerminal := r.Columns != nil
 	lines := strings.Split(text.Lines(err.Error()), "\n")
 	for i, line := range lines {
-		if onTerminal := r.Columns != nil; onTerminal && (i == 0 || strings.HasPrefix(line, "input:") || strings.Trim(line, " ^") == "") {
-			lines[i] = r.styled(alarm, line)
+		isCarets := strings.Trim(line, " ^") == ""
+		if onTerminal && (i == 0 || strings.HasPrefix(line, "input:") || isCarets) {
+			lines[i] = r.styled(red, line)
 		}
 	}
 	fmt.Fprintln(r.Err, strings.Join(lines, "\n"))
@@ -108,7 +110,8 @@ func (r *repl) showList(ctx context.Context, list eval.List, took string) error 
 		r.say(builtin.Describe(shown) + took)
 	}
 	if len(shown) < len(list) {
-		r.say(r.styled(faint, fmt.Sprintf("the first %d of %d; (for (item _) (print item)) shows all", len(shown), len(list))))
+		note := fmt.Sprintf("the first %d of %d; (for (item _) (print item)) shows all", len(shown), len(list))
+		r.say(r.styled(faint, note))
 	}
 	return nil
 }

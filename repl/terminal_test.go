@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
-	"github.com/charmbracelet/x/term"
 	"github.com/creack/pty"
+	"golang.org/x/term"
 
 	"dorsal/internal/app/builtin"
 	"dorsal/internal/data/sample"
@@ -30,7 +30,8 @@ func TestMain(m *testing.M) {
 		os.Exit(m.Run())
 	}
 	s := builtin.NewSession(os.Stdout, os.Stderr)
-	s.Display, s.Columns = terminal.Detect(os.Stdin, os.Stdout), func() int { return 120 }
+	s.Display = terminal.Detect(os.Stdin, os.Stdout)
+	s.Columns = func() int { return 120 }
 	if err := Run(context.Background(), s, "test"); err != nil {
 		fmt.Println(err)
 		os.Exit(1)
@@ -49,7 +50,8 @@ type console struct {
 // start runs a program with a folder for its home and its working directory.
 func start(tb testing.TB, program, folder string, env ...string) *console {
 	c := &console{TB: tb, Cmd: exec.CommandContext(tb.Context(), program), output: make(chan string, 1<<12)}
-	c.Cmd.Dir, c.Env = folder, append([]string{"BE_THE_REPL=1", "HOME=" + folder, "TERM=xterm-256color", "COLORTERM=truecolor"}, env...)
+	c.Cmd.Dir = folder
+	c.Env = append([]string{"BE_THE_REPL=1", "HOME=" + folder, "TERM=xterm-256color", "COLORTERM=truecolor"}, env...)
 	var err error
 	if c.pty, err = pty.StartWithSize(c.Cmd, &pty.Winsize{Rows: 50, Cols: 120, X: 1200, Y: 1000}); err != nil {
 		tb.Fatal(err)
@@ -92,7 +94,8 @@ func (c *console) await(want string) string {
 		seen.WriteString(c.unread[:safe])
 		select {
 		case chunk, open := <-c.output:
-			if c.unread = c.unread[safe:] + chunk; open {
+			c.unread = c.unread[safe:] + chunk
+			if open {
 				continue
 			}
 		case <-patience:
@@ -255,7 +258,8 @@ func TestTourWaitsAtThePrompt(t *testing.T) {
 
 func TestNoColour(t *testing.T) {
 	c := startREPL(t, t.TempDir(), "NO_COLOR=1")
-	all := c.ready() + c.press("(G1 I_\t\t", "\x1b[7m") + c.expect("m)\r", "map 640") + c.expect("help\r") + c.expect("ADS_C14\r") + c.expect("(oops)\r")
+	all := c.ready() + c.press("(G1 I_\t\t", "\x1b[7m") + c.expect("m)\r", "map 640") +
+		c.expect("help\r") + c.expect("ADS_C14\r") + c.expect("(oops)\r")
 	unmarked := strings.NewReplacer("\x1b[7m", "", "\x1b[0m", "").Replace(all) // the menu's choice is in reverse video
 	if regexp.MustCompile(`\x1b\[[\d;]*m|▀`).MatchString(unmarked) {
 		t.Errorf("there is colour in %q", all)
@@ -275,6 +279,21 @@ func TestDumbTerminal(t *testing.T) {
 	}
 }
 
+// usualModes returns those of a new terminal.
+func usualModes(t *testing.T) *term.State {
+	master, slave, err := pty.Open()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer master.Close()
+	defer slave.Close()
+	modes, err := term.GetState(int(slave.Fd()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return modes
+}
+
 func TestTerminationRestoresTheTerminal(t *testing.T) {
 	c := startREPL(t, t.TempDir())
 	c.ready()
@@ -282,8 +301,8 @@ func TestTerminationRestoresTheTerminal(t *testing.T) {
 		t.Fatal(err)
 	}
 	c.await("terminated")
-	if modes, err := term.GetState(c.pty.Fd()); err == nil && modes.Lflag&syscall.ECHO == 0 {
-		t.Error("the terminal is left without echo")
+	if modes, err := term.GetState(int(c.pty.Fd())); err == nil && *modes != *usualModes(t) {
+		t.Error("the terminal is not left as it was found")
 	}
 	if c.Wait() == nil {
 		t.Error("the exit status is 0")

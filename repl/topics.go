@@ -49,16 +49,14 @@ func (r *repl) topics() (topics []topic) {
 func keys() []row {
 	return []row{
 		{"Enter", "Runs the entry if its brackets are closed, and else begins an indented line."},
-		{"Alt-Enter", "Begins a line in any case."},
-		{"Tab", "Completes a name, an option or a path. Again, or with Shift, it goes through the choices."},
-		{"Up, Down", "Move between lines, and then through the earlier entries that begin like this one."},
+		{"Tab", "Completes a name, an option or a path. Again, it goes through the choices."},
+		{"Up, Down", "Go through the earlier entries."},
 		{"Ctrl-R", "Searches the history. Ctrl-R and Ctrl-S go to older and newer matches, and Ctrl-G gives up."},
 		{"Ctrl-A, Ctrl-E", "Go to the start or the end of the line."},
 		{"Alt-B, Alt-F", "Go back or forward a word, as Ctrl-Left and Ctrl-Right do."},
 		{"Ctrl-W, Alt-D", "Cut the word before or after the cursor."},
 		{"Ctrl-U, Ctrl-K", "Cut to the start or the end of the line."},
 		{"Ctrl-Y", "Puts back what was cut."},
-		{"Ctrl-_", "Undoes a change."},
 		{"Ctrl-L", "Clears the screen."},
 		{"Ctrl-C", "Stops what is running, or abandons the entry."},
 		{"Ctrl-Z", "Suspends dorsal, until the shell's fg."},

@@ -13,18 +13,23 @@ type stop struct{ says, entry string }
 func stops() []stop {
 	return []stop{
 		{"Each step waits at the prompt: change it if you like, and press Enter. Ctrl-C leaves the tour. " +
-			`This generated scene holds one red can. For a photo of your own, write (use "photo.jpg").`, "(use (sample 1))"},
+			`This generated scene holds one red can. For a photo of your own, write (use "photo.jpg").`,
+			"(use (sample 1))"},
 		{"An image has bands, such as I_r for red and I_m for magenta. Each is a map of numbers.", "I_m"},
-		{"A function comes first, inside its brackets. D_x is the slope along x and G2 a blur. A map with both signs is drawn in two colours.", "(G2 (D_x I_m))"},
+		{"A function comes first, inside its brackets. D_x is the slope along x and G2 a blur. " +
+			"A map with both signs is drawn in two colours.", "(G2 (D_x I_m))"},
 		{"_ is the last value, and numbers combine with maps.", "(> (abs _) 0.02)"},
-		{"defn makes a function. The can is red, with slanted stripes, and this finds those.", "(defn stripes (m) (sq (D_xy (G2 m))))"},
+		{"defn makes a function. The can is red, with slanted stripes, and this finds those.",
+			"(defn stripes (m) (sq (D_xy (G2 m))))"},
 		{"def names a value.", "(def striped (stripes (* I_m I_y)))"},
 		{"attend shows where a map draws attention, in order.", "(attend striped :n 3)"},
-		{"A program does the same for any image. The paper's are built in; this one was evolved to find a warning triangle.", "ADS_T26"},
+		{"A program does the same for any image. The paper's are built in; " +
+			"this one was evolved to find a warning triangle.", "ADS_T26"},
 		{"explain draws each of its steps.", "(explain ADS_T26)"},
 		{`evolve breeds a program from labelled photos: (dataset "folder") reads yours. This run is very short.`,
 			"(def best (evolve (scenes 6) :recipe paper :generations 3))"},
-		{`score tries programs on scenes that they have not seen. From here: (save best "best.dorsal") keeps yours, and help lists everything.`,
+		{`score tries programs on scenes that they have not seen. ` +
+			`From here: (save best "best.dorsal") keeps yours, and help lists everything.`,
 			"(score (list best ADS_T26) (scenes 6 :seed 101))"},
 	}
 }
@@ -39,7 +44,8 @@ func (r *repl) nextStop() string {
 	if len(r.tour) == 0 {
 		return ""
 	}
-	next, all := r.tour[0], len(stops())
+	next := r.tour[0]
+	all := len(stops())
 	r.tour = r.tour[1:]
 	r.say("", r.table("", []row{{r.styled(strong, fmt.Sprintf("%d/%d", all-len(r.tour), all)), next.says}}))
 	return next.entry

@@ -43,7 +43,8 @@ func BenchmarkWays(b *testing.B) {
 		})
 	}
 	b.Run("30runs", func(b *testing.B) {
-		if out, err := exec.Command(program, strings.Fields("experiment sample --holdout 0.5 --recipe paper --runs 30 --generations 2 -o study")...).CombinedOutput(); err != nil {
+		args := strings.Fields("experiment sample --holdout 0.5 --recipe paper --runs 30 --generations 2 -o study")
+		if out, err := exec.Command(program, args...).CombinedOutput(); err != nil {
 			b.Fatalf("%v\n%s", err, out)
 		}
 		timeWays(b, program, []job{{"report", "report,study", `(report "study")`, nil}})
@@ -51,11 +52,15 @@ func BenchmarkWays(b *testing.B) {
 	b.Run("10000programs", func(b *testing.B) {
 		var script strings.Builder
 		for i := range 10_000 {
-			fmt.Fprintf(&script, "(ads p%d (EVO_O (D_x (+ I_r (G1 I_m)))) (EVO_C (- I_y (sq I_s))) (EFI (+ CM_O (G2 CM_C))))\n", i)
+			const trees = "(EVO_O (D_x (+ I_r (G1 I_m)))) (EVO_C (- I_y (sq I_s))) (EFI (+ CM_O (G2 CM_C)))"
+			fmt.Fprintf(&script, "(ads p%d %s)\n", i, trees)
 		}
 		must(b, os.WriteFile("many.dorsal", []byte(script.String()), 0o666))
 		open := func(*testing.B) error { _, err := eval.Open("many.dorsal:p5000"); return err }
-		timeWays(b, program, []job{{"load", "export,many.dorsal:p5000", `(load "many.dorsal:p5000")`, open}, {name: "fmt", command: "fmt,many.dorsal"}})
+		timeWays(b, program, []job{
+			{"load", "export,many.dorsal:p5000", `(load "many.dorsal:p5000")`, open},
+			{name: "fmt", command: "fmt,many.dorsal"},
+		})
 	})
 }
 
@@ -122,7 +127,8 @@ func timeProcess(b *testing.B, program string, args ...string) {
 
 func timeEntry(b *testing.B, program, entry string) {
 	c := start(b, program, filepath.Dir(program), "DORSAL_PICTURES=kitty")
-	for c.ready(); b.Loop(); {
+	c.ready()
+	for b.Loop() {
 		c.press(entry+" (/ 12345 10000)\r", "1.2345") // which no error lets run
 		c.ready()
 	}
@@ -151,7 +157,8 @@ func writeScenes(b *testing.B, count int) {
 }
 
 func must(b *testing.B, err error) {
-	if b.Helper(); err != nil {
+	b.Helper()
+	if err != nil {
 		b.Fatal(err)
 	}
 }

@@ -29,6 +29,9 @@ type bandFolder struct {
 // Names returns the bands' names, sorted.
 func (b Bands) Names() []string { return slices.Sorted(maps.Keys(b)) }
 
+// Folder returns the one that a band was added from.
+func (b Bands) Folder(name string) string { return b[name].path }
+
 // Add offers the maps in a folder, and in those beneath it, as a band.
 // Copies of b stay as they are, and so do the photos that it was attached to.
 func (b *Bands) Add(name, folder string) error {

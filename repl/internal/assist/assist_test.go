@@ -1,6 +1,7 @@
 package assist
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -21,14 +22,16 @@ const caret = "‸"
 
 func assistant(t *testing.T) *Assistant {
 	s := builtin.NewSession(io.Discard, io.Discard)
-	file, err := parser.Parse("", `(def level-of 2) (def data (scenes 2)) (def held (resize I_m 8)) (defn edges (m :gain 1) (* gain (D_x m)))`)
+	file, err := parser.Parse("", `(def level-of 2) (def data (scenes 2)) (def held (resize I_m 8))
+		(defn edges (m :gain 1) (* gain (D_x m)))`)
 	if err == nil {
 		err = s.Run(t.Context(), file, func(eval.Value) error { return nil })
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &Assistant{s.Interpreter, []*lang.Signature{{Name: "time", Params: []lang.Param{lang.Arg("expr", lang.AnyType)}}, {Name: "help"}}, []string{"filters"}}
+	commands := []*lang.Signature{{Name: "time", Params: []lang.Param{lang.Arg("expr", lang.AnyType)}}, {Name: "help"}}
+	return &Assistant{s.Interpreter, commands, []string{"filters"}}
 }
 
 func offered(a *Assistant, marked string) []string {
@@ -81,7 +84,7 @@ func TestCompletionOffersExactly(t *testing.T) {
 		"(ads a (EFI (G1 ‸)) (EVO_C I_m))":         "CM_C CM_Int",
 		"(ads a :sets traffic\n (EVO_O (s":         "sq sqrt",
 		"(ads a :sets traffic\n (EVO_C (|":         "",
-		"(ads a :sets extended (EVO_C (st":         "stentiford stretch",
+		"(ads a :sets extended (EVO_C (st":         "standardise stentiford stretch",
 		"(ads a :sets extended (EVO_Z I_m) (EFI V": "VM_Int VM_Z",
 		"(ads a :bands (depth) (EVO_C d":           "depth",
 		"(EVO_C (G":                                "",
@@ -100,6 +103,21 @@ func TestCompletionOffersExactly(t *testing.T) {
 	}
 }
 
+// plainCall returns a call with a number for each setting that is required, and a band for each other argument.
+func plainCall(f *lang.Signature) string {
+	call := "(" + f.Name
+	for i, p := range f.Params {
+		switch {
+		case p.Optional:
+		case p.Bounds != nil:
+			call += fmt.Sprint(" ", i+1)
+		default:
+			call += " I_m"
+		}
+	}
+	return call + ")"
+}
+
 func TestTreesOfferWhatTheCheckerAllows(t *testing.T) {
 	a := assistant(t)
 	for _, sets := range []string{"paper", "traffic", "red-can", "extended"} {
@@ -108,7 +126,7 @@ func TestTreesOfferWhatTheCheckerAllows(t *testing.T) {
 		for _, name := range slices.Concat(a.Interpreter.Scope.Functions(), a.Interpreter.Scope.Values()) {
 			tree := name
 			if f := a.Interpreter.Scope.Function(name); f != nil {
-				tree = "(" + name + strings.Repeat(" I_m", f.Arity()) + ")"
+				tree = plainCall(f)
 			}
 			file, err := parser.Parse("", opening+tree+"))")
 			if err == nil {
@@ -180,7 +198,8 @@ func TestFinished(t *testing.T) {
 
 func TestIndent(t *testing.T) {
 	for before, want := range map[string]int{
-		"(a)": 0, "(defn f (m)": 2, "(ads a\n  (EFI (+ CM_O": 10, "(sqrt": 2, "(let ((a 1)": 6, `(print "a`: 0, "(漢 a ; b": 4,
+		"(a)": 0, "(defn f (m)": 2, "(ads a\n  (EFI (+ CM_O": 10, "(sqrt": 2,
+		"(let ((a 1)": 6, `(print "a`: 0, "(漢 a ; b": 4,
 	} {
 		if got := new(Assistant).Indent(before); got != want {
 			t.Errorf("after %q it indents by %d, want %d", before, got, want)
@@ -207,7 +226,10 @@ func TestPaint(t *testing.T) {
 	for _, span := range assistant(t).Paint(entry, strings.Index(entry, "(G1")) {
 		got = append(got, span.Style)
 	}
-	want := []editor.Style{"", specialStyle, "", matchStyle, functionStyle, terminalStyle, keywordStyle, numberStyle, stringStyle, matchStyle, "", faultStyle, commentStyle}
+	want := []editor.Style{
+		"", specialStyle, "", matchStyle, functionStyle, terminalStyle, keywordStyle,
+		numberStyle, stringStyle, matchStyle, "", faultStyle, commentStyle,
+	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -222,7 +244,8 @@ func TestHintIsOfTheInnermostCall(t *testing.T) {
 
 func TestAnyEntryCanBeAssisted(t *testing.T) {
 	a := assistant(t)
-	words := strings.Split(`(|(|(|)|)| |"|;|`+"\n"+`|>|:|:sets |:add |:bands |(ads |(sets |(let |(for |(defn |(def |(model |(EFI |(EVO_C |(time |(recipe |G1 |I_m |a |1 |paper `, "|")
+	words := strings.Split(`(|(|(|)|)| |"|;|`+"\n"+`|>|:|:sets |:add |:bands |(ads |(sets |(let |(for |`+
+		`(defn |(def |(model |(EFI |(EVO_C |(time |(recipe |G1 |I_m |a |1 |paper `, "|")
 	rapid.Check(t, func(r *rapid.T) {
 		entry := strings.Join(rapid.SliceOf(rapid.SampledFrom(words)).Draw(r, "words"), "")
 		for cursor := range len(entry) + 1 {

@@ -136,7 +136,8 @@ func (s *site) values(p *lang.Param) (names []string) {
 	}
 	if role, inTree := s.role(); inTree {
 		if takes(p, lang.MapType) {
-			names = append(names, slices.DeleteFunc(role.Leaves, func(leaf string) bool { return s.scope.Function(leaf) != nil })...)
+			isFunction := func(leaf string) bool { return s.scope.Function(leaf) != nil }
+			names = append(names, slices.DeleteFunc(role.Leaves, isFunction)...)
 		}
 		return names
 	}

@@ -59,7 +59,8 @@ func commonPrefix(choices []string) string {
 	return common
 }
 
-// fitsMenu reports whether readline can show the choices: it panics if they are too wide, and loses the line if they scroll.
+// fitsMenu reports whether readline can show the choices:
+// it panics if they are too wide, and loses the line if they scroll.
 func (c completer) fitsMenu(choices []string) bool {
 	widest := 0
 	for _, choice := range choices {

@@ -130,7 +130,8 @@ func (e *Editor) Close() error {
 // DropTypeAhead forgets the keys that have arrived and have not been read.
 func (e *Editor) DropTypeAhead() { e.input.pending = "" }
 
-// Read returns the next entry, which begins as the draft. Its error is [ErrAbandoned] for Ctrl-C, and [io.EOF] for Ctrl-D.
+// Read returns the next entry, which begins as the draft.
+// Its error is [ErrAbandoned] for Ctrl-C, and [io.EOF] for Ctrl-D.
 func (e *Editor) Read(ctx context.Context, draft string) (string, error) {
 	e.above = ""
 	e.input.ctx = ctx
@@ -199,7 +200,8 @@ func (e *Editor) measure() {
 // feedHistory hands readline the entries that it has not seen.
 func (e *Editor) feedHistory() {
 	for _, entry := range e.History.take() {
-		_ = e.lines.SaveHistory(strings.ReplaceAll(e.Language.Join(entry), "\n", lineBreak)) // it has no file to fail on
+		line := strings.ReplaceAll(e.Language.Join(entry), "\n", lineBreak)
+		_ = e.lines.SaveHistory(line) // it has no file to fail on
 	}
 }
 

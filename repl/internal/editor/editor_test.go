@@ -89,7 +89,8 @@ func TestKeys(t *testing.T) {
 	}{
 		{"indents an open entry", bursts{"(a", "\r", "b)", "\r"}, []string{"(a\n  b)"}},
 		{"abandons", bursts{"(a", "\r", "\x03", "b", "\r"}, []string{"b"}},
-		{"ends only when empty", bursts{"ab", leftKey, "\x04", "\r", "(", "\r", "\x15\x04)\r", "\x04", "c\r"}, []string{"a", "(\n)"}},
+		{"ends only when empty", bursts{"ab", leftKey, "\x04", "\r", "(", "\r", "\x15\x04)\r", "\x04", "c\r"},
+			[]string{"a", "(\n)"}},
 		{"does not end for Delete", bursts{"\x1b[3~", "ab\x01\x1b[3~\r"}, []string{"b"}},
 		{"enters nothing when the input ends", bursts{"a"}, nil},
 		{"cuts only the first word", bursts{"one two", "\x1b[1;5D", "\x17", "\x1b[4~", " \x19\r"}, []string{"two one"}},
@@ -98,8 +99,10 @@ func TestKeys(t *testing.T) {
 		{"waits for the rest of a key", bursts{"a\xc3", "\xa9", "\x1b", "[", "D", "b\r"}, []string{"abé"}},
 
 		{"recalls an entry whole", bursts{upKey, upKey, "\r"}, []string{"(def x ; one\n1 2)"}},
-		{"remembers lines as one item", bursts{"(a", "\r", "b)\r", upKey, upKey, downKey, "\r"}, []string{"(a\n  b)", "(a b)"}},
-		{"remembers what began as a recall", bursts{upKey, "\x7f\r", "c)\r", upKey, "\r"}, []string{"(Blur b\n  c)", "(Blur b c)"}},
+		{"remembers lines as one item", bursts{"(a", "\r", "b)\r", upKey, upKey, downKey, "\r"},
+			[]string{"(a\n  b)", "(a b)"}},
+		{"remembers what began as a recall", bursts{upKey, "\x7f\r", "c)\r", upKey, "\r"},
+			[]string{"(Blur b\n  c)", "(Blur b c)"}},
 		{"searches", bursts{"\x12", "blur", "\r"}, history[2:]},
 		{"searches on", bursts{"\x12", "blur", "\x12", "\r"}, history[:1]},
 		{"keeps a match to edit", bursts{"\x12", "r a", "\t", "e\r"}, []string{"(bluer a)"}},
@@ -159,11 +162,14 @@ func TestReadEndsWithItsContext(t *testing.T) {
 }
 
 func TestAnyKeysLeaveTheEditorWorking(t *testing.T) {
-	keys := strings.Split("(|)| |c|di|C|漢|\u0301|\xff|\r|\t\x00|\t\t\x00|\x1b|\x1b[3~|\x7f|\x01|\x02|\x03|\x05|\x06|\x07|\x0b|\x0c|\x0e|\x10|\x12|\x13|\x14|\x15|\x17|\x19|\x1bd|"+begin+"\a\n\t"+end, "|")
+	keys := strings.Split("(|)| |c|di|C|漢|\u0301|\xff|\r|\t\x00|\t\t\x00|\x1b|\x1b[3~|\x7f|"+
+		"\x01|\x02|\x03|\x05|\x06|\x07|\x0b|\x0c|\x0e|\x10|\x12|\x13|\x14|\x15|\x17|\x19|\x1bd|"+
+		begin+"\a\n\t"+end, "|")
 	rapid.Check(t, func(r *rapid.T) {
 		typed := rapid.SliceOfN(rapid.SampledFrom(keys), 20, 200).Draw(r, "keys")
 		history := rapid.SampledFrom([][]string{nil, {"(c\nd)", "é"}}).Draw(r, "history")
-		if got, _ := typeKeys(t, append(typed, "\x03\x03\x03ok\r"), history...); len(got) == 0 || got[len(got)-1] != "ok" {
+		got, _ := typeKeys(t, append(typed, "\x03\x03\x03ok\r"), history...)
+		if len(got) == 0 || got[len(got)-1] != "ok" {
 			r.Fatalf("the entries are %q", got)
 		}
 	})

@@ -32,7 +32,8 @@ func TestHistoryLastsAndIsPrivate(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "new", "history")
 	const awkward = "(use\n\t\"C:\\new\")"
 	add(t, open(t, path), "a", awkward, " ", "a", strings.Repeat("x", maxRecord))
-	if got, want := open(t, path).entries, []string{awkward, "a"}; !slices.Equal(got, want) {
+	want := []string{awkward, "a"}
+	if got := open(t, path).entries; !slices.Equal(got, want) {
 		t.Errorf("got %.40q, want %q", got, want)
 	}
 	for _, name := range []string{path, filepath.Dir(path)} {

@@ -80,7 +80,8 @@ func (e *Editor) finishedLines(lines string) string {
 // styled colours the text that follows the entry's earlier lines.
 func (e *Editor) styled(rest string, cursor int) string {
 	var spans []Span
-	if skip := len(e.above); e.Colour {
+	if e.Colour {
+		skip := len(e.above)
 		for _, span := range e.Language.Paint(e.above+rest, cursor) {
 			if span.End > skip {
 				spans = append(spans, Span{max(0, span.Start-skip), span.End - skip, span.Style})

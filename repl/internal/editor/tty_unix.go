@@ -4,19 +4,25 @@ package editor
 
 import (
 	"io"
+	"os"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
-	"github.com/charmbracelet/x/term"
 	"golang.org/x/sys/unix"
 )
 
-// quiet returns modes under which what is typed ahead is neither echoed nor changed.
-func quiet(modes term.State) *term.State {
+// quietModes returns a function that sets modes under which what is typed ahead is neither echoed nor changed.
+// If the terminal is gone it does nothing, and the next read says so.
+func quietModes(in *os.File) (set func()) {
+	fd := int(in.Fd())
+	modes, err := unix.IoctlGetTermios(fd, getTermios)
+	if err != nil {
+		return func() {}
+	}
 	modes.Lflag &^= unix.ECHO | unix.ICANON
 	modes.Iflag &^= unix.ICRNL
 	modes.Cc[unix.VMIN], modes.Cc[unix.VTIME] = 1, 0
-	return &modes
+	return func() { _ = unix.IoctlSetTermios(fd, setTermios, modes) }
 }
 
 // suspend hands the terminal back to the shell, until it resumes the job.

@@ -1,9 +1,9 @@
 package editor
 
-import "github.com/charmbracelet/x/term"
+import "os"
 
-// quiet has nothing to change: a console echoes only while it is being read.
-func quiet(modes term.State) *term.State { return &modes }
+// quietModes has nothing to change: a console echoes only while it is being read.
+func quietModes(*os.File) (set func()) { return func() {} }
 
 // suspend has nothing to do: there is no job control.
 func (*tty) suspend() {}
