@@ -11,6 +11,7 @@ import (
 	"dorsal/internal/base/fileio"
 	"dorsal/internal/base/lists"
 	"dorsal/internal/data/maskfile"
+	"dorsal/ops/imagefile"
 )
 
 // maxDepth is how many folders may lie between a set's folder and its photos, as in images/train.
@@ -115,8 +116,16 @@ func isKept(c claim) bool {
 	if !liesWith(c.label.path, c.photo.path) {
 		return false
 	}
-	_, err := maskfile.Read(c.label.path, maskfile.Options{})
-	return !errors.Is(err, maskfile.ErrPhoto) // an overlay
+	mask, err := maskfile.Read(c.label.path, maskfile.Options{})
+	if errors.Is(err, maskfile.ErrPhoto) { // an overlay
+		return c.label.role == fixationRole
+	}
+	if err != nil || c.label.role.isLabel() || nameRole(c.label).isLabel() {
+		return true
+	}
+	// It only shares the photo's stem, as a saved map does, which is blurred or of another size.
+	header, err := imagefile.ReadHeader(c.photo.path)
+	return err != nil || !mask.Blurred && (mask.Size == header.Size() || mask.Size == header.Stored)
 }
 
 // liesWith reports whether a file is placed as a label of the photo would be: beside it,

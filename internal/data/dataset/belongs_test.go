@@ -36,6 +36,7 @@ func TestFindLabel(t *testing.T) {
 		{"t/a.jpg", "t/a_mask.png", mask, true},
 		{"t/a.jpg", "t/a.json", "{", true},
 		{"t/a.jpg", "masks/a.png", mask, true},
+		{"t/a.jpg", "masks/a.png", maskFile(3, 2), true},
 		{"t/a.jpg", "labels.csv", result, true},
 		{"t/a.jpg", "boxes.csv", drawn, true},
 		{"t/a.jpg", "boxes.csv", result + "a.jpg,1,1,3,3,\n", true},
@@ -53,6 +54,7 @@ func TestFindLabel(t *testing.T) {
 		{"images/a.jpg", "out/a.png", mask, false},
 		{"images/a.jpg", "out/masks/a.png", mask, false},
 		{"t/a.jpg", "t/a.png", noiseFile(), false},
+		{"t/a.jpg", "t/a.png", maskFile(3, 2), false},
 		{"t/b.jpg", "t/labels.csv", drawn, false},
 		{"x/y/z/a.jpg", "labels.csv", drawn, false},
 	} {

@@ -1,11 +1,14 @@
 package dataset
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"maps"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"dorsal/internal/base/text"
 	"dorsal/internal/data/label"
@@ -63,6 +66,33 @@ func (d *draft) joinCounted() {
 	}
 }
 
+// joinSpellings gives classes that differ only in case, accents' encoding, width or a final full stop
+// their commonest spelling, unless the labels number them apart.
+func (d *draft) joinSpellings() {
+	type class struct{ name, number string }
+	uses := map[class]int{}
+	for p := range d.parts() {
+		uses[class{p.Class, p.Number}]++
+	}
+	plain := func(c class) class { return class{strings.TrimSuffix(fold(norm.NFKC.String(c.name)), "."), c.number} }
+	commonestFirst := func(a, b class) int { return cmp.Or(uses[b]-uses[a], strings.Compare(a.name, b.name)) }
+	usual := map[class]string{}
+	spelling := map[class]string{}
+	for _, c := range slices.SortedFunc(maps.Keys(uses), commonestFirst) {
+		usual[plain(c)] = cmp.Or(usual[plain(c)], c.name)
+		spelling[c] = usual[plain(c)]
+		if norm.NFC.String(c.name) != norm.NFC.String(spelling[c]) {
+			d.notes.add("class "+c.name, "is taken as a spelling of "+spelling[c])
+		}
+	}
+	for p := range d.parts() {
+		if name := spelling[class{p.Class, p.Number}]; name != p.Class {
+			p.alias = p.Class
+			p.Class = name
+		}
+	}
+}
+
 // className returns a class as it is compared.
 func className(asked string) string { return fold(strings.TrimSpace(asked)) }
 
@@ -104,6 +134,7 @@ func (c choice) remark(e entry) string {
 }
 
 func (d *draft) chooseClasses(opts Options) (c choice, err error) {
+	d.joinSpellings()
 	if d.layout == label.LabelMe {
 		d.joinCounted()
 	}
@@ -122,12 +153,8 @@ func (d *draft) chooseClasses(opts Options) (c choice, err error) {
 	if c.ignored, err = d.findClasses("--ignore", ignore); err != nil {
 		return c, err
 	}
-	c.allDifficult = d.areAllDifficult(c)
+	c.allDifficult = !d.has(func(p *part) bool { return c.kindOf(p) == label.Object })
 	return c, nil
-}
-
-func (d *draft) areAllDifficult(c choice) bool {
-	return !d.has(func(p *part) bool { return c.kindOf(p) == label.Object })
 }
 
 // findClasses takes each class as a name if there is such a one, and else as a number.

@@ -82,7 +82,8 @@ func TestOpen(t *testing.T) {
 		{name: "VOC", files: files{
 			"JPEGImages/a.jpg": photo, "Annotations/a.xml": vocFile("old.jpg", 0, 0, "Can"), "JPEGImages/b.jpg": turned, "Annotations/b.xml": vocFile("b.jpg", 40, 30, "can"),
 			"ImageSets/Main/train.txt": "b\n", "ImageSets/Main/val.txt": "a\n", "ImageSets/Layout/train.txt": "a 1\n",
-		}, opts: Options{Classes: []string{"CAN"}}, want: "voc|JPEGImages/a.jpg val CanB|JPEGImages/b.jpg train can(12,4)-(24,12)"},
+		}, opts: Options{Classes: []string{"CAN"}}, want: "voc|JPEGImages/a.jpg val CanB|JPEGImages/b.jpg train Can(12,4)-(24,12)",
+			warning: "class can: is taken as a spelling of Can"},
 		{name: "photos of masks", files: files{"with_mask/a.jpg": photo, "with_mask/a.xml": vocFile("", 40, 30, "x"), "no_mask/a.jpg": photo},
 			want: "voc|with_mask/a.jpg xB|no_mask/a.jpg: " + noLabel},
 		{name: "LabelMe's stale paths", files: files{

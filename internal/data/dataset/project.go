@@ -109,6 +109,11 @@ func (s *scan) applySplits(d *draft, p *project) error {
 			d.assign(assigned, photos, split)
 		}
 	}
+	isOtherSet := func(e entry) bool { return e.photo.key() != d.entries[0].photo.key() }
+	if len(assigned) == 0 && slices.ContainsFunc(d.entries, isOtherSet) {
+		return fmt.Errorf("%s: its paths lead to no photos, so it could describe any of the folders of %s; mend them",
+			p.from.path, s.name)
+	}
 	d.setSplits(assigned)
 	subject := commonSubject(assigned)
 	d.entries = slices.DeleteFunc(d.entries, func(e entry) bool {

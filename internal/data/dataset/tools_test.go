@@ -160,6 +160,8 @@ func TestProjects(t *testing.T) {
 			want: strings.ReplaceAll(cans, "images", "cans/images") +
 				"|dogs/images/train/t.jpg: not of the set that d.yaml describes" +
 				"|dogs/images/val/v.jpg: not of the set that d.yaml describes"},
+		{name: "a neighbour, and a path to nothing", files: with(two, files{"d.yaml": "path: cups\n" + yaml}),
+			refusal: "its paths lead to no photos"},
 		{name: "a file that was only found leads nowhere", files: with(two, files{"x/d.yaml": "path: ../cans\n" + yaml}),
 			data: "x", refusal: "no photos found"},
 		{name: "keypoints", files: files{"a.jpg": photo, "a.txt": pose}, refusal: "a.txt: holds keypoints"},

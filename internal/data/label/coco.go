@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image"
 
+	"dorsal/internal/base/lists"
 	"dorsal/internal/data/region"
 	"dorsal/ops"
 )
@@ -120,17 +121,18 @@ func parsePolygons(raw string) (outline region.Outline, err error) {
 
 func parseRunLengths(raw string) (Pixels, error) {
 	rle, err := decodeJSON[struct {
-		Size   [2]int // height, then width
+		Size   [2]number // height, then width
 		Counts json.RawMessage
 	}](raw)
 	if err != nil || len(rle.Counts) == 0 {
 		return nil, err
 	}
 	counts, err := parseCounts(string(rle.Counts))
+	recorded := image.Pt(int(rle.Size[1]), int(rle.Size[0]))
 	return func(size image.Point) (ops.Mask, error) {
-		if size != image.Pt(rle.Size[1], rle.Size[0]) {
+		if size != recorded {
 			return ops.Mask{}, fmt.Errorf("its run lengths are for %d × %d pixels, but the picture has %d × %d",
-				rle.Size[1], rle.Size[0], size.X, size.Y)
+				recorded.X, recorded.Y, size.X, size.Y)
 		}
 		return columnRuns(counts, size)
 	}, err
@@ -140,5 +142,6 @@ func parseCounts(raw string) ([]int, error) {
 	if packed, err := decodeJSON[string](raw); err == nil {
 		return unpackCounts(packed), nil
 	}
-	return decodeJSON[[]int](raw)
+	counts, err := decodeJSON[[]number](raw)
+	return lists.Map(counts, func(n number) int { return int(n) }), err
 }

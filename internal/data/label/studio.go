@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"dorsal/internal/base/lists"
 	"dorsal/internal/data/region"
 	"dorsal/ops"
 	"dorsal/ops/imagefile"
@@ -130,7 +131,7 @@ func (r studioResult) class() string {
 		return ""
 	}
 	names, _ := decodeJSON[[]string](string(value[r.Type]))
-	return strings.Join(names, "+")
+	return strings.Join(lists.Map(names, strings.TrimSpace), "+")
 }
 
 func (r studioResult) shape(mark *Mark, size image.Point) error {
@@ -158,7 +159,7 @@ func (r studioResult) shape(mark *Mark, size image.Point) error {
 		mark.Outline = region.Outline{points}
 		return err
 	case s.X == nil || s.Y == nil:
-		return errShape(r.Type)
+		return fmt.Errorf("a %q with no x and y, points or rle cannot be read", r.Type)
 	case s.RadiusX != nil && s.RadiusY != nil:
 		radii := inPixels(*s.RadiusX, *s.RadiusY)
 		mark.Outline = region.Ellipse(inPixels(*s.X, *s.Y), radii.X, radii.Y, angle)

@@ -105,7 +105,7 @@ func TestDamagedToolFiles(t *testing.T) {
 		{"a.xml", `<annotations><image name="a">`, "not valid XML"},
 		{"a.json", studio(`"type": "brushlabels", "value": {"rle": [0, 0, 18, 192, 57]}`), "do not add up"},
 		{"a.json", studio(`"type": "rectangle", "value": {"x": 1, "y": 2}`), `result 1 of x/a b.png: a "rectangle" lacks`},
-		{"a.json", studio(`"type": "vectorlabels", "value": {}`), `the shape "vectorlabels"`},
+		{"a.json", studio(`"type": "vectorlabels", "value": {}`), `a "vectorlabels" with no x`},
 		{"a.json", `[{"data": {"text": "x"}, "annotations": [{"result": []}]}]`, "task 1: its data names no image"},
 		{"a.json", `[{"annotation_id": 1, "label": [{"original_width": 4}]}]`, "JSON-MIN"},
 	} {

@@ -13,7 +13,8 @@ func (pic *picture) byLevel(soft, exact bool) Mask {
 		return pic.above(shade.level, 0)
 	case soft:
 		mask := pic.above(shade.level, half)
-		if pic.isMostlyBlur() {
+		mask.Blurred = pic.isMostlyBlur()
+		if mask.Blurred {
 			mask.Warning = "is mostly shades of grey, of which those above 127 are target; " +
 				"if it is a map of fixations, give --layout fixations"
 		}

@@ -30,6 +30,7 @@ type Mask struct {
 	Deep    bool    // its numbers have more than 8 bits
 	Indexed bool    // its numbers are those of a palette
 	Fenced  bool    // white only outlines other values, as in a Pascal VOC mask that has lost its palette
+	Blurred bool    // it is mostly shades of grey, like a map
 	Warning string  // what had to be assumed
 }
 
