@@ -20,6 +20,7 @@ func (a *app) attendCommand() *cobra.Command {
 	var params eval.Params
 	builtin.DeclareScan(&params, &r.Scan)
 	builtin.DeclareThreshold(&params, &r.Scan)
+	builtin.DeclareRange(&params, &r.Range)
 	format := lang.Option("format", "write what is found as labels, to standard output or to -o")
 	params.Text(&r.Labels.Format, format.OneOf(action.CSV, action.COCO, action.COCOResults, action.YOLO))
 	class := lang.Option("class", "the name that --format gives the targets", lang.StringType)

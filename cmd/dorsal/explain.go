@@ -20,6 +20,8 @@ func (a *app) explainCommand() *cobra.Command {
 		use: "explain PROGRAM [IMAGE]", least: 1, most: 2,
 		short: "Draw every step of a program, from band to proto-object",
 	}
+	var stored lang.Range
+	builtin.DeclareRange(&c.params, &stored)
 	cmd := a.command(c, func(ctx context.Context, args []string) error {
 		if output == "" && !a.Display.Pictures() {
 			return usageErrorf("there is no terminal to draw in: name a file with -o")
@@ -31,6 +33,7 @@ func (a *app) explainCommand() *cobra.Command {
 		if err := action.CheckOutput(lang.PictureType, output); err != nil {
 			return err
 		}
+		r.Photo = r.Photo.WithRange(stored)
 		e, err := action.Explain(ctx, r)
 		switch {
 		case err != nil:

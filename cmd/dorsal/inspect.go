@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"dorsal/internal/app/action"
+	"dorsal/internal/app/builtin"
 	"dorsal/internal/app/console"
 	"dorsal/internal/base/text"
 )
@@ -14,6 +15,7 @@ func (a *app) inspectCommand() *cobra.Command {
 	var r action.InspectRequest
 	var asJSON bool
 	c := command{use: "inspect DATA", most: 1, short: "Say what was understood of a folder of labelled photos"}
+	builtin.DeclareRange(&c.params, &r.Range)
 	cmd := a.dataCommand(c, &r.Data, func(ctx context.Context, _ []string) error {
 		in, err := action.Inspect(ctx, a.Env(), r)
 		switch {

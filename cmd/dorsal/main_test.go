@@ -29,6 +29,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"dorsal": mai
 //
 //	scenes FOLDER N [SEED]      write N generated scenes as FOLDER/images/scene-SEED.png and FOLDER/masks/scene-SEED.png
 //	flat FILE W H [GREY]        write a picture of one grey, 128 unless given
+//	spots FOLDER N BITS C PEAK  write N TIFFs of C channels, with a spot in the last, and their masks; 32 BITS are floats
 //	size FILE W H               the picture has this size
 //	await FILE                  wait for a command in the background to write this file
 //	status N PROGRAM [ARG…]     exec, which must exit with this status
@@ -38,6 +39,7 @@ func TestTranscripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"scenes": scriptCommand(2, writeScenes),
 			"flat":   scriptCommand(3, writeFlat),
+			"spots":  scriptCommand(5, writeSpots),
 			"size":   scriptCommand(3, expectSize),
 			"await":  scriptCommand(1, awaitFile),
 			"status": scriptCommand(2, expectStatus),

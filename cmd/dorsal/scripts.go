@@ -11,6 +11,7 @@ import (
 	"dorsal/eval"
 	"dorsal/eval/detect"
 	"dorsal/internal/app/action"
+	"dorsal/internal/app/builtin"
 	"dorsal/internal/base/fileio"
 	"dorsal/internal/base/text"
 	"dorsal/lang"
@@ -36,12 +37,19 @@ func (a *app) evalCommand() *cobra.Command {
 		short:    "Evaluate an expression on an image, at its own size",
 		examples: []string{`dorsal eval '(G1 (D_x I_m))' street.jpg -o edges.png`},
 	}
-	cmd := a.command(c, func(ctx context.Context, args []string) error { return a.eval(ctx, args[0], args[1:], output) })
+	var stored lang.Range
+	builtin.DeclareRange(&c.params, &stored)
+	cmd := a.command(c, func(ctx context.Context, args []string) error {
+		if len(args) == 1 && !stored.IsZero() {
+			return usageErrorf("--range is for IMAGE; within an expression, write :range")
+		}
+		return a.eval(ctx, args[0], args[1:], stored, output)
+	})
 	cmd.Flags().StringVarP(&output, "output", "o", "", "save the value to `FILE`: .npy is exact, .png is for looking at")
 	return cmd
 }
 
-func (a *app) eval(ctx context.Context, expr string, images []string, output string) error {
+func (a *app) eval(ctx context.Context, expr string, images []string, stored lang.Range, output string) error {
 	file, err := parser.Parse("expression", expr)
 	if err != nil {
 		return err
@@ -62,7 +70,7 @@ func (a *app) eval(ctx context.Context, expr string, images []string, output str
 		if err != nil {
 			return err
 		}
-		if err := a.Use(eval.Image{Photo: photo}); err != nil {
+		if err := a.UseImage(photo.WithRange(stored)); err != nil {
 			return err
 		}
 	}

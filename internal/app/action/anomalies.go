@@ -18,15 +18,16 @@ import (
 type KnownGood struct {
 	Names   []string
 	Bytes   int64
+	stored  lang.Range // in which they, and the photos compared with them, are read
 	colours []stentiford.Colours
 }
 
-// PrepareKnownGood reads and converts the photos.
-func PrepareKnownGood(ctx context.Context, env Env, photos []stream.Photo) (*KnownGood, error) {
+// PrepareKnownGood reads and converts the photos. The range may be zero.
+func PrepareKnownGood(ctx context.Context, env Env, photos []stream.Photo, r lang.Range) (*KnownGood, error) {
 	if len(photos) == 0 {
 		return nil, errors.New("the list of known-good images is empty")
 	}
-	good := new(KnownGood)
+	good := &KnownGood{stored: r}
 	for _, photo := range photos {
 		good.Names = append(good.Names, photo.Name)
 		good.Bytes += 3 * int64(photo.Size.X) * int64(photo.Size.Y)
@@ -41,7 +42,7 @@ func PrepareKnownGood(ctx context.Context, env Env, photos []stream.Photo) (*Kno
 		if err != nil {
 			return stentiford.Colours{}, err
 		}
-		return stentiford.Cone(im), nil
+		return stentiford.Cone(im.WithRange(r)), nil
 	}
 	for colours, err := range stream.Each(ctx, env.Memory, slices.Values(photos), job) {
 		if err != nil {
@@ -61,9 +62,12 @@ type AnomaliesRequest struct {
 
 // Anomalies runs the estimator.
 func Anomalies(ctx context.Context, env Env, r AnomaliesRequest) (ops.Map, error) {
-	working, err := r.Photo.Working(stream.Input{Size: lang.OwnSize})
+	working, err := r.Photo.Working(stream.Input{Size: lang.OwnSize, Range: r.Good.stored})
 	if err != nil {
 		return ops.Map{}, err
+	}
+	if warning := stream.RangeWarning(nil, working.Image); warning != "" {
+		env.warn("%s: %s", r.Photo.Name, warning)
 	}
 	if slices.ContainsFunc(r.Good.Names, func(name string) bool { return fileio.SameFile(name, r.Photo.Name) }) {
 		env.warn("%s is one of the known-good images, so it is compared with itself", r.Photo.Name)

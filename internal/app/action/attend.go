@@ -16,7 +16,8 @@ import (
 // An AttendRequest takes one program through photos.
 type AttendRequest struct {
 	Program *lang.Program
-	Inputs  []string // photos, and folders of them
+	Inputs  []string   // photos, and folders of them
+	Range   lang.Range // in which to read them, in place of the program's; zero for none
 	Scan    ScanOptions
 
 	// Each of these names a file for one photo, or a folder for several. "" writes nothing.
@@ -57,7 +58,7 @@ func Attend(ctx context.Context, env Env, r AttendRequest, visit func(*ScanPath,
 	}
 	job := stream.Job[*ScanPath]{Copies: 2}
 	job.Do = func(ctx context.Context, i int, photo stream.Photo) (*ScanPath, error) {
-		look, err := LookAt(ctx, LookRequest{program, photo})
+		look, err := LookAt(ctx, LookRequest{program, photo.WithRange(r.Range)})
 		if err != nil {
 			return nil, err
 		}
@@ -68,6 +69,7 @@ func Attend(ctx context.Context, env Env, r AttendRequest, visit func(*ScanPath,
 		return path, files.save(i, look, path)
 	}
 	result := &AttendResult{Labels: label.Predictions{Class: r.Labels.Class, IDs: ids}}
+	warned := false
 	for path, err := range stream.Each(ctx, env.Memory, photos.open(env), job) {
 		switch {
 		case ctx.Err() != nil:
@@ -76,6 +78,11 @@ func Attend(ctx context.Context, env Env, r AttendRequest, visit func(*ScanPath,
 			result.Failed++
 		case r.Labels.Format != "":
 			result.Labels.Photos = append(result.Labels.Photos, predicted(path))
+		}
+		// Without a range in the program, what is said of one photo holds for all.
+		if path != nil && path.rangeWarning != "" && !warned {
+			env.warn("%s: %s", path.Photo.Name, path.rangeWarning)
+			warned = r.Program.Range.IsZero()
 		}
 		if err := visit(path, err); err != nil {
 			return nil, err
@@ -87,7 +94,7 @@ func Attend(ctx context.Context, env Env, r AttendRequest, visit func(*ScanPath,
 // compile prepares a program, and refuses one whose extra bands are not supplied.
 func compile(env Env, p *lang.Program) (*stream.Stream, error) {
 	for _, band := range p.Effective().Bands {
-		if _, supplied := env.Bands[band]; !supplied {
+		if _, supplied := env.Bands[band]; !supplied && lang.ChannelOf(band) == 0 {
 			return nil, stream.MissingBand(band)
 		}
 	}

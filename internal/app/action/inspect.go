@@ -2,10 +2,13 @@ package action
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"image"
 	"slices"
 
 	"dorsal/eval/stream"
+	"dorsal/internal/base/text"
 	"dorsal/internal/data/dataset"
 	"dorsal/internal/render/draw"
 	"dorsal/internal/scoring/score"
@@ -19,8 +22,9 @@ const maxTiles = 144
 // An InspectRequest asks what was understood of a dataset.
 type InspectRequest struct {
 	Data   Data
-	Draw   bool   // whether to draw a contact sheet
-	Output string // the file for the sheet, which implies Draw; "" for none
+	Range  lang.Range // in which the sheet shows the photos; zero to stretch those that need it
+	Draw   bool       // whether to draw a contact sheet
+	Output string     // the file for the sheet, which implies Draw; "" for none
 }
 
 // An Inspection is what was understood of a dataset.
@@ -40,13 +44,16 @@ type Inspection struct {
 	Sheet image.Image  `json:"-"` // nil unless it was asked for
 }
 
-// Inspect reads a dataset, and describes it.
+// Inspect reads a dataset, every photo included, and describes it.
 func Inspect(ctx context.Context, env Env, r InspectRequest) (*Inspection, error) {
 	set, err := r.Data.Open(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if err := CheckOutput(lang.PictureType, r.Output); err != nil {
+		return nil, err
+	}
+	if err := decodeAll(ctx, env, set); err != nil {
 		return nil, err
 	}
 	in := &Inspection{
@@ -70,15 +77,38 @@ func Inspect(ctx context.Context, env Env, r InspectRequest) (*Inspection, error
 	if !r.Draw && r.Output == "" {
 		return in, nil
 	}
-	in.Sheet, err = contactSheet(ctx, env, set)
+	in.Sheet, err = contactSheet(ctx, env, set, r.Range)
 	if err != nil || r.Output == "" {
 		return in, err
 	}
 	return in, imagefile.Write(r.Output, in.Sheet)
 }
 
+// decodeAll finds the photos that are damaged past their headers, and names the first few.
+func decodeAll(ctx context.Context, env Env, set *dataset.Set) error {
+	const mostNamed = 10
+	job := stream.Job[struct{}]{Copies: 1}
+	job.Do = func(_ context.Context, _ int, photo stream.Photo) (struct{}, error) {
+		_, err := photo.Load()
+		return struct{}{}, err
+	}
+	var failures []error
+	for _, err := range stream.Each(ctx, env.Memory, slices.Values(score.Photos(set.Items, nil)), job) {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		if err != nil {
+			failures = append(failures, err)
+		}
+	}
+	if more := len(failures) - mostNamed; more > 0 {
+		failures = append(failures[:mostNamed], fmt.Errorf("%s cannot be read either", text.Count(more, "more photo")))
+	}
+	return errors.Join(failures...)
+}
+
 // contactSheet draws a set's photos with their labels.
-func contactSheet(ctx context.Context, env Env, set *dataset.Set) (image.Image, error) {
+func contactSheet(ctx context.Context, env Env, set *dataset.Set, r lang.Range) (image.Image, error) {
 	items := make([]dataset.Item, min(len(set.Items), maxTiles))
 	for i := range items {
 		items[i] = set.Items[i*len(set.Items)/len(items)]
@@ -89,7 +119,7 @@ func contactSheet(ctx context.Context, env Env, set *dataset.Set) (image.Image, 
 		if err != nil {
 			return draw.Tile{}, err
 		}
-		thumbnail := draw.Labelled(im, items[i].Mask, boxesOf(items[i].Objects))
+		thumbnail := draw.Labelled(im.WithRange(r), items[i].Mask, boxesOf(items[i].Objects))
 		draw.Hatch(thumbnail, items[i].Ignore)
 		return draw.Tile{Picture: thumbnail, Caption: items[i].Name}, nil
 	}

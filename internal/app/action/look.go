@@ -24,7 +24,9 @@ type Look struct {
 	*stream.Attention
 	Photo stream.Photo // holding Image
 	Image *ops.Image
-	Blank string // why nothing is salient, if the reason is a constant band
+	Blank string // why nothing is salient, if a reason is known
+	// RangeWarning says why the photo's values may not be what the program expects; "" if they seem to be.
+	RangeWarning string
 }
 
 // LookAt runs a program on a photo.
@@ -42,6 +44,7 @@ func LookAt(ctx context.Context, r LookRequest) (*Look, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", photo.Name, err)
 	}
+	look.RangeWarning = stream.RangeWarning(r.Program.Program, look.Image)
 	if look.Saliency.IsConstant() {
 		look.Blank, err = stream.WhyBlank(ctx, r.Program.Program, photo)
 	}
@@ -63,11 +66,13 @@ type ScanPath struct {
 	Blank      string // as in a [Look]
 	Fixations  []stream.Fixation
 	Detections bool // they are in no order of looking
+
+	rangeWarning string
 }
 
 // Scan follows the look from place to place.
 func (l *Look) Scan(o ScanOptions) (path *ScanPath, err error) {
-	path = &ScanPath{Photo: l.Photo, Blank: l.Blank, Detections: o.All}
+	path = &ScanPath{Photo: l.Photo, Blank: l.Blank, Detections: o.All, rangeWarning: l.RangeWarning}
 	if o.All {
 		path.Fixations, err = l.Targets(o.Threshold)
 	} else {

@@ -37,7 +37,7 @@ func Crop(ctx context.Context, r CropRequest) (*CropResult, error) {
 
 // Photo returns the window's pixels.
 func (c *CropResult) Photo() stream.Photo {
-	return stream.PhotoOf(c.look.Photo.Name, retarget.Cut(c.look.Image, c.Window))
+	return stream.PhotoOf(c.look.Photo.Name, c.look.Image.Crop(c.Window))
 }
 
 // A CompressRequest asks for a JPEG that is blurred where attention is not.

@@ -12,6 +12,7 @@ import (
 	"dorsal/eval/stream"
 	"dorsal/examples"
 	"dorsal/internal/base/fileio"
+	"dorsal/internal/base/lists"
 	"dorsal/internal/base/text"
 	"dorsal/internal/data/dataset"
 	"dorsal/internal/scoring/itti"
@@ -22,9 +23,19 @@ import (
 // Entrants are what is to be scored.
 type Entrants struct {
 	Programs []*lang.Program
-	Folders  []string // of maps, named after the photos
+	Folders  []string   // of maps, named after the photos
+	Range    lang.Range // in which the programs read the photos, in place of their own; zero for none
 	// Metrics says whether to add the field's metrics. If nil, they are added where the labels are fixations.
 	Metrics *bool
+}
+
+// inRange returns the programs, with any range that was asked for.
+func (e Entrants) inRange() []*lang.Program {
+	return lists.Map(e.Programs, func(p *lang.Program) *lang.Program {
+		ranged := *p
+		ranged.Range = cmp.Or(e.Range, p.Range)
+		return &ranged
+	})
 }
 
 // A ScoreRequest asks how well programs find the targets of a dataset.
@@ -86,7 +97,7 @@ func Compare(ctx context.Context, env Env, r CompareRequest) (*Table, error) {
 	if err := CheckOutput(lang.ProgramType, r.Output); err != nil {
 		return nil, err
 	}
-	models, err := itti.Strategies(ctx, train, env.Resources)
+	models, err := itti.Strategies(ctx, train, env.Resources, r.Range)
 	if err != nil {
 		return nil, err
 	}
@@ -103,12 +114,12 @@ func Compare(ctx context.Context, env Env, r CompareRequest) (*Table, error) {
 }
 
 // TrainItti returns Itti and Koch's trained strategy for a dataset.
-func TrainItti(ctx context.Context, env Env, data Data) (*lang.Program, error) {
+func TrainItti(ctx context.Context, env Env, data Data, r lang.Range) (*lang.Program, error) {
 	train, _, err := Split{Data: data}.open(ctx, env)
 	if err != nil {
 		return nil, err
 	}
-	return itti.Train(ctx, train, env.Resources)
+	return itti.Train(ctx, train, env.Resources, r)
 }
 
 func openFolders(env Env, set *dataset.Set, paths []string) (folders []*score.Folder, err error) {
@@ -127,7 +138,7 @@ func openFolders(env Env, set *dataset.Set, paths []string) (folders []*score.Fo
 
 func tabulate(ctx context.Context, env Env, set *dataset.Set, e Entrants, folders []*score.Folder) (*Table, error) {
 	withMetrics := *cmp.Or(e.Metrics, new(score.HasFixations(set)))
-	table, err := scorePrograms(ctx, env, set, e.Programs, withMetrics)
+	table, err := scorePrograms(ctx, env, set, e.inRange(), withMetrics)
 	if err != nil {
 		return nil, err
 	}

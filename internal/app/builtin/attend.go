@@ -41,13 +41,15 @@ func programOrMapArg() lang.Param { return lang.Arg("program", lang.ProgramType,
 type lookArgs struct {
 	session        *Session
 	program, image eval.Value
+	stored         lang.Range
 }
 
-// declareLook declares a program, and an image that may be left out.
+// declareLook declares a program, an image that may be left out, and its range.
 func declareLook(s *Session, p *eval.Params, program lang.Param) *lookArgs {
 	a := &lookArgs{session: s}
 	p.Value(&a.program, program)
 	p.Value(&a.image, imageArg().Or(nil))
+	DeclareRange(p, &a.stored)
 	return a
 }
 
@@ -57,6 +59,7 @@ func (a *lookArgs) request() (r action.LookRequest, err error) {
 	if err != nil {
 		return r, err
 	}
+	r.Photo = r.Photo.WithRange(a.stored)
 	if m, ok := a.program.(eval.Map); ok {
 		r.Program = stream.OfMap(m.Value())
 		return r, nil
@@ -78,6 +81,11 @@ func (a *lookArgs) then(result func(*action.Look) (eval.Value, error)) eval.Run 
 		look, err := action.LookAt(ctx, request)
 		if err != nil {
 			return nil, err
+		}
+		if request.Program.Program.Range.IsZero() {
+			a.session.warnOfRange(look.Photo, look.RangeWarning)
+		} else if look.RangeWarning != "" {
+			a.session.Observe(action.Warning{Text: look.Photo.Name + ": " + look.RangeWarning})
 		}
 		return result(look)
 	}

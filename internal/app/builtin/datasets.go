@@ -148,6 +148,7 @@ func masks(s *Session, p *eval.Params) eval.Run {
 func inspect(s *Session, p *eval.Params) eval.Run {
 	r := action.InspectRequest{Draw: true}
 	declareData(p, &r.Data)
+	DeclareRange(p, &r.Range)
 	return func(ctx context.Context) (eval.Value, error) {
 		in, err := action.Inspect(ctx, s.Env(), r)
 		if err != nil {

@@ -33,12 +33,14 @@ func defectBuiltins(s *Session) []eval.Builtin {
 func knownGood(s *Session, p *eval.Params) eval.Run {
 	var from eval.Value
 	p.Value(&from, lang.Arg("from", lang.StringType, lang.ImageType, lang.ImageType.List(), lang.DatasetType))
+	var r lang.Range
+	DeclareRange(p, &r)
 	return func(ctx context.Context) (eval.Value, error) {
 		photos, err := goodPhotos(s, from)
 		if err != nil {
 			return nil, err
 		}
-		good, err := action.PrepareKnownGood(ctx, s.Env(), photos)
+		good, err := action.PrepareKnownGood(ctx, s.Env(), photos, r)
 		return KnownGood{good}, err
 	}
 }

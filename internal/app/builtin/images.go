@@ -28,7 +28,7 @@ func imageBuiltins(s *Session) []eval.Builtin {
 			"Supplies an extra band, such as depth, from a folder that holds a map for each photo under the "+
 				"photo's name. Programs list theirs under :bands, and evolve may use them all.", ""),
 		define("read-map", lang.MapType, readMap,
-			"The map in a .npy file, or an image's (r + g + b)/3.", ""),
+			"The map in a .npy file or a TIFF of floats, or an image's (r + g + b)/3.", ""),
 	}
 }
 
@@ -47,16 +47,42 @@ func (s *Session) photo(v eval.Value) (stream.Photo, error) {
 	return im.Photo, err
 }
 
-// declareImage declares an image and :size, and returns the function that reads it.
+// DeclareRange declares the option that says which stored values are black and white.
+func DeclareRange(p *eval.Params, r *lang.Range) {
+	p.Func(lang.RangeOption(), func(v eval.Value) { *r = lang.RangeOf(string(v.(eval.String))) })
+}
+
+// UseImage makes a photo the image in use, and warns if its range may surprise.
+func (s *Session) UseImage(photo stream.Photo) error {
+	if err := s.Use(eval.Image{Photo: photo}); err != nil || s.warnedOfRange {
+		return err
+	}
+	current, _ := s.Image() // it is in memory
+	im, _ := current.Load()
+	s.warnOfRange(photo, stream.RangeWarning(nil, im))
+	return nil
+}
+
+// warnOfRange speaks only once, since a script's photos are usually all of one kind.
+func (s *Session) warnOfRange(photo stream.Photo, warning string) {
+	if warning != "" && !s.warnedOfRange {
+		s.Observe(action.Warning{Text: photo.Name + ": " + warning})
+		s.warnedOfRange = true
+	}
+}
+
+// declareImage declares an image, :size and :range, and returns the function that reads it.
 func declareImage(s *Session, p *eval.Params, arg lang.Param) func(context.Context) (eval.Image, error) {
 	var source eval.Value
 	size := lang.OwnSize
 	p.Value(&source, arg)
 	p.Int(&size, lang.Option("size", "brings the longer side to this").Count(1, 8192))
+	var r lang.Range
+	DeclareRange(p, &r)
 	return func(ctx context.Context) (eval.Image, error) {
 		photo, err := s.photo(source)
 		if err == nil {
-			photo, err = photo.Read(ctx, size)
+			photo, err = photo.WithRange(r).Read(ctx, size)
 		}
 		return eval.Image{Photo: photo}, err
 	}
@@ -72,7 +98,7 @@ func use(s *Session, p *eval.Params) eval.Run {
 	return func(ctx context.Context) (eval.Value, error) {
 		im, err := read(ctx)
 		if err == nil {
-			err = s.Use(im)
+			err = s.UseImage(im.Photo)
 		}
 		if err != nil || !s.Interactive {
 			return nil, err
@@ -90,12 +116,15 @@ func sampleImage(p *eval.Params) eval.Run {
 func images(s *Session, p *eval.Params) eval.Run {
 	var from eval.Value
 	p.Value(&from, lang.Arg("from", lang.StringType, lang.DatasetType))
+	var r lang.Range
+	DeclareRange(p, &r)
+	inRange := func(photo stream.Photo) eval.Value { return imageValue(photo.WithRange(r)) }
 	return func(context.Context) (eval.Value, error) {
 		if data, ok := from.(Dataset); ok {
-			return listOf(score.Photos(data.Items, s.Bands), imageValue), nil
+			return listOf(score.Photos(data.Items, s.Bands), inRange), nil
 		}
 		photos, err := s.photosIn(from.(eval.String))
-		return listOf(photos, imageValue), err
+		return listOf(photos, inRange), err
 	}
 }
 

@@ -61,6 +61,7 @@ func DeclareMetrics(p *eval.Params, e *action.Entrants) {
 func DeclareCompare(p *eval.Params, r *action.CompareRequest) {
 	DeclareTest(p, &r.Split, "data to score on")
 	DeclareMetrics(p, &r.Entrants)
+	DeclareRange(p, &r.Range)
 }
 
 func scoreEntrants(s *Session, p *eval.Params) eval.Run {
@@ -68,6 +69,7 @@ func scoreEntrants(s *Session, p *eval.Params) eval.Run {
 	declareEntrants(p, &r.Entrants, entrantArg())
 	declareData(p, &r.Data)
 	DeclareMetrics(p, &r.Entrants)
+	DeclareRange(p, &r.Range)
 	return func(ctx context.Context) (eval.Value, error) {
 		table, err := action.Score(ctx, s.Env(), r)
 		return Table{table}, err
@@ -88,8 +90,10 @@ func compare(s *Session, p *eval.Params) eval.Run {
 func trainItti(s *Session, p *eval.Params) eval.Run {
 	var data action.Data
 	declareData(p, &data)
+	var r lang.Range
+	DeclareRange(p, &r)
 	return func(ctx context.Context) (eval.Value, error) {
-		program, err := action.TrainItti(ctx, s.Env(), data)
+		program, err := action.TrainItti(ctx, s.Env(), data, r)
 		return programValue(program), err
 	}
 }

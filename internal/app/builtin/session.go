@@ -23,7 +23,8 @@ type Session struct {
 	Interactive bool
 	Args        []string // of the script
 
-	compiled *stream.Stream // the last program, kept with its buffers for the next turn of a loop
+	compiled      *stream.Stream // the last program, kept with its buffers for the next turn of a loop
+	warnedOfRange bool
 }
 
 // NewSession returns a session that writes results to out, and notes to err. Its image is a generated scene.

@@ -143,7 +143,7 @@ func ranges(numbers []int) string {
 // Baselines returns Itti and Koch's four strategies for the training photos, and their scores on the test photos.
 func Baselines(ctx context.Context, d Data, budget *memory.Budget) ([]*lang.Program, []score.Scores, error) {
 	resources := score.Resources{Memory: budget}
-	programs, err := itti.Strategies(ctx, d.Train, resources)
+	programs, err := itti.Strategies(ctx, d.Train, resources, lang.Range{})
 	if err != nil {
 		return nil, nil, err
 	}

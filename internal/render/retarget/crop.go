@@ -67,6 +67,3 @@ func centreOfMass(m ops.Map) image.Point {
 	}
 	return image.Pt(int(sumX/total), int(sumY/total))
 }
-
-// Cut returns a copy of the part of an image in a window.
-func Cut(im *ops.Image, window image.Rectangle) *ops.Image { return im.Crop(window) }

@@ -82,7 +82,7 @@ func TestEqualWindowsCentreTheSubject(t *testing.T) {
 
 func TestCut(t *testing.T) {
 	im := noisy(5, 4)
-	if got, want := Cut(im, image.Rect(1, 2, 3, 4)), []uint16{im.B[11], im.B[12], im.B[16], im.B[17]}; !slices.Equal(got.B, want) {
+	if got, want := im.Crop(image.Rect(1, 2, 3, 4)), []uint16{im.B[11], im.B[12], im.B[16], im.B[17]}; !slices.Equal(got.B, want) {
 		t.Errorf("got %v, want %v", got.B, want)
 	}
 }
@@ -91,7 +91,7 @@ func TestSoftenKeepsWholeBlocksAndBlursTheRest(t *testing.T) {
 	im := noisy(100, 70)
 	out := Soften(im, blob(100, 70, image.Rect(20, 20, 40, 28)), 0.25, 2)
 	changed := func(r image.Rectangle) (share float64) {
-		before, after := Cut(im, r).G, Cut(out, r).G
+		before, after := im.Crop(r).G, out.Crop(r).G
 		for i := range before {
 			if before[i] != after[i] {
 				share += 1 / float64(len(before))

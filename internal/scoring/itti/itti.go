@@ -25,8 +25,10 @@ const Trained = "itti-trained"
 
 // Strategies returns the four that Table 5 of Dozal et al. compares against:
 // naive, N(.), iterative, and one trained on the set.
-func Strategies(ctx context.Context, set *dataset.Set, resources score.Resources) ([]*lang.Program, error) {
-	trained, err := Train(ctx, set, resources)
+func Strategies(
+	ctx context.Context, set *dataset.Set, resources score.Resources, r lang.Range,
+) ([]*lang.Program, error) {
+	trained, err := Train(ctx, set, resources, r)
 	if err != nil {
 		return nil, err
 	}
@@ -35,20 +37,21 @@ func Strategies(ctx context.Context, set *dataset.Set, resources score.Resources
 
 func builtIn(name string) *lang.Program { return examples.Library{}.Find(name).Program }
 
-// Train returns the weighted sum of the 42 feature maps that suits a set's targets.
-func Train(ctx context.Context, set *dataset.Set, resources score.Resources) (*lang.Program, error) {
+// Train returns the weighted sum of the 42 feature maps that suits a set's targets, read in a range.
+func Train(ctx context.Context, set *dataset.Set, resources score.Resources, r lang.Range) (*lang.Program, error) {
 	scorer, err := score.NewScorer(set, resources)
 	if err != nil {
 		return nil, err
 	}
-	naive := builtIn("itti-naive")
+	naive := *builtIn("itti-naive")
+	naive.Range = r
 	features := featureMaps()
-	leads, err := meanLeads(ctx, scorer, naive, features)
+	leads, err := meanLeads(ctx, scorer, &naive, features)
 	if err != nil {
 		return nil, err
 	}
 	return &lang.Program{
-		Name: Trained, Size: naive.Size, Uses: naive.Uses, Body: weightedSum(features, learn(leads)),
+		Name: Trained, Size: naive.Size, Range: r, Uses: naive.Uses, Body: weightedSum(features, learn(leads)),
 		Header: []string{
 			"; Itti and Koch's trained strategy: a weight for each feature map.",
 			fmt.Sprintf("; Learnt from %s of %s.", text.Count(len(scorer.Items), "image"), text.Line(set.Name)),

@@ -101,7 +101,7 @@ func TestEqualWeightsAreTheNaiveStrategy(t *testing.T) {
 }
 
 func TestTrainedBeatsNaiveAndReplaysFromItsScript(t *testing.T) {
-	programs, err := Strategies(t.Context(), scenes(1, 6), resources())
+	programs, err := Strategies(t.Context(), scenes(1, 6), resources(), lang.Range{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -133,7 +133,7 @@ func TestSameScriptOnAnyNumberOfWorkers(t *testing.T) {
 	var scripts []string
 	for _, workers := range []int{1, 3} {
 		runtime.GOMAXPROCS(workers)
-		p, err := Train(t.Context(), scenes(1, 3), resources())
+		p, err := Train(t.Context(), scenes(1, 3), resources(), lang.Range{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -145,7 +145,7 @@ func TestSameScriptOnAnyNumberOfWorkers(t *testing.T) {
 }
 
 func TestNoTarget(t *testing.T) {
-	if _, err := Train(t.Context(), dataset.New("empty", "generated", nil), resources()); err == nil || !strings.Contains(err.Error(), "no image has a target") {
+	if _, err := Train(t.Context(), dataset.New("empty", "generated", nil), resources(), lang.Range{}); err == nil || !strings.Contains(err.Error(), "no image has a target") {
 		t.Errorf("got %v", err)
 	}
 }
