@@ -55,7 +55,7 @@ func noisyPhoto() stream.Photo {
 
 func valueOf(t *testing.T, p *lang.Program, expr *lang.Node) plan.Value {
 	t.Helper()
-	working, err := noisyPhoto().Working(lang.OwnSize)
+	working, err := noisyPhoto().Working(stream.Input{Size: lang.OwnSize})
 	if err != nil {
 		t.Fatal(err)
 	}
