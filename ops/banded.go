@@ -8,15 +8,17 @@ type band struct {
 	weights []float32
 }
 
-// An axis is a linear map of one axis of a picture: a band for each output sample.
+// An axis is a linear map of one axis of a picture, as a banded matrix: a band for each output sample.
 // Resizing is one, and so are the blurs of the competition.
 type axis []band
 
-// span returns the inputs that some bands read, if each is moved back by lean more than the last.
-func (a axis) span(lean int) (lo, hi int) {
+// span returns the inputs that some bands read, if each is moved back by skew more than the last.
+func (a axis) span(skew int) (lo, hi int) {
 	lo = a[0].first
 	for j, b := range a {
-		lo, hi = min(lo, b.first-lean*j), max(hi, b.first-lean*j+len(b.weights))
+		first := b.first - skew*j
+		lo = min(lo, first)
+		hi = max(hi, first+len(b.weights))
 	}
 	return lo, hi
 }
@@ -31,13 +33,13 @@ type block struct {
 }
 
 // block makes one of the bands from out on. place says where the weight of its input i in its output j goes.
-func (a axis) block(out, size, lean int, place func(i, j, depth int) int) block {
+func (a axis) block(out, size, skew int, place func(i, j, depth int) int) block {
 	bands := a[out:min(out+size, len(a))]
-	lo, hi := bands.span(lean)
-	dense := block{out, len(bands), lo, hi - lo, Aligned(size * (hi - lo)), lean == 1}
+	lo, hi := bands.span(skew)
+	dense := block{out, len(bands), lo, hi - lo, Aligned(size * (hi - lo)), skew == 1}
 	for j, b := range bands {
 		for i, w := range b.weights {
-			dense.weights[place(b.first-lean*j-lo+i, j, dense.depth)] = w
+			dense.weights[place(b.first-skew*j-lo+i, j, dense.depth)] = w
 		}
 	}
 	return dense
@@ -53,12 +55,12 @@ func (a axis) across() (blocks across) {
 	_, inputs := a.span(0)
 	for out := 0; out < len(a); out += acrossBlock {
 		bands := a[out:min(out+acrossBlock, len(a))]
-		lean := 0
+		skew := 0
 		first, end := bands.span(0)
 		if lo, hi := bands.span(1); 3*(hi-lo) <= 2*(end-first) && lo >= 0 && hi+len(bands)-1 <= inputs {
-			lean = 1
+			skew = 1
 		}
-		blocks = append(blocks, a.block(out, acrossBlock, lean, func(i, j, _ int) int { return i*acrossBlock + j }))
+		blocks = append(blocks, a.block(out, acrossBlock, skew, func(i, j, _ int) int { return i*acrossBlock + j }))
 	}
 	return blocks
 }
@@ -76,12 +78,15 @@ func (blocks across) apply(dst, src Map) {
 	}
 }
 
+// quads applies the axis to so many groups of four rows.
 func (blocks across) quads(dst, src []float32, dstStride, srcStride, quads int) {
 	for i := range blocks {
-		if b := &blocks[i]; b.diagonal {
-			kernel.Diagonals(dst[b.out:], src[b.in:], b.weights, dstStride, srcStride, acrossBlock, quads, b.depth, b.count)
+		b := &blocks[i]
+		out, in := dst[b.out:], src[b.in:]
+		if b.diagonal {
+			kernel.Diagonals(out, in, b.weights, dstStride, srcStride, acrossBlock, quads, b.depth, b.count)
 		} else {
-			kernel.Product(dst[b.out:], src[b.in:], b.weights, dstStride, srcStride, acrossBlock, quads, b.depth, b.count)
+			kernel.Product(out, in, b.weights, dstStride, srcStride, acrossBlock, quads, b.depth, b.count)
 		}
 	}
 }

@@ -12,7 +12,7 @@ import (
 // It works on a copy with zeros between the rows, so that the near blur can treat it as one long row.
 type Competition struct {
 	cells, near, far Map // as wide as the stride
-	framed           []float32
+	padded           []float32
 
 	blur           pass
 	across, down   []int     // the offsets of the taps
@@ -26,14 +26,18 @@ type Competition struct {
 // NewCompetition returns the competition on maps of w × h.
 func NewCompetition(w, h int) *Competition {
 	longer := float64(max(w, h))
-	radius := reach(0.02 * longer)
+	radius := competitionRadius(0.02 * longer)
 	stride := roundUp(w+radius, 8)
 	c := &Competition{
-		near: NewMap(stride, h), far: NewMap(stride, h), gain: NewMap(stride, h),
-		framed: Aligned(stride*h + 2*roundUp(radius, 16)), between: Aligned(stride * (h + 2*radius)),
-		blur: smooth(bell(-radius, radius+1, 0.02*longer)), wide: bounded(w, 0.25*longer).across(),
+		near:    NewMap(stride, h),
+		far:     NewMap(stride, h),
+		gain:    NewMap(stride, h),
+		padded:  Aligned(stride*h + 2*roundUp(radius, 16)),
+		between: Aligned(stride * (h + 2*radius)),
+		blur:    smooth(sampledGaussian(-radius, radius+1, 0.02*longer)),
+		wide:    bounded(w, 0.25*longer).across(),
 	}
-	c.cells = Map{stride, h, c.framed[roundUp(radius, 16):][:stride*h]}
+	c.cells = Map{stride, h, c.padded[roundUp(radius, 16):][:stride*h]}
 	for k := range 2*radius + 1 {
 		c.across = append(c.across, roundUp(radius, 16)-radius+k)
 		c.down = append(c.down, k*stride)
@@ -57,7 +61,8 @@ func NewCompetition(w, h int) *Competition {
 	return c
 }
 
-func reach(sigma float64) int { return int(math.Ceil(3 * sigma)) }
+// competitionRadius returns the half-width of the competition's blurs.
+func competitionRadius(sigma float64) int { return int(math.Ceil(3 * sigma)) }
 
 // Run changes a by three rounds of a ← max(0, a + 0.25·near(a) − 2.25·far(a) − 0.02·max a),
 // in which near cells excite each other and far ones inhibit.
@@ -67,10 +72,11 @@ func (c *Competition) Run(a Map) {
 	copyRows(a, c.cells)
 }
 
-// rounds runs on the cells in place. The first takes its maximum from like, as a negative one would be lost among the gaps.
-func (c *Competition) rounds(like Map) {
+// rounds runs on the cells in place. The first takes its maximum from initial,
+// as a negative one would be lost among the gaps.
+func (c *Competition) rounds(initial Map) {
 	for range 3 {
-		lo, hi := like.Range()
+		lo, hi := initial.Range()
 		if lo == 0 && hi == 0 {
 			return
 		}
@@ -79,7 +85,7 @@ func (c *Competition) rounds(like Map) {
 		c.wide.apply(c.done, c.gathered)
 		c.spread.apply(c.far, c.done)
 		kernel.Compete(c.cells.Pix, c.cells.Pix, c.gain.Pix, c.near.Pix, c.far.Pix, float32(0.02*hi))
-		like = c.cells
+		initial = c.cells
 	}
 }
 
@@ -91,6 +97,6 @@ func copyRows(dst, src Map) {
 }
 
 func (c *Competition) blurNear() {
-	c.blur.kernel(c.between[c.down[len(c.down)/2]:][:len(c.cells.Pix)], c.framed, c.across, c.blur.weights)
+	c.blur.kernel(c.between[c.down[len(c.down)/2]:][:len(c.cells.Pix)], c.padded, c.across, c.blur.weights)
 	c.blur.kernel(c.near.Pix, c.between, c.down, c.blur.weights)
 }

@@ -65,8 +65,11 @@ func NewCentreSurround(w, h int) *CentreSurround {
 			coarse := c.levels[centre+steps]
 			scale := 1 / float64(int(1)<<steps)
 			c.pairs = append(c.pairs, pair{
-				centre, centre + steps,
-				linear(coarse.W, fine.W, scale).across(), NewMap(fine.W, coarse.H), spans(linear(coarse.H, fine.H, scale)),
+				centre:   centre,
+				surround: centre + steps,
+				widen:    linear(coarse.W, fine.W, scale).across(),
+				widened:  NewMap(fine.W, coarse.H),
+				spans:    spans(linear(coarse.H, fine.H, scale)),
 			})
 		}
 	}
@@ -121,7 +124,8 @@ func (c *CentreSurround) difference(p *pair) Map {
 		if steps == 0 {
 			contrast = c.feature.Pix[first:]
 		}
-		kernel.Contrast(contrast, centre.Pix[first:], p.widened.Row(s.above), p.widened.Row(s.below), s.shares, centre.W)
+		above, below := p.widened.Row(s.above), p.widened.Row(s.below)
+		kernel.Contrast(contrast, centre.Pix[first:], above, below, s.shares, centre.W)
 		if steps > 0 {
 			c.reducer.Push(contrast, &c.scratch)
 		}

@@ -133,13 +133,15 @@ func GaussianRadius(sigma float64) int { return int(math.Floor(2.5 * sigma)) }
 
 func gaussian(sigma float64) []float64 {
 	radius := GaussianRadius(sigma)
-	return bell(-radius, radius+1, sigma)
+	return sampledGaussian(-radius, radius+1, sigma)
 }
 
-// bell returns a Gaussian at the whole numbers from lo up to hi, scaled to sum to 1.
-func bell(lo, hi int, sigma float64) []float64 { return normalised(unscaledBell(lo, hi, sigma)) }
+// sampledGaussian returns a Gaussian at the whole numbers from lo up to hi, scaled to sum to 1.
+func sampledGaussian(lo, hi int, sigma float64) []float64 {
+	return normalised(unscaledGaussian(lo, hi, sigma))
+}
 
-func unscaledBell(lo, hi int, sigma float64) []float64 {
+func unscaledGaussian(lo, hi int, sigma float64) []float64 {
 	taps := make([]float64, hi-lo)
 	for i := range taps {
 		z := float64(lo+i) / sigma
@@ -156,7 +158,7 @@ func normalised(taps []float64) []float64 {
 	return taps
 }
 
-func narrow(values []float64) []float32 {
+func toFloat32(values []float64) []float32 {
 	out := make([]float32, len(values))
 	for i, v := range values {
 		out[i] = float32(v)
@@ -164,17 +166,17 @@ func narrow(values []float64) []float32 {
 	return out
 }
 
-func weigh(taps []float64) pass { return pass{kernel.Weigh, narrow(taps)} }
+func weigh(taps []float64) pass { return pass{kernel.Weigh, toFloat32(taps)} }
 
 // smooth is weigh for symmetric taps.
 func smooth(taps []float64) pass {
 	switch len(taps) {
 	case 5:
-		return pass{kernel.Blur5, narrow(taps)}
+		return pass{kernel.Blur5, toFloat32(taps)}
 	case 7:
-		return pass{kernel.Blur7, narrow(taps)}
+		return pass{kernel.Blur7, toFloat32(taps)}
 	case 11:
-		return pass{kernel.Blur11, narrow(taps)}
+		return pass{kernel.Blur11, toFloat32(taps)}
 	}
 	return weigh(taps)
 }
@@ -185,5 +187,5 @@ func slope() pass {
 	for i := range taps {
 		taps[i] *= float64(i-2) / onRamp
 	}
-	return pass{kernel.Slope5, narrow(taps)}
+	return pass{kernel.Slope5, toFloat32(taps)}
 }

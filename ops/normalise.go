@@ -6,7 +6,7 @@ import (
 	"dorsal/internal/base/kernel"
 )
 
-// Stretch maps the range of src onto 0..1. A constant map becomes all zeros,
+// Stretch is min-max normalisation: it maps the range of src onto 0..1. A constant map becomes all zeros,
 // and so does one whose range is mere rounding noise beside its magnitude.
 // dst may be src.
 func Stretch(dst, src Map) {
@@ -34,7 +34,7 @@ func isNoise(lo, hi, scale float32) bool {
 	return span < 1e-30 || span <= 1e-5*float64(max(-lo, hi, scale))
 }
 
-// Equalise sorts src into 256 bins over its range, and gives each pixel
+// Equalise is histogram equalisation. It sorts src into 256 bins over its range, and gives each pixel
 // the share of pixels in its bin or below.
 func Equalise(dst, src Map) {
 	Stretch(dst, src)
@@ -76,7 +76,8 @@ func Promote(dst, src Map) {
 	count := 0.0
 	for i, v := range dst.Pix {
 		if v > 0.1 && v == around.Pix[i] && i != highest {
-			total, count = total+float64(v), count+1
+			total += float64(v)
+			count++
 		}
 	}
 	lead := 1 - total/max(count, 1)

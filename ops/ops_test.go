@@ -147,7 +147,8 @@ func TestFilters(t *testing.T) {
 		p := planeOf(m)
 		for _, sigma := range []float64{0.3, 1, 1.3, 2, 4.5} {
 			taps := bellOf(sigma)
-			requireNear(t, fmt.Sprint("blur ", sigma), apply(Blur(sigma), m), p.filtered(taps, taps, len(taps)/2, 1), 1e-6)
+			want := p.filtered(taps, taps, len(taps)/2, 1)
+			requireNear(t, fmt.Sprint("blur ", sigma), apply(Blur(sigma), m), want, 1e-6)
 		}
 		requireNear(t, "slope x", apply(SlopeX(), m), p.filtered(slopes, g, 2, 1), 1e-6)
 		requireNear(t, "slope y", apply(SlopeY(), m), p.filtered(g, slopes, 2, 1), 1e-6)
@@ -270,12 +271,15 @@ func TestAcrossGivesThePlainSums(t *testing.T) {
 
 func TestAResizerForgetsItsLastImage(t *testing.T) {
 	var resizer Resizer
-	for i, size := range [][4]int{{30, 20, 64, 48}, {30, 20, 64, 48}, {90, 70, 64, 48}, {90, 70, 9, 100}, {9, 100, 9, 100}, {1, 1, 9, 100}} {
+	for i, size := range [][4]int{
+		{30, 20, 64, 48}, {30, 20, 64, 48}, {90, 70, 64, 48}, {90, 70, 9, 100}, {9, 100, 9, 100}, {1, 1, 9, 100},
+	} {
 		im := NewImage(size[0], size[1])
 		for k, v := range randomMap(uint64(i), im.W, im.H).Pix {
 			im.G[k] = uint16(65535 * v)
 		}
-		if got, want := resizer.Resize(im, size[2], size[3]), im.Resize(size[2], size[3]); got.Size() != want.Size() || !slices.Equal(got.G, want.G) {
+		got, want := resizer.Resize(im, size[2], size[3]), im.Resize(size[2], size[3])
+		if got.Size() != want.Size() || !slices.Equal(got.G, want.G) {
 			t.Errorf("image %d differs", i)
 		}
 	}
@@ -290,7 +294,8 @@ func TestAnImageIsResizedAsItsPlanesAre(t *testing.T) {
 	}
 	for _, to := range []image.Point{{80, 51}, {10, 7}, {9, 60}, {90, 5}} {
 		got := im.Resize(to.X, to.Y)
-		requireNear(t, "red", red.Resize(to.X, to.Y), makePlane(to.X, to.Y, func(x, y int) float64 { return float64(got.R[y*to.X+x]) }), 0.51)
+		levels := makePlane(to.X, to.Y, func(x, y int) float64 { return float64(got.R[y*to.X+x]) })
+		requireNear(t, "red", red.Resize(to.X, to.Y), levels, 0.51)
 	}
 }
 
@@ -328,7 +333,8 @@ func TestConspicuity(t *testing.T) {
 			centre := levels[pair[0]]
 			scale := math.Exp2(float64(pair[0] - pair[1]))
 			feature := centre.like(func(x, y int) float64 {
-				return math.Abs(centre[y][x] - levels[pair[1]].interpolated((float64(x)+0.5)*scale-0.5, (float64(y)+0.5)*scale-0.5))
+				surround := levels[pair[1]].interpolated((float64(x)+0.5)*scale-0.5, (float64(y)+0.5)*scale-0.5)
+				return math.Abs(centre[y][x] - surround)
 			})
 			for range 5 - pair[0] {
 				feature = feature.reduced()
@@ -354,7 +360,8 @@ func TestStatistics(t *testing.T) {
 			t.Fatalf("%v: range %g to %g, peak at %d", m.Pix, lo, hi, m.Peak())
 		}
 		for _, share := range []float64{0, 0.3, 0.5, 1} {
-			if got, want := m.Quantile(share), sorted[max(int(math.Ceil(share*float64(n)))-1, 0)]; got != want {
+			want := sorted[max(int(math.Ceil(share*float64(n)))-1, 0)]
+			if got := m.Quantile(share); got != want {
 				t.Fatalf("%v: quantile %g is %g, want %g", m.Pix, share, got, want)
 			}
 		}
@@ -369,11 +376,18 @@ func TestStatisticsOfALargeMap(t *testing.T) {
 	for _, v := range m.Pix {
 		squares += (float64(v) - mean) * (float64(v) - mean) / float64(len(m.Pix))
 	}
-	if lo, hi := m.Range(); lo != -3 || hi != 5 || math.Abs(m.Mean()-mean) > 1e-7 || math.Abs(m.Deviation()-math.Sqrt(squares)) > 1e-7 {
-		t.Errorf("range %g to %g; mean %g, want %g; deviation %g, want %g", lo, hi, m.Mean(), mean, m.Deviation(), math.Sqrt(squares))
+	if lo, hi := m.Range(); lo != -3 || hi != 5 {
+		t.Errorf("the range is %g to %g", lo, hi)
 	}
-	if got, want := m.Quantile(0.5), slices.Sorted(slices.Values(m.Pix))[len(m.Pix)/2]; got != want {
-		t.Errorf("median %g, want %g", got, want)
+	if !(math.Abs(m.Mean()-mean) <= 1e-7) {
+		t.Errorf("the mean is %g, want %g", m.Mean(), mean)
+	}
+	if !(math.Abs(m.Deviation()-math.Sqrt(squares)) <= 1e-7) {
+		t.Errorf("the deviation is %g, want %g", m.Deviation(), math.Sqrt(squares))
+	}
+	median := slices.Sorted(slices.Values(m.Pix))[len(m.Pix)/2]
+	if got := m.Quantile(0.5); got != median {
+		t.Errorf("median %g, want %g", got, median)
 	}
 	want := planeOf(m).stretched()
 	Stretch(m, m)
@@ -388,7 +402,8 @@ func TestRGBARoundsEveryLevel(t *testing.T) {
 	picture := im.RGBA()
 	rounded := func(level uint16) uint8 { return uint8(math.Round(float64(level) / 257)) }
 	for i := range im.R {
-		if got, want := picture.RGBAAt(i%256, i/256), (color.RGBA{rounded(im.R[i]), rounded(im.G[i]), rounded(im.B[i]), 255}); got != want {
+		want := color.RGBA{rounded(im.R[i]), rounded(im.G[i]), rounded(im.B[i]), 255}
+		if got := picture.RGBAAt(i%256, i/256); got != want {
 			t.Fatalf("pixel %d is %v, want %v", i, got, want)
 		}
 	}

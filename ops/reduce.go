@@ -8,7 +8,7 @@ const MaxSteps = 2
 // Reduced returns how many samples are left of n after the given number of pyramid steps.
 func Reduced(n, steps int) int { return (n-1)>>steps + 1 }
 
-// A Reducer descends a pyramid, in steps of out[j] = (1 5 10 10 5 1)/32 · in[2j−2..2j+3] on each
+// A Reducer descends a Gaussian pyramid, in steps of out[j] = (1 5 10 10 5 1)/32 · in[2j−2..2j+3] on each
 // axis, with edges repeated. It takes rows as they come, so its source need never be whole.
 // Every step is taken down the columns before any is taken across, which costs more a sample.
 //
@@ -41,7 +41,7 @@ func (r *Reducer) Start(dst Map, y0, y1, w, h, steps int) (from, to int) {
 		half.far = rows[r.stride:][:w]
 		half.held = rows[2*r.stride:][:w]
 		half.next = 2*y0 - 2
-		half.ripe = 2*y0 + 2
+		half.firstUsed = 2*y0 + 2
 		half.end = 2*y1 + 2
 		half.height = Reduced(h, step)
 		y0, y1 = max(half.next, 0), min(half.end, half.height)
@@ -76,20 +76,23 @@ func (r *Reducer) Apply(dst, src Map, steps int, s *Scratch) {
 	r.Push(src.Pix, s)
 }
 
-// downTwice takes both steps down the columns: in one go, except at the edges and between beats.
+// downTwice takes both steps down the columns: four rows at once, except at the edges and until rows align.
 func (r *Reducer) downTwice(dst, spare, src []float32, rows int) (made int) {
 	fine, coarse := &r.halvers[0], &r.halvers[1]
-	for n := 0; rows > 0; src, rows = src[n*r.w:], rows-n {
-		n = 4
+	for rows > 0 {
+		n := 4
 		if rows >= n && fine.next+n < fine.height && fine.isSteady() && coarse.isSteady() {
 			kernel.ReduceDownTwice(dst[made*r.stride:], src, fine.near, fine.far, coarse.near, coarse.far, r.w)
 			fine.next += 4
 			coarse.next += 2
 			made++
-			continue
+		} else {
+			n = min(rows, 2-fine.next&1)
+			halved := fine.push(spare, r.stride, src, r.w, n)
+			made += coarse.push(dst[made*r.stride:], r.stride, spare, r.stride, halved)
 		}
-		n = min(rows, 2-fine.next&1)
-		made += coarse.push(dst[made*r.stride:], r.stride, spare, r.stride, fine.push(spare, r.stride, src, r.w, n))
+		src = src[n*r.w:]
+		rows -= n
 	}
 	return made
 }
@@ -120,11 +123,12 @@ type halver struct {
 	near, far []float32 // the sums so far of the next two results
 	held      []float32 // an even row that waits for its partner
 	next, end int       // the rows yet to take
-	ripe      int       // the first row whose pair finishes a result that is wanted
+	firstUsed int       // the first row whose pair finishes a result that is wanted
 	height    int       // of the source
 }
 
-func (h *halver) isSteady() bool { return h.next&1 == 0 && h.next >= h.ripe }
+// isSteady reports whether the next two rows are a pair that finishes a wanted result.
+func (h *halver) isSteady() bool { return h.next&1 == 0 && h.next >= h.firstUsed }
 
 // push takes the next rows of the source, and returns how many of dst they finish.
 func (h *halver) push(dst []float32, dstStride int, src []float32, stride, rows int) (made int) {
@@ -150,7 +154,7 @@ func (h *halver) push(dst []float32, dstStride int, src []float32, stride, rows 
 		}
 		kernel.ReduceDown(dst[made*dstStride:], even, row(h.next), h.near, h.far, pairs, dstStride, 2*stride)
 		h.next += 2*pairs - 1
-		if h.next > h.ripe {
+		if h.next > h.firstUsed {
 			made += pairs
 		}
 	}

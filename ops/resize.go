@@ -31,12 +31,14 @@ type Resampler struct {
 
 // NewResampler works by area on an axis that shrinks, and linearly between sample centres on one that grows.
 func NewResampler(from, to image.Point, by Scale) *Resampler {
-	return &Resampler{from: from, to: to, columns: resampling(from.X, to.X, by.X).across(), rows: resampling(from.Y, to.Y, by.Y)}
+	columns := resampling(from.X, to.X, by.X).across()
+	return &Resampler{from: from, to: to, columns: columns, rows: resampling(from.Y, to.Y, by.Y)}
 }
 
 // newAverager works by area, whatever the scale.
 func newAverager(from, to image.Point, by Scale) *Resampler {
-	return &Resampler{from: from, to: to, columns: byArea(from.X, to.X, by.X).across(), rows: byArea(from.Y, to.Y, by.Y)}
+	columns := byArea(from.X, to.X, by.X).across()
+	return &Resampler{from: from, to: to, columns: columns, rows: byArea(from.Y, to.Y, by.Y)}
 }
 
 // Resample fills dst from src, as [NewResampler] says.

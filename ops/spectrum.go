@@ -41,11 +41,12 @@ func hypot(a, b float32) float64 {
 	return math.Sqrt(float64(x*x) + float64(y*y))
 }
 
-// fourier is the discrete transform as matrix products, whose bits, unlike a library's, are the same everywhere.
+// fourier is the two-dimensional discrete Fourier transform as matrix products,
+// whose bits, unlike a library's, are the same everywhere.
 func fourier(re, im Map) (Map, Map) {
-	cos, sin := waves(re.W)
+	cos, sin := dftMatrices(re.W)
 	re, im = rotate(re, im, cos.across().apply, sin.across().apply)
-	cos, sin = waves(re.H)
+	cos, sin = dftMatrices(re.H)
 	return rotate(re, im, cos.down().apply, sin.down().apply)
 }
 
@@ -61,7 +62,8 @@ func rotate(re, im Map, cos, sin func(dst, src Map)) (Map, Map) {
 	return outRe, outIm
 }
 
-func waves(n int) (cos, sin axis) {
+// dftMatrices returns cos(2πij/n) and sin(2πij/n).
+func dftMatrices(n int) (cos, sin axis) {
 	sines := make([]float64, n)
 	cosines := make([]float64, n)
 	for i := range n {

@@ -106,22 +106,27 @@ func (m Map) meanOf(origin float32, squared bool) float64 {
 	return lists.Sum(sums) / float64(len(m.Pix))
 }
 
-// order returns a whole number that sorts as v does.
-func order(v float32) uint32 {
+// sortKey returns a whole number that sorts as v does.
+func sortKey(v float32) uint32 {
 	bits := math.Float32bits(v + 0) // adding 0 turns −0 into 0
 	return bits ^ (uint32(int32(bits)>>31) | 1<<31)
 }
 
-func fromOrder(k uint32) float32 { return math.Float32frombits(k ^ (uint32(int32(^k)>>31) | 1<<31)) }
+func fromSortKey(k uint32) float32 {
+	return math.Float32frombits(k ^ (uint32(int32(^k)>>31) | 1<<31))
+}
 
 // Quantile returns the least value that at least the given share of m does not exceed.
 func (m Map) Quantile(share float64) float32 {
-	// The answer is found a byte of its order at a time.
+	// This is radix selection: the answer is found a byte of its sort key at a time.
 	rank := max(int(math.Ceil(share*float64(len(m.Pix))))-1, 0)
 	var prefix uint64
 	for shift := 24; shift >= 0; shift -= 8 {
-		bands := parallel.Gather(m.W, m.H, func(y0, y1 int) *[256]int { return countDigits(m.Rows(y0, y1).Pix, prefix, shift) })
-		for prefix <<= 8; ; prefix++ {
+		bands := parallel.Gather(m.W, m.H, func(y0, y1 int) *[256]int {
+			return countDigits(m.Rows(y0, y1).Pix, prefix, shift)
+		})
+		prefix <<= 8
+		for ; ; prefix++ {
 			count := 0
 			for _, counts := range bands {
 				count += counts[byte(prefix)]
@@ -132,14 +137,14 @@ func (m Map) Quantile(share float64) float32 {
 			rank -= count
 		}
 	}
-	return fromOrder(uint32(prefix))
+	return fromSortKey(uint32(prefix))
 }
 
-// countDigits counts by one byte of their order the values whose higher bytes are the prefix.
+// countDigits counts by one byte of their sort key the values whose higher bytes are the prefix.
 func countDigits(values []float32, prefix uint64, shift int) *[256]int {
 	var counts [256]int
 	for _, v := range values {
-		if k := uint64(order(v)) >> (shift & 31); k>>8 == prefix {
+		if k := uint64(sortKey(v)) >> (shift & 31); k>>8 == prefix {
 			counts[byte(k)]++
 		}
 	}

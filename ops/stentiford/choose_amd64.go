@@ -19,16 +19,20 @@ func choose(path string, o Options) method {
 }
 
 //go:noescape
-func matchAVX2(centres *[lanes]colour, tines []tine, centre colour, pix []colour, stride, slack int) uint64
+func matchAVX2(centres *[lanes]colour, neighbours []neighbour, centre colour, pix []colour, stride, slack int) uint64
 
 //go:noescape
-func matchAVX512(centres *[lanes]colour, tines []tine, centre colour, pix []colour, stride, slack int) uint64
+func matchAVX512(centres *[lanes]colour, neighbours []neighbour, centre colour, pix []colour, stride, slack int) uint64
 
 //go:noescape
-func shuffleAVX2(matches *[lanes]uint8, tines []cell, cells *cell, records *byte, size int, trials []uint16, eps, slack int)
+func shuffleAVX2(
+	matches *[lanes]uint8, neighbours []cell, cells *cell, records *byte, size int, trials []uint16, eps, slack int,
+)
 
 //go:noescape
-func shuffleAVX512(matches *[lanes]uint8, tines []cell, cells *cell, records *byte, size int, trials []uint16, eps, slack int)
+func shuffleAVX512(
+	matches *[lanes]uint8, neighbours []cell, cells *cell, records *byte, size int, trials []uint16, eps, slack int,
+)
 
 // transposeAVX2 fills cells from the windows at the corners.
 //

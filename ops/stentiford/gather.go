@@ -6,35 +6,37 @@ import (
 	"dorsal/internal/base/lists"
 )
 
-// A tine is one of the m offsets of each lane's fork, with the colour that the lane's pixel has there.
-type tine struct {
+// A neighbour is one of the m offsets of each lane's fork, with the colour that the lane's pixel has there.
+type neighbour struct {
 	offsets [lanes]offset
 	colours [lanes]colour
 }
 
-// A matcher returns a bit for each lane whose centre and tines match those of a trial's window.
-type matcher func(centres *[lanes]colour, tines []tine, centre colour, pix []colour, stride, slack int) uint64
+// A matcher returns a bit for each lane whose centre and neighbours match those of a trial's window.
+type matcher func(centres *[lanes]colour, neighbours []neighbour, centre colour, pix []colour, stride, slack int) uint64
 
 // gather is the method that serves any options: each lane reads the trial's window where its own fork points.
 // Below, l%lanes is l, written so that the compiler needs no bounds check.
 type gather struct {
-	m, slack int
-	match    matcher
-	tines    []tine // m for each group
-	list     [lanes]uint8
+	m, slack   int
+	match      matcher
+	neighbours []neighbour // m for each group
+	list       [lanes]uint8
 }
 
 func (r gather) records(*batch) []byte { return nil }
 func (r gather) newRunner() runner     { return &r }
-func (r *gather) reserve(groups int)   { lists.Resize(&r.tines, groups*r.m) }
+func (r *gather) reserve(groups int)   { lists.Resize(&r.neighbours, groups*r.m) }
 func (r *gather) load(*group)          {}
 
-func (r *gather) start(g *group, fork []offset) { r.give(g, r.members(1<<lanes-1), fork) }
+func (r *gather) start(g *group, fork []offset) {
+	r.assignFork(g, r.members(1<<lanes-1), fork)
+}
 
 func (r *gather) run(g *group, b *batch, trials []uint16) {
-	tines := r.tines[g.number*r.m:][:r.m]
+	neighbours := r.neighbours[g.number*r.m:][:r.m]
 	for _, j := range trials {
-		matched := r.match(&g.centres, tines, b.centres[j], b.windows[j].pix, b.windows[j].stride, r.slack)
+		matched := r.match(&g.centres, neighbours, b.centres[j], b.windows[j].pix, b.windows[j].stride, r.slack)
 		if matched == 0 {
 			continue
 		}
@@ -42,7 +44,7 @@ func (r *gather) run(g *group, b *batch, trials []uint16) {
 		for _, l := range list {
 			g.matches[l%lanes]++
 		}
-		r.give(g, list, b.forks[int(j)*r.m:][:r.m])
+		r.assignFork(g, list, b.forks[int(j)*r.m:][:r.m])
 	}
 }
 
@@ -51,30 +53,32 @@ func (r *gather) members(set uint64) []uint8 {
 	list := r.list[:bits.OnesCount64(set)]
 	for i := range list {
 		list[i] = uint8(bits.TrailingZeros64(set))
-		set = set & (set - 1)
+		set &= set - 1
 	}
 	return list
 }
 
-// give hands the fork to the listed lanes.
-func (r *gather) give(g *group, list []uint8, fork []offset) {
+// assignFork gives the fork to the listed lanes.
+func (r *gather) assignFork(g *group, list []uint8, fork []offset) {
 	for i, o := range fork {
-		tine := &r.tines[g.number*r.m+i]
+		neighbour := &r.neighbours[g.number*r.m+i]
 		pix := g.patch.pix[int(o.y)*g.patch.stride+int(o.x):]
 		for _, l := range list {
-			tine.offsets[l%lanes] = o
-			tine.colours[l%lanes] = pix[g.corners[l%lanes]]
+			neighbour.offsets[l%lanes] = o
+			neighbour.colours[l%lanes] = pix[g.corners[l%lanes]]
 		}
 	}
 }
 
-// matchGo is the matcher in plain Go. It lists the lanes that are alive, and thins the list without branching.
-func matchGo(centres *[lanes]colour, tines []tine, centre colour, pix []colour, stride, slack int) (set uint64) {
+// matchGo is the matcher in plain Go. It lists the lanes that still match, and shortens the list without branching.
+func matchGo(
+	centres *[lanes]colour, neighbours []neighbour, centre colour, pix []colour, stride, slack int,
+) (set uint64) {
 	var list [lanes]uint8
 	margin := guards + uint64(slack)*fields
 	alive := matchCentres(&list, centres, centre, margin)
-	for i := 0; i < len(tines) && len(alive) > 0; i++ {
-		alive = tines[i].thin(alive, window{pix, stride}, margin)
+	for i := 0; i < len(neighbours) && len(alive) > 0; i++ {
+		alive = neighbours[i].keepMatching(alive, window{pix, stride}, margin)
 	}
 	for _, l := range alive {
 		set |= 1 << (l % lanes)
@@ -92,8 +96,8 @@ func matchCentres(list *[lanes]uint8, centres *[lanes]colour, centre colour, mar
 	return list[:n]
 }
 
-// thin returns, in the same memory, those of the lanes that match there at this tine.
-func (t *tine) thin(alive []uint8, there window, margin uint64) []uint8 {
+// keepMatching returns, in the same memory, those of the lanes that match there at this neighbour.
+func (t *neighbour) keepMatching(alive []uint8, there window, margin uint64) []uint8 {
 	var n uint
 	for _, l := range alive {
 		alive[n] = l
@@ -102,7 +106,7 @@ func (t *tine) thin(alive []uint8, there window, margin uint64) []uint8 {
 	return alive[:n]
 }
 
-// Plain Go compares all the channels at once, each in a 16-bit field of one word.
+// Plain Go compares all the channels at once, each in a 16-bit field of one word (SIMD within a register).
 const (
 	fields = 1 | 1<<16 | 1<<32
 	guards = fields << 15

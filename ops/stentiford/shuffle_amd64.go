@@ -29,16 +29,18 @@ type cell struct {
 }
 
 // A shuffleKernel runs trials, of which there must be one or more, and adds to matches.
-type shuffleKernel func(matches *[lanes]uint8, tines []cell, cells *cell, records *byte, size int, trials []uint16, eps, slack int)
+type shuffleKernel func(
+	matches *[lanes]uint8, neighbours []cell, cells *cell, records *byte, size int, trials []uint16, eps, slack int,
+)
 
 // shuffle is the method for small windows. It has a byte to a lane, and a
 // trial's window is a few tables in which all the lanes look at once.
 type shuffle struct {
 	Options
-	kernel  shuffleKernel
-	cells   []cell // the loaded group's windows, row after row
-	tines   []cell // m for each group
-	matches [lanes]uint8
+	kernel     shuffleKernel
+	cells      []cell // the loaded group's windows, row after row
+	neighbours []cell // m for each group
+	matches    [lanes]uint8
 }
 
 // pitch returns how many cells lie between rows: they are made four at a time.
@@ -88,10 +90,13 @@ func fillLayers(layers []byte, w window, offsets []offset) {
 	for n, o := range offsets {
 		colour := w.at(o)
 		dst := layers[n/tableSize*layerSize+n%tableSize:]
-		dst[0], dst[tableSize], dst[2*tableSize] = colour.channel(0)^sign, colour.channel(1)^sign, colour.channel(2)^sign
+		dst[0] = colour.channel(0) ^ sign
+		dst[tableSize] = colour.channel(1) ^ sign
+		dst[2*tableSize] = colour.channel(2) ^ sign
 	}
 	for i := len(layers)/layerSize - 1; i > 0; i-- {
-		if layer := layers[i*layerSize:][:layerSize]; i != bankSize {
+		if i != bankSize {
+			layer := layers[i*layerSize:][:layerSize]
 			subtle.XORBytes(layer, layer, layers[(i-1)*layerSize:])
 		}
 	}
@@ -102,7 +107,7 @@ func (r shuffle) newRunner() runner {
 	return &r
 }
 
-func (r *shuffle) reserve(groups int) { lists.Resize(&r.tines, groups*r.M) }
+func (r *shuffle) reserve(groups int) { lists.Resize(&r.neighbours, groups*r.M) }
 
 func (r *shuffle) load(g *group) {
 	transposeAVX2(&r.cells[0], &g.patch.pix[0], g.patch.stride, &g.corners, r.side())
@@ -110,18 +115,19 @@ func (r *shuffle) load(g *group) {
 
 func (r *shuffle) start(g *group, fork []offset) {
 	for i, o := range fork {
-		tine := &r.tines[g.number*r.M+i]
+		neighbour := &r.neighbours[g.number*r.M+i]
 		numbers := fourTimes(r.number(o))
-		tine.colours = r.cells[r.cell(o)].colours
-		for l := range tine.numbers {
-			tine.numbers[l] = numbers
+		neighbour.colours = r.cells[r.cell(o)].colours
+		for l := range neighbour.numbers {
+			neighbour.numbers[l] = numbers
 		}
 	}
 }
 
 func (r *shuffle) run(g *group, b *batch, trials []uint16) {
 	clear(r.matches[:])
-	r.kernel(&r.matches, r.tines[g.number*r.M:][:r.M], &r.cells[0], &b.records[0], r.recordSize(), trials, r.Eps, r.slack())
+	neighbours := r.neighbours[g.number*r.M:][:r.M]
+	r.kernel(&r.matches, neighbours, &r.cells[0], &b.records[0], r.recordSize(), trials, r.Eps, r.slack())
 	for l, n := range &r.matches {
 		g.matches[l] += uint32(n)
 	}

@@ -2,7 +2,8 @@ package stentiford
 
 import "dorsal/internal/base/lists"
 
-// A sorter brings pixels of like colour together. Their order changes the speed, and never a score.
+// A sorter brings pixels of like colour together, by a counting sort.
+// Their order changes the speed, and never a score.
 type sorter struct {
 	starts [1 << 14]uint16 // of each key's run
 	keys   []uint16

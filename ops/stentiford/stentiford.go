@@ -49,7 +49,9 @@ func estimate(ctx context.Context, subject Colours, normals []Colours, o Options
 	workers := make([]*worker, parallel.Workers())
 	err := parallel.For(ctx, len(blocks), func(w, i int) error {
 		if workers[w] == nil {
-			workers[w] = &worker{Options: o, subject: subject, scores: scores, trials: trials, runner: method.newRunner()}
+			workers[w] = &worker{
+				Options: o, subject: subject, scores: scores, trials: trials, runner: method.newRunner(),
+			}
 		}
 		return workers[w].scoreBlock(ctx, blocks[i])
 	})

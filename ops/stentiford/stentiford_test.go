@@ -25,7 +25,9 @@ func paths() []string {
 // scene returns patches of a few colours, black and white among them, under noise about as strong as the default delta.
 func scene(seed uint64, w, h int) Colours {
 	rng := rand.New(rand.NewPCG(seed, 0))
-	palette := [][channels]int{{128, 128, 90}, {128, 128, 90}, {120, 135, 105}, {0, 255, 0}, {255, 0, 255}, {128, 128, 250}}
+	palette := [][channels]int{
+		{128, 128, 90}, {128, 128, 90}, {120, 135, 105}, {0, 255, 0}, {255, 0, 255}, {128, 128, 250},
+	}
 	c := Colours{w, h, make([]colour, w*h)}
 	for i := range c.pix {
 		x, y := i%w, i/w
@@ -153,14 +155,15 @@ func TestScoresAreDistributedAsInThePapersLoop(t *testing.T) {
 // replay takes each pixel through the shared trials on its own, with no blocks, groups or sieve.
 func replay(subject Colours, sources []Colours, o Options) []float32 {
 	trials := newTrials(sources, o, choose("plain Go", o))
-	forks := slices.Repeat([][]offset{trials.opening}, len(subject.pix))
+	forks := slices.Repeat([][]offset{trials.firstFork}, len(subject.pix))
 	mismatches := make([]int, len(subject.pix))
 	for number := range trials.batches() {
 		b := trials.draw(number)
 		for i := range subject.pix {
 			for j, there := range b.windows {
 				differs := func(d offset) bool {
-					return !literalMatch(subject.at(i%subject.W+int(d.x)-o.Eps, i/subject.W+int(d.y)-o.Eps), there.at(d), o.Delta)
+					here := subject.at(i%subject.W+int(d.x)-o.Eps, i/subject.W+int(d.y)-o.Eps)
+					return !literalMatch(here, there.at(d), o.Delta)
 				}
 				if differs(offset{uint16(o.Eps), uint16(o.Eps)}) || slices.ContainsFunc(forks[i], differs) {
 					mismatches[i]++
@@ -282,7 +285,8 @@ func TestGridScoresOnlyTheTriggeredSquares(t *testing.T) {
 func TestCancellingStopsARunWithinABlock(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	_, err := Estimate(&countdown{Context: ctx, left: 50, cancel: cancel}, scene(1, 20, 20), nil, with(func(o *Options) { o.T = limit.Trials }))
+	endless := with(func(o *Options) { o.T = limit.Trials })
+	_, err := Estimate(&countdown{Context: ctx, left: 50, cancel: cancel}, scene(1, 20, 20), nil, endless)
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}

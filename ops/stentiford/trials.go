@@ -31,18 +31,18 @@ type batch struct {
 	centres []colour // of those windows
 	forks   []offset // m for each trial, which a pixel takes if it matches
 	records []byte   // the same again, if the method wants them in a form of its own
-	sieve
+	colourIndex
 }
 
 // trials is the sequence of draws that every pixel goes through.
 type trials struct {
 	Options
-	method  method
-	sources []Colours
-	ends    []int64  // for each source, the number of windows in it and in those before
-	reach   []offset // what forks are drawn from
-	opening []offset // the fork that every pixel starts with
-	kept    []func() *batch
+	method    method
+	sources   []Colours
+	ends      []int64  // for each source, the number of windows in it and in those before
+	reach     []offset // what forks are drawn from
+	firstFork []offset // the fork that every pixel starts with
+	kept      []func() *batch
 }
 
 func newTrials(sources []Colours, o Options, method method) *trials {
@@ -52,7 +52,7 @@ func newTrials(sources []Colours, o Options, method method) *trials {
 		windows += int64((s.W - 2*o.Eps) * (s.H - 2*o.Eps))
 		t.ends = append(t.ends, windows)
 	}
-	t.opening = t.appendFork(nil, t.stream(0))
+	t.firstFork = t.appendFork(nil, t.stream(0))
 	for i := range min(t.batches(), keptBatches) {
 		t.kept = append(t.kept, sync.OnceValue(func() *batch { return t.draw(i) }))
 	}
@@ -97,7 +97,7 @@ func (t *trials) draw(i int) *batch {
 		b.centres[j] = b.windows[j].at(offset{uint16(t.Eps), uint16(t.Eps)})
 		b.forks = t.appendFork(b.forks, rng)
 	}
-	b.sieve.fill(b.centres)
+	b.colourIndex.fill(b.centres)
 	b.records = t.method.records(b)
 	return b
 }

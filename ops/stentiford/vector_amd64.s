@@ -377,12 +377,12 @@ strip2:
 	VZEROUPPER
 	RET
 
-// func shuffleAVX2(matches *byte, tines []byte, cells *byte, records *byte, size int, trials []uint16, eps int, slack int)
+// func shuffleAVX2(matches *byte, neighbours []byte, cells *byte, records *byte, size int, trials []uint16, eps int, slack int)
 // Requires: AVX, AVX2
 TEXT ·shuffleAVX2(SB), NOSPLIT, $0-96
 	MOVQ         cells+32(FP), AX
-	MOVQ         tines_base+8(FP), CX
-	MOVQ         tines_len+16(FP), DX
+	MOVQ         neighbours_base+8(FP), CX
+	MOVQ         neighbours_len+16(FP), DX
 	IMUL3Q       $0x00000100, DX, DX
 	ADDQ         CX, DX
 	MOVQ         slack+88(FP), BX
@@ -435,7 +435,7 @@ trial4:
 	VPMAXUB      Y6, Y4, Y4
 	MOVQ         CX, R12
 
-tine5:
+neighbour5:
 	MOVL           4(R11), R13
 	ADDQ           AX, R13
 	VPBROADCASTD   (R11), Y6
@@ -493,7 +493,7 @@ tine5:
 	ADDQ           $0x08, R11
 	ADDQ           $0x00000100, R12
 	CMPQ           R12, DX
-	JB             tine5
+	JB             neighbour5
 	VPADDB         Y0, Y0, Y2
 	VPMAXUB        Y2, Y5, Y3
 	VPCMPEQB       Y2, Y3, Y2
@@ -512,7 +512,7 @@ tine5:
 	JB             trial4
 	MOVQ           CX, BX
 
-tine6:
+neighbour6:
 	MOVL         4(R11), SI
 	ADDQ         AX, SI
 	VPBROADCASTD (R11), Y4
@@ -543,7 +543,7 @@ tine6:
 	ADDQ         $0x08, R11
 	ADDQ         $0x00000100, BX
 	CMPQ         BX, DX
-	JB           tine6
+	JB           neighbour6
 
 other3:
 	MOVQ         eps+80(FP), BX
@@ -590,7 +590,7 @@ trial8:
 	VPMAXUB      Y6, Y4, Y4
 	MOVQ         CX, R12
 
-tine9:
+neighbour9:
 	MOVL           4(R11), R13
 	ADDQ           AX, R13
 	VPBROADCASTD   (R11), Y6
@@ -665,7 +665,7 @@ tine9:
 	ADDQ           $0x08, R11
 	ADDQ           $0x00000100, R12
 	CMPQ           R12, DX
-	JB             tine9
+	JB             neighbour9
 	VPADDB         Y0, Y0, Y2
 	VPMAXUB        Y2, Y5, Y3
 	VPCMPEQB       Y2, Y3, Y2
@@ -684,7 +684,7 @@ tine9:
 	JB             trial8
 	MOVQ           CX, BX
 
-tine10:
+neighbour10:
 	MOVL         4(R11), SI
 	ADDQ         AX, SI
 	VPBROADCASTD (R11), Y4
@@ -715,7 +715,7 @@ tine10:
 	ADDQ         $0x08, R11
 	ADDQ         $0x00000100, BX
 	CMPQ         BX, DX
-	JB           tine10
+	JB           neighbour10
 
 other7:
 	MOVQ         eps+80(FP), BX
@@ -762,7 +762,7 @@ trial12:
 	VPMAXUB      Y6, Y4, Y4
 	MOVQ         CX, R12
 
-tine13:
+neighbour13:
 	MOVL           4(R11), R13
 	ADDQ           AX, R13
 	VPBROADCASTD   (R11), Y6
@@ -854,7 +854,7 @@ tine13:
 	ADDQ           $0x08, R11
 	ADDQ           $0x00000100, R12
 	CMPQ           R12, DX
-	JB             tine13
+	JB             neighbour13
 	VPADDB         Y0, Y0, Y2
 	VPMAXUB        Y2, Y5, Y3
 	VPCMPEQB       Y2, Y3, Y2
@@ -873,7 +873,7 @@ tine13:
 	JB             trial12
 	MOVQ           CX, BX
 
-tine14:
+neighbour14:
 	MOVL         4(R11), SI
 	ADDQ         AX, SI
 	VPBROADCASTD (R11), Y4
@@ -904,7 +904,7 @@ tine14:
 	ADDQ         $0x08, R11
 	ADDQ         $0x00000100, BX
 	CMPQ         BX, DX
-	JB           tine14
+	JB           neighbour14
 
 other11:
 	MOVQ         eps+80(FP), BX
@@ -951,7 +951,7 @@ trial16:
 	VPMAXUB      Y6, Y4, Y4
 	MOVQ         CX, R12
 
-tine17:
+neighbour17:
 	MOVL           4(R11), R13
 	ADDQ           AX, R13
 	VPBROADCASTD   (R11), Y6
@@ -1077,7 +1077,7 @@ tine17:
 	ADDQ           $0x08, R11
 	ADDQ           $0x00000100, R12
 	CMPQ           R12, DX
-	JB             tine17
+	JB             neighbour17
 	VPADDB         Y0, Y0, Y2
 	VPMAXUB        Y2, Y5, Y3
 	VPCMPEQB       Y2, Y3, Y2
@@ -1096,7 +1096,7 @@ tine17:
 	JB             trial16
 	MOVQ           CX, BX
 
-tine18:
+neighbour18:
 	MOVL         4(R11), SI
 	ADDQ         AX, SI
 	VPBROADCASTD (R11), Y4
@@ -1127,7 +1127,7 @@ tine18:
 	ADDQ         $0x08, R11
 	ADDQ         $0x00000100, BX
 	CMPQ         BX, DX
-	JB           tine18
+	JB           neighbour18
 
 other15:
 	MOVQ         eps+80(FP), BX
@@ -1174,7 +1174,7 @@ trial20:
 	VPMAXUB      Y6, Y4, Y4
 	MOVQ         CX, R12
 
-tine21:
+neighbour21:
 	MOVL           4(R11), R13
 	ADDQ           AX, R13
 	VPBROADCASTD   (R11), Y6
@@ -1351,7 +1351,7 @@ tine21:
 	ADDQ           $0x08, R11
 	ADDQ           $0x00000100, R12
 	CMPQ           R12, DX
-	JB             tine21
+	JB             neighbour21
 	VPADDB         Y0, Y0, Y2
 	VPMAXUB        Y2, Y5, Y3
 	VPCMPEQB       Y2, Y3, Y2
@@ -1370,7 +1370,7 @@ tine21:
 	JB             trial20
 	MOVQ           CX, BX
 
-tine22:
+neighbour22:
 	MOVL         4(R11), SI
 	ADDQ         AX, SI
 	VPBROADCASTD (R11), Y4
@@ -1401,7 +1401,7 @@ tine22:
 	ADDQ         $0x08, R11
 	ADDQ         $0x00000100, BX
 	CMPQ         BX, DX
-	JB           tine22
+	JB           neighbour22
 
 other19:
 	MOVQ         eps+80(FP), BX
@@ -1448,7 +1448,7 @@ trial24:
 	VPMAXUB      Y6, Y4, Y4
 	MOVQ         CX, R12
 
-tine25:
+neighbour25:
 	MOVL           4(R11), R13
 	ADDQ           AX, R13
 	VPBROADCASTD   (R11), Y6
@@ -1682,7 +1682,7 @@ tine25:
 	ADDQ           $0x08, R11
 	ADDQ           $0x00000100, R12
 	CMPQ           R12, DX
-	JB             tine25
+	JB             neighbour25
 	VPADDB         Y0, Y0, Y2
 	VPMAXUB        Y2, Y5, Y3
 	VPCMPEQB       Y2, Y3, Y2
@@ -1701,7 +1701,7 @@ tine25:
 	JB             trial24
 	MOVQ           CX, BX
 
-tine26:
+neighbour26:
 	MOVL         4(R11), SI
 	ADDQ         AX, SI
 	VPBROADCASTD (R11), Y4
@@ -1732,7 +1732,7 @@ tine26:
 	ADDQ         $0x08, R11
 	ADDQ         $0x00000100, BX
 	CMPQ         BX, DX
-	JB           tine26
+	JB           neighbour26
 
 other23:
 	MOVQ         eps+80(FP), BX
@@ -1779,7 +1779,7 @@ trial28:
 	VPMAXUB      Y6, Y4, Y4
 	MOVQ         CX, R12
 
-tine29:
+neighbour29:
 	MOVL           4(R11), R13
 	ADDQ           AX, R13
 	VPBROADCASTD   (R11), Y6
@@ -2064,7 +2064,7 @@ tine29:
 	ADDQ           $0x08, R11
 	ADDQ           $0x00000100, R12
 	CMPQ           R12, DX
-	JB             tine29
+	JB             neighbour29
 	VPADDB         Y0, Y0, Y2
 	VPMAXUB        Y2, Y5, Y3
 	VPCMPEQB       Y2, Y3, Y2
@@ -2082,7 +2082,7 @@ tine29:
 	CMPQ           R8, R9
 	JB             trial28
 
-tine30:
+neighbour30:
 	MOVL         4(R11), BX
 	ADDQ         AX, BX
 	VPBROADCASTD (R11), Y0
@@ -2113,19 +2113,19 @@ tine30:
 	ADDQ         $0x08, R11
 	ADDQ         $0x00000100, CX
 	CMPQ         CX, DX
-	JB           tine30
+	JB           neighbour30
 
 other27:
 	VZEROUPPER
 	RET
 
-// func matchAVX2(centres *byte, tines []byte, centre uint32, pix []uint32, stride int, slack int) uint64
+// func matchAVX2(centres *byte, neighbours []byte, centre uint32, pix []uint32, stride int, slack int) uint64
 // Requires: AVX, AVX2
 TEXT ·matchAVX2(SB), NOSPLIT, $0-88
 	MOVQ         centres+0(FP), AX
 	MOVQ         pix_base+40(FP), CX
-	MOVQ         tines_base+8(FP), DX
-	MOVQ         tines_len+16(FP), BX
+	MOVQ         neighbours_base+8(FP), DX
+	MOVQ         neighbours_len+16(FP), BX
 	IMUL3Q       $0x00000200, BX, BX
 	ADDQ         DX, BX
 	MOVL         centre+32(FP), SI
@@ -2150,7 +2150,7 @@ TEXT ·matchAVX2(SB), NOSPLIT, $0-88
 	VMOVMSKPS    Y4, DI
 	MOVQ         DX, R8
 
-tine32:
+neighbour32:
 	TESTQ      DI, DI
 	JZ         done31
 	VMOVDQU    (R8), Y4
@@ -2172,7 +2172,7 @@ tine32:
 	ANDQ       R9, DI
 	ADDQ       $0x00000200, R8
 	CMPQ       R8, BX
-	JB         tine32
+	JB         neighbour32
 	SHLQ       $0x00, DI
 	ORQ        DI, SI
 
@@ -2186,7 +2186,7 @@ done31:
 	VMOVMSKPS Y4, DI
 	MOVQ      DX, R8
 
-tine34:
+neighbour34:
 	TESTQ      DI, DI
 	JZ         done33
 	VMOVDQU    32(R8), Y4
@@ -2208,7 +2208,7 @@ tine34:
 	ANDQ       R9, DI
 	ADDQ       $0x00000200, R8
 	CMPQ       R8, BX
-	JB         tine34
+	JB         neighbour34
 	SHLQ       $0x08, DI
 	ORQ        DI, SI
 
@@ -2222,7 +2222,7 @@ done33:
 	VMOVMSKPS Y4, DI
 	MOVQ      DX, R8
 
-tine36:
+neighbour36:
 	TESTQ      DI, DI
 	JZ         done35
 	VMOVDQU    64(R8), Y4
@@ -2244,7 +2244,7 @@ tine36:
 	ANDQ       R9, DI
 	ADDQ       $0x00000200, R8
 	CMPQ       R8, BX
-	JB         tine36
+	JB         neighbour36
 	SHLQ       $0x10, DI
 	ORQ        DI, SI
 
@@ -2258,7 +2258,7 @@ done35:
 	VMOVMSKPS Y4, DI
 	MOVQ      DX, R8
 
-tine38:
+neighbour38:
 	TESTQ      DI, DI
 	JZ         done37
 	VMOVDQU    96(R8), Y4
@@ -2280,7 +2280,7 @@ tine38:
 	ANDQ       R9, DI
 	ADDQ       $0x00000200, R8
 	CMPQ       R8, BX
-	JB         tine38
+	JB         neighbour38
 	SHLQ       $0x18, DI
 	ORQ        DI, SI
 
@@ -2294,7 +2294,7 @@ done37:
 	VMOVMSKPS Y4, DI
 	MOVQ      DX, R8
 
-tine40:
+neighbour40:
 	TESTQ      DI, DI
 	JZ         done39
 	VMOVDQU    128(R8), Y4
@@ -2316,7 +2316,7 @@ tine40:
 	ANDQ       R9, DI
 	ADDQ       $0x00000200, R8
 	CMPQ       R8, BX
-	JB         tine40
+	JB         neighbour40
 	SHLQ       $0x20, DI
 	ORQ        DI, SI
 
@@ -2330,7 +2330,7 @@ done39:
 	VMOVMSKPS Y4, DI
 	MOVQ      DX, R8
 
-tine42:
+neighbour42:
 	TESTQ      DI, DI
 	JZ         done41
 	VMOVDQU    160(R8), Y4
@@ -2352,7 +2352,7 @@ tine42:
 	ANDQ       R9, DI
 	ADDQ       $0x00000200, R8
 	CMPQ       R8, BX
-	JB         tine42
+	JB         neighbour42
 	SHLQ       $0x28, DI
 	ORQ        DI, SI
 
@@ -2366,7 +2366,7 @@ done41:
 	VMOVMSKPS Y4, DI
 	MOVQ      DX, R8
 
-tine44:
+neighbour44:
 	TESTQ      DI, DI
 	JZ         done43
 	VMOVDQU    192(R8), Y4
@@ -2388,7 +2388,7 @@ tine44:
 	ANDQ       R9, DI
 	ADDQ       $0x00000200, R8
 	CMPQ       R8, BX
-	JB         tine44
+	JB         neighbour44
 	SHLQ       $0x30, DI
 	ORQ        DI, SI
 
@@ -2401,7 +2401,7 @@ done43:
 	VPCMPEQD  Y3, Y0, Y0
 	VMOVMSKPS Y0, AX
 
-tine46:
+neighbour46:
 	TESTQ      AX, AX
 	JZ         done45
 	VMOVDQU    224(DX), Y0
@@ -2423,7 +2423,7 @@ tine46:
 	ANDQ       DI, AX
 	ADDQ       $0x00000200, DX
 	CMPQ       DX, BX
-	JB         tine46
+	JB         neighbour46
 	SHLQ       $0x38, AX
 	ORQ        AX, SI
 
@@ -2432,12 +2432,12 @@ done45:
 	VZEROUPPER
 	RET
 
-// func shuffleAVX512(matches *byte, tines []byte, cells *byte, records *byte, size int, trials []uint16, eps int, slack int)
+// func shuffleAVX512(matches *byte, neighbours []byte, cells *byte, records *byte, size int, trials []uint16, eps int, slack int)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·shuffleAVX512(SB), NOSPLIT, $0-96
 	MOVQ         cells+32(FP), AX
-	MOVQ         tines_base+8(FP), CX
-	MOVQ         tines_len+16(FP), DX
+	MOVQ         neighbours_base+8(FP), CX
+	MOVQ         neighbours_len+16(FP), DX
 	IMUL3Q       $0x00000100, DX, DX
 	ADDQ         CX, DX
 	MOVQ         slack+88(FP), BX
@@ -2477,7 +2477,7 @@ trial2:
 	VPMAXUB      Z3, Z2, Z2
 	MOVQ         CX, R12
 
-tine3:
+neighbour3:
 	MOVL            4(R11), R13
 	ADDQ            AX, R13
 	VPBROADCASTD    (R11), Z3
@@ -2511,7 +2511,7 @@ tine3:
 	ADDQ            $0x08, R11
 	ADDQ            $0x00000100, R12
 	CMPQ            R12, DX
-	JB              tine3
+	JB              neighbour3
 	VPADDB          Z0, Z0, Z3
 	VPCMPUB         $0x02, Z3, Z2, K1
 	VPMOVM2B        K1, Z2
@@ -2524,7 +2524,7 @@ tine3:
 	JB              trial2
 	MOVQ            CX, BX
 
-tine4:
+neighbour4:
 	MOVL         4(R11), SI
 	ADDQ         AX, SI
 	VPBROADCASTD (R11), Z2
@@ -2543,7 +2543,7 @@ tine4:
 	ADDQ         $0x08, R11
 	ADDQ         $0x00000100, BX
 	CMPQ         BX, DX
-	JB           tine4
+	JB           neighbour4
 
 other1:
 	MOVQ   eps+80(FP), BX
@@ -2577,7 +2577,7 @@ trial6:
 	VPMAXUB      Z3, Z2, Z2
 	MOVQ         CX, R12
 
-tine7:
+neighbour7:
 	MOVL            4(R11), R13
 	ADDQ            AX, R13
 	VPBROADCASTD    (R11), Z3
@@ -2621,7 +2621,7 @@ tine7:
 	ADDQ            $0x08, R11
 	ADDQ            $0x00000100, R12
 	CMPQ            R12, DX
-	JB              tine7
+	JB              neighbour7
 	VPADDB          Z0, Z0, Z3
 	VPCMPUB         $0x02, Z3, Z2, K1
 	VPMOVM2B        K1, Z2
@@ -2634,7 +2634,7 @@ tine7:
 	JB              trial6
 	MOVQ            CX, BX
 
-tine8:
+neighbour8:
 	MOVL         4(R11), SI
 	ADDQ         AX, SI
 	VPBROADCASTD (R11), Z2
@@ -2653,7 +2653,7 @@ tine8:
 	ADDQ         $0x08, R11
 	ADDQ         $0x00000100, BX
 	CMPQ         BX, DX
-	JB           tine8
+	JB           neighbour8
 
 other5:
 	MOVQ   eps+80(FP), BX
@@ -2687,7 +2687,7 @@ trial10:
 	VPMAXUB      Z3, Z2, Z2
 	MOVQ         CX, R12
 
-tine11:
+neighbour11:
 	MOVL            4(R11), R13
 	ADDQ            AX, R13
 	VPBROADCASTD    (R11), Z3
@@ -2741,7 +2741,7 @@ tine11:
 	ADDQ            $0x08, R11
 	ADDQ            $0x00000100, R12
 	CMPQ            R12, DX
-	JB              tine11
+	JB              neighbour11
 	VPADDB          Z0, Z0, Z3
 	VPCMPUB         $0x02, Z3, Z2, K1
 	VPMOVM2B        K1, Z2
@@ -2754,7 +2754,7 @@ tine11:
 	JB              trial10
 	MOVQ            CX, BX
 
-tine12:
+neighbour12:
 	MOVL         4(R11), SI
 	ADDQ         AX, SI
 	VPBROADCASTD (R11), Z2
@@ -2773,7 +2773,7 @@ tine12:
 	ADDQ         $0x08, R11
 	ADDQ         $0x00000100, BX
 	CMPQ         BX, DX
-	JB           tine12
+	JB           neighbour12
 
 other9:
 	MOVQ   eps+80(FP), BX
@@ -2807,7 +2807,7 @@ trial14:
 	VPMAXUB      Z3, Z2, Z2
 	MOVQ         CX, R12
 
-tine15:
+neighbour15:
 	MOVL            4(R11), R13
 	ADDQ            AX, R13
 	VPBROADCASTD    (R11), Z3
@@ -2881,7 +2881,7 @@ tine15:
 	ADDQ            $0x08, R11
 	ADDQ            $0x00000100, R12
 	CMPQ            R12, DX
-	JB              tine15
+	JB              neighbour15
 	VPADDB          Z0, Z0, Z3
 	VPCMPUB         $0x02, Z3, Z2, K1
 	VPMOVM2B        K1, Z2
@@ -2894,7 +2894,7 @@ tine15:
 	JB              trial14
 	MOVQ            CX, BX
 
-tine16:
+neighbour16:
 	MOVL         4(R11), SI
 	ADDQ         AX, SI
 	VPBROADCASTD (R11), Z2
@@ -2913,7 +2913,7 @@ tine16:
 	ADDQ         $0x08, R11
 	ADDQ         $0x00000100, BX
 	CMPQ         BX, DX
-	JB           tine16
+	JB           neighbour16
 
 other13:
 	MOVQ   eps+80(FP), BX
@@ -2947,7 +2947,7 @@ trial18:
 	VPMAXUB      Z3, Z2, Z2
 	MOVQ         CX, R12
 
-tine19:
+neighbour19:
 	MOVL            4(R11), R13
 	ADDQ            AX, R13
 	VPBROADCASTD    (R11), Z3
@@ -3051,7 +3051,7 @@ tine19:
 	ADDQ            $0x08, R11
 	ADDQ            $0x00000100, R12
 	CMPQ            R12, DX
-	JB              tine19
+	JB              neighbour19
 	VPADDB          Z0, Z0, Z3
 	VPCMPUB         $0x02, Z3, Z2, K1
 	VPMOVM2B        K1, Z2
@@ -3064,7 +3064,7 @@ tine19:
 	JB              trial18
 	MOVQ            CX, BX
 
-tine20:
+neighbour20:
 	MOVL         4(R11), SI
 	ADDQ         AX, SI
 	VPBROADCASTD (R11), Z2
@@ -3083,7 +3083,7 @@ tine20:
 	ADDQ         $0x08, R11
 	ADDQ         $0x00000100, BX
 	CMPQ         BX, DX
-	JB           tine20
+	JB           neighbour20
 
 other17:
 	MOVQ   eps+80(FP), BX
@@ -3117,7 +3117,7 @@ trial22:
 	VPMAXUB      Z3, Z2, Z2
 	MOVQ         CX, R12
 
-tine23:
+neighbour23:
 	MOVL            4(R11), R13
 	ADDQ            AX, R13
 	VPBROADCASTD    (R11), Z3
@@ -3254,7 +3254,7 @@ tine23:
 	ADDQ            $0x08, R11
 	ADDQ            $0x00000100, R12
 	CMPQ            R12, DX
-	JB              tine23
+	JB              neighbour23
 	VPADDB          Z0, Z0, Z3
 	VPCMPUB         $0x02, Z3, Z2, K1
 	VPMOVM2B        K1, Z2
@@ -3267,7 +3267,7 @@ tine23:
 	JB              trial22
 	MOVQ            CX, BX
 
-tine24:
+neighbour24:
 	MOVL         4(R11), SI
 	ADDQ         AX, SI
 	VPBROADCASTD (R11), Z2
@@ -3286,7 +3286,7 @@ tine24:
 	ADDQ         $0x08, R11
 	ADDQ         $0x00000100, BX
 	CMPQ         BX, DX
-	JB           tine24
+	JB           neighbour24
 
 other21:
 	MOVQ   eps+80(FP), BX
@@ -3320,7 +3320,7 @@ trial26:
 	VPMAXUB      Z3, Z2, Z2
 	MOVQ         CX, R12
 
-tine27:
+neighbour27:
 	MOVL            4(R11), R13
 	ADDQ            AX, R13
 	VPBROADCASTD    (R11), Z3
@@ -3487,7 +3487,7 @@ tine27:
 	ADDQ            $0x08, R11
 	ADDQ            $0x00000100, R12
 	CMPQ            R12, DX
-	JB              tine27
+	JB              neighbour27
 	VPADDB          Z0, Z0, Z3
 	VPCMPUB         $0x02, Z3, Z2, K1
 	VPMOVM2B        K1, Z2
@@ -3499,7 +3499,7 @@ tine27:
 	CMPQ            R8, R9
 	JB              trial26
 
-tine28:
+neighbour28:
 	MOVL         4(R11), BX
 	ADDQ         AX, BX
 	VPBROADCASTD (R11), Z0
@@ -3518,19 +3518,19 @@ tine28:
 	ADDQ         $0x08, R11
 	ADDQ         $0x00000100, CX
 	CMPQ         CX, DX
-	JB           tine28
+	JB           neighbour28
 
 other25:
 	VZEROUPPER
 	RET
 
-// func matchAVX512(centres *byte, tines []byte, centre uint32, pix []uint32, stride int, slack int) uint64
+// func matchAVX512(centres *byte, neighbours []byte, centre uint32, pix []uint32, stride int, slack int) uint64
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·matchAVX512(SB), NOSPLIT, $0-88
 	MOVQ         centres+0(FP), AX
 	MOVQ         pix_base+40(FP), CX
-	MOVQ         tines_base+8(FP), DX
-	MOVQ         tines_len+16(FP), BX
+	MOVQ         neighbours_base+8(FP), DX
+	MOVQ         neighbours_len+16(FP), BX
 	IMUL3Q       $0x00000200, BX, BX
 	ADDQ         DX, BX
 	MOVL         centre+32(FP), SI
@@ -3555,7 +3555,7 @@ TEXT ·matchAVX512(SB), NOSPLIT, $0-88
 	KMOVW        K1, DI
 	MOVQ         DX, R8
 
-tine30:
+neighbour30:
 	TESTQ      DI, DI
 	JZ         done29
 	VMOVDQU64  (R8), Z4
@@ -3577,7 +3577,7 @@ tine30:
 	ANDQ       R9, DI
 	ADDQ       $0x00000200, R8
 	CMPQ       R8, BX
-	JB         tine30
+	JB         neighbour30
 	SHLQ       $0x00, DI
 	ORQ        DI, SI
 
@@ -3591,7 +3591,7 @@ done29:
 	KMOVW     K1, DI
 	MOVQ      DX, R8
 
-tine32:
+neighbour32:
 	TESTQ      DI, DI
 	JZ         done31
 	VMOVDQU64  64(R8), Z4
@@ -3613,7 +3613,7 @@ tine32:
 	ANDQ       R9, DI
 	ADDQ       $0x00000200, R8
 	CMPQ       R8, BX
-	JB         tine32
+	JB         neighbour32
 	SHLQ       $0x10, DI
 	ORQ        DI, SI
 
@@ -3627,7 +3627,7 @@ done31:
 	KMOVW     K1, DI
 	MOVQ      DX, R8
 
-tine34:
+neighbour34:
 	TESTQ      DI, DI
 	JZ         done33
 	VMOVDQU64  128(R8), Z4
@@ -3649,7 +3649,7 @@ tine34:
 	ANDQ       R9, DI
 	ADDQ       $0x00000200, R8
 	CMPQ       R8, BX
-	JB         tine34
+	JB         neighbour34
 	SHLQ       $0x20, DI
 	ORQ        DI, SI
 
@@ -3662,7 +3662,7 @@ done33:
 	VPCMPEQD  Z3, Z0, K1
 	KMOVW     K1, AX
 
-tine36:
+neighbour36:
 	TESTQ      AX, AX
 	JZ         done35
 	VMOVDQU64  192(DX), Z0
@@ -3684,7 +3684,7 @@ tine36:
 	ANDQ       DI, AX
 	ADDQ       $0x00000200, DX
 	CMPQ       DX, BX
-	JB         tine36
+	JB         neighbour36
 	SHLQ       $0x30, AX
 	ORQ        AX, SI
 

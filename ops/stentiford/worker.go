@@ -129,7 +129,7 @@ func (w *worker) score(ctx context.Context) error {
 		for number := range groups {
 			w.load(number, (*[lanes]point)(points[number*lanes:]))
 			if i == 0 {
-				w.runner.start(&w.group, w.trials.opening)
+				w.runner.start(&w.group, w.trials.firstFork)
 			}
 			if err := w.run(ctx, b); err != nil {
 				return err

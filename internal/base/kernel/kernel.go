@@ -8,7 +8,8 @@
 // The length of dst sets the amount of work. A pointwise kernel's dst may be one of its inputs.
 package kernel
 
-//go:generate go -C ../../tools run ./vectorize ../base/kernel scalar.go pointwise.go colour.go cone.go filter.go matrix.go pyramid.go
+//go:generate -command vectorize go -C ../../tools run ./vectorize ../base/kernel
+//go:generate vectorize scalar.go pointwise.go colour.go cone.go filter.go matrix.go pyramid.go
 
 // A path is a family of instructions that kernels can run on. Each architecture numbers its own from plain up.
 type path int

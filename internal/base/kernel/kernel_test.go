@@ -18,7 +18,9 @@ type inputs struct {
 }
 
 func newInputs(rng *rand.Rand, n int) inputs {
-	awkward := []float32{0, float32(math.Copysign(0, -1)), 1, -1, 0.5, Tiny, -Tiny, 9e-7, 1e-40, Limit, -Limit, 27, 65535.4}
+	awkward := []float32{
+		0, float32(math.Copysign(0, -1)), 1, -1, 0.5, Tiny, -Tiny, 9e-7, 1e-40, Limit, -Limit, 27, 65535.4,
+	}
 	in := inputs{n: n, levels: make([]uint16, 8*n+16)}
 	for i := range in.levels {
 		in.levels[i] = uint16(rng.Uint32())
@@ -61,9 +63,11 @@ func calls() map[string]call {
 		"Compete": func(dst []float32, in inputs) {
 			Compete(dst[:in.n], in.rows[0], in.rows[1], in.rows[2], in.rows[3], 0.3)
 		},
-		"Hue":         func(dst []float32, in inputs) { Hue(dst[:in.n], in.rows[0], in.rows[1], in.rows[2]) },
-		"Intensity":   func(dst []float32, in inputs) { Intensity(dst[:in.n], in.rows[0], in.rows[1], in.rows[2]) },
-		"Cone":        func(dst []float32, in inputs) { Cone(dst[:in.n], in.rows[0], in.rows[1], in.rows[2], in.rows[3]) },
+		"Hue":       func(dst []float32, in inputs) { Hue(dst[:in.n], in.rows[0], in.rows[1], in.rows[2]) },
+		"Intensity": func(dst []float32, in inputs) { Intensity(dst[:in.n], in.rows[0], in.rows[1], in.rows[2]) },
+		"Cone": func(dst []float32, in inputs) {
+			Cone(dst[:in.n], in.rows[0], in.rows[1], in.rows[2], in.rows[3])
+		},
 		"FromLevels":  func(dst []float32, in inputs) { FromLevels(dst[:in.n], in.levels) },
 		"RoundLevels": whole(func(dst []uint16, in inputs) { RoundLevels(dst[:in.n], in.rows[0]) }),
 		"BlendToLevels": whole(func(dst []uint16, in inputs) {
@@ -83,11 +87,19 @@ func calls() map[string]call {
 			BlendChroma(chroma, in.bytes, in.bytes[1:], in.bytes[2:], in.bytes[3:], 6)
 			FromYCbCr(dst[:in.n], dst[in.n:], dst[2*in.n:], in.bytes, chroma, []float32{16, 1.2, 1.6, 0.4, 0.8, 2})
 		}),
-		"Fade":          func(dst []float32, in inputs) { Fade(dst, in.rows[0], in.rows[1], -2, 7, in.n, 2, in.n+in.n/2) },
-		"Combine":       func(dst []float32, in inputs) { Combine(dst[:in.n], in.rows[0][:5], in.rows[1], in.n+1) },
-		"CombineLevels": func(dst []float32, in inputs) { CombineLevels(dst[:in.n], in.rows[0][:5], in.levels, in.n+1) },
-		"Moments":       func(dst []float32, in inputs) { Moments(dst[:in.n], dst[in.n:], in.rows[0], 5, in.n+1, 0.3) },
-		"Extremes":      func(dst []float32, in inputs) { Extremes(dst[:in.n], dst[in.n:], in.rows[0], in.rows[1], 5, in.n+1) },
+		"Fade": func(dst []float32, in inputs) {
+			Fade(dst, in.rows[0], in.rows[1], -2, 7, in.n, 2, in.n+in.n/2)
+		},
+		"Combine": func(dst []float32, in inputs) { Combine(dst[:in.n], in.rows[0][:5], in.rows[1], in.n+1) },
+		"CombineLevels": func(dst []float32, in inputs) {
+			CombineLevels(dst[:in.n], in.rows[0][:5], in.levels, in.n+1)
+		},
+		"Moments": func(dst []float32, in inputs) {
+			Moments(dst[:in.n], dst[in.n:], in.rows[0], 5, in.n+1, 0.3)
+		},
+		"Extremes": func(dst []float32, in inputs) {
+			Extremes(dst[:in.n], dst[in.n:], in.rows[0], in.rows[1], 5, in.n+1)
+		},
 		"Contrast": func(dst []float32, in inputs) {
 			Contrast(dst, in.rows[0], in.rows[1][:in.n], in.rows[2], in.rows[3][:3], in.n)
 		},
@@ -119,11 +131,13 @@ func calls() map[string]call {
 		all[name] = func(dst []float32, in inputs) { f(dst[:in.n], in.rows[0][1:], in.rows[1]) }
 	}
 	for name, f := range map[string]func(dst, src []float32, offsets []int, weights []float32){
-		"Weigh": Weigh, "Blur5": Blur5, "Blur7": Blur7, "Blur11": Blur11, "Slope5": Slope5, "Greatest": Greatest, "Least": Least,
+		"Weigh": Weigh, "Blur5": Blur5, "Blur7": Blur7, "Blur11": Blur11, "Slope5": Slope5,
+		"Greatest": Greatest, "Least": Least,
 		"Weigh2": Weigh2, "Greatest5": Greatest5, "Least5": Least5,
 	} {
 		all[name] = func(dst []float32, in inputs) {
-			f(dst[:in.n], in.rows[0], []int{3 * in.n, 0, in.n, 2 * in.n, 5 * in.n, 9, 1, 2, 3, 4, 4 * in.n}, in.rows[1][:11])
+			offsets := []int{3 * in.n, 0, in.n, 2 * in.n, 5 * in.n, 9, 1, 2, 3, 4, 4 * in.n}
+			f(dst[:in.n], in.rows[0], offsets, in.rows[1][:11])
 		}
 	}
 	return all
@@ -183,14 +197,14 @@ func TestExpAndLog2AreAccurate(t *testing.T) {
 	got := make([]float32, 1)
 	for x := float32(-27); x <= 27; x += 0.0013 {
 		Exp(got, []float32{x})
-		if math.Abs(float64(got[0])/math.Exp(float64(x))-1) > 4e-7 {
+		if !(math.Abs(float64(got[0])/math.Exp(float64(x))-1) <= 4e-7) {
 			t.Fatalf("exp %g = %g, want %g", x, got[0], math.Exp(float64(x)))
 		}
 	}
 	for x := float32(Tiny); x <= Limit; x *= 1.0007 {
 		want := math.Log2(float64(x))
 		Log2(got, []float32{-x})
-		if math.Abs(float64(got[0])-want) > 4e-7*math.Abs(want) {
+		if !(math.Abs(float64(got[0])-want) <= 4e-7*math.Abs(want)) {
 			t.Fatalf("log2 %g = %g, want %g", x, got[0], want)
 		}
 	}

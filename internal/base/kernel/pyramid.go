@@ -17,9 +17,12 @@ func reduceDownGo(dst, even, odd, near, far []float32, pairs, dstStride, stride 
 	for k := range pairs {
 		for i := range near {
 			a, b := even[k*stride+i], odd[k*stride+i]
-			dst[k*dstStride+i] = closing(near[i], a, b, five)
-			near[i] = middle(far[i], a, b, ten)
-			far[i] = opening(a, b, five)
+			finished := closing(near[i], a, b, five)
+			next := middle(far[i], a, b, ten)
+			last := opening(a, b, five)
+			dst[k*dstStride+i] = finished
+			near[i] = next
+			far[i] = last
 		}
 	}
 }

@@ -1008,9 +1008,9 @@ func ReduceDown(dst, even, odd, near, far []float32, pairs, dstStride, stride in
 		if i := len(near) - 1; i >= 0 {
 			_ = even[k*stride+i]
 			_ = odd[k*stride+i]
-			_ = dst[k*dstStride+i]
 			_ = near[i]
 			_ = far[i]
+			_ = dst[k*dstStride+i]
 		}
 	}
 	switch widest {

@@ -7,7 +7,7 @@ import (
 	"strconv"
 )
 
-// Exp returns e^x.
+// Exp returns e^x, as 2^n·e^r with |r| ≤ ½ ln 2. It sums the Taylor series of e^r by Horner's rule.
 func Exp(x float64) float64 {
 	x = min(max(x, -800), 800)
 	n := math.Round(x * math.Log2E)
@@ -19,7 +19,8 @@ func Exp(x float64) float64 {
 	return math.Ldexp(sum, int(n))
 }
 
-// Log returns the natural logarithm of a positive x.
+// Log returns the natural logarithm of a positive x, as e·ln 2 + ln m for x = m·2^e.
+// It sums the series ln m = 2(s + s³/3 + s⁵/5 + …), where s = (m − 1)/(m + 1).
 func Log(x float64) float64 {
 	m, e := math.Frexp(x)
 	if m < math.Sqrt2/2 {
@@ -35,6 +36,7 @@ func Log(x float64) float64 {
 }
 
 // SinCos returns the sine and cosine of an angle given in whole turns.
+// It reduces the angle to within an eighth of a turn of an axis, and sums the Taylor series.
 func SinCos(turns float64) (sin, cos float64) {
 	turns = math.Mod(turns, 1)
 	quarter := math.Round(4 * turns)

@@ -7,7 +7,7 @@ import (
 
 func TestAgreesWithMath(t *testing.T) {
 	near := func(name string, x, got, want float64) {
-		if math.Abs(got-want) > 1e-13*max(1, math.Abs(want)) {
+		if !(math.Abs(got-want) <= 1e-13*max(1, math.Abs(want))) {
 			t.Fatalf("%s(%g) = %g, want %g", name, x, got, want)
 		}
 	}

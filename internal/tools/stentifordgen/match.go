@@ -5,28 +5,30 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// tineSize is that of a double word of offset, and then one of colour, for each lane.
-const tineSize = 8 * lanes
+// neighbourSize is that of a double word of offset, and then one of colour, for each lane.
+const neighbourSize = 8 * lanes
 
 // match emits the kernel that runs one trial by gathering, with a double word to a lane.
 // It leaves each vector of lanes as soon as all of them have mismatched.
 func (e *emitter) match() {
-	const signature = "func(centres *byte, tines []byte, centre uint32, pix []uint32, stride, slack int) uint64"
+	const signature = "func(centres *byte, neighbours []byte, centre uint32, pix []uint32, stride, slack int) uint64"
 	e.function("match", signature, func() {
 		centres, pix := e.argument("centres"), e.Load(e.Param("pix").Base(), e.GP64())
-		firstTine, end := e.slice("tines", tineSize)
+		firstNeighbour, end := e.slice("neighbours", neighbourSize)
 		centre := e.GP64()
 		e.Load(e.Param("centre"), centre.As32())
 		there, stride := e.spread(e.VPBROADCASTD, centre), e.spread(e.VPBROADCASTD, e.argument("stride"))
 		slack, zero, matched := e.spread(e.VPBROADCASTB, e.argument("slack")), e.bytesOf(0), e.GP64()
 		e.XORQ(matched, matched)
 		for offset := 0; offset < 4*lanes; offset += e.width {
-			alive, tine, done := e.alike(there, at(centres, offset), slack, zero), e.clone(firstTine), e.newLabel("done")
-			e.loop("tine", tine, end, tineSize, func() {
+			alive := e.alike(there, at(centres, offset), slack, zero)
+			neighbour := e.clone(firstNeighbour)
+			done := e.newLabel("done")
+			e.loop("neighbour", neighbour, end, neighbourSize, func() {
 				e.TESTQ(alive, alive)
 				e.JZ(operand.LabelRef(done))
-				colours := e.gather(pix, e.indexes(at(tine, offset), stride), zero)
-				e.ANDQ(e.alike(colours, at(tine, 4*lanes+offset), slack, zero), alive)
+				colours := e.gather(pix, e.indexes(at(neighbour, offset), stride), zero)
+				e.ANDQ(e.alike(colours, at(neighbour, 4*lanes+offset), slack, zero), alive)
 			})
 			e.SHLQ(operand.U8(offset/4), alive)
 			e.ORQ(alive, matched)

@@ -11,7 +11,7 @@ const (
 	bankSize  = 8  // the layers of tables that a non-negative byte can reach
 	headSize  = 16 // of a record, before its layers
 
-	numbers = channels * lanes // where a tine holds the numbers of its offsets
+	numbers = channels * lanes // where a neighbour holds the numbers of its offsets
 )
 
 // A row is a byte for each lane, in one register or two.
@@ -28,9 +28,9 @@ func (e *emitter) row(part func(i, offset int) reg.VecVirtual) (r row) {
 // A shuffler emits the loop over trials for one eps.
 type shuffler struct {
 	*emitter
-	eps                    int
-	cells, tines, endTines reg.Register
-	slack, step            reg.VecVirtual
+	eps                              int
+	cells, neighbours, endNeighbours reg.Register
+	slack, step                      reg.VecVirtual
 
 	record  reg.Register   // of this trial
 	matched []reg.Register // masks of the lanes that matched in the last trial,
@@ -39,10 +39,11 @@ type shuffler struct {
 
 // shuffle emits the kernel that runs trials by looking colours up with byte shuffles.
 func (e *emitter) shuffle() {
-	const signature = "func(matches *byte, tines []byte, cells, records *byte, size int, trials []uint16, eps, slack int)"
+	const signature = "func(matches *byte, neighbours []byte, cells, records *byte, " +
+		"size int, trials []uint16, eps, slack int)"
 	e.function("shuffle", signature, func() {
 		s := shuffler{emitter: e, cells: e.argument("cells")}
-		s.tines, s.endTines = e.slice("tines", cellSize)
+		s.neighbours, s.endNeighbours = e.slice("neighbours", cellSize)
 		s.slack, s.step = e.spread(e.VPBROADCASTB, e.argument("slack")), e.bytesOf(tableSize)
 		for s.eps = 1; s.eps <= maxEps; s.eps++ {
 			other := e.newLabel("other")
@@ -77,9 +78,9 @@ func (s shuffler) trials() {
 		s.IMULQ(size, s.record)
 		s.ADDQ(records, s.record)
 		worst := s.compareCentres()
-		s.eachTine(func(tine, cell reg.Register) {
-			for c, there := range s.lookUp(s.renewNumbers(tine), tine) {
-				s.raise(worst, there, func(i int) operand.Op { return s.renewColours(tine, cell, c, i) })
+		s.eachNeighbour(func(neighbour, cell reg.Register) {
+			for c, there := range s.lookUp(s.renewNumbers(neighbour), neighbour) {
+				s.raise(worst, there, func(i int) operand.Op { return s.renewColours(neighbour, cell, c, i) })
 			}
 		})
 		for i, v := range worst {
@@ -88,34 +89,36 @@ func (s shuffler) trials() {
 		}
 		s.LEAQ(s.table(s.layers(), 0), s.fork)
 	})
-	s.eachTine(func(tine, cell reg.Register) {
-		for i := range s.renewNumbers(tine) {
+	s.eachNeighbour(func(neighbour, cell reg.Register) {
+		for i := range s.renewNumbers(neighbour) {
 			for c := range channels {
-				s.renewColours(tine, cell, c, i)
+				s.renewColours(neighbour, cell, c, i)
 			}
 		}
 	})
 }
 
-// eachTine calls body with a tine, and the cell that the fork which is owed has in its place.
-func (s shuffler) eachTine(body func(tine, cell reg.Register)) {
-	tine, cell := s.clone(s.tines), s.GP64()
-	s.loop("tine", tine, s.endTines, cellSize, func() {
+// eachNeighbour calls body with a neighbour, and the cell that the fork which is owed has in its place.
+func (s shuffler) eachNeighbour(body func(neighbour, cell reg.Register)) {
+	neighbour, cell := s.clone(s.neighbours), s.GP64()
+	s.loop("neighbour", neighbour, s.endNeighbours, cellSize, func() {
 		s.MOVL(at(s.fork, 4), cell.As32())
 		s.ADDQ(s.cells, cell)
-		body(tine, cell)
+		body(neighbour, cell)
 		s.ADDQ(operand.U8(8), s.fork)
 	})
 }
 
-func (s shuffler) renewNumbers(tine reg.Register) row {
+func (s shuffler) renewNumbers(neighbour reg.Register) row {
 	number := s.fresh(s.VPBROADCASTD, at(s.fork, 0))
-	return s.row(func(i, offset int) reg.VecVirtual { return s.replace(s.matched[i], number, at(tine, numbers+offset)) })
+	return s.row(func(i, offset int) reg.VecVirtual {
+		return s.replace(s.matched[i], number, at(neighbour, numbers+offset))
+	})
 }
 
-func (s shuffler) renewColours(tine, cell reg.Register, channel, i int) reg.VecVirtual {
+func (s shuffler) renewColours(neighbour, cell reg.Register, channel, i int) reg.VecVirtual {
 	offset := channel*lanes + i*s.width
-	return s.replace(s.matched[i], at(cell, offset), at(tine, offset))
+	return s.replace(s.matched[i], at(cell, offset), at(neighbour, offset))
 }
 
 // excess returns a − b + slack, which as an unsigned byte is at most 2·slack where the two match.
@@ -147,18 +150,18 @@ func (s shuffler) compareCentres() (worst row) {
 	return worst
 }
 
-// lookUp returns the colours of the trial's window at the offsets that a tine numbers.
+// lookUp returns the colours of the trial's window at the offsets that a neighbour numbers.
 //
 // A shuffle gives 0 for a negative index. So as the indexes step down, each lane
 // takes a byte from every layer of its bank up to its own, and those XOR to its colour.
-func (s shuffler) lookUp(indexes row, tine reg.Register) (colours [channels]row) {
+func (s shuffler) lookUp(indexes row, neighbour reg.Register) (colours [channels]row) {
 	for layer := range s.layers() {
 		indexes = s.row(func(i, offset int) reg.VecVirtual {
 			switch {
 			case layer == 0:
 				return indexes[i]
 			case layer == bankSize:
-				return s.fresh(s.xor, at(tine, numbers+offset), s.bytesOf(bankSize*tableSize))
+				return s.fresh(s.xor, at(neighbour, numbers+offset), s.bytesOf(bankSize*tableSize))
 			case s.layers() > bankSize: // the other bank's indexes must stay negative
 				return s.fresh(s.VPSUBSB, s.step, indexes[i])
 			}
@@ -167,7 +170,8 @@ func (s shuffler) lookUp(indexes row, tine reg.Register) (colours [channels]row)
 		for c := range colours {
 			table := s.fresh(s.broadcast16, s.table(layer, c))
 			for i, index := range indexes {
-				if found := s.fresh(s.VPSHUFB, index, table); layer == 0 {
+				found := s.fresh(s.VPSHUFB, index, table)
+				if layer == 0 {
 					colours[c] = append(colours[c], found)
 				} else {
 					s.xor(found, colours[c][i], colours[c][i])

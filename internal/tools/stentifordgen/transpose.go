@@ -67,7 +67,8 @@ func (e *emitter) separateChannels(cells operand.Mem, signs reg.VecVirtual) {
 		lowA, lowB := e.fresh(e.VPUNPCKLDQ, row(1), v0), e.fresh(e.VPUNPCKLDQ, row(3), v2)
 		highA, highB := e.fresh(e.VPUNPCKHDQ, row(1), v0), e.fresh(e.VPUNPCKHDQ, row(3), v2)
 		for c, v := range [channels]reg.VecVirtual{
-			e.fresh(e.VPUNPCKLQDQ, lowB, lowA), e.fresh(e.VPUNPCKHQDQ, lowB, lowA), e.fresh(e.VPUNPCKLQDQ, highB, highA),
+			e.fresh(e.VPUNPCKLQDQ, lowB, lowA), e.fresh(e.VPUNPCKHQDQ, lowB, lowA),
+			e.fresh(e.VPUNPCKLQDQ, highB, highA),
 		} {
 			e.move(e.fresh(e.xor, signs, v), row(c))
 		}

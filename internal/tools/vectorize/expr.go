@@ -83,7 +83,10 @@ func (c *compiler) floatOperation(e *ast.BinaryExpr) value {
 		c.refuseFusing(e.Y)
 	}
 	x, y := c.eval(e.X), c.eval(e.Y)
-	if op, ok := map[token.Token]instruction{token.ADD: c.VADDPS, token.SUB: c.VSUBPS, token.MUL: c.VMULPS, token.QUO: c.VDIVPS}[e.Op]; ok {
+	arithmetic := map[token.Token]instruction{
+		token.ADD: c.VADDPS, token.SUB: c.VSUBPS, token.MUL: c.VMULPS, token.QUO: c.VDIVPS,
+	}
+	if op, ok := arithmetic[e.Op]; ok {
 		return c.apply(op, x, y)
 	}
 	predicate, ok := map[token.Token]uint8{token.EQL: equalTo, token.LSS: lessThan, token.GTR: greaterThan}[e.Op]
@@ -118,7 +121,10 @@ func (c *compiler) integerOperation(e *ast.BinaryExpr) value {
 		n, _ := constant.Int64Val(shift)
 		return c.apply(withImmediate(uint8(n), op), c.eval(e.X))
 	}
-	op, ok := map[token.Token]instruction{token.ADD: c.VPADDD, token.SUB: c.VPSUBD, token.MUL: c.VPMULLD, token.AND: c.VANDPS}[e.Op]
+	arithmetic := map[token.Token]instruction{
+		token.ADD: c.VPADDD, token.SUB: c.VPSUBD, token.MUL: c.VPMULLD, token.AND: c.VANDPS,
+	}
+	op, ok := arithmetic[e.Op]
 	if !ok {
 		c.refuse(e, "this operator cannot be vectorized")
 	}

@@ -109,7 +109,9 @@ type pointer struct {
 func (p pointer) toward(terms []term) (rest []term, ok bool) {
 	rest = slices.Clone(terms)
 	for _, t := range p.terms {
-		i := slices.IndexFunc(rest, func(u term) bool { return u.unknowns() == t.unknowns() && u.coefficient >= t.coefficient })
+		i := slices.IndexFunc(rest, func(u term) bool {
+			return u.unknowns() == t.unknowns() && u.coefficient >= t.coefficient
+		})
 		if i < 0 {
 			return nil, false
 		}

@@ -53,7 +53,8 @@ func (t *translator) function(f *ir.Function) {
 	t.nonzero = map[int]bool{}
 	t.indexed = operand.Mem{}
 	for _, in := range f.Instructions() {
-		if word, ok := t.constant(in); ok && !slices.Contains(t.constants, word) && firstConstant+len(t.constants) < spareVector {
+		hasRoom := firstConstant+len(t.constants) < spareVector
+		if word, ok := t.constant(in); ok && hasRoom && !slices.Contains(t.constants, word) {
 			t.splat(word, firstConstant+len(t.constants))
 			t.constants = append(t.constants, word)
 		}
@@ -139,7 +140,8 @@ func (t *translator) integer(op operand.Op) string {
 func (t *translator) scalar(opcode string, op []operand.Op) bool {
 	switch opcode {
 	case "XORQ", "ADDQ", "SUBQ", "IMULQ":
-		t.emit(map[string]string{"XORQ": "EOR", "ADDQ": "ADD", "SUBQ": "SUB", "IMULQ": "MUL"}[opcode], t.integer(op[0]), general(op[1]))
+		mnemonics := map[string]string{"XORQ": "EOR", "ADDQ": "ADD", "SUBQ": "SUB", "IMULQ": "MUL"}
+		t.emit(mnemonics[opcode], t.integer(op[0]), general(op[1]))
 	case "IMUL3Q":
 		t.emit("MOVD", t.integer(op[0]), spareGeneral)
 		t.emit("MUL", spareGeneral, general(op[1]), general(op[2]))

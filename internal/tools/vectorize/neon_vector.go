@@ -63,7 +63,8 @@ func (t *translator) broadcast(in *ir.Instruction) {
 // encodings are those of Arm's instructions on four 32-bit lanes that Go's assembler lacks.
 func encodings() map[string]uint32 {
 	return map[string]uint32{
-		"FADD": 0x4e20d400, "FSUB": 0x4ea0d400, "FMUL": 0x6e20dc00, "FDIV": 0x6e20fc00, "FMAX": 0x4e20f400, "FMIN": 0x4ea0f400,
+		"FADD": 0x4e20d400, "FSUB": 0x4ea0d400, "FMUL": 0x6e20dc00, "FDIV": 0x6e20fc00,
+		"FMAX": 0x4e20f400, "FMIN": 0x4ea0f400,
 		"FCMEQ": 0x4e20e400, "FCMGT": 0x6ea0e400, "FSQRT": 0x6ea1f800, "SCVTF": 0x4e21d800, "FCVTZS": 0x4ea1b800,
 		"MUL": 0x4ea09c00, "SSHR": 0x4f000400, "SQXTUN": 0x2e612800,
 	}
@@ -85,7 +86,10 @@ func (t *translator) arithmetic(opcode string, op []operand.Op) bool {
 	case "VPMULLD":
 		t.encode("MUL", at(0), at(1), at(2))
 	case "VSQRTPS", "VCVTDQ2PS", "VCVTTPS2DQ", "VPACKUSDW":
-		t.encode(map[string]string{"VSQRTPS": "FSQRT", "VCVTDQ2PS": "SCVTF", "VCVTTPS2DQ": "FCVTZS", "VPACKUSDW": "SQXTUN"}[opcode], at(0), at(1), 0)
+		mnemonics := map[string]string{
+			"VSQRTPS": "FSQRT", "VCVTDQ2PS": "SCVTF", "VCVTTPS2DQ": "FCVTZS", "VPACKUSDW": "SQXTUN",
+		}
+		t.encode(mnemonics[opcode], at(0), at(1), 0)
 	case "VPADDD", "VPSUBD":
 		three("V"+opcode[2:5], "S4")
 	case "VANDPS":
@@ -93,7 +97,8 @@ func (t *translator) arithmetic(opcode string, op []operand.Op) bool {
 	case "VSHUFPS":
 		three(map[operand.U8]string{evenLanes: "VUZP1", oddLanes: "VUZP2"}[immediate], "S4")
 	case "VPSLLD", "VPSRLD":
-		t.emit(map[string]string{"VPSLLD": "VSHL", "VPSRLD": "VUSHR"}[opcode], fmt.Sprint("$", uint8(immediate)), lanesOf(at(1), "S4"), lanesOf(at(0), "S4"))
+		mnemonics := map[string]string{"VPSLLD": "VSHL", "VPSRLD": "VUSHR"}
+		t.emit(mnemonics[opcode], fmt.Sprint("$", uint8(immediate)), lanesOf(at(1), "S4"), lanesOf(at(0), "S4"))
 	case "VPSRAD":
 		t.encode("SSHR", at(0), at(1), 64-int(immediate))
 	case "VMAXPS", "VMINPS":

@@ -30,7 +30,11 @@ type kernel struct {
 
 func load(dir string, names []string) (*source, error) {
 	src := &source{
-		Info:  &types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}},
+		Info: &types.Info{
+			Types: map[ast.Expr]types.TypeAndValue{},
+			Defs:  map[*ast.Ident]types.Object{},
+			Uses:  map[*ast.Ident]types.Object{},
+		},
 		files: token.NewFileSet(),
 		funcs: map[string]*ast.FuncDecl{},
 	}

@@ -50,7 +50,8 @@ func (s *source) assembly(arch architecture) ([]byte, error) {
 	ctx.ConstraintExpr("!purego")
 	for _, k := range s.kernels {
 		for _, set := range arch.sets {
-			c := compiler{source: s, Context: ctx, constants: constants, shapes: set.shapes(k.unroll), shape: shape{1, set.lanes},
+			c := compiler{source: s, Context: ctx, constants: constants,
+				shapes: set.shapes(k.unroll), shape: shape{1, set.lanes},
 				counters: map[string]reg.Register{}, values: map[types.Object]value{}, strides: map[int]bool{}}
 			c.function(k, set)
 		}

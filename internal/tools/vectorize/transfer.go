@@ -55,7 +55,8 @@ func (c *compiler) spread(uniform map[types.Object]value) map[types.Object]value
 	values := map[types.Object]value{}
 	for name, v := range uniform {
 		r := v[0].(reg.VecVirtual)
-		values[name] = slices.Repeat(value{map[int]reg.Register{16: r, 8: r.AsY(), 4: r.AsX(), 1: r.AsX()}[c.lanes]}, c.count)
+		byLanes := map[int]reg.Register{16: r, 8: r.AsY(), 4: r.AsX(), 1: r.AsX()}
+		values[name] = slices.Repeat(value{byLanes[c.lanes]}, c.count)
 	}
 	return values
 }
