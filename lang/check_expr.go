@@ -75,6 +75,9 @@ func (c *checker) symbol(n *Node, p *Param, locals *Locals[local]) Type {
 	if IsView(n.Text) {
 		return c.view(n)
 	}
+	if c.namesTree(n.Text) {
+		return c.treeName(n)
+	}
 	d := c.scope.FindFor(p, n.Text)
 	switch f := c.scope.Function(n.Text); {
 	case d != nil && d.Defn != nil && f.Arity() == 0:

@@ -11,8 +11,9 @@ import (
 // A programContext is the tree or model that an expression stands in.
 type programContext struct {
 	*Program
-	inEFI  bool
-	unsure bool // its sets have an error, so its trees are not held to them
+	current string // the name of the tree
+	inEFI   bool   // it is the EFI, or an EFI_ tree
+	unsure  bool   // its sets have an error, so its trees are not held to them
 }
 
 const programRule = "it may use numbers, operators, defns and its own terminals"
@@ -41,9 +42,10 @@ func (p *programContext) views() (names []string) {
 	if p == nil || !p.inEFI {
 		return nil
 	}
-	for _, t := range p.Trees {
-		dimension, _ := Dimension(t.Name)
-		names = append(names, p.Sets.Views(dimension)...)
+	for _, t := range p.earlier() {
+		if dimension, ok := Dimension(t.Name); ok {
+			names = append(names, p.Sets.Views(dimension)...)
+		}
 	}
 	return append(names, p.Sets.Views(Intensity)...)
 }
@@ -59,6 +61,8 @@ func (c *checker) view(n *Node) Type {
 	case dimension != Intensity && c.program.Tree(tree) == nil:
 		return c.fail(Errorf(n.Span, "%s needs a tree %s, and %s has none", n, tree, c.program.Name).
 			Hinted(c.suggest(n.Text, c.program.views)))
+	case dimension != Intensity && !c.program.isEarlier(tree):
+		return c.laterTree(n, tree)
 	}
 	return MapType
 }

@@ -131,7 +131,7 @@ func (c *checker) edit(s *Sets, edit *Node) {
 func (c *checker) like(s *Sets, edit, model *Node) {
 	like, ok := s.Role(model.Text)
 	switch _, isVisual := Dimension(edit.Head()); {
-	case !ok || like.Name == EFI || !isVisual:
+	case !ok || like.Name == EFI || IsPixelTree(like.Name) || !isVisual:
 		c.fail(Errorf(model.Span, ":like makes one EVO_ tree like another that the sets have").
 			Hinted(Suggest(model.Text, s.Trees())))
 	case s.listed(edit.Head()) == nil:
@@ -217,7 +217,7 @@ func (c *checker) tryOnMaps(s *Sets, f *Signature, name *Node, inEFI bool) {
 	call := &Node{Kind: ListNode, Span: name.Span, Items: append([]*Node{name}, maps...)}
 	c.program = &programContext{Program: &Program{Name: s.Name, Sets: s}, inEFI: inEFI}
 	for _, r := range s.Visual {
-		c.program.Trees = append(c.program.Trees, Tree{r.Name, call})
+		c.program.Trees = append(c.program.Trees, Tree{Name: r.Name, Body: call})
 	}
 	c.mapValue(name.Text, call, nil)
 	c.program = nil

@@ -8,36 +8,59 @@ import (
 
 func (c *checker) ads(p *Program, form *Node, trees []*Node) {
 	faults := c.faults
+	outlines := slices.ContainsFunc(trees, func(tree *Node) bool { return IsPixelTree(tree.Head()) })
 	for _, tree := range trees {
 		if tree == form.Items[len(form.Items)-1] && tree.Notes().Beside == "" {
 			// The last line's comment follows every bracket, so the parser gave it to the form.
 			tree = tree.Commented(Comments{Beside: form.Notes().Beside})
 		}
-		switch name := tree.Head(); {
-		case !c.isTree(tree, p.Sets):
-		case p.Tree(name) != nil || name == EFI && p.Body != nil:
-			c.fail(Errorf(tree.Items[0].Span, "%s has two trees named %s", p.Name, name))
-		case name == EFI:
-			p.Body = commentedLike(tree)
+		t, ok := c.readTree(p, tree)
+		switch {
+		case !ok:
+		case p.Tree(t.Name) != nil || t.Name == EFI && p.Body != nil:
+			c.fail(Errorf(tree.Items[0].Span, "%s has two trees named %s", p.Name, t.Name))
+		case t.Name == EFI:
+			p.Body = t.Body
 		default:
-			p.Trees = append(p.Trees, Tree{name, commentedLike(tree)})
+			p.Trees = append(p.Trees, t)
 		}
 	}
 	wellFormed := c.faults == faults
 	for _, t := range p.Trees {
-		c.tree(t, p.Sets, nil)
+		if wellFormed || !outlines {
+			c.treeOfProgram(t)
+		}
 	}
-	c.program.inEFI = true
-	if wellFormed && p.Body == nil {
+	switch {
+	case !wellFormed:
+	case outlines:
+		c.outliner(p, form)
+	case p.Body == nil:
 		c.malformed(form, form.Items[1], "needs an EFI tree")
-	} else if wellFormed {
-		c.tree(Tree{EFI, p.Body}, p.Sets, nil)
+	default:
+		c.treeOfProgram(Tree{Name: EFI, Body: p.Body})
 	}
 }
 
+// readTree reads an item of an ads, and reports whether it is a well-formed tree.
+func (c *checker) readTree(p *Program, n *Node) (Tree, bool) {
+	if IsPixelTree(n.Head()) {
+		return c.pixelTree(p, n)
+	}
+	if !c.isTree(n, p.Sets) {
+		return Tree{}, false
+	}
+	return Tree{Name: n.Head(), Body: commentedLike(n.Items[1], n)}, true
+}
+
+func (c *checker) treeOfProgram(t Tree) {
+	c.program.current = t.Name
+	c.program.inEFI = t.Name == EFI || IsPixelTree(t.Name)
+	c.tree(t, c.program.Sets, nil)
+}
+
 // commentedLike returns a tree's body with the comment beside the tree, so that saving keeps it.
-func commentedLike(tree *Node) *Node {
-	body := tree.Items[1]
+func commentedLike(body, tree *Node) *Node {
 	if notes := body.Notes(); tree.Notes().Beside != "" && notes.Beside == "" {
 		notes.Beside = tree.Notes().Beside
 		return body.Commented(notes)
@@ -73,7 +96,7 @@ func (c *checker) looseTree(n *Node, locals *Locals[local]) Type {
 			Hinted("write " + FindSpecialForm("ads").Usage))
 	}
 	if c.isTree(n, PaperSets()) {
-		c.tree(Tree{n.Head(), n.Items[1]}, PaperSets(), locals)
+		c.tree(Tree{Name: n.Head(), Body: n.Items[1]}, PaperSets(), locals)
 	}
 	return MapType
 }
@@ -88,16 +111,23 @@ func (c *checker) tree(t Tree, sets *Sets, locals *Locals[local]) {
 	if t.Name != EFI && c.program != nil {
 		role.Leaves = slices.Concat(role.Leaves, c.program.Bands)
 	}
-	if t.Name == EFI && sets.Open != nil {
-		role.Leaves = slices.Clone(role.Leaves)
-		for _, visual := range c.program.Trees {
-			if sets.listed(visual.Name) == nil {
-				dimension, _ := Dimension(visual.Name)
-				role.Leaves = append(role.Leaves, sets.Views(dimension)...)
-			}
-		}
+	if sets.Open != nil {
+		role.Leaves = slices.Concat(role.Leaves, c.program.treeLeaves())
 	}
 	c.member(t.Body, role, sets)
+}
+
+// treeLeaves returns the terminals that earlier trees give the present one, under open sets.
+func (p *programContext) treeLeaves() (leaves []string) {
+	for _, t := range p.earlier() {
+		if p.current != EFI {
+			leaves = append(leaves, t.Name)
+		}
+		if dimension, ok := Dimension(t.Name); ok && p.inEFI && p.Sets.listed(t.Name) == nil {
+			leaves = append(leaves, p.Sets.Views(dimension)...)
+		}
+	}
+	return leaves
 }
 
 // member checks that a well-typed tree is made of what its role allows.

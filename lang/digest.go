@@ -12,7 +12,7 @@ import (
 // working size and the body, with trees, defns and lets put in their places. So names, layout, comments and the
 // order of a sum or a product play no part. Saved scripts hold digests, so the method must never change.
 func (p *Program) Digest() string {
-	d := digester{Program: p, trees: map[string]string{}}
+	d := digester{Program: p, trees: map[*Node]string{}}
 	return hash(strconv.Itoa(p.Size), d.node(p.Body, nil))[:8]
 }
 
@@ -22,7 +22,7 @@ func hash(parts ...string) string {
 
 type digester struct {
 	*Program
-	trees map[string]string // the hashes of those met so far, by dimension
+	trees map[*Node]string // the hashes of those met so far
 }
 
 func (d digester) node(n *Node, locals *Locals[string]) string {
@@ -54,14 +54,21 @@ func (d digester) symbol(name string, locals *Locals[string]) string {
 	case def != nil && def.Literal != nil:
 		return d.node(def.Literal, nil)
 	}
+	if body := d.Named(name); body != nil {
+		return d.tree(body)
+	}
 	kind, dimension, isView := SplitView(name)
 	if !isView || d.Visual(dimension) == nil {
 		return name
 	}
-	if d.trees[dimension] == "" {
-		d.trees[dimension] = d.node(d.Visual(dimension), nil)
+	return hash(kind, d.tree(d.Visual(dimension)))
+}
+
+func (d digester) tree(body *Node) string {
+	if d.trees[body] == "" {
+		d.trees[body] = d.node(body, nil)
 	}
-	return hash(kind, d.trees[dimension])
+	return d.trees[body]
 }
 
 func (d digester) call(n *Node, locals *Locals[string]) string {

@@ -19,8 +19,8 @@ type Program struct {
 	Size        int
 	Range       Range  // in which it reads photos; zero for the range of each file
 	Sets        *Sets  // nil for a model
-	Trees       []Tree // the visual operators
-	Body        *Node  // the EFI, or a model's expression
+	Trees       []Tree // the visual operators, and among them an outliner's EFI_ trees
+	Body        *Node  // the EFI, a model's expression, or what [Program.SetTrees] gives an outliner
 	Uses        Uses
 	Bands       []string     // the extra bands that each photo must come with
 	Calibration *Calibration // nil if it gives no confidence
@@ -28,13 +28,14 @@ type Program struct {
 	Header      []string     // the comment above it
 }
 
-// A Tree is the operator of one visual dimension.
+// A Tree is the operator of one visual dimension, or one of an outliner's EFI_ trees.
 type Tree struct {
-	Name string
-	Body *Node
+	Name  string
+	Body  *Node
+	Class *Class // nil unless it is an output of an outliner
 }
 
-// Tree returns the body of the named visual operator, or nil.
+// Tree returns the body of the named tree, or nil.
 func (p *Program) Tree(name string) *Node {
 	if i := slices.IndexFunc(p.Trees, func(t Tree) bool { return t.Name == name }); i >= 0 {
 		return p.Trees[i].Body
@@ -50,7 +51,7 @@ func (p *Program) Visual(dimension string) *Node {
 	return p.Tree(TreePrefix + dimension)
 }
 
-// Effective returns the program without the trees that its EFI does not use.
+// Effective returns the program without the trees that its result does not depend on.
 func (p *Program) Effective() *Program {
 	used := p.Mentions()
 	lean := *p
@@ -61,8 +62,8 @@ func (p *Program) Effective() *Program {
 
 // Nodes counts the operators and operands of all the program's trees.
 func (p *Program) Nodes() int {
-	n := p.Body.Size()
-	for _, t := range p.Trees {
+	n := 0
+	for _, t := range p.Written() {
 		n += t.Body.Size()
 	}
 	return n
@@ -93,8 +94,8 @@ func (p *Program) Form() *Node {
 	if p.Sets == nil {
 		return Call("model", append(items, p.Body)...)
 	}
-	for _, t := range append(slices.Clip(p.Trees), Tree{EFI, p.Body}) {
-		items = append(items, Call(t.Name, t.Body))
+	for _, t := range p.Written() {
+		items = append(items, t.Form())
 	}
 	return Call("ads", items...)
 }

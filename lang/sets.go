@@ -117,12 +117,25 @@ func (s *Sets) Role(tree string) (Role, bool) {
 	if r := s.listed(tree); r != nil {
 		return *r, true
 	}
+	if IsPixelTree(tree) && s.Open != nil {
+		return Role{
+			Name:      tree,
+			Functions: union(s.Open.Functions, s.EFI.Functions),
+			Leaves:    union(s.Open.Leaves, s.EFI.Leaves),
+		}, true
+	}
 	if dimension, ok := Dimension(tree); !ok || dimension == Intensity || s.Open == nil {
 		return Role{}, false
 	}
 	r := *s.Open
 	r.Name = tree
 	return r, true
+}
+
+// union returns a, and then the names that only b has.
+func union(a, b []string) []string {
+	isInA := func(name string) bool { return slices.Contains(a, name) }
+	return slices.Concat(a, slices.DeleteFunc(slices.Clone(b), isInA))
 }
 
 // Forms returns the declarations that make these sets, those they come from first.

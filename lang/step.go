@@ -16,6 +16,9 @@ func (p *Program) Step(n *Node) (title string, inputs []*Node) {
 	if _, dimension, ok := SplitView(n.Text); ok && n.Kind == SymbolNode && p.Visual(dimension) != nil {
 		return n.Text, []*Node{p.Visual(dimension)}
 	}
+	if n.Kind == SymbolNode && p.Named(n.Text) != nil {
+		return n.Text, []*Node{p.Named(n.Text)}
+	}
 	if n.Kind != ListNode || n.Head() == "let" {
 		return cmp.Or(n.Name(), n.atom()), nil
 	}

@@ -44,6 +44,14 @@ func (p *Program) Mentions() map[string]bool {
 		uses[d.Name] = d
 	}
 	var visit mentionVisitor
+	visited := map[string]bool{}
+	visitTree := func(name string) {
+		if !visited[name] && p.Tree(name) != nil {
+			visited[name] = true
+			seen[name] = true
+			visit.node(p.Tree(name), nil)
+		}
+	}
 	visit = func(name string, _ bool) {
 		if seen[name] {
 			return
@@ -51,13 +59,20 @@ func (p *Program) Mentions() map[string]bool {
 		seen[name] = true
 		if uses[name] != nil {
 			visit.definition(uses[name])
+		} else {
+			visitTree(name)
 		}
-		if _, dimension, ok := SplitView(name); ok && p.Tree(TreePrefix+dimension) != nil {
-			seen[TreePrefix+dimension] = true
-			visit.node(p.Tree(TreePrefix+dimension), nil)
+		if _, dimension, ok := SplitView(name); ok {
+			visitTree(TreePrefix + dimension)
 		}
 	}
-	visit.node(p.Body, nil)
+	if !p.IsOutliner() {
+		visit.node(p.Body, nil)
+	}
+	for _, t := range p.Outputs() {
+		visitTree(t.Name)
+		visitTree(t.Class.Cores)
+	}
 	return seen
 }
 

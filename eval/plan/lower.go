@@ -10,10 +10,11 @@ import (
 // A Lowerer turns the trees of checked programs into nodes on the [Photo].
 // It is not safe for concurrent use.
 type Lowerer struct {
-	photo   *Node
-	bands   map[string]*Node
-	program *lang.Program
-	views   map[string]*Node
+	photo    *Node
+	bands    map[string]*Node
+	program  *lang.Program
+	named    map[string]*Node // its trees and views
+	onPixels bool             // the expression at hand stands in an EFI_ tree
 }
 
 // A scope holds the nodes of the parameters and the let names around an expression.
@@ -22,13 +23,32 @@ type scope = lang.Locals[*Node]
 // NewLowerer returns a lowerer for any number of programs.
 func NewLowerer() *Lowerer { return &Lowerer{photo: Photo(), bands: map[string]*Node{}} }
 
-// Lower returns the node of an expression that stands in a program, such as its body.
+// Lower returns the node of an expression that stands in a program's EFI or EFI_ trees, such as its body.
 func (l *Lowerer) Lower(p *lang.Program, expr *lang.Node) (*Node, error) {
+	if expr == p.Body && p.IsOutliner() {
+		outputs, err := l.Outputs(p)
+		if err != nil {
+			return nil, err
+		}
+		return outputs.Greatest(), nil
+	}
+	l.enter(p)
+	l.onPixels = p.IsOutliner()
+	return l.lower(expr, nil)
+}
+
+// LowerIn is [Lowerer.Lower] for an expression that stands in the named tree.
+func (l *Lowerer) LowerIn(p *lang.Program, tree string, expr *lang.Node) (*Node, error) {
+	l.enter(p)
+	l.onPixels = lang.IsPixelTree(tree)
+	return l.lower(expr, nil)
+}
+
+func (l *Lowerer) enter(p *lang.Program) {
 	if p != l.program {
 		l.program = p
-		l.views = map[string]*Node{}
+		l.named = map[string]*Node{}
 	}
-	return l.lower(expr, nil)
 }
 
 // LowerAll is [Lowerer.Lower] for several expressions.
@@ -62,6 +82,9 @@ func (l *Lowerer) lower(n *lang.Node, locals *scope) (*Node, error) {
 	args, values, err := l.arguments(&lang.FindOperator(n.Head()).Signature, n, locals)
 	if err != nil {
 		return nil, err
+	}
+	if l.onPixels {
+		toFinestLevel(values)
 	}
 	return Apply(n, args, values, l.photo)
 }
@@ -105,24 +128,39 @@ func (l *Lowerer) symbol(n *lang.Node, locals *scope) (*Node, error) {
 	} else if d != nil {
 		return l.lower(d.Literal, nil)
 	}
-	return l.view(n)
+	if lang.IsView(n.Text) {
+		return l.view(n)
+	}
+	tree, err := l.tree(n.Text)
+	if err != nil {
+		return nil, err
+	}
+	return l.placed(tree), nil
 }
 
 // view lowers a terminal of the EFI, such as CM_O.
 func (l *Lowerer) view(terminal *lang.Node) (*Node, error) {
-	if n := l.views[terminal.Text]; n != nil {
+	if n := l.named[terminal.Text]; n != nil {
 		return n, nil
 	}
 	view, dimension, _ := lang.SplitView(terminal.Text)
-	n, err := l.lower(l.program.Visual(dimension), nil)
+	n, err := l.visual(dimension)
 	if err != nil {
 		return nil, err
 	}
-	if view == "VM" {
-		n = atLevel(n, ops.CellLevel)
-	} else {
+	switch {
+	case view != "VM":
 		n = centreSurround(n, view == "CM")
+	case !l.onPixels:
+		n = atLevel(n, ops.CellLevel)
 	}
-	l.views[terminal.Text] = n
-	return n, nil
+	l.named[terminal.Text] = l.placed(n)
+	return l.named[terminal.Text], nil
+}
+
+func (l *Lowerer) visual(dimension string) (*Node, error) {
+	if dimension == lang.Intensity {
+		return l.lower(l.program.Visual(dimension), nil)
+	}
+	return l.tree(lang.TreePrefix + dimension)
 }

@@ -121,6 +121,9 @@ const (
 	Border      WholeMap = "border" // the weights that fade multiplies by
 )
 
+// A Distance is that from each sample above ½ to the nearest that is not, in pixels, and at most Limit.
+type Distance struct{ Limit float64 }
+
 // A Noise is uniform in 0..1, drawn from the seed and its argument's values.
 type Noise struct{ Seed uint64 }
 
@@ -154,6 +157,7 @@ func (op Enlarge) identity() (string, []float64)   { return "enlarge", floats(op
 func (op Resize) identity() (string, []float64)    { return "resize", floats(op.Width, op.Height) }
 func (CellAverage) identity() (string, []float64)  { return "cells", nil }
 func (op WholeMap) identity() (string, []float64)  { return string(op), nil }
+func (op Distance) identity() (string, []float64)  { return "distance", []float64{op.Limit} }
 func (op Noise) identity() (string, []float64)     { return "noise", []float64{float64(op.Seed)} }
 func (op Statistic) identity() (string, []float64) { return string(op), nil }
 func (op Quantile) identity() (string, []float64)  { return "quantile", []float64{op.Share} }

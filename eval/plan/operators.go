@@ -68,6 +68,7 @@ var bindings = sync.OnceValue(func() map[string]binding {
 		"closing":  withSetting(func(a *Node, r float64) *Node { return erode(dilate(a, r), r) }),
 
 		"resize":     resize,
+		"distance":   withSetting(func(a *Node, limit float64) *Node { return whole(Distance{limit}, a) }),
 		"stentiford": estimate,
 		"noise":      withSetting(func(a *Node, seed float64) *Node { return whole(Noise{uint64(seed)}, a) }),
 		"quantile":   withSetting(func(a *Node, share float64) *Node { return measure(Quantile{share}, a) }),

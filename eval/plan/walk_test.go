@@ -161,6 +161,8 @@ func checkOperatorOfName(t *testing.T, op plan.Op, args []plan.Value, got plan.V
 		call = lang.Call(reflect.ValueOf(op).String(), []*lang.Node{a, a, a}[:len(args)]...)
 	case plan.Quantile:
 		call = lang.Call("quantile", a, lang.Num(op.Share))
+	case plan.Distance:
+		call = lang.Call("distance", a, lang.Num(op.Limit))
 	case plan.Noise:
 		call = lang.Call("noise", a, lang.Key("seed"), lang.Num(float64(op.Seed)))
 	case plan.Resize:

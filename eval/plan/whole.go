@@ -83,6 +83,13 @@ func yPosition(dst, _ ops.Map) {
 	}
 }
 
+func (op Distance) run(_ context.Context, m *Machine, args []Value) (Value, error) {
+	src := args[0]
+	out := m.newMap(src.Grid)
+	ops.Distance(out.Map, src.Map, float64(int(1)<<(src.Grid.Level-1)), op.Limit)
+	return out, nil
+}
+
 func (op Noise) run(_ context.Context, m *Machine, args []Value) (Value, error) {
 	const fnvPrime = 1099511628211
 	hash := uint64(0)
