@@ -1,0 +1,296 @@
+package plan
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"math"
+	"slices"
+
+	"dorsal/ops"
+)
+
+// This file computes maps of a large photo tile by tile, with the same bits as in one piece.
+//
+// A node is local if each of its samples depends on a bounded neighbourhood of fine maps. Local nodes run on a tile
+// with a margin of their reach. The others are computed once for the whole photo, in earlier passes: statistics and
+// the like, whose argument is first put together from tiles, and the coarse levels of the pyramid, which are small
+// and would need wide margins.
+
+const (
+	coarseLevel = 4 // and all beyond it
+
+	// A photo is cut into tiles of tileSide pixels if its maps would take more than maxUntiledBytes at once.
+	tileSide        = 2048
+	maxUntiledBytes = 384 << 20
+)
+
+// A Tiling computes maps on the pixel grid of a photo of any size. It is safe for concurrent use.
+type Tiling struct {
+	roots []*Node
+	whole *Plan
+}
+
+// NewTiling plans the computation of roots that depend on no slot but the [Photo].
+func NewTiling(roots []*Node) *Tiling { return &Tiling{roots, Compile(roots, []*Node{Photo()})} }
+
+// Bytes estimates the memory that the maps of a photo take at once.
+func (t *Tiling) Bytes(photo image.Point) int64 {
+	return int64(min(t.untiledBytes(photo), maxUntiledBytes))
+}
+
+func (t *Tiling) untiledBytes(photo image.Point) float64 {
+	return 4 * t.whole.Load() * float64(photo.X) * float64(photo.Y)
+}
+
+// A Tile is a part of some maps. They cover its box and may cover more, and are valid only while it is visited.
+type Tile struct {
+	Box    image.Rectangle // in the photo
+	Origin image.Point     // where the maps' top left corner lies in the photo
+	Maps   []ops.Map       // by root
+}
+
+// PasteInto copies the tile's box of one root's map to its place in the whole map, which lies on some level.
+func (t Tile) PasteInto(whole ops.Map, root, level int) {
+	whole.Paste(onLevel(t.Box, level).Min, t.Maps[root], onLevel(t.Box.Sub(t.Origin), level))
+}
+
+// onLevel returns the samples that cover a box, whose top left corner is that of a sample.
+func onLevel(box image.Rectangle, level int) image.Rectangle {
+	at := func(pixel int) int { return ops.Reduced(pixel, level-1) }
+	return image.Rect(at(box.Min.X), at(box.Min.Y), at(box.Max.X), at(box.Max.Y))
+}
+
+// Cover visits tiles whose boxes cover the photo once.
+func (m *Machine) Cover(ctx context.Context, t *Tiling, photo Value, visit func(Tile)) error {
+	for _, root := range t.roots {
+		if grid := root.Grid(photo.Grid.Base); grid != photo.Grid {
+			return fmt.Errorf("a map of %s cannot outline an image of %s: leave out the resize", grid, photo.Grid)
+		}
+	}
+	if t.untiledBytes(photo.Grid.Base) > maxUntiledBytes {
+		return m.coverInTiles(ctx, t.roots, photo, tileSide, visit)
+	}
+	return m.visitTile(ctx, t.whole, []Value{photo}, Tile{Box: image.Rectangle{Max: photo.Grid.Base}}, visit)
+}
+
+func (m *Machine) visitTile(ctx context.Context, p *Plan, slots []Value, tile Tile, visit func(Tile)) error {
+	values, err := m.Collect(ctx, p, slots)
+	if err != nil {
+		return err
+	}
+	for _, v := range values {
+		tile.Maps = append(tile.Maps, v.Map)
+	}
+	visit(tile)
+	for _, v := range values {
+		m.Reuse(v)
+	}
+	return nil
+}
+
+// A tiler is one run in tiles.
+type tiler struct {
+	machine *Machine
+	photo   *Node
+	size    image.Point
+	side    int
+	wholes  map[Key]Value
+}
+
+func (m *Machine) coverInTiles(ctx context.Context, roots []*Node, photo Value, side int, visit func(Tile)) error {
+	t := &tiler{machine: m, photo: Photo(), size: photo.Grid.Base, side: side}
+	t.wholes = map[Key]Value{t.photo.key: photo}
+	for _, round := range t.rounds(roots) {
+		if err := t.computeWholes(ctx, round); err != nil {
+			return err
+		}
+	}
+	return t.pass(ctx, roots, visit)
+}
+
+// reachOf returns how many pixels away a node reads its arguments, and whether it is local.
+func (t *tiler) reachOf(n *Node) (pixels int, local bool) {
+	isFine := func(arg *Node) bool { return !arg.IsNumber() && arg.level < coarseLevel }
+	if n.IsNumber() || n.base != t.photo.base || !isFine(n) && !slices.ContainsFunc(n.args, isFine) {
+		return 0, false
+	}
+	step := int(spacing(n))
+	switch op := n.op.(type) {
+	case Reduce:
+		return 3 * step, true
+	case Enlarge:
+		return 2 * step << op.Steps, true
+	case Distance:
+		return int(math.Ceil(op.Limit)) + step, true
+	}
+	if n.filter != nil {
+		return n.filter.radius * step, true
+	}
+	return 0, n.isStreamed()
+}
+
+func (t *tiler) isLocal(n *Node) bool {
+	_, local := t.reachOf(n)
+	return local
+}
+
+// isWhole reports whether a node's value is kept for the whole photo.
+func (t *tiler) isWhole(n *Node) bool { return !t.isLocal(n) || n.level >= coarseLevel }
+
+// rounds groups the whole nodes, so that each needs only those of earlier rounds.
+func (t *tiler) rounds(roots []*Node) (rounds [][]*Node) {
+	ready := map[Key]int{} // how many rounds a node's readers must wait
+	for n := range Walk(roots...) {
+		round := 0
+		for _, arg := range n.args {
+			round = max(round, ready[arg.key])
+		}
+		if t.isWhole(n) && len(n.args) > 0 {
+			if round == len(rounds) {
+				rounds = append(rounds, nil)
+			}
+			rounds[round] = append(rounds[round], n)
+			round++
+		}
+		ready[n.key] = round
+	}
+	return rounds
+}
+
+// computeWholes makes a round's coarse maps in one pass. Then it runs the others, holding one fine argument at a time.
+func (t *tiler) computeWholes(ctx context.Context, round []*Node) error {
+	coarse := slices.DeleteFunc(slices.Clone(round), func(n *Node) bool { return !t.isLocal(n) })
+	if err := t.assemble(ctx, coarse); err != nil {
+		return err
+	}
+	var fine []*Node
+	forget := func(nodes []*Node) {
+		for _, n := range nodes {
+			delete(t.wholes, n.key)
+		}
+	}
+	for _, n := range slices.DeleteFunc(round, t.isLocal) {
+		needed := slices.DeleteFunc(slices.Clone(n.args), t.isWhole)
+		if !slices.EqualFunc(needed, fine, func(a, b *Node) bool { return a.key == b.key }) {
+			forget(fine)
+			fine = needed
+			if err := t.assemble(ctx, fine); err != nil {
+				return err
+			}
+		}
+		if err := t.computeWhole(ctx, n); err != nil {
+			return err
+		}
+	}
+	forget(fine)
+	return nil
+}
+
+func (t *tiler) computeWhole(ctx context.Context, n *Node) error {
+	var args []Value
+	for _, arg := range n.args {
+		args = append(args, t.valueOf(arg))
+	}
+	values, err := (&Machine{Spread: t.machine.Spread}).Collect(ctx, Compile([]*Node{n}, n.args), args)
+	if err == nil {
+		t.wholes[n.key] = values[0]
+	}
+	return err
+}
+
+func (t *tiler) valueOf(n *Node) Value {
+	if known, ok := n.Known(); ok {
+		return known
+	}
+	return t.wholes[n.key]
+}
+
+// assemble puts the whole maps of local nodes together from their tiles.
+func (t *tiler) assemble(ctx context.Context, nodes []*Node) error {
+	if len(nodes) == 0 {
+		return nil
+	}
+	values := make([]Value, len(nodes))
+	for i, n := range nodes {
+		values[i].Grid = Grid{t.size, n.level}
+		values[i].Map = ops.NewMap(values[i].Grid.Size())
+	}
+	err := t.pass(ctx, nodes, func(tile Tile) {
+		for i, n := range nodes {
+			tile.PasteInto(values[i].Map, i, n.level)
+		}
+	})
+	for i, n := range nodes {
+		t.wholes[n.key] = values[i]
+	}
+	return err
+}
+
+// inputs returns the whole values that a pass reads, the margin that it needs,
+// and the spacing of its coarsest grid, on which each tile must begin.
+func (t *tiler) inputs(roots []*Node) (slots []*Node, margin, step int) {
+	slots = []*Node{t.photo}
+	reaches := map[Key]int{t.photo.key: 0}
+	step = 1
+	var visit func(n *Node) int
+	visit = func(n *Node) int {
+		if reach, seen := reaches[n.key]; seen || n.known != nil {
+			return reach
+		}
+		if !n.IsNumber() {
+			step = max(step, int(spacing(n)))
+		}
+		reach := 0
+		if _, isWhole := t.wholes[n.key]; isWhole {
+			slots = append(slots, n)
+		} else {
+			own, _ := t.reachOf(n)
+			for _, arg := range n.args {
+				reach = max(reach, own+visit(arg))
+			}
+		}
+		reaches[n.key] = reach
+		return reach
+	}
+	for _, root := range roots {
+		margin = max(margin, visit(root))
+	}
+	return slots, margin, step
+}
+
+// pass visits each tile of the roots.
+func (t *tiler) pass(ctx context.Context, roots []*Node, visit func(Tile)) error {
+	slots, margin, step := t.inputs(roots)
+	margin = roundUp(margin, step)
+	side := roundUp(t.side, step)
+	p := Compile(roots, slots)
+	bounds := image.Rectangle{Max: t.size}
+	values := make([]Value, len(slots))
+	for y := 0; y < t.size.Y; y += side {
+		for x := 0; x < t.size.X; x += side {
+			box := image.Rect(x, y, x+side, y+side).Intersect(bounds)
+			window := box.Inset(-margin).Intersect(bounds)
+			for i, slot := range slots {
+				values[i] = t.crop(t.wholes[slot.key], window)
+			}
+			if err := t.machine.visitTile(ctx, p, values, Tile{Box: box, Origin: window.Min}, visit); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// crop returns the part of a value that lies in a window of the photo.
+func (t *tiler) crop(v Value, window image.Rectangle) Value {
+	switch {
+	case v.Image != nil:
+		return ImageValue(v.Image.Crop(window))
+	case v.Grid.Base != t.size: // a number, or a map that the plan will refuse
+		return v
+	}
+	return Value{Map: v.Map.Crop(onLevel(window, v.Grid.Level)), Grid: Grid{window.Size(), v.Grid.Level}}
+}
+
+func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
