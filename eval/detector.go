@@ -28,10 +28,27 @@ func Open(ref string) (*Detector, error) {
 
 // Attend runs the program on an image. Places in the result count from the image's top left corner.
 func (d *Detector) Attend(ctx context.Context, picture image.Image) (*stream.Attention, error) {
-	if picture.Bounds().Empty() {
-		return nil, errors.New("the image has no pixels")
+	photo, err := photoOf(picture)
+	if err != nil {
+		return nil, err
 	}
-	return d.stream.Attend(ctx, stream.PhotoOf("image", imagefile.FromImage(picture)))
+	return d.stream.Attend(ctx, photo)
+}
+
+// Outline returns the objects that a program with classes finds in an image.
+func (d *Detector) Outline(ctx context.Context, picture image.Image) (*stream.Outlines, error) {
+	photo, err := photoOf(picture)
+	if err != nil {
+		return nil, err
+	}
+	return d.stream.Outline(ctx, photo)
+}
+
+func photoOf(picture image.Image) (stream.Photo, error) {
+	if picture.Bounds().Empty() {
+		return stream.Photo{}, errors.New("the image has no pixels")
+	}
+	return stream.PhotoOf("image", imagefile.FromImage(picture)), nil
 }
 
 // Script returns the program's source.

@@ -1,8 +1,13 @@
 package lang
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+
+	"dorsal/internal/base/lists"
+	"dorsal/internal/base/text"
 )
 
 // PixelPrefix begins the name of each of an outliner's trees that lie on the pixel grid.
@@ -20,6 +25,8 @@ type Class struct {
 	LeastArea float64 // of an object, in working pixels
 	FillHoles bool
 	Threshold float64 // the least confidence of an object
+
+	Omitted bool // its objects are not wanted: see [Program.Only]
 }
 
 // IsPixelTree reports whether a name is like "EFI_draft".
@@ -47,6 +54,45 @@ func (p *Program) Classes() (classes []Class) {
 		classes = append(classes, class)
 	}
 	return classes
+}
+
+// Only returns an outliner that reports just the classes with these names or numbers, or all if there are none.
+// The others keep their pixels, so an object is the same whichever classes are asked for.
+func (p *Program) Only(wanted []string) (*Program, error) {
+	if len(wanted) == 0 {
+		return p, nil
+	}
+	classes := p.Classes()
+	chosen := map[string]bool{}
+	for _, name := range wanted {
+		i := findClass(classes, strings.TrimSpace(name))
+		if i < 0 {
+			names := lists.Map(classes, func(c Class) string { return c.Name })
+			return nil, fmt.Errorf("%s has no class %s; it has %s", p.Name, name, text.List(names, "and"))
+		}
+		chosen[classes[i].Name] = true
+	}
+	only := *p
+	only.Trees = slices.Clone(p.Trees)
+	for i, t := range only.Trees {
+		if t.Class != nil {
+			only.Trees[i].Class = new(*t.Class)
+			only.Trees[i].Class.Omitted = !chosen[t.Class.Name]
+		}
+	}
+	return &only, nil
+}
+
+func findClass(classes []Class, name string) int {
+	if i := slices.IndexFunc(classes, func(c Class) bool { return strings.EqualFold(c.Name, name) }); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(classes, func(c Class) bool { return strconv.Itoa(c.Number) == name })
+}
+
+// Chosen returns the classes that are not omitted.
+func Chosen(classes []Class) []Class {
+	return slices.DeleteFunc(slices.Clone(classes), func(c Class) bool { return c.Omitted })
 }
 
 // ClassOf returns the class of the named tree, or nil.

@@ -8,12 +8,15 @@ import (
 )
 
 // Apply fills dst from src.
-func (r *Resampler) Apply(dst, src Map) {
+func (r *Resampler) Apply(dst, src Map) { r.ApplyFrom(dst, src, 0) }
+
+// ApplyFrom fills dst with the new rows from top down.
+func (r *Resampler) ApplyFrom(dst, src Map, top int) {
 	fill := r.shrinkMap
 	if r.gainsRows() {
 		fill = r.enlargeMap
 	}
-	parallel.Rows(r.effort(), dst.H, func(y0, y1 int) { fill(dst, src, y0, y1) })
+	parallel.Rows(r.effort(), dst.H, func(y0, y1 int) { fill(dst.Rows(y0, y1), src, top+y0, top+y1) })
 }
 
 func (r *Resampler) applyToImage(dst, src *Image) {
@@ -39,7 +42,7 @@ func (r *Resampler) shrinkMap(dst, src Map, y0, y1 int) {
 		for i, b := range r.rows[y:][:mixed.H] {
 			kernel.Combine(mixed.Row(i), b.weights, src.Pix[b.first*src.W:], src.W)
 		}
-		r.columns.apply(dst.Rows(y, y+mixed.H), mixed)
+		r.columns.apply(dst.Rows(y-y0, y-y0+mixed.H), mixed)
 	}
 }
 
@@ -49,9 +52,9 @@ func (r *Resampler) enlargeMap(dst, src Map, y0, y1 int) {
 	defer r.wideners.Put(wide)
 	for y := y0; y < y1; y++ {
 		if b := r.rows[y]; len(b.weights) == 2 {
-			kernel.Weigh2(dst.Row(y), wide.rowsOf(b), adjacent, b.weights)
+			kernel.Weigh2(dst.Row(y-y0), wide.rowsOf(b), adjacent, b.weights)
 		} else {
-			kernel.Combine(dst.Row(y), b.weights, wide.rowsOf(b), dst.W)
+			kernel.Combine(dst.Row(y-y0), b.weights, wide.rowsOf(b), dst.W)
 		}
 	}
 }

@@ -1,14 +1,13 @@
 package ops
 
 import (
-	"cmp"
 	"image"
 	"slices"
 )
 
 // Merge returns the mask that runs cover, in any order and overlapping or not. It spoils runs.
 func Merge(size image.Point, runs []Run) Mask {
-	slices.SortFunc(runs, compareRuns)
+	slices.SortFunc(runs, Run.Compare)
 	joined := runs[:0]
 	for _, r := range runs {
 		joined = Extend(joined, r)
@@ -16,7 +15,13 @@ func Merge(size image.Point, runs []Run) Mask {
 	return Mask{W: size.X, H: size.Y, Runs: slices.Clone(joined)} // masks last, so they keep no spare room
 }
 
-func compareRuns(a, b Run) int { return cmp.Or(cmp.Compare(a.Y, b.Y), cmp.Compare(a.X0, b.X0)) }
+// Compare orders runs by their first pixels, row by row.
+func (r Run) Compare(other Run) int {
+	if r.Y != other.Y {
+		return int(r.Y - other.Y)
+	}
+	return int(r.X0 - other.X0)
+}
 
 // Extend appends r, which starts no earlier than the last of runs, joining the two if they touch.
 func Extend(runs []Run, r Run) []Run {

@@ -14,12 +14,7 @@ type Shape struct {
 func (m Mask) Shape() Shape {
 	s := Shape{Area: m.Area()}
 	area := float64(s.Area)
-	for _, r := range m.Runs {
-		s.X += float64(r.X1-r.X0) * float64(r.X0+r.X1-1) / 2
-		s.Y += float64(r.X1-r.X0) * float64(r.Y)
-	}
-	s.X /= area
-	s.Y /= area
+	s.X, s.Y = m.Centroid()
 	var xx, yy, xy float64
 	for _, r := range m.Runs {
 		n := float64(r.X1 - r.X0)
@@ -34,6 +29,18 @@ func (m Mask) Shape() Shape {
 	s.Minor = 4 * math.Sqrt(max((xx+yy)/2-spread, 0)/area)
 	s.Perimeter = m.perimeter(s.Area)
 	return s
+}
+
+// Centroid returns the mean place of the pixels of a mask that is not empty.
+func (m Mask) Centroid() (x, y float64) {
+	var area, twiceX, sumY int64
+	for _, r := range m.Runs {
+		length := int64(r.X1 - r.X0)
+		area += length
+		twiceX += length * int64(r.X0+r.X1-1)
+		sumY += length * int64(r.Y)
+	}
+	return float64(twiceX) / float64(2*area), float64(sumY) / float64(area)
 }
 
 // perimeter is Crofton's formula in four directions: from how often the rows, columns and diagonals cross the edge.

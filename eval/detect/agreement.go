@@ -1,7 +1,6 @@
 package detect
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -44,7 +43,12 @@ func (a *Agreement) Add(other Agreement) {
 }
 
 // Dice returns the mean over the labelled classes of their Dice.
-func (a Agreement) Dice() float64 {
+func (a Agreement) Dice() float64 { return a.meanOf(Overlap.Dice) }
+
+// IoU returns the mean over the labelled classes of their IoU.
+func (a Agreement) IoU() float64 { return a.meanOf(Overlap.IoU) }
+
+func (a Agreement) meanOf(measure func(Overlap) float64) float64 {
 	var all Overlap
 	sum := 0.0
 	labelled := 0
@@ -52,12 +56,12 @@ func (a Agreement) Dice() float64 {
 		o := a.Pixels[class]
 		all = all.plus(o)
 		if o.Labelled > 0 {
-			sum += o.Dice()
+			sum += measure(o)
 			labelled++
 		}
 	}
 	if labelled == 0 {
-		return all.Dice()
+		return measure(all)
 	}
 	return sum / float64(labelled)
 }
@@ -139,7 +143,7 @@ func sortedRuns(objects []Object) (runs []ops.Run, owners []int) {
 			all = append(all, owned{r, i})
 		}
 	}
-	slices.SortFunc(all, func(a, b owned) int { return int(cmp.Or(a.Y-b.Y, a.X0-b.X0)) })
+	slices.SortFunc(all, func(a, b owned) int { return a.Compare(b.Run) })
 	for _, r := range all {
 		runs = append(runs, r.Run)
 		owners = append(owners, r.owner)

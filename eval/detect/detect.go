@@ -26,7 +26,7 @@ func leastHeight(c *lang.Calibration) float32 {
 // Check says why a program cannot detect, and what to do. It is nil if the program can.
 func Check(p *lang.Program) error {
 	switch {
-	case p.Calibration != nil:
+	case p.Calibration != nil || p.IsOutliner():
 		return nil
 	case p.Rejected == nil:
 		return fmt.Errorf("%s has no calibration, so it gives no confidence and "+
@@ -45,6 +45,7 @@ type Detection struct {
 	Height     float32 // of the map there
 	Confidence float64
 	Box        image.Rectangle
+	Class      string // "" unless an outliner found it
 }
 
 // Pixel returns the one in which the detection lies.

@@ -33,17 +33,25 @@ const Wrong = -1
 
 // match returns the object that holds a pixel and is not yet matched; of several, the one whose middle is nearest.
 func (l Labels) match(matched []int, at image.Point) int {
-	nearest, least := Wrong, 0
+	var holders []int
 	for i, o := range l.Objects {
-		if !at.In(o.Box) || !o.Mask.Contains(at) || slices.Contains(matched, i) {
-			continue
-		}
-		off := o.Box.Min.Add(o.Box.Max).Sub(at.Mul(2))
-		if distance := off.X*off.X + off.Y*off.Y; nearest == Wrong || distance < least {
-			nearest, least = i, distance
+		if at.In(o.Box) && o.Mask.Contains(at) && !slices.Contains(matched, i) {
+			holders = append(holders, i)
 		}
 	}
-	return nearest
+	return l.nearest(holders, at)
+}
+
+// nearest returns the first of some objects whose middle is nearest to a pixel, or Wrong if there are none.
+func (l Labels) nearest(objects []int, at image.Point) int {
+	if len(objects) == 0 {
+		return Wrong
+	}
+	distance := func(i int) int {
+		off := l.Objects[i].Box.Min.Add(l.Objects[i].Box.Max).Sub(at.Mul(2))
+		return off.X*off.X + off.Y*off.Y
+	}
+	return slices.MinFunc(objects, func(a, b int) int { return distance(a) - distance(b) })
 }
 
 // A Finding is what a calibrated program detects in one labelled photo.
@@ -52,6 +60,10 @@ type Finding struct {
 	Confidence float64 // of its highest peak, whether or not that is a detection
 	Matches    []int   // for each detection, the object that it found, or Wrong
 	Overlap    float64 // of box and object's box, as intersection over union, summed over the objects found
+
+	// Only an outliner's have these.
+	Classes   []string // of each detection
+	Agreement *Agreement
 }
 
 // Right returns how many objects were found.

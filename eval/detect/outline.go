@@ -79,13 +79,6 @@ func (s *Segmentation) Fill(box image.Rectangle, origin image.Point, chances, co
 	})
 }
 
-// Chance returns the greatest chance at each pixel.
-func (s *Segmentation) Chance() ops.Map {
-	m := ops.NewMap(s.size.X, s.size.Y)
-	kernel.FromLevels(m.Pix, s.chances)
-	return m
-}
-
 // Outlines returns the objects of each class that are large and confident enough, in the order of their first pixels.
 // One working pixel covers pixelArea of the photo's.
 func (s *Segmentation) Outlines(classes []lang.Class, pixelArea float64) []Outline {
@@ -100,9 +93,11 @@ func (s *Segmentation) Candidates(classes []lang.Class) (found []Outline) {
 	}
 	for i, mask := range s.masks(classes) {
 		var parts []ops.Mask
-		if classes[i].Cores == "" {
+		switch {
+		case classes[i].Omitted:
+		case classes[i].Cores == "":
 			parts = mask.Parts()
-		} else {
+		default:
 			parts = ops.Watershed(mask, seeds, s.cores)
 		}
 		for _, part := range parts {
@@ -113,8 +108,13 @@ func (s *Segmentation) Candidates(classes []lang.Class) (found []Outline) {
 			})
 		}
 	}
-	slices.SortFunc(found, func(a, b Outline) int { return s.index(a.Mask.Runs[0]) - s.index(b.Mask.Runs[0]) })
+	SortOutlines(found)
 	return found
+}
+
+// SortOutlines puts them in the order of their first pixels, row by row.
+func SortOutlines(outlines []Outline) {
+	slices.SortFunc(outlines, func(a, b Outline) int { return a.Mask.Runs[0].Compare(b.Mask.Runs[0]) })
 }
 
 func (s *Segmentation) index(r ops.Run) int { return int(r.Y)*s.size.X + int(r.X0) }

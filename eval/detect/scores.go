@@ -19,8 +19,24 @@ type Scores struct {
 	PresenceAUC *float64 `json:"presence_auc,omitempty"` // how often one with a target has the higher confidence
 	FalseAlarms *float64 `json:"false_alarms,omitempty"` // the mean number of detections in one without
 
+	*Outlining // nil unless the program is an outliner
+
 	Classes  []ClassCounts `json:"classes,omitempty"`
 	Findings []Finding     `json:"-"`
+}
+
+// Outlining says how well an outliner's objects cover the labelled ones, pooled over the photos.
+type Outlining struct {
+	Coverage         // the means over the labelled classes
+	ObjectF1 float64 `json:"object_f1"`
+	// OfMarks says that the labels are boxes or dots, which even a true outline does not cover.
+	OfMarks bool `json:"labels_are_marks,omitempty"`
+}
+
+// Coverage compares the pixels that were found with those that are labelled.
+type Coverage struct {
+	Dice float64 `json:"dice"`
+	IoU  float64 `json:"iou"`
 }
 
 // Counts are the figures that follow from counting objects and detections.
@@ -37,11 +53,12 @@ func newCounts(objects, right, wrong int) Counts {
 
 func ratio(part, whole int) float64 { return float64(part) / float64(max(whole, 1)) }
 
-// ClassCounts are for one class. A program does not name what it finds,
-// so every wrong detection counts against each class, and those of other classes count for nothing.
+// ClassCounts are for one class. Only an outliner names what it finds. Any other program's
+// wrong detections count against each class, and those of other classes count for nothing.
 type ClassCounts struct {
 	Class string `json:"class"`
 	Counts
+	*Coverage // nil unless the program is an outliner
 }
 
 // Summarise returns nil if there are no findings.
@@ -66,7 +83,10 @@ func Summarise(findings []Finding) *Scores {
 	s.Counts = newCounts(objects, right, wrong)
 	s.CountError = ratio(miscount, len(findings))
 	s.BoxOverlap /= float64(max(right, 1))
-	s.Classes = countByClass(findings, wrong)
+	s.Classes = countByClass(findings)
+	if findings[0].Agreement != nil {
+		s.addOutlining()
+	}
 	if 0 < empty && empty < len(findings) {
 		s.PresenceAUC = new(presenceAUC(findings))
 		s.FalseAlarms = new(ratio(alarms, empty))
@@ -75,13 +95,22 @@ func Summarise(findings []Finding) *Scores {
 }
 
 // countByClass returns nil unless there are several classes.
-func countByClass(findings []Finding, wrong int) (classes []ClassCounts) {
-	objects, right := map[string]int{}, map[string]int{}
+func countByClass(findings []Finding) (classes []ClassCounts) {
+	objects, right, wrong := map[string]int{}, map[string]int{}, map[string]int{}
+	unnamed := 0
 	for _, f := range findings {
-		for i, o := range f.Objects {
+		for _, o := range f.Objects {
 			objects[o.Class]++
-			if slices.Contains(f.Matches, i) {
-				right[o.Class]++
+		}
+		for k, match := range f.Matches {
+			switch {
+			case match != Wrong:
+				right[f.Objects[match].Class]++
+			case f.Classes == nil:
+				unnamed++
+			default:
+				wrong[f.Classes[k]]++
+				objects[f.Classes[k]] += 0 // it has a row, though no label has the class
 			}
 		}
 	}
@@ -89,10 +118,28 @@ func countByClass(findings []Finding, wrong int) (classes []ClassCounts) {
 		return nil
 	}
 	for _, class := range slices.Sorted(maps.Keys(objects)) {
-		classes = append(classes, ClassCounts{class, newCounts(objects[class], right[class], wrong)})
+		counts := newCounts(objects[class], right[class], wrong[class]+unnamed)
+		classes = append(classes, ClassCounts{Class: class, Counts: counts})
 	}
 	return classes
 }
+
+func (s *Scores) addOutlining() {
+	var total Agreement
+	var objects []Object
+	for _, f := range s.Findings {
+		total.Add(*f.Agreement)
+		objects = append(objects, f.Objects...)
+	}
+	s.Outlining = &Outlining{Coverage{total.Dice(), total.IoU()}, total.ObjectF1(), AreMarks(objects)}
+	for i, class := range s.Classes {
+		pixels := total.Pixels[class.Class]
+		s.Classes[i].Coverage = &Coverage{pixels.Dice(), pixels.IoU()}
+	}
+}
+
+// HasOutlines reports whether these are the scores of an outliner on labels that show outlines. s may be nil.
+func (s *Scores) HasOutlines() bool { return s != nil && s.Outlining != nil && !s.OfMarks }
 
 // presenceAUC returns the area under the ROC curve of telling, by its confidence, whether a photo has a target.
 func presenceAUC(findings []Finding) float64 {

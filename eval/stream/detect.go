@@ -15,16 +15,27 @@ func (a *Attention) Targets(threshold *float64) (found []Fixation, err error) {
 	if err := detect.Check(a.program); err != nil {
 		return nil, err
 	}
+	if a.segmentation != nil {
+		outlines, _ := a.Outlines(threshold) // it is an outliner
+		for _, d := range detect.Detections(outlines.Objects) {
+			found = append(found, target(d, d.Height))
+		}
+		return found, nil
+	}
 	c := *a.program.Calibration
 	if threshold != nil {
 		c.Threshold = *threshold
 	}
 	lo, hi := a.unstretched.Range()
 	for _, d := range (detect.Map{Cells: a.unstretched, Frame: a.Frame, Size: a.Size}).Detect(&c) {
-		found = append(found, Fixation{
-			X: d.X, Y: d.Y, Saliency: (d.Height - lo) / (hi - lo), Confidence: &d.Confidence,
-			Box: d.Box, Region: []image.Rectangle{d.Box},
-		})
+		found = append(found, target(d, (d.Height-lo)/(hi-lo)))
 	}
 	return found, nil
+}
+
+func target(d detect.Detection, saliency float32) Fixation {
+	return Fixation{
+		X: d.X, Y: d.Y, Saliency: saliency, Confidence: &d.Confidence,
+		Box: d.Box, Region: []image.Rectangle{d.Box}, Class: d.Class,
+	}
 }

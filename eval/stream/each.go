@@ -18,7 +18,9 @@ type Resources struct {
 type Job[T any] struct {
 	// Copies is how many times [Photo.DecodingBytes] the work and its result take.
 	Copies int
-	Do     func(ctx context.Context, index int, photo Photo) (T, error)
+	// Extra, if it is set, returns the further bytes that the work on a photo takes.
+	Extra func(Photo) int64
+	Do    func(ctx context.Context, index int, photo Photo) (T, error)
 }
 
 // Each yields the result of a job for each photo, in order. It works ahead on the other cores, as far as the
@@ -41,6 +43,9 @@ func Each[T any](ctx context.Context, budget *memory.Budget, photos iter.Seq[Pho
 					index := next
 					next++
 					bytes := int64(job.Copies) * photo.DecodingBytes()
+					if job.Extra != nil {
+						bytes += job.Extra(photo)
+					}
 					task := func() result {
 						value, err := job.Do(ctx, index, photo)
 						return result{value, err, bytes}

@@ -16,9 +16,10 @@ import (
 
 // A Stream is a program made ready to run. It is safe for concurrent use.
 type Stream struct {
-	Program *lang.Program
-	plan    *plan.Plan
-	scratch sync.Pool
+	Program  *lang.Program
+	plan     *plan.Plan // nil for an outliner
+	outliner *outliner  // nil for any other program
+	scratch  sync.Pool
 }
 
 // A scratch is the memory that one image needs, kept for the next.
@@ -29,6 +30,9 @@ type scratch struct {
 
 // Compile prepares a program that has passed the checker.
 func Compile(p *lang.Program) (*Stream, error) {
+	if p.IsOutliner() {
+		return compileOutliner(p)
+	}
 	body, err := plan.NewLowerer().Lower(p, p.Body)
 	if err != nil {
 		return nil, err
@@ -57,16 +61,17 @@ type Attention struct {
 	Raw      plan.Value // the program's body, on whatever grid it lies
 	Saliency ops.Map    // on the cells, in 0..1
 
-	program     *lang.Program
-	unstretched ops.Map
+	program      *lang.Program
+	unstretched  ops.Map
+	segmentation *detect.Segmentation // an outliner's
 }
 
 // Attend runs the program on an image, on every core.
 func (s *Stream) Attend(ctx context.Context, photo Photo) (*Attention, error) {
-	b, ok := s.scratch.Get().(*scratch)
-	if !ok {
-		b = &scratch{machine: plan.Machine{Spread: true}}
+	if s.outliner != nil {
+		return s.attendOutliner(ctx, photo)
 	}
+	b := s.takeScratch()
 	defer s.scratch.Put(b)
 	working, err := photo.working(InputOf(s.Program), &b.resizer)
 	if err != nil {
@@ -76,9 +81,27 @@ func (s *Stream) Attend(ctx context.Context, photo Photo) (*Attention, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &Attention{photo.Size, photo.Frame(s.Program.Size), results[0], ops.NewMap(results[1].W, results[1].H), s.Program, results[1].Map}
-	ops.Stretch(a.Saliency, a.unstretched)
-	return a, nil
+	return s.newAttention(photo, results[0], results[1].Map), nil
+}
+
+func (s *Stream) takeScratch() *scratch {
+	if b, ok := s.scratch.Get().(*scratch); ok {
+		return b
+	}
+	return &scratch{machine: plan.Machine{Spread: true}}
+}
+
+func (s *Stream) newAttention(photo Photo, raw plan.Value, cells ops.Map) *Attention {
+	a := &Attention{
+		Size:        photo.Size,
+		Frame:       photo.Frame(s.Program.Size),
+		Raw:         raw,
+		Saliency:    ops.NewMap(cells.W, cells.H),
+		program:     s.Program,
+		unstretched: cells,
+	}
+	ops.Stretch(a.Saliency, cells)
+	return a
 }
 
 // Cells returns the saliency map on its grid.
@@ -90,11 +113,37 @@ func (a *Attention) Cells() plan.Value {
 func (a *Attention) Unstretched() ops.Map { return a.unstretched }
 
 // Map returns the saliency at the image's own size, in 0..1. A model's keeps the detail that is finer than the cells.
+// An outliner's is the greatest chance of any class, which is not stretched.
 func (a *Attention) Map() ops.Map {
-	src, out := a.Raw.Clone(), ops.NewMap(a.Size.X, a.Size.Y)
-	ops.Stretch(src, src)
-	base, span := a.Raw.Grid.Base, float64(int(1)<<(a.Raw.Grid.Level-1))
-	ops.Resample(out, src, ops.Scale{X: float64(base.X) / float64(out.W) / span, Y: float64(base.Y) / float64(out.H) / span})
+	src := a.Raw
+	if a.segmentation == nil {
+		src.Map = ops.NewMap(src.W, src.H)
+		ops.Stretch(src.Map, a.Raw.Map)
+	}
+	return a.atOwnSize(src)
+}
+
+// Confidence returns the chance of a target at each of the image's pixels. It means the same in every image.
+func (a *Attention) Confidence() (ops.Map, error) {
+	if err := detect.Check(a.program); err != nil {
+		return ops.Map{}, err
+	}
+	if a.segmentation != nil {
+		return a.Map(), nil
+	}
+	cells := a.Cells()
+	cells.Map = ops.NewMap(cells.W, cells.H)
+	for i, height := range a.unstretched.Pix {
+		cells.Pix[i] = float32(detect.Confidence(a.program.Calibration, height))
+	}
+	return a.atOwnSize(cells), nil
+}
+
+func (a *Attention) atOwnSize(src plan.Value) ops.Map {
+	out := ops.NewMap(a.Size.X, a.Size.Y)
+	scale := ops.Stretching(src.Grid.Base, a.Size)
+	spacing := float64(int(1) << (src.Grid.Level - 1))
+	ops.Resample(out, src.Map, ops.Scale{X: scale.X / spacing, Y: scale.Y / spacing})
 	return out
 }
 
@@ -105,6 +154,7 @@ type Fixation struct {
 	Confidence *float64          // in 0..1, alike in every image; nil if the program has no calibration
 	Box        image.Rectangle   // around the focus
 	Region     []image.Rectangle // the cells of the focus
+	Class      string            // "" unless it is an outliner's object
 }
 
 // Fixations returns the first n steps of the scan path. There are fewer if nothing salient is left.

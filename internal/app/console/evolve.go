@@ -55,7 +55,7 @@ func (c *Console) noteScores(label string, scores *score.Scores) {
 		return
 	}
 	c.Note("%-9s %s", label, scores.Summary())
-	if scores.Detection != nil {
+	if scores.Detection != nil && !scores.IsOfOutliner() {
 		c.Note("%-9s %s", "", scores.Brief())
 	}
 }

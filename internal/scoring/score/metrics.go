@@ -6,6 +6,7 @@ import (
 	"image"
 	"slices"
 
+	"dorsal/eval/detect"
 	"dorsal/eval/stream"
 	"dorsal/internal/data/dataset"
 	"dorsal/internal/data/region"
@@ -56,16 +57,24 @@ func WithMetrics(
 	if err != nil {
 		return nil, nil, err
 	}
-	isCalibrated := func(p *lang.Program) bool { return p.Calibration != nil }
-	items := s.itemsOf(albumShape{withEmpty: slices.ContainsFunc(programs, isCalibrated)})
+	return s.scoreEach(ctx, programs, true)
+}
+
+// scoreEach runs programs on one photo after another, and caches nothing.
+func (s *Scorer) scoreEach(
+	ctx context.Context, programs []*lang.Program, withMetrics bool,
+) (_ []Scores, _ []Metrics, err error) {
+	detects := func(p *lang.Program) bool { return detect.Check(p) == nil }
+	items := s.itemsOf(albumShape{withEmpty: slices.ContainsFunc(programs, detects)})
 	measured := make([]measuredProgram, len(programs))
 	for k, p := range programs {
 		if measured[k].Stream, err = stream.Compile(p); err != nil {
 			return nil, nil, err
 		}
-		measured[k].record = s.newRecord(keyOf(p, All), items)
+		measured[k].record = s.recordOf(p, items)
+		measured[k].withMetrics = withMetrics
 	}
-	job := stream.Job[[]total]{Copies: metricCopies}
+	job := stream.Job[[]total]{Copies: metricCopies, Extra: measured[0].OutlineBytes}
 	job.Do = func(ctx context.Context, i int, photo stream.Photo) ([]total, error) {
 		return measurePrograms(ctx, measured, i, photo, items[i])
 	}
@@ -87,8 +96,9 @@ func WithMetrics(
 
 type measuredProgram struct {
 	*stream.Stream
-	record *record
-	total  total
+	record      *record
+	total       total
+	withMetrics bool
 }
 
 // measurePrograms adds photo i to each program's record, and returns their metrics on it.
@@ -110,8 +120,8 @@ func measurePrograms(
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", photo.Name, err)
 		}
-		measured[k].record.add(&evaluator, i, a.Unstretched(), a.Frame, targetOf(item, a.Frame))
-		if item.HasTarget() {
+		measured[k].record.addAttention(&evaluator, i, a)
+		if measured[k].withMetrics && item.HasTarget() {
 			parts[k] = truth.measure(a.Map())
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"image"
 
 	"dorsal/eval/detect"
-	"dorsal/internal/base/lists"
+	"dorsal/eval/stream"
 	"dorsal/internal/data/dataset"
 	"dorsal/lang"
 	"dorsal/ops"
@@ -17,7 +17,8 @@ type record struct {
 	measures    Measures
 	items       []dataset.Item   // those with a target first
 	outcomes    []Outcome        // of those with a target
-	findings    []detect.Finding // nil without a calibration
+	findings    []detect.Finding // nil for a program that does not detect
+	pairing     *ClassPairing    // an outliner's
 }
 
 func (s *Scorer) newRecord(key cacheKey, items []dataset.Item) *record {
@@ -29,9 +30,29 @@ func (s *Scorer) newRecord(key cacheKey, items []dataset.Item) *record {
 	return r
 }
 
+// recordOf returns the record of all the measures of a program.
+func (s *Scorer) recordOf(p *lang.Program, items []dataset.Item) *record {
+	r := s.newRecord(keyOf(p, All), items)
+	if p.IsOutliner() {
+		r.findings = make([]detect.Finding, len(items))
+		r.pairing = new(PairClasses(items, p.Classes()))
+	}
+	return r
+}
+
+// addAttention scores what a program made of a photo.
+func (r *record) addAttention(evaluator *Evaluator, photo int, a *stream.Attention) {
+	if r.pairing != nil {
+		found, _ := a.Outlines(nil) // it is an outliner
+		labels, outlines := r.pairing.Apply(r.items[photo], found.Objects)
+		r.findings[photo] = labels.MatchOutlines(outlines)
+	}
+	r.add(evaluator, photo, a.Unstretched(), a.Frame, targetOf(r.items[photo], a.Frame))
+}
+
 // add scores an unstretched map of cells. The target is nil for a photo that has none.
 func (r *record) add(evaluator *Evaluator, photo int, cells ops.Map, frame focus.Frame, target *focus.Target) {
-	if r.findings != nil {
+	if r.findings != nil && r.pairing == nil {
 		r.findings[photo] = Example(r.items[photo], cells, frame).Match(&r.calibration)
 	}
 	if target != nil {
@@ -57,11 +78,8 @@ func targetOf(item dataset.Item, frame focus.Frame) *focus.Target {
 
 // Example returns an item with its unstretched map of cells, as detection takes them.
 func Example(item dataset.Item, cells ops.Map, frame focus.Frame) detect.Example {
-	objects := lists.Map(item.Objects, func(o dataset.Object) detect.Object {
-		return detect.Object{Class: o.Class, Box: o.Box, Mask: o.Mask}
-	})
 	return detect.Example{
 		Map:    detect.Map{Cells: cells, Frame: frame, Size: image.Pt(item.Mask.W, item.Mask.H)},
-		Labels: detect.Labels{Name: item.Name, Objects: objects, Ignore: item.Ignore},
+		Labels: Labels(item),
 	}
 }

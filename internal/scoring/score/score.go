@@ -32,7 +32,7 @@ type Scores struct {
 	ProtoSD              float64 `json:"proto_false_detections_sd"`
 	ProtoFailures        int     `json:"proto_failures"`
 
-	*Detection // nil for a program with no calibration
+	*Detection // nil for a finder with no calibration
 
 	Outcomes []Outcome `json:"-"` // in the order of [Scorer.Items]
 }
@@ -60,8 +60,17 @@ func Summarise(name string, outcomes []Outcome) Scores {
 	return s
 }
 
+// IsOfOutliner reports whether the program outlines, so that its false detections are not its main figure.
+func (s Scores) IsOfOutliner() bool { return s.Detection != nil && s.Outlining != nil }
+
 // Summary gives the main scores on one line.
 func (s Scores) Summary() string {
+	if s.HasOutlines() {
+		return fmt.Sprintf("Dice %.3f, object F1 %.3f, count off by %.2f a photo", s.Dice, s.ObjectF1, s.CountError)
+	}
+	if s.IsOfOutliner() {
+		return s.Brief()
+	}
 	return fmt.Sprintf("fitness %.4f, %.2f false detections, first look right in %.0f%% of %d",
 		s.Fitness, s.FalseDetections, 100*s.FirstHitRate, len(s.Outcomes))
 }

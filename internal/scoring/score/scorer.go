@@ -135,7 +135,29 @@ func commonChannels(items []dataset.Item) int {
 }
 
 // Score returns the wanted measures of each program. Only with [All] come the outcomes on each photo.
+// An outliner always gets them all.
 func (s *Scorer) Score(ctx context.Context, wanted Measures, programs ...*lang.Program) ([]Scores, error) {
+	finders := slices.DeleteFunc(slices.Clone(programs), (*lang.Program).IsOutliner)
+	scores, err := s.scoreFinders(ctx, wanted, finders)
+	if err != nil || len(finders) == len(programs) {
+		return scores, err
+	}
+	outliners := slices.DeleteFunc(slices.Clone(programs), func(p *lang.Program) bool { return !p.IsOutliner() })
+	rest, _, err := s.scoreEach(ctx, outliners, false)
+	if err != nil {
+		return nil, err
+	}
+	for i, p := range programs {
+		if p.IsOutliner() {
+			scores = slices.Insert(scores, i, rest[0])
+			rest = rest[1:]
+		}
+	}
+	return scores, nil
+}
+
+// scoreFinders scores programs by their maps of cells.
+func (s *Scorer) scoreFinders(ctx context.Context, wanted Measures, programs []*lang.Program) ([]Scores, error) {
 	if len(s.cache) > maxCached {
 		clear(s.cache)
 	}
