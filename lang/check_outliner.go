@@ -13,7 +13,8 @@ func (c *checker) pixelTree(p *Program, form *Node) (Tree, bool) {
 		c.fail(Errorf(form.Items[0].Span, "the %s sets have no tree %s", p.Sets.Name, t.Name).
 			Hinted("a program that outlines needs :sets extended, or sets that come from them"))
 	case c.program.hasBand(t.Name) || c.isCarried(t.Name):
-		c.fail(Errorf(form.Items[0].Span, "%s already has a meaning in this script, so give the tree another name", t.Name))
+		c.fail(Errorf(form.Items[0].Span, "%s already has a meaning in this script", t.Name).
+			Hinted("give the tree another name"))
 	case c.foreignItems(form.Args(), nil):
 	default:
 		args, err := ClassOptions(t.Name).Bind(form)
@@ -122,12 +123,14 @@ func (c *checker) namesTree(name string) bool {
 
 // treeName checks a tree's name that stands as a terminal.
 func (c *checker) treeName(n *Node) Type {
-	switch dimension, _ := Dimension(n.Text); {
+	switch {
 	case c.outermost != nil:
 		return c.fail(Errorf(n.Span, "a defn cannot name the tree %s", n).Hinted("pass it as an argument"))
 	case c.program.current == EFI:
+		dimension, _ := Dimension(n.Text)
+		views := c.program.Sets.Views(dimension)
 		return c.fail(Errorf(n.Span, "the EFI lies on the cells, so it cannot name the tree %s", n).
-			Hinted("write " + c.program.Sets.Views(dimension)[len(c.program.Sets.Views(dimension))-1]))
+			Hinted("write " + views[len(views)-1]))
 	case !c.program.isEarlier(n.Text):
 		return c.laterTree(n, n.Text)
 	}

@@ -396,6 +396,15 @@ func wholeMaps() []*Operator {
 			Phrase:    qualifier("stretched_#1", "stretched from 0 to 1 within the photo"),
 		},
 		{
+			Signature: ofMap("distance",
+				"Where a is above 0.5, the exact distance in pixels to the nearest place where it is not, "+
+					"up to the limit; 0 elsewhere.",
+				"(distance (> I_m 0.5))", Arg("limit").Between(1, MaxSide).Or(Num(256))),
+			Sign:   NonNegative,
+			Drawn:  Never,
+			Phrase: Phrase{Text: "the depth in pixels inside #1", Name: "#1_depth", Scale: Scale{"great", "small"}},
+		},
+		{
 			Signature: ofMap("resize",
 				"a at width × height, or with its longer side at the one size given: by area when shrinking, "+
 					"linearly when enlarging.",

@@ -54,7 +54,7 @@ var PaperSets = sync.OnceValue(func() *Sets {
 var ExtendedSets = sync.OnceValue(func() *Sets {
 	const common = "+ - * / |+| |-| sqrt sq log2 exp abs half complement neg positive min max > < " +
 		"G1 G2 blur detail relative D_x D_y D_xx D_yy D_xy dilate erode EQ stretch x-position y-position " +
-		"excess ratio local-max local-min top-hat bottom-hat standardise ramp chance "
+		"excess ratio local-max local-min top-hat bottom-hat standardise ramp chance distance "
 	const coarsening = "smooth edges ridges valleys peaks pits texture "
 	visual := Role{
 		Functions: strings.Fields(common + coarsening + "gabor reduce"),

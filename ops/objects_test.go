@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"dorsal/internal/base/lists"
 	"dorsal/ops"
 )
 
@@ -64,7 +65,7 @@ func TestDistanceIsExact(t *testing.T) {
 
 func TestAHoleIsClosedByCornersAndOpenToTheBorder(t *testing.T) {
 	const picture = ".#..#.# #o#.### .#..... ...###. ...#o#. ...###."
-	if got, want := drawn(picture, "#").Filled(), drawn(picture, "#o"); !slices.Equal(got.Runs, want.Runs) {
+	if got := drawn(picture, "#").Filled(); !slices.Equal(got.Runs, drawn(picture, "#o").Runs) {
 		t.Errorf("got %v", got)
 	}
 }
@@ -92,7 +93,8 @@ func TestAWatershedPartsAlongTheValley(t *testing.T) {
 		plane = append(plane, uint8(digit))
 	}
 	objects := ops.Watershed(drawn(heights, "23569"), drawn(heights, "9"), plane)
-	if len(objects) != 2 || objects[0].Bounds() != image.Rect(0, 0, 3, 2) || objects[1].Bounds() != image.Rect(3, 0, 5, 2) {
+	boxes := lists.Map(objects, ops.Mask.Bounds)
+	if !slices.Equal(boxes, []image.Rectangle{image.Rect(0, 0, 3, 2), image.Rect(3, 0, 5, 2)}) {
 		t.Errorf("got %v", objects)
 	}
 }

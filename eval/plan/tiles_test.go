@@ -12,8 +12,8 @@ import (
 
 func TestTilesHaveTheBitsOfTheWhole(t *testing.T) {
 	source := `I_m (smooth (edges (excess I_r 20) 3) 9) (top-hat (standardise (smooth I_g 5)) 7)
-		(standardise (ridges (chance (standardise I_b)) 12)) 
-		(+ (level (smooth I_g 64) 1) (sd I_r) (mean (smooth I_b 16)))
+		(standardise (ridges (chance (standardise I_b)) 12)) (distance (> (G2 I_r) 0.48) 6)
+		(distance (> (smooth I_r 4) 0.49) 19) (+ (level (smooth I_g 64) 1) (sd I_r) (mean (smooth I_b 16)))
 		(resize (resize I_r 30) 301 203) (local-max (level I_r 3) 9) (level I_r 9)`
 	for _, op := range lang.Operators() {
 		if op.Name != "stentiford" { // it is slow, and whole like the others that read all of a map
