@@ -20,10 +20,12 @@ func TestReadFollowsTheByteOrderMark(t *testing.T) {
 
 func TestReadKeepsToItsLimit(t *testing.T) {
 	const limit = 1 << 20
-	if got, err := text.Read("name", strings.NewReader(strings.Repeat("a", limit)), limit); len(got) != limit || err != nil {
+	if got, err := text.Read("name", strings.NewReader(strings.Repeat("a", limit)), limit); len(got) != limit ||
+		err != nil {
 		t.Errorf("at the limit: %d bytes, %v", len(got), err)
 	}
-	if _, err := text.Read("name", strings.NewReader(strings.Repeat("a", limit+1)), limit); err == nil || err.Error() != "name: larger than the limit of 1 MB" {
+	if _, err := text.Read("name", strings.NewReader(strings.Repeat("a", limit+1)), limit); err == nil ||
+		err.Error() != "name: larger than the limit of 1 MB" {
 		t.Errorf("over the limit: %v", err)
 	}
 }
@@ -32,7 +34,8 @@ func TestFileErrorsNameTheFileOnce(t *testing.T) {
 	folder := t.TempDir()
 	for path, missing := range map[string]bool{filepath.Join(folder, "missing"): true, folder: false} {
 		_, err := text.ReadFile(path, 100)
-		if err == nil || !strings.HasPrefix(err.Error(), path+": ") || strings.Count(err.Error(), path) != 1 || errors.Is(err, fs.ErrNotExist) != missing {
+		if err == nil || !strings.HasPrefix(err.Error(), path+": ") || strings.Count(err.Error(), path) != 1 ||
+			errors.Is(err, fs.ErrNotExist) != missing {
 			t.Errorf("%s: got %v", path, err)
 		}
 	}

@@ -162,7 +162,9 @@ func (d *draft) findClasses(flag string, asked []string) (classSet, error) {
 	found := classSet{map[string]bool{}, map[string]bool{}}
 	for _, class := range asked {
 		class = className(class)
-		isNamed := func(p *part) bool { return p.Class != p.Number && (fold(p.Class) == class || fold(p.alias) == class) }
+		isNamed := func(p *part) bool {
+			return p.Class != p.Number && (fold(p.Class) == class || fold(p.alias) == class)
+		}
 		switch {
 		case class == "":
 			return found, fmt.Errorf("%s needs a name or a number; %s", flag, d.classesPresent())

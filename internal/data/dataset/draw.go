@@ -165,7 +165,8 @@ func (e *entry) addFixationMap(from *file) error {
 		return err
 	case dots && e.Points == nil, !dots && e.density == nil:
 	default:
-		return fmt.Errorf("%s: %s has such fixations already from another file; choose with --labels", from.path, e.Name)
+		return fmt.Errorf("%s: %s has such fixations already from another file; choose with --labels", from.path,
+			e.Name)
 	}
 	mask = region.Turn(mask, turn)
 	if dots {

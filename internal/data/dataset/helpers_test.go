@@ -44,7 +44,8 @@ func (fs files) open(t testing.TB, opts Options) *Set {
 func photoFile(orientation byte) string {
 	var out bytes.Buffer
 	jpeg.Encode(&out, image.NewGray(image.Rect(0, 0, 40, 30)), nil)
-	exif := "\xff\xe1\x00\x22Exif\x00\x00MM\x00*\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00" + string(orientation) + "\x00\x00\x00\x00\x00\x00"
+	exif := "\xff\xe1\x00\x22Exif\x00\x00MM\x00*\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00" +
+		string(orientation) + "\x00\x00\x00\x00\x00\x00"
 	return out.String()[:2] + exif + out.String()[2:]
 }
 
@@ -83,7 +84,8 @@ func describe(set *Set) string {
 
 func vocFile(photo string, w, h int, class string) string {
 	return fmt.Sprintf(`<annotation><filename>%s</filename><size><width>%d</width><height>%d</height></size>
-<object><name>%s</name><bndbox><xmin>4</xmin><ymin>6</ymin><xmax>12</xmax><ymax>18</ymax></bndbox></object></annotation>`, photo, w, h, class)
+<object><name>%s</name><bndbox><xmin>4</xmin><ymin>6</ymin><xmax>12</xmax><ymax>18</ymax></bndbox>
+</object></annotation>`, photo, w, h, class)
 }
 
 func labelMeBox(class string, x0, y0, x1, y1 int) string {
@@ -96,7 +98,8 @@ func labelMeFile(photo string, classes ...string) string {
 	for i, class := range classes { // each lies within the one before
 		shapes = append(shapes, labelMeBox(class, 4+i, 6, 12, 18))
 	}
-	return fmt.Sprintf(`{"shapes": [%s], "imagePath": %q, "imageWidth": 40, "imageHeight": 30}`, strings.Join(shapes, ","), photo)
+	return fmt.Sprintf(`{"shapes": [%s], "imagePath": %q, "imageWidth": 40, "imageHeight": 30}`,
+		strings.Join(shapes, ","), photo)
 }
 
 // cocoFile labels the first of the photos.
@@ -137,7 +140,8 @@ func checkOpens(t *testing.T, cases []openCase) {
 			if got := describe(set); got != want {
 				t.Errorf("got\n%s\nwant\n%s", got, want)
 			}
-			if got := strings.Join(set.Warnings, "\n"); !strings.Contains(got, c.warning) || c.warning == "" && got != "" {
+			if got := strings.Join(set.Warnings, "\n"); !strings.Contains(got, c.warning) || c.warning == "" &&
+				got != "" {
 				t.Errorf("warnings are %q, want %q", got, c.warning)
 			}
 		})

@@ -138,7 +138,8 @@ func (s *scan) walkRoot(ctx context.Context, path string) (root string, err erro
 	case info.IsDir():
 		return path, s.tree.walk(ctx, path, new(folder), nil)
 	case !info.Mode().IsRegular() || !label.IsName(path) && !label.IsProjectName(path):
-		return "", fmt.Errorf("%s: is not a dataset; give a folder, or a .json, .xml, .csv or .yaml file of labels", path)
+		return "", fmt.Errorf("%s: is not a dataset; give a folder, or a .json, .xml, .csv or .yaml file of labels",
+			path)
 	case s.opts.Labels != "":
 		return "", fmt.Errorf("%s: is a file of labels, and --labels names others; give only one", path)
 	}
@@ -179,7 +180,8 @@ func (s *scan) foundFiles() (paths []string) {
 		}
 	}
 	for _, f := range s.tree.files {
-		if found[kindOf(f)] || f.role == photoRole || f.role == maskRole || f.givenAsPhoto || isNegativeFolder(f.folder) {
+		inNamedFolder := f.role == photoRole || f.role == maskRole || isNegativeFolder(f.folder)
+		if found[kindOf(f)] || inNamedFolder || f.givenAsPhoto {
 			paths = append(paths, f.path)
 		}
 	}

@@ -23,7 +23,8 @@ func TestSummary(t *testing.T) {
 		"b.jpg": photoFile(1), "b.json": labelMeFile(""), "c.jpg": photoFile(1),
 	}.open(t, Options{})
 	set.Name = "cans"
-	const want = `cans (labelme): 2 images, 1 with a target, median target 8% of the picture, class red\ncan, 1 stray left out`
+	const want = `cans (labelme): 2 images, 1 with a target, median target 8% of the picture, class red\ncan, 1 ` +
+		`stray left out`
 	if got := set.Summary(); got != want {
 		t.Errorf("got %s", got)
 	}
@@ -33,10 +34,12 @@ func TestSummary(t *testing.T) {
 }
 
 func TestGenerated(t *testing.T) {
-	mask, photo := ops.Mask{W: 4, H: 1}, ops.NewImage(4, 1)
+	mask := ops.Mask{W: 4, H: 1}
+	photo := ops.NewImage(4, 1)
 	mask.AppendRow(0, []byte{1, 0, 1, 1})
 	it := Generated("scene", mask, func() *ops.Image { return photo })
-	if im, err := it.Image(); im != photo || err != nil || len(it.Objects) != 2 || it.Objects[1].Box != image.Rect(2, 0, 4, 1) {
+	if im, err := it.Image(); im != photo || err != nil || len(it.Objects) != 2 ||
+		it.Objects[1].Box != image.Rect(2, 0, 4, 1) {
 		t.Errorf("got %+v, %v", it, err)
 	}
 }

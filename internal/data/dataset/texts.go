@@ -71,7 +71,9 @@ func (p *pairing) addOne(f *file, text parsed, usualFormat string) {
 }
 
 func (p *pairing) addMany(f *file, text parsed) {
-	b := &batch{layout: text.Format, selector: f.name, categories: text.Categories, warning: text.Warning, err: text.err}
+	b := &batch{
+		layout: text.Format, selector: f.name, categories: text.Categories, warning: text.Warning, err: text.err,
+	}
 	split := firstSplit(wordsOf(stemOf(f.base)))
 	var tie error
 	foldersFit := false // then a name that is in none of the folders is only missing, not ambiguous

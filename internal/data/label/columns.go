@@ -54,7 +54,8 @@ func (h header) first(names string) int {
 func (h header) all(names ...string) []int {
 	found := make([]int, len(names))
 	for i := range names {
-		if found[i] = h.first(names[i]); found[i] < 0 {
+		found[i] = h.first(names[i])
+		if found[i] < 0 {
 			return nil
 		}
 	}

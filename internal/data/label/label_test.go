@@ -28,10 +28,6 @@ func draw(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return drawFile(file)
-}
-
-func drawFile(file File) (_ string, err error) {
 	words := []string{file.Format}
 	size := image.Pt(40, 30)
 	for _, r := range file.Records {
@@ -72,24 +68,37 @@ func TestRead(t *testing.T) {
 		{"polygon.json", coco(`"bbox": [0, 0, 1, 1], "segmentation": [[4,6, 12,6, 12,18, 4,18]]`), "coco a " + box},
 		{"flat.json", coco(`"segmentation": [4,6, 12,6, 12,18, 4,18]`), "coco a " + box},
 		{"quoted.json", coco(`"category_id": 2, "bbox": ["4", 6.0, 8, 12], "segmentation": null`), "coco a 2" + box},
-		{"runs.json", coco(`"segmentation": {"size": [30.0, "40"], "counts": [58.0, 4, 1138]}`), "coco a (1,0)-(3,30)=4"},
+		{"runs.json", coco(`"segmentation": {"size": [30.0, "40"], "counts": [58.0, 4, 1138]}`),
+			"coco a (1,0)-(3,30)=4"},
 		{"packed.json", coco(`"segmentation": {"size": [30, 40], "counts": "o13k0OfQ1"}`), "coco a (2,3)-(4,6)=5"},
-		{"circle.json", labelMe(`{"label": "x", "shape_type": "circle", "points": [[10, 10], [13, 14]]}`), "labelme x(5,5)-(15,15)=80"},
-		{"group.json", labelMe(`{"group_id": 0, "points": [[0,0],[2,0],[2,2],[0,2]]}, {"group_id": 0, "shape_type": "rectangle", "points": [[8,8],[6,6]]}`), "labelme (0,0)-(2,2)=4 (6,6)-(8,8)=4"},
-		{"mask.json", labelMe(`{"shape_type": "mask", "points": [[5,5],[6,6]], "mask": "` + base64.StdEncoding.EncodeToString(patch.Bytes()) + `"}`), "labelme (5,5)-(7,7)=3"},
-		{"via1.json", `{"k": {"filename": "a", "regions": {"0": {"shape_attributes": {"name": "polygon", "all_points_x": [4,12,12,4], "all_points_y": [6,6,18,18]}}}}}`, "via a " + box},
+		{"circle.json", labelMe(`{"label": "x", "shape_type": "circle", "points": [[10, 10], [13, 14]]}`),
+			"labelme x(5,5)-(15,15)=80"},
+		{"group.json", labelMe(`{"group_id": 0, "points": [[0,0],[2,0],[2,2],[0,2]]}, {"group_id": 0, ` +
+			`"shape_type": "rectangle", "points": [[8,8],[6,6]]}`), "labelme (0,0)-(2,2)=4 (6,6)-(8,8)=4"},
+		{"mask.json", labelMe(`{"shape_type": "mask", "points": [[5,5],[6,6]], "mask": "` +
+			base64.StdEncoding.EncodeToString(patch.Bytes()) + `"}`), "labelme (5,5)-(7,7)=3"},
+		{"via1.json", `{"k": {"filename": "a", "regions": {"0": {"shape_attributes": {"name": "polygon", ` +
+			`"all_points_x": [4,12,12,4], "all_points_y": [6,6,18,18]}}}}}`, "via a " + box},
 		{"project.json", `{"_via_settings": {}, "_via_img_metadata": {"k": {"filename": "a", "regions": [
-			{"shape_attributes": {"name": "circle", "cx": 10, "cy": 10, "r": 5}, "region_attributes": {"note": "n", "Type": {"can": true, "cup": false}}}]}}}`, "via a can(5,5)-(15,15)=80"},
-		{"via.csv", "filename,region_shape_attributes,region_attributes\na,\"{\"\"name\"\":\"\"rect\"\",\"\"x\"\":4,\"\"y\"\":6,\"\"width\"\":8,\"\"height\"\":12}\",{}\nb,{},{}\n", "via a " + box + " b"},
-		{"declared.xml", "<?xml version=\"1.0\" encoding=\"UTF-16\"?><annotation><object><name>bébé</name><part><name>hand</name></part>" +
-			"<bndbox><xmin> 4.2 </xmin><ymin>6</ymin><xmax>12</xmax><ymax>18</ymax></bndbox></object></annotation>", "voc bébé" + box},
+			{"shape_attributes": {"name": "circle", "cx": 10, "cy": 10, "r": 5},
+			"region_attributes": {"note": "n", "Type": {"can": true, "cup": false}}}]}}}`,
+			"via a can(5,5)-(15,15)=80"},
+		{"via.csv", "filename,region_shape_attributes,region_attributes\n" +
+			`a,"{""name"":""rect"",""x"":4,""y"":6,""width"":8,""height"":12}",{}` + "\nb,{},{}\n",
+			"via a " + box + " b"},
+		{"declared.xml", "<?xml version=\"1.0\" " +
+			"encoding=\"UTF-16\"?><annotation><object><name>bébé</name><part><name>hand</name></part>" +
+			"<bndbox><xmin> 4.2 </xmin><ymin>6</ymin><xmax>12</xmax><ymax>18</ymax></bndbox></object></annotation>",
+			"voc bébé" + box},
 		{"confidence.txt", "# found\r3.0  0.2\t0.4 0.2 0.4 0.97\r", "yolo 3" + box},
 		{"commas.txt", "0 0,2 0,4 0,2 0,4\n", "yolo 0" + box},
 		{"polygon.txt", "1 .1 .2 .3 .2 .3 .6 .1 .6", "yolo 1" + box},
 		{"utf16.txt", "\xff\xfe3\x00,\x004\x00", "fixations {3 4}"},
-		{"sized.csv", "filename,width,height,class,xmin,ymin,xmax,ymax\na,40,30,can,4,6,12,18\n", "csv a (40,30) can" + box},
+		{"sized.csv", "filename,width,height,class,xmin,ymin,xmax,ymax\na,40,30,can,4,6,12,18\n", "csv a (40,30) can" +
+			box},
 		{"box size.csv", "filename,width,height,xmin,ymin,xmax,ymax\na,8,12,4,6,12,18\n", "csv a " + box},
-		{"excel.csv", "\ufeffsep=;\r\nImage;X Min;Y_MIN;xMax (px);YMax\r\n;;;;\r\n\"a;1\";4,2;6;12,125;18\r\n", "csv a;1 " + box},
+		{"excel.csv", "\ufeffsep=;\r\nImage;X Min;Y_MIN;xMax (px);YMax\r\n;;;;\r\n\"a;1\";4,2;6;12,125;18\r\n",
+			"csv a;1 " + box},
 		{"centre.tsv", "file\tlabel\tcx\tcy\tw\th\na\t\t0.2\t0.4\t0.2\t0.4\n", "csv a " + box},
 		{"zero.csv", "image, x, y, x0, y0, x1, y1\na, 8, 9, 4, 6, 12, 18\n", "csv a " + box},
 		{"hash.csv", "class,file,x1,y1,x2,y2\n# a note\n# 1,a,4,6,12,18\n", "csv a # 1" + box},

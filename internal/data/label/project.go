@@ -17,7 +17,7 @@ const maxProjectSize = 1 << 20
 // A Project is what YOLO's data.yaml, or a list of class names, says of a whole set.
 type Project struct {
 	Names            map[string]string // by class number
-	Path             string            // the folder from which the places of the splits are given, if it is not the file's own
+	Path             string            // the folder that the splits start from, if not the file's own
 	Train, Val, Test []string          // folders of photos, or files that list them
 }
 

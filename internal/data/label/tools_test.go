@@ -11,7 +11,8 @@ import (
 )
 
 func cvat(shapes string) string {
-	return `<annotations><version>1.1</version><image name="a" width="40" height="30">` + shapes + `</image></annotations>`
+	return `<annotations><version>1.1</version><image name="a" width="40" height="30">` + shapes +
+		`</image></annotations>`
 }
 
 func studio(results ...string) string {
@@ -63,7 +64,8 @@ func toolSamples() []sample {
 
 		{"box.json", studio(`"type": "rectanglelabels", "value": {"rectanglelabels": ["x"], ` + percent + `}`),
 			inTask + "x" + box},
-		{"box 90.json", studio(`"type": "rectangle", "value": {"x": 50, "y": 20, "width": 20, "height": 40, "rotation": 90}`),
+		{"box 90.json", studio(`"type": "rectangle", "value": {"x": 50, "y": 20, "width": 20, "height": 40, ` +
+			`"rotation": 90}`),
 			inTask + "(8,6)-(20,14)=96"},
 		{"named apart.json", studio(
 			`"id": "r", "type": "rectangle", "value": {`+percent+`}`,
@@ -104,7 +106,8 @@ func TestDamagedToolFiles(t *testing.T) {
 		{"a.xml", `<annotations><track/></annotations>`, "tracks of a video"},
 		{"a.xml", `<annotations><image name="a">`, "not valid XML"},
 		{"a.json", studio(`"type": "brushlabels", "value": {"rle": [0, 0, 18, 192, 57]}`), "do not add up"},
-		{"a.json", studio(`"type": "rectangle", "value": {"x": 1, "y": 2}`), `result 1 of x/a b.png: a "rectangle" lacks`},
+		{"a.json", studio(`"type": "rectangle", "value": {"x": 1, "y": 2}`),
+			`result 1 of x/a b.png: a "rectangle" lacks`},
 		{"a.json", studio(`"type": "vectorlabels", "value": {}`), `a "vectorlabels" with no x`},
 		{"a.json", `[{"data": {"text": "x"}, "annotations": [{"result": []}]}]`, "task 1: its data names no image"},
 		{"a.json", `[{"annotation_id": 1, "label": [{"original_width": 4}]}]`, "JSON-MIN"},

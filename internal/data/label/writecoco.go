@@ -34,7 +34,8 @@ func (ids IDs) Category(class string) (Category, error) {
 	}
 	if i < 0 {
 		names := lists.Map(ids.Categories, func(c Category) string { return c.Name })
-		return Category{}, fmt.Errorf("%s: has no category %q; give --class with %s", ids.From, class, text.List(names, "or"))
+		return Category{}, fmt.Errorf("%s: has no category %q; give --class with %s", ids.From, class,
+			text.List(names, "or"))
 	}
 	return ids.Categories[i], nil
 }
@@ -100,7 +101,8 @@ func (p *Predictions) coco() cocoOutput {
 		Annotations: []cocoResult{},
 		Categories:  categories,
 	}
-	folder := fileio.CommonFolder(lists.Map(p.Photos, func(photo Predicted) string { return filepath.Dir(photo.Path) })...)
+	folders := lists.Map(p.Photos, func(photo Predicted) string { return filepath.Dir(photo.Path) })
+	folder := fileio.CommonFolder(folders...)
 	for i, photo := range p.Photos {
 		id, known := p.IDs.Images[photo.Path]
 		if !known {

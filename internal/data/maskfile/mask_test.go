@@ -76,7 +76,8 @@ func TestRead(t *testing.T) {
 		{"0 and 1.png", paint(image.NewGray(canvas()), black, grey(1)), "1=64"},
 		{"numbered RGB.png", paint(image.NewRGBA(canvas()), black, grey(2), grey(127)), "2=64, 127=64"},
 		{"around 127.png", paint(image.NewGray(canvas()), black, grey(127), grey(128)), "127=64, 128=64"},
-		{"numbered 16-bit.png", paint(image.NewGray16(canvas()), black, color.Gray16{1}, color.Gray16{300}), "1=64, 300=64"},
+		{"numbered 16-bit.png", paint(image.NewGray16(canvas()), black, color.Gray16{1}, color.Gray16{300}),
+			"1=64, 300=64"},
 		{"white 16-bit.png", paint(image.NewGray16(canvas()), black, color.White), "65535=64"},
 		{"soft.png", soften(paint(image.NewGray(canvas()), black, grey(255)), grey), "=64"},
 		{"coloured.png", paint(image.NewRGBA(canvas()), black, red(1), navy), "#010000=64, #000080=64"},
@@ -85,10 +86,14 @@ func TestRead(t *testing.T) {
 		{"soft colours.png", soften(paint(image.NewRGBA(canvas()), black, red(255), red(100)), red), "=128"},
 		{"black on clear.png", paint(image.NewNRGBA(canvas()), color.Transparent, black), "=64"},
 		{"white on clear.png", paint(image.NewNRGBA(canvas()), color.Transparent, color.White), "255=64"},
-		{"palette.png", paint(image.NewPaletted(canvas(), voc), voc[0], voc[1], voc[255], voc[200]), "1=64, 255=64, 200=64"},
-		{"white first.png", paint(image.NewPaletted(canvas(), color.Palette{color.White, black}), black, color.White), "0=64"},
-		{"white ground.png", paint(image.NewPaletted(canvas(), color.Palette{color.White, black}), color.White, black), "1=64"},
-		{"reordered.png", paint(image.NewPaletted(canvas(), color.Palette{green, navy, black}), black, green, navy), "0=64, 1=64"},
+		{"palette.png", paint(image.NewPaletted(canvas(), voc), voc[0], voc[1], voc[255], voc[200]),
+			"1=64, 255=64, 200=64"},
+		{"white first.png", paint(image.NewPaletted(canvas(), color.Palette{color.White, black}), black, color.White),
+			"0=64"},
+		{"white ground.png", paint(image.NewPaletted(canvas(), color.Palette{color.White, black}), color.White, black),
+			"1=64"},
+		{"reordered.png", paint(image.NewPaletted(canvas(), color.Palette{green, navy, black}), black, green, navy),
+			"0=64, 1=64"},
 		{"borders.png", fenced, "255=28, 3=36"},
 		{"grey.jpg", paint(image.NewGray(canvas()), black, grey(255)), "=64"},
 		{"dark.jpg", paint(image.NewGray(canvas()), black, grey(100)), "=64"},
@@ -114,7 +119,8 @@ func TestObjectsNumberedPast127(t *testing.T) {
 func TestPhotoIsRefused(t *testing.T) {
 	photo := image.NewGray(canvas())
 	rand.NewChaCha8([32]byte{}).Read(photo.Pix)
-	if _, err := Read(save(t, "a.png", photo), Options{}); err == nil || !strings.Contains(err.Error(), "looks like a photo") {
+	if _, err := Read(save(t, "a.png", photo), Options{}); err == nil ||
+		!strings.Contains(err.Error(), "looks like a photo") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -147,7 +153,8 @@ func TestReadFixations(t *testing.T) {
 	}{
 		{"dots.png", dots, true, image.Rect(5, 6, 41, 31)},
 		{"dots.jpg", dots, true, image.Rect(5, 6, 41, 31)},
-		{"density.png", soften(paint(image.NewGray(canvas()), grey(0), grey(250)), grey), false, image.Rect(4, 4, 12, 12)},
+		{"density.png", soften(paint(image.NewGray(canvas()), grey(0), grey(250)), grey), false,
+			image.Rect(4, 4, 12, 12)},
 	} {
 		mask, dots, err := ReadFixations(save(t, c.name, c.picture))
 		if err != nil || dots != c.dots || region.Bounds(mask) != c.bounds {

@@ -23,7 +23,8 @@ func TestFill(t *testing.T) {
 		{"clipped", Box(-1e9, -5, 1e9, 2), 200, image.Rect(0, 0, 100, 2)},
 		{"outside", Box(101, 0, 105, 5), 0, image.Rectangle{}},
 		{"sliver", Box(4.1, 2, 4.3, 5.9), 4, image.Rect(4, 2, 5, 6)},
-		{"notched", Outline{{{0, 0}, {2, 0}, {2, 2}, {4, 2}, {4, 0}, {6, 0}, {6, 3}, {0, 3}}}, 14, image.Rect(0, 0, 6, 3)},
+		{"notched", Outline{{{0, 0}, {2, 0}, {2, 2}, {4, 2}, {4, 0}, {6, 0}, {6, 3}, {0, 3}}}, 14,
+			image.Rect(0, 0, 6, 3)},
 		{"overlapping rings", append(Box(0, 0, 4, 1), Box(2, 0, 6, 1)...), 6, image.Rect(0, 0, 6, 1)},
 		{"dot", Stroke(Point{50, 50}), 80, image.Rect(45, 45, 55, 55)},
 		{"line", Stroke(Point{20, 50}, Point{40, 50}), 280, image.Rect(15, 45, 45, 55)},
@@ -58,7 +59,8 @@ func TestParts(t *testing.T) {
 }
 
 func TestTurnMovesEveryPixel(t *testing.T) {
-	random, size := rand.New(rand.NewPCG(1, 2)), image.Pt(90, 20)
+	random := rand.New(rand.NewPCG(1, 2))
+	size := image.Pt(90, 20)
 	var runs []ops.Run
 	for range 60 {
 		x := 3 + random.Int32N(75)

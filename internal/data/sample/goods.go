@@ -14,13 +14,13 @@ type part struct {
 // clutter returns anything but a red can.
 func (r *room) clutter() good {
 	if r.oneIn(4) {
-		return pick(r.dice, r.stripedCan, r.stripedCan, r.tin)(r.notRed())
+		return pick(r.generator, r.stripedCan, r.stripedCan, r.tin)(r.notRed())
 	}
 	colour := r.notRed()
 	if r.oneIn(3) {
 		colour = r.red()
 	}
-	return pick(r.dice, r.bottle, r.bottle, r.carton, r.carton, r.books, r.jar, r.mug, r.fruit)(colour)
+	return pick(r.generator, r.bottle, r.bottle, r.carton, r.carton, r.books, r.jar, r.mug, r.fruit)(colour)
 }
 
 func (r *room) red() rgb { return r.colour(0xd01c24, 0xc81828, 0xd8241e) }
@@ -37,7 +37,8 @@ func band(y0, y1 float32) shape { return box(-100, y0, 100, y1, 0) }
 
 // turned returns a round good with a pattern wrapped around it, and a top of another colour.
 func (r *room) turned(f profile, pattern paint, gloss float32, top rgb) good {
-	body, rim := f.shape(), f[0]
+	body := f.shape()
+	rim := f[0]
 	lid := ellipse(0, rim.y, rim.x, sag*rim.x)
 	return good{body.hi.x, []part{
 		{body, pattern.wrapped(f, r.side, gloss)},
@@ -46,7 +47,8 @@ func (r *room) turned(f profile, pattern paint, gloss float32, top rgb) good {
 }
 
 func (r *room) stripedCan(c rgb) good {
-	steel, white := r.steel(), r.paper()
+	steel := r.steel()
+	white := r.paper()
 	pattern := plain(c).
 		with(stroke(point{-20, -22}, point{20, -54}, 3), white).
 		with(stroke(point{-20, -7}, point{20, -39}, 3), white).
@@ -55,30 +57,34 @@ func (r *room) stripedCan(c rgb) good {
 }
 
 func (r *room) tin(c rgb) good {
-	steel, tall := r.steel(), r.between(40, 58)
+	steel := r.steel()
+	tall := r.between(40, 58)
 	pattern := plain(c).
 		with(ellipse(0, -tall/2, 15, 10), r.paper()).
-		with(lettering(pick(r.dice, "PEA", "SOY", "COD"), 0, -tall/2, 9), c.times(0.5)).
+		with(lettering(pick(r.generator, "PEA", "SOY", "COD"), 0, -tall/2, 9), c.times(0.5)).
 		with(band(-70, 3-tall), steel).with(band(-3, 5), steel)
 	return r.turned(profile{{20, -tall}, {20, 0}}, pattern, 0.2, steel)
 }
 
 func (r *room) bottle(c rgb) good {
 	tall, wide := r.between(84, 108), r.between(14, 18)
-	shoulder, lid := float32(tall*r.between(-0.62, -0.5)), r.colour(0xf0f0f0, 0xd0b050, 0x303030)
+	shoulder := float32(tall * r.between(-0.62, -0.5))
+	lid := r.colour(0xf0f0f0, 0xd0b050, 0x303030)
 	pattern := plain(c.times(0.9)).
 		with(band(shoulder+12, -13), r.paper()).
 		with(disc(0, float32(shoulder/2), 6), r.notRed()).
 		with(band(-120, 9-tall), lid)
-	f := profile{{6, -tall}, {6, shoulder - 24}, {8, shoulder - 16}, {wide - 2, shoulder - 5}, {wide, shoulder + 2}, {wide, -3}, {wide - 1, 0}}
+	f := profile{{6, -tall}, {6, shoulder - 24}, {8, shoulder - 16}, {wide - 2, shoulder - 5}, {wide, shoulder + 2},
+		{wide, -3}, {wide - 1, 0}}
 	return r.turned(f, pattern, 0.4, lid)
 }
 
 func (r *room) jar(c rgb) good {
-	tall, lid := r.between(44, 60), r.colour(0xd0b050, 0xe8e8e8, 0x303030)
+	tall := r.between(44, 60)
+	lid := r.colour(0xd0b050, 0xe8e8e8, 0x303030)
 	pattern := plain(c.times(0.8)).
 		with(box(-16, -29, 16, -11, 3), r.paper()).
-		with(lettering(pick(r.dice, "JAM", "DIP", "MIX"), 0, -20, 9), grey(0.2)).
+		with(lettering(pick(r.generator, "JAM", "DIP", "MIX"), 0, -20, 9), grey(0.2)).
 		with(band(-70, 8-tall), lid)
 	return r.turned(profile{{18, -tall}, {18, 11 - tall}, {22, 17 - tall}, {22, -5}, {19, 0}}, pattern, 0.35, lid)
 }
@@ -86,13 +92,15 @@ func (r *room) jar(c rgb) good {
 func (r *room) mug(c rgb) good {
 	f := profile{{19, -40}, {19, -8}, {15, 0}}
 	mug := r.turned(f, plain(c), 0.3, r.paper())
-	x := pick[float32](r.dice, -1, 1)
+	x := pick[float32](r.generator, -1, 1)
 	handle := ellipse(float32(19*x), -21, 10, 11).outline(2.4).without(f.shape())
 	return good{31, append(mug.parts, part{handle, plain(c.times(0.8))})}
 }
 
 func (r *room) carton(c rgb) good {
-	half, tall, paper := r.between(23, 32), r.between(66, 102), r.paper()
+	half := r.between(23, 32)
+	tall := r.between(66, 102)
+	paper := r.paper()
 	middle := float32(tall * -0.36)
 	front := gradient(c, c.times(0.86), -tall, 0)
 	if r.oneIn(2) {
@@ -100,11 +108,11 @@ func (r *room) carton(c rgb) good {
 		front = front.with(stroke(point{-half, -6}, point{half, r.between(-48, -36)}, r.between(3, 6)), paper)
 	} else {
 		front = front.
-			with(pick(r.dice, disc(-3, middle, 14), box(6-half, middle-10, half-12, middle+10, 3)), paper).
+			with(pick(r.generator, disc(-3, middle, 14), box(6-half, middle-10, half-12, middle+10, 3)), paper).
 			with(ellipse(-3, middle, 9, 6), r.colour(0xd8a040, 0x80a840, 0x8a5a30))
 	}
 	front = front.
-		with(lettering(pick(r.dice, "OATS", "RICE", "TEA", "SALT", "BRAN", "CORN"), -3, 17-tall, 12), paper).
+		with(lettering(pick(r.generator, "OATS", "RICE", "TEA", "SALT", "BRAN", "CORN"), -3, 17-tall, 12), paper).
 		with(box(half-7, -tall-2, half+2, 4, 0), c.times(mix(0.7, 0.85, r.side))).
 		with(band(-tall-2, 3-tall), c.towards(grey(1), 0.25))
 	return good{half, []part{{box(-half, -tall, half, 2, 1), front}}}
@@ -116,7 +124,8 @@ func (r *room) books(c rgb) good {
 	reach := float32(thick * float32(count) / 2)
 	parts := []part{{box(1-reach, -70, reach-1, 1, 0), plain(grey(0.1))}}
 	for x := -reach; len(parts) <= count; x += thick {
-		tall, gilt := r.between(72, 100), r.colour(0xe0c878, 0xeeeeee)
+		tall := r.between(72, 100)
+		gilt := r.colour(0xe0c878, 0xeeeeee)
 		spine := plain(c.times(0.85)).
 			with(band(7-tall, 9-tall), gilt).with(band(-10, -8), gilt).
 			with(box(x+5, 18-tall, x+thick-5, r.between(-50, -26), 1), c.towards(gilt, 0.6))

@@ -62,7 +62,8 @@ func (l *layer) paintRow(row []rgb, y int) {
 		return
 	}
 	sharpness := l.pose.scale / l.blur
-	at, step := l.pose.local(l.bounds.Min.X, y), l.pose.step()
+	at := l.pose.local(l.bounds.Min.X, y)
+	step := l.pose.step()
 	row = row[l.bounds.Min.X:l.bounds.Max.X]
 	for i := range row {
 		if cover := coverage(l.shape.distance(at), sharpness); cover > 0 {
@@ -104,7 +105,8 @@ type camera struct {
 
 func (c camera) expose(im *ops.Image, row []rgb, y int) {
 	r, g, b := im.R[y*width:][:len(row)], im.G[y*width:][:len(row)], im.B[y*width:][:len(row)]
-	falloff, noise := c.falloff/(width*width), c.noise/255
+	falloff := c.falloff / (width * width)
+	noise := c.noise / 255
 	for x, colour := range row {
 		away := point{float32(x), float32(y)}.minus(c.lamp)
 		lit := colour.filtered(c.light).times(1 - float32(falloff*away.dot(away)))

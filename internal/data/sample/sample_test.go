@@ -24,7 +24,8 @@ func picture(t testing.TB, kind string, seed uint64) Picture {
 
 func checksum(t *testing.T, p Picture) uint32 {
 	t.Helper()
-	im, sum := p.Paint(), crc32.NewIEEE()
+	im := p.Paint()
+	sum := crc32.NewIEEE()
 	for _, plane := range im.Planes() {
 		if err := binary.Write(sum, binary.LittleEndian, plane); err != nil {
 			t.Fatal(err)
@@ -83,7 +84,8 @@ func TestEveryPictureHasAWholeTarget(t *testing.T) {
 func TestTheCanIsRedButNotAlone(t *testing.T) {
 	for seed := range uint64(6) {
 		p := Scene(seed)
-		im, target := p.Paint(), p.Mask.Map()
+		im := p.Paint()
+		target := p.Mask.Map()
 		var red [2]int // off and on the target
 		for i, on := range target.Pix {
 			if im.R[i]/3 > max(im.G[i], im.B[i]) {
@@ -99,12 +101,14 @@ func TestTheCanIsRedButNotAlone(t *testing.T) {
 func TestTheOddColourIsMaskedAndNoBrighter(t *testing.T) {
 	for seed := range uint64(6) {
 		p := picture(t, "colour", seed)
-		im, target := p.Paint(), p.Mask.Map()
+		im := p.Paint()
+		target := p.Mask.Map()
 		// The commonest colours off and on the target, leaving out the grey ground.
 		var commonest [2][3]uint16
 		counts := [2]map[[3]uint16]int{{}, {}}
 		for i, on := range target.Pix {
-			c, side := [3]uint16{im.R[i], im.G[i], im.B[i]}, int(on)
+			c := [3]uint16{im.R[i], im.G[i], im.B[i]}
+			side := int(on)
 			if c[0] != c[1] {
 				if counts[side][c]++; counts[side][c] > counts[side][commonest[side]] {
 					commonest[side] = c

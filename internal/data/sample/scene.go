@@ -17,7 +17,7 @@ func Scene(seed uint64) Picture {
 // A room is a scene being laid out.
 type room struct {
 	Picture
-	*dice
+	*generator
 	zoom   float32 // pixels to a unit of the goods' drawings
 	side   float32 // where the light comes from: -1 is the left, 1 the right
 	timber rgb
@@ -25,9 +25,9 @@ type room struct {
 
 // newRoom returns a bare wall in some light.
 func newRoom(seed uint64) *room {
-	r := &room{dice: newDice(seed)}
+	r := &room{generator: newGenerator(seed)}
 	r.zoom = r.between(0.85, 1.12)
-	r.side = pick[float32](r.dice, -1, 1) * r.between(0.5, 1)
+	r.side = pick[float32](r.generator, -1, 1) * r.between(0.5, 1)
 	r.timber = r.colour(0xc49a66, 0xa87848, 0x7d5a3c, 0xd9c4a0, 0xdedad2)
 	warmth := r.between(-0.05, 0.09)
 	r.camera = camera{
@@ -38,7 +38,7 @@ func newRoom(seed uint64) *room {
 		seed:    r.next(),
 	}
 	wall := r.colour(0xe4dccb, 0xc9d6d2, 0xb9c7d6, 0xd8c9a8, 0xaab8a0, 0xdcdcdc)
-	size := pick(r.dice, point{44, 44}, point{84, 38}, point{58, 2 * height}, point{26, 2 * height})
+	size := pick(r.generator, point{44, 44}, point{84, 38}, point{58, 2 * height}, point{26, 2 * height})
 	r.fill(tiles(wall, wall.times(0.8), size.times(r.zoom), r.next()))
 	return r
 }
@@ -63,9 +63,11 @@ func (r *room) shelf(y float32) {
 func (r *room) stock(y float32, withTarget bool) {
 	targetFrom := r.between(16, width-150)
 	for x := r.between(-20, 20); x < width; {
-		thing, isTarget := r.clutter(), withTarget && x >= targetFrom
+		thing := r.clutter()
+		isTarget := withTarget && x >= targetFrom
 		if isTarget {
-			thing, withTarget = r.stripedCan(r.red()), false
+			thing = r.stripedCan(r.red())
+			withTarget = false
 		}
 		scale := float32(r.zoom * r.between(0.92, 1.1))
 		reach := float32(thing.reach * scale)

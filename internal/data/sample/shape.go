@@ -23,7 +23,8 @@ func everywhere() shape {
 // box returns a rectangle with corners of the given radius.
 func box(x0, y0, x1, y1, radius float32) shape {
 	lo, hi := point{x0, y0}, point{x1, y1}
-	centre, half := lo.plus(hi).times(0.5), hi.minus(lo).times(0.5).minus(point{radius, radius})
+	centre := lo.plus(hi).times(0.5)
+	half := hi.minus(lo).times(0.5).minus(point{radius, radius})
 	return shape{lo, hi, func(p point) float32 {
 		out := point{abs(p.x-centre.x) - half.x, abs(p.y-centre.y) - half.y}
 		if out.x > 0 && out.y > 0 {
@@ -35,7 +36,8 @@ func box(x0, y0, x1, y1, radius float32) shape {
 
 //go:noinline
 func disc(x, y, radius float32) shape {
-	centre, half := point{x, y}, point{radius, radius}
+	centre := point{x, y}
+	half := point{radius, radius}
 	return shape{centre.minus(half), centre.plus(half), func(p point) float32 {
 		return p.minus(centre).length() - radius
 	}}
@@ -43,10 +45,12 @@ func disc(x, y, radius float32) shape {
 
 //go:noinline
 func ellipse(x, y, rx, ry float32) shape {
-	centre, half := point{x, y}, point{rx, ry}
+	centre := point{x, y}
+	half := point{rx, ry}
 	return shape{centre.minus(half), centre.plus(half), func(p point) float32 {
 		q := point{(p.x - x) / rx, (p.y - y) / ry}
-		radius, slope := q.length(), point{q.x / rx, q.y / ry}.length()
+		radius := q.length()
+		slope := point{q.x / rx, q.y / ry}.length()
 		if slope == 0 {
 			return -min(rx, ry)
 		}
