@@ -36,7 +36,8 @@ func ImageOfChannels(size image.Point, channels [][]uint16, stored Range) *Image
 	case 1:
 		im.G, im.B = im.R, im.R
 	case 2:
-		im.G, im.B = channels[1], make([]uint16, len(im.R))
+		im.G = channels[1]
+		im.B = make([]uint16, len(im.R))
 		im.lacksBlue = true
 	default:
 		im.G, im.B = channels[1], channels[2]

@@ -25,7 +25,8 @@ func convert(src image.Image, header Header) *ops.Image {
 	case *Samples:
 		return src.upright(o)
 	}
-	stored, planes := src.Bounds().Size(), 3
+	stored := src.Bounds().Size()
+	planes := 3
 	if model := src.ColorModel(); model == color.GrayModel || model == color.Gray16Model {
 		planes = 1
 	}

@@ -28,7 +28,9 @@ func decodeBare(contents string) (pixels int, err error) {
 	read, file := decode, inMemory([]byte(contents))
 	if strings.HasPrefix(contents, npyMagic) {
 		read = decodeNPY
-	} else if _, header, err := identify(file); err == nil && header.Stored.X*header.Stored.Y*header.PixelBytes() > 1<<22 {
+	}
+	_, header, err := identify(file)
+	if err == nil && header.Stored.X*header.Stored.Y*header.PixelBytes() > 1<<22 {
 		return 1, nil // within the limits, but slow
 	}
 	stored, header, err := read(file)

@@ -65,7 +65,8 @@ func segments(file *io.SectionReader) iter.Seq[segment] {
 				return
 			}
 			read, _ := source.Seek(0, io.SeekCurrent)
-			at, n := read-int64(r.Buffered()), max(int(binary.BigEndian.Uint16(length)), 2)
+			at := read - int64(r.Buffered())
+			n := max(int(binary.BigEndian.Uint16(length)), 2)
 			if _, err := r.Discard(n); err != nil || !yield(segment{b, at + 2, at + int64(n)}) {
 				return
 			}

@@ -41,7 +41,9 @@ func toSequential(file *io.SectionReader) ([]byte, error) {
 	}
 	data = slices.Concat(standardStart(), data[len(jpegStart):])
 	var frame jpegFrame
-	out, scans, end := slices.Clone(jpegStart), 0, 0
+	out := slices.Clone(jpegStart)
+	scans := 0
+	end := 0
 	for s := range segments(inMemory(data)) {
 		contents := data[s.start:s.end]
 		end = int(s.end)
@@ -115,7 +117,8 @@ func (f *jpegFrame) readTables(segment []byte) error {
 		if len(segment) < 17 || class > 1 || id > 3 {
 			return errBadSegment
 		}
-		counts, n := [16]byte(segment[1:]), 0
+		counts := [16]byte(segment[1:])
+		n := 0
 		for _, count := range counts {
 			n += int(count)
 		}
@@ -164,12 +167,14 @@ func (f *jpegFrame) readScan(header, data []byte) error {
 			return errBadSegment
 		}
 		components = append(components, f.components[i])
-		dc, ac = append(dc, &f.tables[0][entry[1]>>4]), append(ac, &f.tables[1][entry[1]&15])
+		dc = append(dc, &f.tables[0][entry[1]>>4])
+		ac = append(ac, &f.tables[1][entry[1]&15])
 	}
 	s := scan{bitReader: bitReader{data: data}, last: 63}
 	if tail := header[len(header)-3:]; f.progressive {
 		s.first, s.last = int(tail[0]), int(tail[1])
-		s.refines, s.shift = tail[2]>>4 > 0, int(tail[2]&15)
+		s.refines = tail[2]>>4 > 0
+		s.shift = int(tail[2] & 15)
 	}
 	if s.first > s.last || s.last > 63 {
 		return errBadSegment

@@ -18,7 +18,8 @@ import (
 func EncodeJPEG(w io.Writer, picture image.Image, quality int) error {
 	box := picture.Bounds()
 	if box.Empty() || max(box.Dx(), box.Dy()) > math.MaxUint16 {
-		return fmt.Errorf("a JPEG has 1 to %d pixels a side, and this is %d × %d; save it as PNG", math.MaxUint16, box.Dx(), box.Dy())
+		return fmt.Errorf("a JPEG has 1 to %d pixels a side, and this is %d × %d; save it as PNG",
+			math.MaxUint16, box.Dx(), box.Dy())
 	}
 	crop, unit := croppable(picture)
 	unitsAcross := (box.Dx() + unit - 1) / unit

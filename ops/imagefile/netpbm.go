@@ -57,7 +57,8 @@ func decodeNetpbm(r io.Reader) (image.Image, error) {
 		return nil, p.err
 	}
 	picture, pix, from := p.newImage()
-	samples, raw := make([]int, p.w*p.channels+1), make([]byte, 2*p.w*p.channels)
+	samples := make([]int, p.w*p.channels+1)
+	raw := make([]byte, 2*p.w*p.channels)
 	opaque := len(samples) - 1
 	samples[opaque] = p.most
 	for y := 0; y < p.h && p.err == nil; y++ {
@@ -141,13 +142,17 @@ func (p *netpbm) readRow(samples []int, raw []byte) {
 	var sample func(i int) int
 	switch {
 	case p.kind == '1':
-		raw, sample = nil, func(int) int { return 1 - int(p.skipSpace()&1) }
+		raw = nil
+		sample = func(int) int { return 1 - int(p.skipSpace()&1) }
 	case p.kind <= '3':
-		raw, sample = nil, func(int) int { return p.number() }
+		raw = nil
+		sample = func(int) int { return p.number() }
 	case p.kind == '4':
-		raw, sample = raw[:(len(samples)+7)/8], func(i int) int { return 1 - int(raw[i/8]>>(7-i%8)&1) }
+		raw = raw[:(len(samples)+7)/8]
+		sample = func(i int) int { return 1 - int(raw[i/8]>>(7-i%8)&1) }
 	case p.most <= 255:
-		raw, sample = raw[:len(samples)], func(i int) int { return int(raw[i]) }
+		raw = raw[:len(samples)]
+		sample = func(i int) int { return int(raw[i]) }
 	default:
 		sample = func(i int) int { return int(binary.BigEndian.Uint16(raw[2*i:])) }
 	}
@@ -168,7 +173,8 @@ func (p *netpbm) next() (c byte) {
 func (p *netpbm) skipSpace() byte {
 	for inComment := false; p.err == nil; {
 		c := p.next()
-		if inComment = c == '#' || inComment && c != '\n' && c != '\r'; !inComment && c > ' ' {
+		inComment = c == '#' || inComment && c != '\n' && c != '\r'
+		if !inComment && c > ' ' {
 			return c
 		}
 	}

@@ -34,7 +34,8 @@ func decodeNPY(file *io.SectionReader) (image.Image, Header, error) {
 	if err != nil {
 		return nil, Header{}, err
 	}
-	dtype, fortran := npyType.FindStringSubmatch(dictionary), npyFortran.FindStringSubmatch(dictionary)
+	dtype := npyType.FindStringSubmatch(dictionary)
+	fortran := npyFortran.FindStringSubmatch(dictionary)
 	shape := npyShape.FindStringSubmatch(dictionary)
 	if dtype == nil || fortran == nil || shape == nil {
 		return nil, Header{}, errors.New("is not a NumPy array of plain numbers; write it with numpy.save")
@@ -56,7 +57,8 @@ func decodeNPY(file *io.SectionReader) (image.Image, Header, error) {
 	}
 	toBigEndian(s.pix, t.bytes(), order)
 	if fortran[1] == "True" {
-		columns, width := s.pix, t.bytes()
+		columns := s.pix
+		width := t.bytes()
 		s = newSamples(size, 1, t)
 		for x := range s.W {
 			copySamples(s.from(x, 0, 0), s.W*width, columns[x*s.H*width:], width, s.H, width)

@@ -83,7 +83,8 @@ func writePNG(w io.Writer, size image.Point, channels int, fetch func(dst []byte
 	pieces, err := deflate(filtered)
 	header := binary.BigEndian.AppendUint64(nil, uint64(size.X)<<32|uint64(size.Y))
 	out := appendChunk([]byte("\x89PNG\r\n\x1a\n"), "IHDR", append(header, 8, byte(channels-1), 0, 0, 0))
-	for _, piece := range slices.Concat([][]byte{[]byte(zlibHeader)}, pieces, [][]byte{binary.BigEndian.AppendUint32(nil, adler32.Checksum(filtered))}) {
+	checksum := binary.BigEndian.AppendUint32(nil, adler32.Checksum(filtered))
+	for _, piece := range slices.Concat([][]byte{[]byte(zlibHeader)}, pieces, [][]byte{checksum}) {
 		out = appendChunk(out, "IDAT", piece)
 	}
 	if err == nil {

@@ -47,11 +47,13 @@ func encodeTIFF(w io.Writer, m image.Image) error { return tiff.Encode(w, m, nil
 func noise(pix []byte) { rand.NewChaCha8([32]byte{}).Read(pix) }
 
 func exif(o Orientation) string {
-	return "Exif\x00\x00MM\x00*\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00" + string(rune(o)) + "\x00\x00\x00\x00\x00\x00"
+	return "Exif\x00\x00MM\x00*\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00" +
+		string(rune(o)) + "\x00\x00\x00\x00\x00\x00"
 }
 
 func chunk(name, contents string) string {
-	return name + string(binary.LittleEndian.AppendUint32(nil, uint32(len(contents)))) + contents + "\x00"[:len(contents)%2]
+	return name + string(binary.LittleEndian.AppendUint32(nil, uint32(len(contents)))) +
+		contents + "\x00"[:len(contents)%2]
 }
 
 // flatWebP returns a lossless bitstream of 2 × 1 pixels, whose codes each have one symbol.
@@ -75,20 +77,33 @@ func flatWebP(c color.NRGBA) string {
 
 func TestRead(t *testing.T) {
 	row := image.Rect(0, 0, 2, 1)
-	deep := &image.NRGBA64{Pix: []byte("\x00\x01\x00\x02\x00\x03\xff\xff\x00\x00\x00\x00\x00\x00\x40\x00"), Stride: 16, Rect: row}
-	inset := &gif.GIF{Image: []*image.Paletted{image.NewPaletted(image.Rect(1, 0, 2, 1), color.Palette{color.Black})}, Delay: []int{0}, Config: image.Config{Width: 2, Height: 1}}
-	upright, afterHeader := encoded(png.Encode, deep), 33
+	deep := image.NewNRGBA64(row)
+	copy(deep.Pix, "\x00\x01\x00\x02\x00\x03\xff\xff\x00\x00\x00\x00\x00\x00\x40\x00")
+	inset := &gif.GIF{
+		Image:  []*image.Paletted{image.NewPaletted(image.Rect(1, 0, 2, 1), color.Palette{color.Black})},
+		Delay:  []int{0},
+		Config: image.Config{Width: 2, Height: 1},
+	}
+	upright := encoded(png.Encode, deep)
+	afterHeader := 33
 	turnedPNG := string(appendChunk([]byte(upright[:afterHeader]), "eXIf", []byte(exif(6)[6:]))) + upright[afterHeader:]
-	still, frame := flatWebP(color.NRGBA{1, 0, 255, 255}), "\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00"
-	extended := func(flags string) string { return "WEBP" + chunk("VP8X", flags+"\x00\x00\x00\x01\x00\x00\x00\x00\x00") }
+	still := flatWebP(color.NRGBA{1, 0, 255, 255})
+	frame := "\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+	animation := chunk("ANIM", frame[:6]) + chunk("ANMF", frame+still) + chunk("ANMF", "?")
+	extended := func(flags string) string {
+		return "WEBP" + chunk("VP8X", flags+"\x00\x00\x00\x01\x00\x00\x00\x00\x00")
+	}
 	for _, c := range []struct{ name, contents, want string }{
 		{"16-bit PNG", encoded(png.Encode, deep), "2 1 [1 49151] [2 49151] [3 49151]"},
 		{"16-bit TIFF", encoded(encodeTIFF, deep), "2 1 [1 49151] [2 49151] [3 49151]"},
-		{"BMP", encoded(bmp.Encode, &image.Gray{Pix: []byte{1, 255}, Stride: 2, Rect: row}), "2 1 [257 65535] [257 65535] [257 65535]"},
-		{"GIF", encoded(func(w io.Writer, _ image.Image) error { return gif.EncodeAll(w, inset) }, nil), "2 1 [65535 0] [65535 0] [65535 0]"},
+		{"BMP", encoded(bmp.Encode, &image.Gray{Pix: []byte{1, 255}, Stride: 2, Rect: row}),
+			"2 1 [257 65535] [257 65535] [257 65535]"},
+		{"GIF", encoded(func(w io.Writer, _ image.Image) error { return gif.EncodeAll(w, inset) }, nil),
+			"2 1 [65535 0] [65535 0] [65535 0]"},
 		{"WebP", chunk("RIFF", "WEBP"+still), "2 1 [257 257] [0 0] [65535 65535]"},
-		{"turned WebP", chunk("RIFF", extended("\x08")+still+chunk("EXIF", exif(6))), "1 2 [257 257] [0 0] [65535 65535]"},
-		{"animated WebP", chunk("RIFF", extended("\x02")+chunk("ANIM", frame[:6])+chunk("ANMF", frame+still)+chunk("ANMF", "?")), "2 1 [257 257] [0 0] [65535 65535]"},
+		{"turned WebP", chunk("RIFF", extended("\x08")+still+chunk("EXIF", exif(6))),
+			"1 2 [257 257] [0 0] [65535 65535]"},
+		{"animated WebP", chunk("RIFF", extended("\x02")+animation), "2 1 [257 257] [0 0] [65535 65535]"},
 		{"P1", "P1 2 1\n01", "2 1 [65535 0] [65535 0] [65535 0]"},
 		{"P2", "P2\n# note\n2 1 # size\n5\n1\t5", "2 1 [13107 65535] [13107 65535] [13107 65535]"},
 		{"P3", "P3 1 1 65535 1 2 300\n", "1 1 [1] [2] [300]"},
@@ -97,7 +112,8 @@ func TestRead(t *testing.T) {
 		{"P6 that begins like white space", "P6\n1 1\n255\n\n #", "1 1 [2570] [8224] [8995]"},
 		{"PFM", "Pf\n1 2\n-1.0\n\x00\x00\x80\x3f\x00\x00\x00\x00", "1 2 [0 65535] [0 65535] [0 65535]"},
 		{"turned PNG", turnedPNG, "1 2 [1 49151] [2 49151] [3 49151]"},
-		{"P7", "P7\nWIDTH 2\nHEIGHT 1\nDEPTH 2\nMAXVAL 255\nTUPLTYPE GRAYSCALE_ALPHA\nENDHDR\n\x01\xff\x01\x00", "2 1 [257 65535] [257 65535] [257 65535]"},
+		{"P7", "P7\nWIDTH 2\nHEIGHT 1\nDEPTH 2\nMAXVAL 255\nTUPLTYPE GRAYSCALE_ALPHA\nENDHDR\n\x01\xff\x01\x00",
+			"2 1 [257 65535] [257 65535] [257 65535]"},
 	} {
 		im, err := Read(save(t, "misnamed.jpg", c.contents))
 		if err != nil {
@@ -114,7 +130,8 @@ func TestOrientation(t *testing.T) {
 		blocks.Pix[i] = byte(i/blocks.Stride/48*3+i%blocks.Stride/48) * 32
 	}
 	plain := encoded(encodeJPEG, blocks)
-	for o, want := range []string{"012345", "012345", "210543", "543210", "345012", "031425", "304152", "524130", "251403", "012345"} {
+	orders := strings.Fields("012345 012345 210543 543210 345012 031425 304152 524130 251403 012345")
+	for o, want := range orders {
 		path := save(t, "a.jpg", plain[:2]+"\xff\xe1\x00\x22"+exif(Orientation(o))+plain[2:])
 		im, err := Read(path)
 		header, _ := ReadHeader(path)
@@ -142,13 +159,15 @@ func TestReadRefuses(t *testing.T) {
 		"P2 1 1 255 x":             "damaged",
 		"P6 2 2 255 abc":           "cut short",
 	}
-	for _, encode := range []func(io.Writer, image.Image) error{encodeJPEG, png.Encode, encodeGIF, encodeTIFF, bmp.Encode} {
+	encoders := []func(io.Writer, image.Image) error{encodeJPEG, png.Encode, encodeGIF, encodeTIFF, bmp.Encode}
+	for _, encode := range encoders {
 		whole := encoded(encode, picture)
 		cases[whole[:len(whole)*3/4]], cases[whole[:12]] = "cut short", "cut short"
 	}
 	for contents, want := range cases {
 		path := save(t, "a.png", contents)
-		if _, err := Read(path); err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), path+": ") {
+		_, err := Read(path)
+		if err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), path+": ") {
 			t.Errorf("%.20q: got %v, want %q", contents, err, want)
 		}
 	}
@@ -183,7 +202,8 @@ func TestList(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if got, err := List(folder); err != nil || !slices.Equal(got, []string{filepath.Join(folder, "a.heic"), filepath.Join(folder, "b.JPG")}) {
+	want := []string{filepath.Join(folder, "a.heic"), filepath.Join(folder, "b.JPG")}
+	if got, err := List(folder); err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %v, %v", got, err)
 	}
 }

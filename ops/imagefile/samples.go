@@ -84,7 +84,9 @@ func (t sampleType) value(b []byte, width int) float64 {
 
 // halfFloat decodes IEEE 754's binary16.
 func halfFloat(word uint16) float64 {
-	sign, exponent, fraction := 1-2*float64(word>>15), int(word>>10&31), float64(word&1023)
+	sign := 1 - 2*float64(word>>15)
+	exponent := int(word >> 10 & 31)
+	fraction := float64(word & 1023)
 	switch {
 	case exponent == 0:
 		return sign * math.Ldexp(fraction, -24)
@@ -163,7 +165,8 @@ func newSamples(size image.Point, channels int, t sampleType) *Samples {
 
 func checkChannels(size image.Point, channels int) error {
 	if channels > maxChannels {
-		return refusal(fmt.Sprintf("%d channels are over the limit of %d; save those that matter", channels, maxChannels))
+		return refusal(fmt.Sprintf("%d channels are over the limit of %d; save those that matter",
+			channels, maxChannels))
 	}
 	if channels > maxSamples/(size.X*size.Y) {
 		return refusal(fmt.Sprintf("%d channels of %d × %d are over the limit of %d million samples; cut it into tiles",
@@ -182,7 +185,9 @@ func (s *Samples) from(x, y, channel int) []byte {
 
 // Row fills the first W places of dst with row y of a channel.
 func (s *Samples) Row(dst []float64, channel, y int) {
-	row, step, width := s.from(0, y, channel), s.pixelBytes(), s.bytes()
+	row := s.from(0, y, channel)
+	step := s.pixelBytes()
+	width := s.bytes()
 	for x := range dst[:s.W] {
 		dst[x] = s.value(row[x*step:], width)
 	}
@@ -212,7 +217,8 @@ func level(value float64, r ops.Range) uint16 {
 
 // upright returns the image of the samples, turned and laid over white.
 func (s *Samples) upright(o Orientation) *ops.Image {
-	size, limits := o.Size(s.Bounds().Size()), s.limits()
+	size := o.Size(s.Bounds().Size())
+	limits := s.limits()
 	if s.hasRange() {
 		levels := planesOf(s, o, func(v float64) uint16 { return level(v, limits) })
 		return ops.ImageOfChannels(size, levels, limits)
@@ -228,7 +234,9 @@ func planesOf[T uint16 | float32](s *Samples, o Orientation, convert func(float6
 		}
 		plane := make([]T, s.W*s.H)
 		parallel.Rows(s.W, s.H, func(y0, y1 int) {
-			values, opacity, row := make([]float64, s.W), make([]float64, s.W), make([]T, s.W)
+			values := make([]float64, s.W)
+			opacity := make([]float64, s.W)
+			row := make([]T, s.W)
 			for y := y0; y < y1; y++ {
 				s.Row(values, channel, y)
 				if channel < s.alpha {
@@ -267,7 +275,8 @@ func (s *Samples) standard() image.Image {
 		s.alpha > 0 && s.alpha != colours {
 		return s
 	}
-	box, stride := s.Bounds(), 4*s.W*s.bytes()
+	box := s.Bounds()
+	stride := 4 * s.W * s.bytes()
 	straight := s.alpha > 0 && !s.premultiplied
 	switch {
 	case s.Channels == 1 && s.bits == 8:

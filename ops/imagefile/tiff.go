@@ -163,7 +163,9 @@ func (p *page) palette() (color.Palette, error) {
 }
 
 func invertFirstChannel(s *Samples) {
-	white, width, step := uint64(s.limits().Hi), s.bytes(), s.pixelBytes()
+	white := uint64(s.limits().Hi)
+	width := s.bytes()
+	step := s.pixelBytes()
 	for i := 0; i < len(s.pix); i += step {
 		putWord(s.pix[i:], width, white-getWord(s.pix[i:], width))
 	}

@@ -112,7 +112,8 @@ type field struct {
 }
 
 func (f *tiffFile) directory(offset uint64) (*directory, error) {
-	countBytes, entryBytes := uint64(2), uint64(4+2*f.offsetBytes)
+	countBytes := uint64(2)
+	entryBytes := uint64(4 + 2*f.offsetBytes)
 	if f.offsetBytes == 8 {
 		countBytes = 8
 	}
@@ -130,7 +131,8 @@ func (f *tiffFile) directory(offset uint64) (*directory, error) {
 	}
 	d := &directory{file: f, fields: map[uint16]field{}}
 	for ; len(entries) > 0; entries = entries[entryBytes:] {
-		tag, width := f.order.Uint16(entries), fieldWidths[f.order.Uint16(entries[2:])]
+		tag := f.order.Uint16(entries)
+		width := fieldWidths[f.order.Uint16(entries[2:])]
 		n := f.number(entries[4:][:f.offsetBytes])
 		if width > 0 && n > 0 {
 			d.fields[tag] = field{width, n, entries[4+f.offsetBytes : entryBytes]}

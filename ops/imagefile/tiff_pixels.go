@@ -26,7 +26,8 @@ func (p *page) decode(dst *Samples, first int) error {
 func (p *page) decodeBlock(dst *Samples, channel, i int, block io.Reader) error {
 	bounds := p.blockBounds(i)
 	pixelBytes := p.samples / p.planes * p.bytes()
-	row, spare := make([]byte, p.rowBytes()), make([]byte, p.block.X*pixelBytes)
+	row := make([]byte, p.rowBytes())
+	spare := make([]byte, p.block.X*pixelBytes)
 	for y := bounds.Min.Y; y < bounds.Max.Y; y++ {
 		if _, err := io.ReadFull(block, row); err != nil {
 			return blockError(err)
@@ -53,7 +54,8 @@ func blockError(err error) error {
 
 // rowToSamples returns a row's samples as whole big-endian bytes, in the memory of row or of spare.
 func (p *page) rowToSamples(row, spare []byte) []byte {
-	width, stride := p.bytes(), p.samples/p.planes
+	width := p.bytes()
+	stride := p.samples / p.planes
 	switch {
 	case p.predictor == floatPredictor:
 		// The high bytes of all samples come first, and so on down (TIFF Technical Note 3).

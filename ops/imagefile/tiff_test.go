@@ -60,8 +60,10 @@ func TestTIFFChannelsBecomeBands(t *testing.T) {
 			im := mustRead(t, path)
 			header, _ := ReadHeader(path)
 			extra := max(c.channels-3, 0)
-			if im.Size() != image.Pt(21, 18) || im.Range() != c.stored || len(im.Extra) != extra || header.Extra != extra {
-				t.Fatalf("got size %v, range %v, %d extra channels and %+v", im.Size(), im.Range(), len(im.Extra), header)
+			if im.Size() != image.Pt(21, 18) || im.Range() != c.stored ||
+				len(im.Extra) != extra || header.Extra != extra {
+				t.Fatalf("got size %v, range %v, %d extra channels and %+v",
+					im.Size(), im.Range(), len(im.Extra), header)
 			}
 			step := c.stored.Span() / 65535
 			for p, plane := range append([][]uint16{im.R, im.G, im.B}, im.Extra...) {

@@ -41,7 +41,8 @@ func decodeWebP(file *io.SectionReader) (image.Image, error) {
 		return nil, errors.New("the animation has no frame")
 	}
 	first := film.Frames[0]
-	return onCanvas(fromVideoRange(first.Frame), image.Pt(2*int(first.Header.FrameX), 2*int(first.Header.FrameY)), film.Config), nil
+	corner := image.Pt(2*int(first.Header.FrameX), 2*int(first.Header.FrameY))
+	return onCanvas(fromVideoRange(first.Frame), corner, film.Config), nil
 }
 
 // webpChunk returns the contents of the first chunk of that name, or nil.
@@ -69,11 +70,13 @@ func fromVideoRange(picture image.Image) image.Image {
 	case *image.YCbCr:
 		colour = picture
 	case *image.NYCbCrA:
-		colour, alpha = &picture.YCbCr, picture
+		colour = &picture.YCbCr
+		alpha = picture
 	default:
 		return picture
 	}
-	out, row := image.NewNRGBA(colour.Rect), ops.NewImage(colour.Rect.Dx(), 1)
+	out := image.NewNRGBA(colour.Rect)
+	row := ops.NewImage(colour.Rect.Dx(), 1)
 	read := ycbcrRows(colour, videoRange())
 	for y := range colour.Rect.Dy() {
 		read(y, row.R, row.G, row.B)

@@ -22,7 +22,8 @@ func TestPNGRoundTrip(t *testing.T) {
 	for i := 3; i < len(picture.Pix); i += 4 {
 		picture.Pix[i] = 255
 	}
-	want, path := FromImage(picture), filepath.Join(t.TempDir(), "a.PNG")
+	want := FromImage(picture)
+	path := filepath.Join(t.TempDir(), "a.PNG")
 	for _, src := range []image.Image{picture, want} {
 		if err := Write(path, src); err != nil {
 			t.Fatal(err)
@@ -50,7 +51,9 @@ func TestJPEGInBandsHasThePixelsOfAWholeOne(t *testing.T) {
 		noise(grey.Pix)
 		for _, picture := range []image.Image{grey, FromImage(colour).RGBA()} {
 			var banded, whole bytes.Buffer
-			if err := errors.Join(EncodeJPEG(&banded, picture, 80), jpeg.Encode(&whole, picture, &jpeg.Options{Quality: 80})); err != nil {
+			err := errors.Join(EncodeJPEG(&banded, picture, 80),
+				jpeg.Encode(&whole, picture, &jpeg.Options{Quality: 80}))
+			if err != nil {
 				t.Fatal(err)
 			}
 			got, err := Read(save(t, "banded.jpg", banded.String()))
@@ -62,19 +65,22 @@ func TestJPEGInBandsHasThePixelsOfAWholeOne(t *testing.T) {
 }
 
 func TestJPEGRefusesWhatItCannotHold(t *testing.T) {
-	if err := EncodeJPEG(io.Discard, image.NewGray(image.Rect(0, 0, 1, 1<<16)), 80); err == nil || !strings.Contains(err.Error(), "1 × 65536") {
+	err := EncodeJPEG(io.Discard, image.NewGray(image.Rect(0, 0, 1, 1<<16)), 80)
+	if err == nil || !strings.Contains(err.Error(), "1 × 65536") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestWriteRefusesOtherNames(t *testing.T) {
-	if err := Write(filepath.Join(t.TempDir(), "a.gif"), ops.NewImage(1, 1)); err == nil || !strings.Contains(err.Error(), ".png or .jpg") {
+	err := Write(filepath.Join(t.TempDir(), "a.gif"), ops.NewImage(1, 1))
+	if err == nil || !strings.Contains(err.Error(), ".png or .jpg") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestNPYRoundTrip(t *testing.T) {
-	want, path := ops.Map{W: 3, H: 2, Pix: []float32{0, -1.5, 1e12, math.SmallestNonzeroFloat32, 0.1, 7}}, filepath.Join(t.TempDir(), "a.npy")
+	want := ops.Map{W: 3, H: 2, Pix: []float32{0, -1.5, 1e12, math.SmallestNonzeroFloat32, 0.1, 7}}
+	path := filepath.Join(t.TempDir(), "a.npy")
 	if err := WriteNPY(path, want); err != nil {
 		t.Fatal(err)
 	}

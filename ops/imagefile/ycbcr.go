@@ -18,16 +18,19 @@ func videoRange() matrix { return matrix{16, 1.164384, 1.596027, 0.391762, 0.812
 // ycbcrRows gives whole 8-bit levels, with chroma enlarged linearly between sample centres.
 // Its weights are in eighths on each axis, so nothing is rounded on the way.
 func ycbcrRows(src *image.YCbCr, m matrix) rowReader {
-	step, box := chromaStep(src.SubsampleRatio), src.Rect
+	step := chromaStep(src.SubsampleRatio)
+	box := src.Rect
 	top := box.Min.Y / step.Y
 	width := (box.Max.X-1)/step.X - box.Min.X/step.X + 1
 	height := (box.Max.Y-1)/step.Y - top + 1
 	narrow, wide := make([]uint32, width), make([]uint32, width*step.X)
 	return func(y int, r, g, b []uint16) {
 		near := (box.Min.Y+y)/step.Y - top
-		far, weight := near, 8
+		far := near
+		weight := 8
 		if step.Y == 2 {
-			far, weight = min(max(near-1+(box.Min.Y+y)%2*2, 0), height-1), 6
+			far = min(max(near-1+(box.Min.Y+y)%2*2, 0), height-1)
+			weight = 6
 		}
 		near, far = near*src.CStride, far*src.CStride
 		kernel.BlendChroma(narrow, src.Cb[near:], src.Cr[near:], src.Cb[far:], src.Cr[far:], uint32(weight))
@@ -55,7 +58,8 @@ func chromaStep(ratio image.YCbCrSubsampleRatio) image.Point {
 
 // widenChroma enlarges src to the length of dst, repeating its ends.
 func widenChroma(dst, src []uint32) {
-	left, last := src[0], len(src)-1
+	left := src[0]
+	last := len(src) - 1
 	switch len(dst) / len(src) {
 	case 1:
 		for x, c := range src {
@@ -69,7 +73,8 @@ func widenChroma(dst, src []uint32) {
 		}
 	case 4:
 		for x, c := range src {
-			out, right := dst[4*x:][:4], src[min(x+1, last)]
+			out := dst[4*x:][:4]
+			right := src[min(x+1, last)]
 			out[0], out[1], out[2], out[3] = 5*c+3*left, 7*c+left, 7*c+right, 5*c+3*right
 			left = c
 		}

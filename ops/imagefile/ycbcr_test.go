@@ -31,15 +31,18 @@ func chromaAt(src *image.YCbCr, plane []byte, x, y int) (sum float64) {
 
 func TestYCbCr(t *testing.T) {
 	for ratio := range image.YCbCrSubsampleRatio410 + 1 {
-		for _, box := range []image.Rectangle{image.Rect(0, 0, 1, 1), image.Rect(0, 0, 16, 8), image.Rect(3, 1, 22, 10)} {
+		boxes := []image.Rectangle{image.Rect(0, 0, 1, 1), image.Rect(0, 0, 16, 8), image.Rect(3, 1, 22, 10)}
+		for _, box := range boxes {
 			src := noisyYCbCr(box, ratio)
 			im := FromImage(src)
 			for i := range im.R {
 				x, y := box.Min.X+i%im.W, box.Min.Y+i/im.W
 				luma, cb, cr := float64(src.YCbCrAt(x, y).Y), chromaAt(src, src.Cb, x, y), chromaAt(src, src.Cr, x, y)
 				for p, want := range []float64{luma + 1.402*cr, luma - 0.344136*cb - 0.714136*cr, luma + 1.772*cb} {
-					if got := im.Planes()[p][i]; got%257 != 0 || math.Abs(float64(got/257)-min(max(want, 0), 255)) > 0.51 {
-						t.Fatalf("%v in %v: plane %d at %d, %d is %v, want %v", ratio, box, p, x, y, float64(got)/257, want)
+					got := im.Planes()[p][i]
+					if got%257 != 0 || !(math.Abs(float64(got/257)-min(max(want, 0), 255)) <= 0.51) {
+						t.Fatalf("%v in %v: plane %d at %d, %d is %v, want %v",
+							ratio, box, p, x, y, float64(got)/257, want)
 					}
 				}
 			}
@@ -48,7 +51,9 @@ func TestYCbCr(t *testing.T) {
 }
 
 func TestVideoRange(t *testing.T) {
-	src := &image.YCbCr{Y: []byte{16, 235, 81}, Cb: []byte{128, 128, 90}, Cr: []byte{128, 128, 240}, Rect: image.Rect(0, 0, 3, 1)}
+	src := &image.YCbCr{
+		Y: []byte{16, 235, 81}, Cb: []byte{128, 128, 90}, Cr: []byte{128, 128, 240}, Rect: image.Rect(0, 0, 3, 1),
+	}
 	for x, want := range []color.NRGBA{{0, 0, 0, 255}, {255, 255, 255, 255}, {254, 0, 0, 255}} {
 		if got := fromVideoRange(src).At(x, 0); got != want {
 			t.Errorf("pixel %d is %v, want %v", x, got, want)

@@ -33,7 +33,8 @@ func (c colour) blend(pix []uint8, opacity float64) {
 	mix := func(under, over uint8) uint8 {
 		return uint8(float64(under) + opacity*float64(int(over)-int(under)) + 0.5)
 	}
-	p, over := pixel(pix, 0), c.bytes()
+	p := pixel(pix, 0)
+	over := c.bytes()
 	p[0], p[1], p[2] = mix(p[0], over[0]), mix(p[1], over[1]), mix(p[2], over[2])
 }
 

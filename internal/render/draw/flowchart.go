@@ -102,7 +102,9 @@ func (f *flowchart) link(order []*node) {
 
 // colourShared gives each panel that is used many times a colour, by which its arrows can be followed.
 func (f *flowchart) colourShared() {
-	colours := []colour{0xd6336c, 0x1c7ed6, 0x2b9a3e, 0xe8730c, 0x7048e8, 0x0c9aa8, 0xa07800, 0xb833c9, 0x8c4a2f, 0x1b3a8c}
+	colours := []colour{
+		0xd6336c, 0x1c7ed6, 0x2b9a3e, 0xe8730c, 0x7048e8, 0x0c9aa8, 0xa07800, 0xb833c9, 0x8c4a2f, 0x1b3a8c,
+	}
 	next := 0
 	for n := range f.nodes() {
 		if n.panel == nil {
@@ -176,22 +178,23 @@ func (n *node) port(i int) float64 {
 
 // separate moves the nodes of a column, in order, as little as keeps them apart.
 func separate(column []*node) {
-	// Nodes that would overlap form a pile, which lies where its members want it on average.
-	type pile struct{ sum, count float64 }
-	var piles []pile
+	// Pool-adjacent-violators: nodes that would overlap form a pool, at the mean of their places.
+	type pool struct{ sum, count float64 }
+	var pools []pool
 	offsets := make([]float64, len(column))
 	for i, n := range column {
 		if i > 0 {
 			offsets[i] = offsets[i-1] + float64(column[i-1].height+n.height)/2 + 16
 		}
-		p := pile{n.y - offsets[i], 1}
-		for last := len(piles) - 1; last >= 0 && piles[last].sum/piles[last].count > p.sum/p.count; last-- {
-			p, piles = pile{p.sum + piles[last].sum, p.count + piles[last].count}, piles[:last]
+		p := pool{n.y - offsets[i], 1}
+		for last := len(pools) - 1; last >= 0 && pools[last].sum/pools[last].count > p.sum/p.count; last-- {
+			p = pool{p.sum + pools[last].sum, p.count + pools[last].count}
+			pools = pools[:last]
 		}
-		piles = append(piles, p)
+		pools = append(pools, p)
 	}
 	i := 0
-	for _, p := range piles {
+	for _, p := range pools {
 		for end := i + int(p.count); i < end; i++ {
 			column[i].y = p.sum/p.count + offsets[i]
 		}

@@ -45,7 +45,8 @@ func (g grid) removePatch(x, y int) (bounds image.Rectangle, area int) {
 			continue
 		}
 		g.cells[p.Y*g.bounds.Dx()+p.X] = false
-		bounds, area = bounds.Union(image.Rect(p.X, p.Y, p.X+1, p.Y+1)), area+1
+		bounds = bounds.Union(image.Rect(p.X, p.Y, p.X+1, p.Y+1))
+		area = area + 1
 		for i := range 9 {
 			todo = append(todo, p.Add(image.Pt(i%3-1, i/3-1)))
 		}

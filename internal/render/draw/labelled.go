@@ -25,7 +25,8 @@ func Labelled(photo *ops.Image, target ops.Mask, boxes []Box) *image.RGBA {
 			outlined(out, circle(speck, 11), 1.5, magenta)
 		}
 	}
-	zoom, face := ratio(size, photo.Size()), newTypeface(bold(), 10)
+	zoom := ratio(size, photo.Size())
+	face := newTypeface(bold(), 10)
 	for _, b := range boxes {
 		stroke(out, border([]image.Rectangle{b.Rect}, zoom), 1.2, amber)
 	}

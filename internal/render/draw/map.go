@@ -22,7 +22,8 @@ func Map(m ops.Map) *image.RGBA {
 	lo, hi := m.Range()
 	colours := sequential()
 	if reach := max(hi, -lo); min(hi, -lo) > rounding*reach {
-		lo, hi, colours = -reach, reach, diverging()
+		lo, hi = -reach, reach
+		colours = diverging()
 	}
 	levels := newRamp(lo, hi)
 	out, words := ops.NewRGBA(m.Size())
@@ -62,7 +63,8 @@ func HeatIn(photo *ops.Image, m ops.Map, threshold float32, box image.Point) *im
 	out := PhotoIn(photo, box)
 	size := out.Rect.Size()
 	lo, hi := m.Range()
-	levels, colours := newRamp(max(lo, threshold), hi), spectrum()
+	levels := newRamp(max(lo, threshold), hi)
+	colours := spectrum()
 	parallel.Rows(size.X, size.Y, func(y0, y1 int) {
 		row := make([]float32, size.X)
 		for y := y0; y < y1; y++ {

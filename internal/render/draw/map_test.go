@@ -29,7 +29,7 @@ func colourAt(picture *image.RGBA, x, y int) colour {
 	return colour(c.R)<<16 | colour(c.G)<<8 | colour(c.B)
 }
 
-func (p point) length() float64 { return math.Sqrt(p.dot(p)) }
+func (p point) length() float64 { return math.Sqrt(p.x*p.x + p.y*p.y) }
 
 // extent returns the box around the pixels of one colour.
 func extent(picture *image.RGBA, c colour) (box image.Rectangle) {
@@ -130,8 +130,11 @@ func TestAnyShapeOfPicture(t *testing.T) {
 		photo, m := greyPhoto(size.X, size.Y), ops.NewMap(size.X, size.Y)
 		m.Pix[0] = 1
 		mask := ops.Mask{W: size.X, H: size.Y, Runs: []ops.Run{{X1: 1}}}
-		path := []Fixation{{}, {}, {X: float64(size.X - 1), Y: float64(size.Y - 1), Region: []image.Rectangle{{Max: size.Mul(2)}}}}
-		for _, picture := range []*image.RGBA{photo.RGBA(), Map(m), HeatIn(photo, m, 0, size), HeatIn(photo, row(0, 1), 0, size), Overlay(photo, path)} {
+		last := Fixation{X: float64(size.X - 1), Y: float64(size.Y - 1), Region: []image.Rectangle{{Max: size.Mul(2)}}}
+		path := []Fixation{{}, {}, last}
+		for _, picture := range []*image.RGBA{
+			photo.RGBA(), Map(m), HeatIn(photo, m, 0, size), HeatIn(photo, row(0, 1), 0, size), Overlay(photo, path),
+		} {
 			if picture.Rect.Size() != size || !picture.Opaque() {
 				t.Errorf("%v gave %v, opaque: %v", size, picture.Rect, picture.Opaque())
 			}
@@ -150,7 +153,9 @@ func TestAnyShapeOfPicture(t *testing.T) {
 
 func BenchmarkPictures(b *testing.B) {
 	for _, size := range []image.Point{{64, 64}, {640, 480}, {6000, 4000}} {
-		b.Run(fmt.Sprint(size.X, "x", size.Y), func(b *testing.B) { benchmarkPictures(b, sample.Scene(1).Paint().Resize(size.X, size.Y)) })
+		b.Run(fmt.Sprint(size.X, "x", size.Y), func(b *testing.B) {
+			benchmarkPictures(b, sample.Scene(1).Paint().Resize(size.X, size.Y))
+		})
 	}
 }
 

@@ -25,7 +25,8 @@ func Overlay(photo *ops.Image, fixations []Fixation) *image.RGBA {
 // OverlayIn is Overlay within a box.
 func OverlayIn(photo *ops.Image, fixations []Fixation, box image.Point) *image.RGBA {
 	out := PhotoIn(photo, box)
-	zoom, pen := ratio(out.Rect.Size(), photo.Size()), penWidth(out.Rect.Size())
+	zoom := ratio(out.Rect.Size(), photo.Size())
+	pen := penWidth(out.Rect.Size())
 	stops := make([]point, len(fixations))
 	for i, f := range slices.Backward(fixations) {
 		stops[i] = point{f.X + 0.5, f.Y + 0.5}.scaled(zoom)
@@ -66,7 +67,8 @@ func badge(dst *image.RGBA, number string, at point, c colour) {
 
 // tag is badge for a cramped picture. Where a number would hide too much, it draws one pixel.
 func tag(dst *image.RGBA, number string, at point, c colour) {
-	size, room := image.Pt(len(number)*(digitWidth+1)+1, digitHeight+2), dst.Rect.Size()
+	size := image.Pt(len(number)*(digitWidth+1)+1, digitHeight+2)
+	room := dst.Rect.Size()
 	if room.X < 3*size.X || room.Y < 3*size.Y {
 		dst.Set(int(at.x), int(at.y), c)
 		return

@@ -15,7 +15,9 @@ func TestBorderIsOfTheUnion(t *testing.T) {
 		{"side by side", []image.Rectangle{image.Rect(0, 0, 2, 2), image.Rect(2, 0, 4, 2)}, 12},
 		{"overlapping", []image.Rectangle{image.Rect(0, 0, 3, 3), image.Rect(1, 1, 4, 4)}, 16},
 		{"apart", []image.Rectangle{image.Rect(0, 0, 1, 1), image.Rect(5, 5, 6, 6)}, 8},
-		{"around a hole", []image.Rectangle{image.Rect(0, 0, 3, 1), image.Rect(0, 2, 3, 3), image.Rect(0, 0, 1, 3), image.Rect(2, 0, 3, 3)}, 16},
+		{"around a hole", []image.Rectangle{
+			image.Rect(0, 0, 3, 1), image.Rect(0, 2, 3, 3), image.Rect(0, 0, 1, 3), image.Rect(2, 0, 3, 3),
+		}, 16},
 	}
 	for _, test := range tests {
 		var length float64
@@ -44,7 +46,10 @@ func TestMarkersLieOnTheirFixations(t *testing.T) {
 func TestADetectionIsNotCovered(t *testing.T) {
 	box := image.Rect(300, 200, 400, 300)
 	photo := greyPhoto(640, 480)
-	picture := Overlay(photo, []Fixation{{350, 250, []image.Rectangle{box}, true}, {500, 400, []image.Rectangle{box.Add(image.Pt(150, 150))}, true}})
+	picture := Overlay(photo, []Fixation{
+		{350, 250, []image.Rectangle{box}, true},
+		{500, 400, []image.Rectangle{box.Add(image.Pt(150, 150))}, true},
+	})
 	for _, at := range []image.Point{{350, 250}, {375, 275}} { // its middle, and the way to the next
 		if got, want := picture.RGBAAt(at.X, at.Y), photo.RGBA().RGBAAt(at.X, at.Y); got != want {
 			t.Errorf("pixel %v is %v, want the photo's %v", at, got, want)

@@ -4,6 +4,8 @@ import (
 	"image"
 	"image/draw"
 	"math"
+
+	"git.sr.ht/~sbinet/gg"
 )
 
 // A point is a place in a picture. Pixels' corners lie at whole numbers.
@@ -14,7 +16,6 @@ func (p point) plus(q point) point    { return point{p.x + q.x, p.y + q.y} }
 func (p point) minus(q point) point   { return point{p.x - q.x, p.y - q.y} }
 func (p point) times(k float64) point { return point{p.x * k, p.y * k} }
 func (p point) scaled(k point) point  { return point{p.x * k.x, p.y * k.y} }
-func (p point) dot(q point) float64   { return p.x*q.x + p.y*q.y }
 func (p point) rounded() image.Point  { return image.Pt(round(p.x), round(p.y)) }
 
 // ratio returns what scales a picture of one size to another.
@@ -49,9 +50,13 @@ func circle(centre point, radius float64) []segment {
 
 // stroke draws smooth lines with round ends.
 func stroke(dst *image.RGBA, path []segment, width float64, c colour) {
+	pen := gg.NewContextForRGBA(dst)
 	for _, s := range path {
-		s.draw(dst, width/2+0.5, c)
+		pen.DrawLine(s.from.x, s.from.y, s.to.x, s.to.y)
 	}
+	pen.SetColor(c)
+	pen.SetLineWidth(width)
+	pen.Stroke()
 }
 
 // outlined is stroke with a dark rim, which shows on any background. Small pictures have no room for one.
@@ -68,41 +73,10 @@ func cramped(dst *image.RGBA) bool {
 }
 
 func dot(dst *image.RGBA, centre point, radius float64, c colour) {
-	stroke(dst, []segment{{centre, centre}}, 2*radius, c)
-}
-
-// draw colours the pixels within reach of s, fading over the last pixel of that.
-func (s segment) draw(dst *image.RGBA, reach float64, c colour) {
-	along := s.to.minus(s.from)
-	perLength := 1 / max(along.dot(along), 1e-9)
-	solid, opaque := max(reach-1, 0)*max(reach-1, 0), c.bytes()
-	top, bottom := min(s.from.y, s.to.y)-reach, max(s.from.y, s.to.y)+reach
-	for y := max(0, int(top)); y < min(dst.Rect.Max.Y, int(bottom)+1); y++ {
-		left, right := s.between(float64(y)-reach, float64(y)+1+reach)
-		for x, end := max(0, int(left-reach)), min(dst.Rect.Max.X, int(right+reach)+1); x < end; x++ {
-			p := point{float64(x) + 0.5, float64(y) + 0.5}.minus(s.from)
-			if share := p.dot(along) * perLength; share >= 1 {
-				p = p.minus(along)
-			} else if share > 0 {
-				p = p.minus(along.times(share))
-			}
-			if squared := p.dot(p); squared < solid {
-				*pixel(dst.Pix[y*dst.Stride:], x) = opaque
-			} else if squared < reach*reach {
-				c.blend(dst.Pix[dst.PixOffset(x, y):], reach-math.Sqrt(squared))
-			}
-		}
-	}
-}
-
-// between returns how far left and right s runs between two heights.
-func (s segment) between(y0, y1 float64) (left, right float64) {
-	a, b := s.from.x, s.to.x
-	if along := s.to.minus(s.from); along.y != 0 {
-		a = s.from.x + along.x*min(max((y0-s.from.y)/along.y, 0), 1)
-		b = s.from.x + along.x*min(max((y1-s.from.y)/along.y, 0), 1)
-	}
-	return min(a, b), max(a, b)
+	pen := gg.NewContextForRGBA(dst)
+	pen.DrawCircle(centre.x, centre.y, radius)
+	pen.SetColor(c)
+	pen.Fill()
 }
 
 func fill(dst *image.RGBA, r image.Rectangle, c colour) {

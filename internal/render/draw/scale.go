@@ -30,7 +30,8 @@ func shrunk(w, h int, box image.Point) image.Point {
 // Scale returns picture at the given size: averaged where it shrinks, in sharp
 // blocks where it grows. The result may be picture itself.
 func Scale(picture image.Image, size image.Point) *image.RGBA {
-	if ready, ok := picture.(*image.RGBA); ok && ready.Rect == (image.Rectangle{Max: size}) && ready.Stride == 4*size.X {
+	ready, ok := picture.(*image.RGBA)
+	if ok && ready.Rect == (image.Rectangle{Max: size}) && ready.Stride == 4*size.X {
 		return ready
 	}
 	photo := imagefile.FromImage(picture)

@@ -47,7 +47,8 @@ func TestCut(t *testing.T) {
 		}
 	}
 	got := face.cut("start"+strings.Repeat("é", 10000)+"9.png", 100)
-	if !strings.HasPrefix(got, "start") || !strings.HasSuffix(got, "9.png") || !strings.Contains(got, "…") || face.width(got) > 100 {
+	if !strings.HasPrefix(got, "start") || !strings.HasSuffix(got, "9.png") || !strings.Contains(got, "…") ||
+		face.width(got) > 100 {
 		t.Errorf("a long name became %q", got)
 	}
 }

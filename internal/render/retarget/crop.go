@@ -22,7 +22,8 @@ func Window(attention ops.Map, size image.Point) image.Rectangle {
 	aim := centreOfMass(attention).Sub(size.Div(2))
 	distance := func(p image.Point) int { return (p.X-aim.X)*(p.X-aim.X) + (p.Y-aim.Y)*(p.Y-aim.Y) }
 	var best image.Point
-	most, columns := int64(-1), make([]int64, attention.W) // the sums over the window's rows
+	most := int64(-1)
+	columns := make([]int64, attention.W) // the sums over the window's rows
 	for y := range attention.H {
 		addRow(columns, attention.Row(y), 1)
 		top := y + 1 - size.Y
@@ -59,7 +60,9 @@ func centreOfMass(m ops.Map) image.Point {
 	for y := range m.H {
 		for x, v := range m.Row(y) {
 			weight := mass(v)
-			total, sumX, sumY = total+weight, sumX+weight*int64(x), sumY+weight*int64(y)
+			total = total + weight
+			sumX = sumX + weight*int64(x)
+			sumY = sumY + weight*int64(y)
 		}
 	}
 	if total == 0 {

@@ -80,9 +80,10 @@ func TestEqualWindowsCentreTheSubject(t *testing.T) {
 	}
 }
 
-func TestCut(t *testing.T) {
+func TestCrop(t *testing.T) {
 	im := noisy(5, 4)
-	if got, want := im.Crop(image.Rect(1, 2, 3, 4)), []uint16{im.B[11], im.B[12], im.B[16], im.B[17]}; !slices.Equal(got.B, want) {
+	want := []uint16{im.B[11], im.B[12], im.B[16], im.B[17]}
+	if got := im.Crop(image.Rect(1, 2, 3, 4)); !slices.Equal(got.B, want) {
 		t.Errorf("got %v, want %v", got.B, want)
 	}
 }

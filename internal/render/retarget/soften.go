@@ -15,12 +15,14 @@ func Soften(im *ops.Image, attention ops.Map, share, sigma float64) *ops.Image {
 	im = im.ForDisplay()
 	kept, sharp, blurred := ops.NewMap(im.W, im.H), ops.NewMap(im.W, im.H), ops.NewMap(im.W, im.H)
 	ops.Resample(kept, attendedBlocks(attention, share), ops.Scale{X: 1.0 / block, Y: 1.0 / block})
-	out, blur := ops.NewImage(im.W, im.H), ops.Blur(sigma)
+	out := ops.NewImage(im.W, im.H)
+	blur := ops.Blur(sigma)
 	for i, from := range im.Planes() {
 		kernel.FromLevels(sharp.Pix, from)
 		blur.Apply(blurred, sharp, new(ops.Scratch))
 		parallel.Rows(im.W, im.H, func(y0, y1 int) {
-			blend(out.Planes()[i][y0*im.W:y1*im.W], sharp.Rows(y0, y1).Pix, blurred.Rows(y0, y1).Pix, kept.Rows(y0, y1).Pix)
+			levels := out.Planes()[i][y0*im.W : y1*im.W]
+			blend(levels, sharp.Rows(y0, y1).Pix, blurred.Rows(y0, y1).Pix, kept.Rows(y0, y1).Pix)
 		})
 	}
 	return out
@@ -42,7 +44,8 @@ func attendedBlocks(attention ops.Map, share float64) ops.Map {
 	lo, hi := blocks.Range()
 	cutoff := blocks.Quantile(1 - share)
 	for i, v := range blocks.Pix {
-		if blocks.Pix[i] = 0; v > cutoff || v == cutoff && v > lo || lo == hi || share == 1 {
+		blocks.Pix[i] = 0
+		if v > cutoff || v == cutoff && v > lo || lo == hi || share == 1 {
 			blocks.Pix[i] = 1
 		}
 	}

@@ -33,7 +33,8 @@ func writeKitty(out *bytes.Buffer, picture image.Image, area window) error {
 	out.Grow(len(payload) + len(payload)/64)
 	// q=2 forbids a reply, which would arrive as typed input.
 	columns, rows := area.limit(pixels.Rect.Size())
-	options, left := []string{"a=T", "f=100", "q=2", fmt.Sprint("c=", columns), fmt.Sprint("r=", rows)}, len(payload)
+	options := []string{"a=T", "f=100", "q=2", fmt.Sprint("c=", columns), fmt.Sprint("r=", rows)}
+	left := len(payload)
 	for chunk := range slices.Chunk(payload, kittyChunk) {
 		left -= len(chunk)
 		out.WriteString(ansi.KittyGraphics(chunk, append(options, fmt.Sprint("m=", min(left, 1)))...))
@@ -58,7 +59,8 @@ func writeITerm2(out *bytes.Buffer, picture image.Image, area window) error {
 	if err != nil {
 		return err
 	}
-	sequence := itermfile.File{Inline: true, Size: int64(file.Len()), Content: base64.StdEncoding.AppendEncode(nil, file.Bytes())}
+	content := base64.StdEncoding.AppendEncode(nil, file.Bytes())
+	sequence := itermfile.File{Inline: true, Size: int64(file.Len()), Content: content}
 	if columns, rows := area.limit(pixels.Rect.Size()); columns > 0 {
 		sequence.Width = itermfile.Cells(columns)
 	} else {
@@ -102,7 +104,9 @@ func compact(pixels *image.RGBA) image.Image {
 			if len(out.Palette) == 256 {
 				return pixels
 			}
-			entry.colour, entry.index, entry.used = colour, uint8(len(out.Palette)), true
+			entry.colour = colour
+			entry.index = uint8(len(out.Palette))
+			entry.used = true
 			out.Palette = append(out.Palette, color.RGBA{p[0], p[1], p[2], p[3]})
 		}
 		out.Pix[i] = entry.index
