@@ -90,7 +90,9 @@ func (r *Resampler) enlargePlanes(dst, src [][]uint16, y0, y1 int) {
 		wide.top = 0
 		wide.bottom = 0
 		for y := y0; y < y1; y++ {
-			if b, out := r.rows[y], dst[c][y*w:][:w]; len(b.weights) == 2 {
+			b := r.rows[y]
+			out := dst[c][y*w:][:w]
+			if len(b.weights) == 2 {
 				from := wide.rowsOf(b)
 				kernel.BlendToLevels(out, from, from[w:], b.weights[0], b.weights[1])
 			} else {
