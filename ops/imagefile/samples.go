@@ -56,12 +56,12 @@ func (t sampleType) hasRange() bool { return t.kind != float && t.bits <= 16 }
 
 // limits returns the least and greatest whole number, or 0:1 for floats.
 func (t sampleType) limits() ops.Range {
-	count := math.Ldexp(1, t.bits)
 	switch t.kind {
 	case unsigned:
-		return ops.Range{Hi: count - 1}
+		return ops.Range{Hi: math.Ldexp(1, t.bits) - 1}
 	case signed:
-		return ops.Range{Lo: -count / 2, Hi: count/2 - 1}
+		half := math.Ldexp(1, t.bits-1)
+		return ops.Range{Lo: -half, Hi: half - 1}
 	}
 	return ops.Range{Hi: 1}
 }
