@@ -139,11 +139,14 @@ func copySamples(dst []byte, dstStep int, src []byte, srcStep, n, width int) {
 		copy(dst, src[:n*width])
 		return
 	}
-	for i := range n {
-		to := dst[i*dstStep:][:width]
-		for k, b := range src[i*srcStep:][:width] {
-			to[k] = b
+	if width == 1 { // a call to copy would cost more than the byte
+		for i := range n {
+			dst[i*dstStep] = src[i*srcStep]
 		}
+		return
+	}
+	for i := range n {
+		copy(dst[i*dstStep:][:width], src[i*srcStep:])
 	}
 }
 
