@@ -9,11 +9,15 @@ import (
 )
 
 // Digest returns eight hexadecimal digits that stand for what the program computes. It is a Merkle hash of the
-// working size and the body, with trees, defns and lets put in their places. So names, layout, comments and the
-// order of a sum or a product play no part. Saved scripts hold digests, so the method must never change.
+// working size, the range and the body, with trees, defns and lets put in their places. So names, layout, comments and
+// the order of a sum or a product play no part. Saved scripts hold digests, so the method must never change.
 func (p *Program) Digest() string {
 	d := digester{Program: p, trees: map[*Node]string{}}
-	return hash(strconv.Itoa(p.Size), d.node(p.Body, nil))[:8]
+	parts := []string{strconv.Itoa(p.Size), d.node(p.Body, nil)}
+	if !p.Range.IsZero() {
+		parts = append(parts, p.Range.String())
+	}
+	return hash(parts...)[:8]
 }
 
 func hash(parts ...string) string {

@@ -52,6 +52,7 @@ func TestAnEditedFormulaMakesItsCalibrationStale(t *testing.T) {
 		{"stale", []string{"red other", "other red"}},
 		{"stale", []string{"radius 3", "radius 5"}},
 		{"stale", []string{":gain", ":size 320 :gain"}},
+		{"stale", []string{":gain", `:range "0:4095" :gain`}},
 		{"no :gain", []string{":gain 2", ""}},
 		{"no :gain", []string{":gain 2 :bias -1", "", `:fitted "9f7c944c"`, ""}},
 	} {

@@ -35,7 +35,7 @@ func Check(p *lang.Program) error {
 		return fmt.Errorf("%s has no :gain, so its :threshold and the like mean nothing: give :gain and :bias "+
 			"(with :gain 1 :bias -V, a peak of height V has the confidence 0.5), or evolve a program", p.Name)
 	}
-	return fmt.Errorf("%s has a stale calibration, since its formula or :size has changed: "+
+	return fmt.Errorf("%s has a stale calibration, since its formula, :size or :range has changed: "+
 		"undo the change, evolve again with --start FILE, or set :gain and :bias by hand and delete :fitted", p.Name)
 }
 

@@ -9,10 +9,10 @@ import (
 	"dorsal/ops"
 )
 
-// Fit returns the calibration that does best on some examples, and how it does there. Their maps are log-odds, best
+// Fit returns the calibration that does best on some examples. Their maps are log-odds, best
 // from formulas that were not trained on them. It is a grid search over spacing, valley and threshold for the F1
 // and the count, and then over the extent for the boxes.
-func Fit(examples []Example) (lang.Calibration, *Scores) {
+func Fit(examples []Example) lang.Calibration {
 	const lowest, mostPeaks = -8, 500 // peaks beyond these are far too unlikely to matter
 	peaks := make([][]peak, len(examples))
 	for i, e := range examples {
@@ -37,17 +37,18 @@ func Fit(examples []Example) (lang.Calibration, *Scores) {
 	return fitExtent(examples, best)
 }
 
-func fitExtent(examples []Example, c lang.Calibration) (best lang.Calibration, scores *Scores) {
+func fitExtent(examples []Example, c lang.Calibration) (best lang.Calibration) {
+	bestOverlap := -1.0
 	for _, c.Extent = range [...]float64{3, 2, 4, 1.5, 5, 1, 6, 8, 11, 15} {
 		findings := make([]Finding, len(examples))
 		for i, e := range examples {
 			findings[i] = e.Match(&c)
 		}
-		if s := Summarise(findings); scores == nil || s.BoxOverlap > scores.BoxOverlap {
-			best, scores = c, s
+		if overlap := Summarise(findings).BoxOverlap; overlap > bestOverlap {
+			best, bestOverlap = c, overlap
 		}
 	}
-	return best, scores
+	return best
 }
 
 // medianSide returns the median size of an object, in working pixels.

@@ -22,6 +22,22 @@ type Object struct {
 	Mask  ops.Mask
 }
 
+// holds reports whether a pixel is on the object, or has it on all four sides:
+// the middle of a washer is in its hole, and that is where a detection of it belongs.
+func (o Object) holds(at image.Point) bool {
+	if !at.In(o.Box) {
+		return false
+	}
+	for _, step := range [...]image.Point{{-1, 0}, {1, 0}, {0, -1}, {0, 1}} {
+		for p := at; !o.Mask.Contains(p); p = p.Add(step) {
+			if !p.In(o.Box) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // An Example is a labelled photo with a program's map of it.
 type Example struct {
 	Map
@@ -35,7 +51,7 @@ const Wrong = -1
 func (l Labels) match(matched []int, at image.Point) int {
 	var holders []int
 	for i, o := range l.Objects {
-		if at.In(o.Box) && o.Mask.Contains(at) && !slices.Contains(matched, i) {
+		if o.holds(at) && !slices.Contains(matched, i) {
 			holders = append(holders, i)
 		}
 	}
@@ -75,6 +91,12 @@ func (f Finding) Right() (n int) {
 	}
 	return n
 }
+
+// IsUndetected reports whether the photo has a target and got no detection.
+func (f Finding) IsUndetected() bool { return len(f.Objects) > 0 && len(f.Matches) == 0 }
+
+// Mistakes returns how many objects were missed, and how many detections were wrong, together.
+func (f Finding) Mistakes() int { return len(f.Objects) + len(f.Matches) - 2*f.Right() }
 
 // Match detects the targets in the map, and matches them greedily to the photo's objects, the most confident first.
 // A detection on an ignored pixel is left out.

@@ -1,7 +1,6 @@
 package detect
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
@@ -12,8 +11,9 @@ import (
 // Scores sum up a calibrated program's findings on every photo, with a target or not.
 type Scores struct {
 	Counts
-	CountError float64 `json:"count_error"` // the mean distance of the number found from the number there
-	BoxOverlap float64 `json:"box_iou"`     // the mean over the objects found
+	Undetected int     `json:"undetected_photos"` // those with a target that got no detection
+	CountError float64 `json:"count_error"`       // the mean distance of the number found from the number there
+	BoxOverlap float64 `json:"box_iou"`           // the mean over the objects found
 
 	// Only where some photos have no target:
 	PresenceAUC *float64 `json:"presence_auc,omitempty"` // how often one with a target has the higher confidence
@@ -78,6 +78,8 @@ func Summarise(findings []Finding) *Scores {
 		if there == 0 {
 			empty++
 			alarms += found
+		} else if f.IsUndetected() {
+			s.Undetected++
 		}
 	}
 	s.Counts = newCounts(objects, right, wrong)
@@ -151,14 +153,4 @@ func presenceAUC(findings []Finding) float64 {
 	stat.SortWeightedLabeled(confidences, present, nil)
 	truePositives, falsePositives, _ := stat.ROC(nil, confidences, present, nil)
 	return integrate.Trapezoidal(falsePositives, truePositives)
-}
-
-// Brief gives the main figures on one line.
-func (s *Scores) Brief() string {
-	line := fmt.Sprintf("F1 %.2f (precision %.2f, recall %.2f), count off by %.2f a photo",
-		s.F1, s.Precision, s.Recall, s.CountError)
-	if s.PresenceAUC != nil {
-		line += fmt.Sprintf(", presence AUC %.2f", *s.PresenceAUC)
-	}
-	return line
 }

@@ -80,7 +80,9 @@ func (run Run) liveRoles(ctx context.Context, input stream.Input) (roles []lang.
 
 // without returns the role less some terminals, unless that would leave it none.
 func without(role lang.Role, leaves []string) lang.Role {
-	kept := slices.DeleteFunc(slices.Clone(role.Leaves), func(name string) bool { return slices.Contains(leaves, name) })
+	kept := slices.DeleteFunc(slices.Clone(role.Leaves), func(name string) bool {
+		return slices.Contains(leaves, name)
+	})
 	if len(kept) > 0 {
 		role.Leaves = kept
 	}

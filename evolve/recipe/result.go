@@ -3,8 +3,13 @@ package recipe
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
+	"dorsal/eval/detect"
+	"dorsal/internal/base/lists"
 	"dorsal/internal/base/text"
+	"dorsal/internal/data/dataset"
 	"dorsal/internal/scoring/score"
 	"dorsal/lang"
 )
@@ -14,6 +19,7 @@ type Result struct {
 	Program *lang.Program // with only the trees that it uses, and a header that tells of the run
 	Recipe  Recipe        // that gives the program again, even if the run was stopped
 	Train   score.Scores  // see [Result.IsScored]
+	Worst   []string      // the training photos with the most mistakes, by Estimate if there is one: "a.jpg (3)"
 	Found   int           // the generation that found it
 	History []Generation  // one for each that was run
 
@@ -25,7 +31,8 @@ type Result struct {
 	// Only the terms recipe gives these.
 	Front       []*lang.Program // the best of each number of terms, the smallest first
 	FrontScores []score.Scores  // on the training photos
-	Estimate    *score.Scores   // on training photos that were held out
+	Estimate    *score.Scores   // cross-validated, on the training photos
+	NoEstimate  string          // why there is none, if there is none
 }
 
 // IsScored reports whether the result has scores and a front. It has none if the run was stopped
@@ -53,11 +60,13 @@ func (run Run) finish(ctx context.Context, m method, result *Result) (*Result, e
 		return nil, err
 	}
 	for i, p := range programs {
-		p.Header = append(p.Header, ScoreComment("training", scores[i]))
+		p.Header = append(p.Header, result.scoreComments("training", scores[i])...)
 	}
 	result.Train, result.FrontScores = scores[0], scores[1:]
 	if result.Estimate != nil {
-		result.Program.Header = append(result.Program.Header, ScoreComment("held out", *result.Estimate))
+		result.RecordScores("cross-validated", *result.Estimate)
+	} else {
+		result.Worst = result.Recipe.worst(result.Train, run.Train.Items)
 	}
 	if len(result.Front) > 0 {
 		result.Front[len(result.Front)-1] = result.Program
@@ -65,9 +74,73 @@ func (run Run) finish(ctx context.Context, m method, result *Result) (*Result, e
 	return result, nil
 }
 
-// ScoreComment returns a line of a script's header that gives scores.
-func ScoreComment(label string, s score.Scores) string {
-	return comment("%-9s %s", label+":", s.Summary())
+// RecordScores adds some scores to the program's header.
+func (r *Result) RecordScores(label string, s score.Scores) {
+	r.Program.Header = append(r.Program.Header, r.scoreComments(label, s)...)
+}
+
+func (r *Result) scoreComments(label string, s score.Scores) []string {
+	return lists.Map(r.Recipe.Describe(label, s), func(line string) string { return comment("%s", line) })
+}
+
+// Describe gives some scores on a line or two. What the recipe strives for comes first.
+func (r Recipe) Describe(label string, s score.Scores) []string {
+	fitness := fmt.Sprintf("fitness %.4f", s.Fitness)
+	lines := []string{s.DescribeLooks() + ", " + fitness}
+	switch r.Fitness {
+	case FMeasure:
+		lines[0] = fitness + ", " + s.DescribeLooks()
+	case Hits:
+		lines[0] = fmt.Sprintf("%.2f hits, %s", s.Hits, lines[0])
+	}
+	if s.Detection != nil {
+		lines = append(lines, s.DescribeDetections())
+		if r.Fitness == Detect {
+			slices.Reverse(lines)
+		}
+	}
+	if s.HasOutlines() {
+		lines = []string{s.DescribeOutlines()}
+	} else if s.IsOfOutliner() {
+		lines = []string{fmt.Sprintf("%s, count off by %.2f a photo", s.DescribeDetections(), s.CountError)}
+	}
+	label += ":"
+	for i := range lines {
+		lines[i] = fmt.Sprintf("%-9s %s", label, lines[i])
+		label = strings.Repeat(" ", len(label))
+	}
+	return lines
+}
+
+// Mistakes names what [Result.Worst] counts.
+func (r Recipe) Mistakes() string {
+	if r.Fitness == Detect {
+		return "missed targets and wrong detections"
+	}
+	return "false looks"
+}
+
+// worst names the few photos with the most mistakes. items are those that the scores have outcomes of.
+func (r Recipe) worst(s score.Scores, items []dataset.Item) (names []string) {
+	type photo struct {
+		name     string
+		mistakes int
+	}
+	var photos []photo
+	if r.Fitness == Detect && s.Detection != nil {
+		photos = lists.Map(s.Findings, func(f detect.Finding) photo { return photo{f.Name, f.Mistakes()} })
+	} else {
+		for i, o := range s.Outcomes {
+			photos = append(photos, photo{items[i].Name, int(o.FalseDetections)})
+		}
+	}
+	slices.SortStableFunc(photos, func(a, b photo) int { return b.mistakes - a.mistakes })
+	for _, p := range photos[:min(5, len(photos))] {
+		if p.mistakes > 0 {
+			names = append(names, fmt.Sprintf("%s (%d)", p.name, p.mistakes))
+		}
+	}
+	return names
 }
 
 func comment(format string, args ...any) string {

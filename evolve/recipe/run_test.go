@@ -126,11 +126,11 @@ func TestTermsLearnARareTarget(t *testing.T) {
 }
 
 func TestTermsLearnWhatHoldsOnNewPhotos(t *testing.T) {
-	items := greenTargets(12)
-	result := must(smallRun(Terms, 4, items[:8]).Evolve(t.Context()))
-	unseen := must(scorerOf(items[8:]...).Score(t.Context(), score.All, result.Program))[0]
+	items := greenTargets(14)
+	result := must(smallRun(Terms, 4, items[:10]).Evolve(t.Context()))
+	unseen := must(scorerOf(items[10:]...).Score(t.Context(), score.All, result.Program))[0]
 	if !(result.Estimate.FalseDetections <= 0.5 && unseen.FalseDetections <= 0.5 && unseen.Recall >= 0.5) {
-		t.Errorf("on new photos: %s; %s\n%s", unseen.Summary(), unseen.Brief(), result.Program.Script())
+		t.Errorf("%s; %s\n%s", unseen.DescribeLooks(), unseen.DescribeDetections(), result.Program.Script())
 	}
 }
 

@@ -117,7 +117,10 @@ func (w *weighted) stepShort(ctx context.Context, population int) (int, error) {
 }
 
 func (w *weighted) best() (*lang.Program, string) {
-	return w.Best(), fmt.Sprintf("%.2f false detections when held out", w.HeldOut(score.DiskSearch).FalseDetections)
+	if estimate := w.CrossValidate(score.DiskSearch); estimate != nil {
+		return w.Best(), fmt.Sprintf("%.2f false looks, cross-validated", estimate.FalseDetections)
+	}
+	return w.Best(), fmt.Sprintf("%.2f false looks in training", w.Training(score.DiskSearch).FalseDetections)
 }
 
 func (w *weighted) record() Generation {
@@ -134,7 +137,14 @@ func (w *weighted) record() Generation {
 
 func (w *weighted) finish(result *Result) {
 	r := w.Result()
-	result.Program, result.Front, result.Estimate, result.Found = r.Program, r.Front, r.Estimate, r.Found
+	result.Program = r.Program
+	result.Front = r.Front
+	result.Found = r.Found
+	result.Estimate = r.Estimate
+	result.NoEstimate = w.WhyUnvalidated()
+	if r.Estimate != nil {
+		result.Worst = result.Recipe.worst(*r.Estimate, w.Train.Items)
+	}
 }
 
 func (w *weighted) save() (json.RawMessage, error) { return json.Marshal(w.Save()) }

@@ -43,8 +43,12 @@ func TestFitnessIsThatOfTwentyFloods(t *testing.T) {
 			seen := map[int]bool{}
 			var flood func(x, y int)
 			flood = func(x, y int) {
-				if cell := y*m.W + x; x >= 0 && y >= 0 && x < m.W && y < m.H && !seen[cell] && m.Pix[cell] > float32(float64(k)/20) {
-					seen[cell], area, overlap = true, area+f.Pixels(cell).Dx()*f.Pixels(cell).Dy(), overlap+int(target.Pixels[cell])
+				cell := y*m.W + x
+				isInside := x >= 0 && y >= 0 && x < m.W && y < m.H
+				if isInside && !seen[cell] && m.Pix[cell] > float32(float64(k)/20) {
+					seen[cell] = true
+					area += f.Pixels(cell).Dx() * f.Pixels(cell).Dy()
+					overlap += int(target.Pixels[cell])
 					flood(x-1, y)
 					flood(x+1, y)
 					flood(x, y-1)
@@ -52,7 +56,8 @@ func TestFitnessIsThatOfTwentyFloods(t *testing.T) {
 				}
 			}
 			flood(m.Peak()%m.W, m.Peak()/m.W)
-			want, wantHits = want+2*float64(overlap)/float64(area+target.Area), wantHits+min(overlap, 1)
+			want += 2 * float64(overlap) / float64(area+target.Area)
+			wantHits += min(overlap, 1)
 		}
 		if got, hits := scanner.Fitness(m, target); !(math.Abs(got-want) <= 1e-12) || hits != wantHits {
 			t.Fatalf("fitness %g with %d hits, want %g with %d", got, hits, want, wantHits)
@@ -90,7 +95,9 @@ func TestScanPath(t *testing.T) {
 	if cells, sizes := winners(Disk); !slices.Equal(cells, want) || !slices.Equal(sizes, []int{21, 21, 21}) {
 		t.Errorf("disk: winners %v of sizes %v", cells, sizes)
 	}
-	for box, want := range map[image.Rectangle]int{image.Rect(80, 80, 82, 82): 0, image.Rect(322, 150, 324, 152): 2, image.Rect(600, 400, 610, 410): Attempts} {
+	for box, want := range map[image.Rectangle]int{
+		image.Rect(80, 80, 82, 82): 0, image.Rect(322, 150, 324, 152): 2, image.Rect(600, 400, 610, 410): Attempts,
+	} {
 		if got := NewScanner(f).FalseLooks(m, NewTarget(boxMask(f, box), ops.Mask{}, f), Proto); got != want {
 			t.Errorf("target %v: %d false looks, want %d", box, got, want)
 		}

@@ -14,8 +14,13 @@ type Candidates struct {
 // Reset makes room for so many candidates.
 func (c *Candidates) Reset(count, cells int) {
 	c.count, c.cells = count, cells
-	lists.Resize(&c.values, (count+3)&^3*cells)
+	lists.Resize(&c.values, (count+3)*cells) // the kernel reads four at a time
 	clear(c.values[count*cells:])
+}
+
+// Slice returns the candidates from one to before another. They share their values with c.
+func (c *Candidates) Slice(from, to int) *Candidates {
+	return &Candidates{values: c.values[from*c.cells:], count: to - from, cells: c.cells}
 }
 
 // Feature returns one candidate's values.

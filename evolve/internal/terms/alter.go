@@ -11,8 +11,20 @@ import (
 	"dorsal/ops/focus"
 )
 
-// An alteration makes another photo that a camera might have taken of the same scene:
-// perhaps mirrored, from another distance, and under other light.
+// changes are a set of the ways in which a copy may differ from its photo. Checkpoints hold these numbers.
+type changes uint8
+
+const (
+	mirror changes = 1 << iota
+	zoom
+	light  // brightness and gamma
+	colour // cast and saturation
+
+	allChanges = mirror | zoom | light | colour
+)
+
+// An alteration is data augmentation. It makes another photo that a camera might have taken
+// of the same scene: perhaps mirrored, from another distance, and under other light.
 type alteration struct {
 	frame             focus.Frame
 	w, h              int // of the scaled photo
@@ -22,17 +34,40 @@ type alteration struct {
 	gamma, saturation float64
 }
 
-func newAlteration(rng *rand.Rand, frame focus.Frame, mirror bool) alteration {
-	around := func(spread float64) float64 { return portable.Exp(2 * spread * (float64(rng.Float64()) - 0.5)) }
-	zoom := 0.9 * around(0.3)
-	a := alteration{frame: frame, w: max(1, int(zoom*float64(frame.W))), h: max(1, int(zoom*float64(frame.H))), mirror: mirror}
-	a.dx, a.dy = int(rng.Float64()*float64(a.w-frame.W)), int(rng.Float64()*float64(a.h-frame.H))
-	light := around(0.3)
-	for c := range a.gains {
-		a.gains[c] = light * around(0.05)
+func newAlteration(rng *rand.Rand, frame focus.Frame, allowed changes) alteration {
+	// around draws a factor near 1. It draws for any change, so that the others do not depend on which are allowed.
+	around := func(change changes, middle, spread float64) float64 {
+		factor := middle * portable.Exp(2*spread*(float64(rng.Float64())-0.5))
+		if allowed&change == 0 {
+			return 1
+		}
+		return factor
 	}
-	a.gamma, a.saturation = around(0.15), 0.95*around(0.2)
+	a := alteration{frame: frame, mirror: allowed&mirror != 0}
+	scale := around(zoom, 0.9, 0.3)
+	a.w, a.h = max(1, int(scale*float64(frame.W))), max(1, int(scale*float64(frame.H)))
+	roomX, roomY := a.w-frame.W, a.h-frame.H
+	if allowed&zoom == 0 {
+		// A small shift makes the copy lie otherwise on the cells.
+		roomX, roomY = min(ops.Cell, frame.W/4), min(ops.Cell, frame.H/4)
+	}
+	a.dx, a.dy = int(rng.Float64()*float64(roomX)), int(rng.Float64()*float64(roomY))
+	brightness := around(light, 1, 0.3)
+	for c := range a.gains {
+		a.gains[c] = brightness * around(colour, 1, 0.05)
+	}
+	a.gamma = around(light, 1, 0.15)
+	a.saturation = around(colour, 0.95, 0.2)
 	return a
+}
+
+// upright returns the part of the copy that shows the photo itself, and no reflection of it.
+func (a alteration) upright() image.Rectangle {
+	r := image.Rect(0, 0, a.w, a.h).Sub(image.Pt(a.dx, a.dy))
+	if a.mirror {
+		r.Min.X, r.Max.X = a.frame.W-r.Max.X, a.frame.W-r.Min.X
+	}
+	return r
 }
 
 // reflect returns the pixel, of n, that stands at i when the photo is mirrored beyond its edges.

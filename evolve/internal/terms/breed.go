@@ -24,9 +24,9 @@ type offspring struct {
 	seen          map[string]bool // terms, and trees
 }
 
-// breed proposes terms: the held ones, small changes to them, and several variants of each of so many new trees.
-func (b *breeder) breed(rng *rand.Rand, held, archive []term, trees int) []term {
-	const cellChanges = 200
+// breed proposes terms: the held ones, several variants of each of
+// so many new trees, and so many small changes to the held ones on the cells.
+func (b *breeder) breed(rng *rand.Rand, held, archive []term, trees, onCells int) []term {
 	o := &offspring{breeder: b, rng: rng, held: held, archive: archive, seen: map[string]bool{}}
 	for _, t := range held {
 		o.add(t.Node)
@@ -41,7 +41,7 @@ func (b *breeder) breed(rng *rand.Rand, held, archive []term, trees int) []term 
 			trees--
 		}
 	}
-	for i := 0; i < cellChanges && len(held) > 0; i++ {
+	for i := 0; i < onCells && len(held) > 0; i++ {
 		n := simplify(b.cells.vary(rng, evolve.Pick(rng, held).Node, o.heldView))
 		if countNodes([]term{{Node: n}}) <= 3*maxTreeNodes {
 			o.add(n)

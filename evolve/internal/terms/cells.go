@@ -1,50 +1,53 @@
 package terms
 
 import (
-	"image"
 	"math"
 
 	"dorsal/evolve/internal/fit"
+	"dorsal/internal/data/region"
 	"dorsal/ops"
 	"dorsal/ops/focus"
 )
 
 // cells sorts the example's cells into objects and background. For a first look, a margin
 // of one cell counts as neither, and a photo's many objects count for less each.
-func (s example) cells(aim Aim) (photo fit.Photo) {
+func (e example) cells(aim Aim) (photo fit.Photo) {
 	margin, weight := 0, 1.0
 	if aim == FirstLook {
-		margin, weight = 1, 1/math.Sqrt(float64(len(s.objects)))
+		margin, weight = 1, 1/math.Sqrt(float64(len(e.objects)))
 	}
-	w, h := s.frame.Columns(), s.frame.Rows()
+	w, h := e.frame.Columns(), e.frame.Rows()
 	touched := ops.NewMap(w, h)
-	for cell, pixels := range s.target.Pixels {
+	for cell, pixels := range e.target.Pixels {
 		touched.Pix[cell] = float32(min(pixels, 1))
 	}
 	for cell, v := range touched.Dilated(margin).Pix {
-		if s.target.Ignores(cell) {
+		if e.target.Ignores(cell) || !e.shows(cell) {
 			v = 1
 		}
 		photo.Background = append(photo.Background, 1-v)
 	}
-	for _, mask := range s.objects {
-		if len(mask.Runs) > 0 {
-			photo.Objects = append(photo.Objects, bag(mask, s.frame, weight))
+	for _, mask := range e.objects {
+		if o := e.bag(mask, weight); len(o.Cells) > 0 {
+			photo.Objects = append(photo.Objects, o)
 		}
 	}
 	return photo
 }
 
+// shows reports whether a cell's middle lies in the part that counts.
+func (e example) shows(cell int) bool {
+	r := e.frame.Pixels(cell)
+	return r.Min.Add(r.Max).Div(2).In(e.counted)
+}
+
 // bag returns an object's cells. The prior favours those that it fills, and those near its middle.
-func bag(mask ops.Mask, frame focus.Frame, weight float64) fit.Object {
-	var box image.Rectangle
-	for _, run := range mask.Runs {
-		box = box.Union(image.Rect(int(run.X0), int(run.Y), int(run.X1), int(run.Y)+1))
-	}
+func (e example) bag(mask ops.Mask, weight float64) fit.Object {
+	box := region.Bounds(mask)
 	var total, most float32
 	var priors []float32
-	for cell, pixels := range focus.CountPixels(mask, frame) {
-		r := frame.Pixels(cell)
+	for cell, pixels := range focus.CountPixels(mask, e.frame) {
+		r := e.frame.Pixels(cell)
 		dx := float32(r.Min.X+r.Max.X-box.Min.X-box.Max.X) / float32(box.Dx()+ops.Cell)
 		dy := float32(r.Min.Y+r.Max.Y-box.Min.Y-box.Max.Y) / float32(box.Dy()+ops.Cell)
 		priors = append(priors, float32(pixels)/(1+float32(8*(float32(dx*dx)+float32(dy*dy)))))
@@ -52,7 +55,7 @@ func bag(mask ops.Mask, frame focus.Frame, weight float64) fit.Object {
 	}
 	o := fit.Object{Weight: weight}
 	for cell, prior := range priors {
-		if 4*prior > most {
+		if 4*prior > most && e.shows(cell) {
 			o.Cells = append(o.Cells, int32(cell))
 			o.Prior = append(o.Prior, prior)
 			total += prior

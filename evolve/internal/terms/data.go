@@ -2,8 +2,7 @@ package terms
 
 import (
 	"context"
-	"fmt"
-	"path"
+	"image"
 	"slices"
 
 	"dorsal/eval/plan"
@@ -20,7 +19,7 @@ import (
 
 // data is the training photos, as the fitter and the engine see them.
 type data struct {
-	items    []dataset.Item
+	items    []dataset.Item  // those with a target first
 	examples []example       // the items themselves, and then their altered copies
 	albums   []*stream.Album // one for each version of the items
 	problem  fit.Problem
@@ -32,32 +31,40 @@ type example struct {
 	item    int
 	frame   focus.Frame
 	target  *focus.Target
-	objects []ops.Mask // at the working size
+	objects []ops.Mask      // at the working size
+	counted image.Rectangle // the rest is a reflection, in which a thing may look like another
 }
 
-func newData(ctx context.Context, c Config) (*data, error) {
-	d := &data{context: &lang.Program{Uses: c.Uses, Bands: c.Train.ExtraBands()}}
-	originals, items := c.Train.WholeAlbum(c.Input)
-	n, bytes := len(items), originals.Bytes()
-	versions := versionsOf(items, bytes)
-	d.items, d.albums, d.examples = items, []*stream.Album{originals}, make([]example, n*versions)
-	photos, cells := make([]stream.Photo, len(d.examples)), make([]fit.Photo, len(d.examples))
+// newData gives each item so many versions, of which the first is the original.
+func newData(
+	ctx context.Context, c Config, items []dataset.Item, originals *stream.Album, versions int, allowed changes,
+) (*data, error) {
+	n := len(items)
+	d := &data{
+		items:    items,
+		examples: make([]example, n*versions),
+		albums:   []*stream.Album{originals},
+		context:  &lang.Program{Uses: c.Uses, Bands: c.Train.ExtraBands()},
+	}
+	photos := make([]stream.Photo, len(d.examples))
+	cells := make([]fit.Photo, len(d.examples))
 	err := parallel.For(ctx, len(d.examples), func(_, i int) error {
-		s := example{item: i % n, frame: originals.Frame(i % n)}
-		place := func(m ops.Mask) ops.Mask { return m.Resize(s.frame.W, s.frame.H) }
-		if i >= n {
-			a := newAlteration(evolve.Stream(c.Seed, 0, i), s.frame, i/n%2 == 1)
-			photos[i], place = a.photo(originals.Photo(s.item)), a.mask
+		e := example{item: i % n, frame: originals.Frame(i % n)}
+		e.counted = image.Rect(0, 0, e.frame.W, e.frame.H)
+		place := func(m ops.Mask) ops.Mask { return m.Resize(e.frame.W, e.frame.H) }
+		if version := i / n; version > 0 {
+			own := allowed
+			if version%2 == 0 {
+				own &^= mirror
+			}
+			a := newAlteration(evolve.Stream(c.Seed, 0, i), e.frame, own)
+			photos[i] = a.photo(originals.Photo(e.item))
+			place = a.mask
+			e.counted = a.upright()
 		}
-		for _, o := range d.items[s.item].Objects {
-			s.objects = append(s.objects, place(o.Mask))
-		}
-		ignore := d.items[s.item].Ignore
-		if len(ignore.Runs) > 0 {
-			ignore = place(ignore.Complement()).Complement() // resizing keeps what is thin, as a stroke is
-		}
-		s.target = focus.NewTarget(place(d.items[s.item].Mask), ignore, s.frame)
-		d.examples[i], cells[i] = s, s.cells(c.Aim)
+		e.label(items[e.item], place)
+		d.examples[i] = e
+		cells[i] = e.cells(c.Aim)
 		return nil
 	})
 	for _, photo := range cells {
@@ -67,6 +74,25 @@ func newData(ctx context.Context, c Config) (*data, error) {
 		d.albums = append(d.albums, originals.Sibling(photos[first:][:n]))
 	}
 	return d, err
+}
+
+// label gives the example an item's labels. place moves a mask to where the example shows it.
+func (e *example) label(item dataset.Item, place func(ops.Mask) ops.Mask) {
+	for _, o := range item.Objects {
+		e.objects = append(e.objects, place(o.Mask))
+	}
+	ignore := item.Ignore
+	if len(ignore.Runs) > 0 {
+		ignore = place(ignore.Complement()).Complement() // resizing keeps what is thin, as a stroke is
+	}
+	e.target = focus.NewTarget(place(item.Mask), ignore, e.frame)
+}
+
+// releaseCopies gives the memory of the altered copies back to the budget.
+func (d *data) releaseCopies() {
+	for _, album := range d.albums[1:] {
+		album.Release()
+	}
 }
 
 // versionsOf returns how often each photo stands among the examples: once as it is, and
@@ -102,35 +128,17 @@ func (d *data) screened(generation int) (versions []int) {
 
 func (d *data) versionOf(example int) int { return example / len(d.items) }
 
-// folds returns each item's fold. Neighbours by name stay together, since they
-// are often views of one scene, and each folder is spread over all folds.
-func (d *data) folds(k int) []int {
-	groups := map[string][]int{}
-	var order []string
-	for i, item := range d.items {
-		key := fmt.Sprint(item.HasTarget(), path.Dir(item.Name))
-		if groups[key] == nil {
-			order = append(order, key)
-		}
-		groups[key] = append(groups[key], i)
-	}
-	folds, dealt := make([]int, len(d.items)), 0
-	for _, key := range order {
-		for place, i := range groups[key] {
-			folds[i] = (dealt + place*min(k, len(groups[key]))/len(groups[key])) % k
-		}
-		dealt += len(groups[key])
-	}
-	return folds
-}
-
 // evaluate computes terms on some versions of the items, or on all.
-func (d *data) evaluate(ctx context.Context, terms []term, versions []int, visit func(example, term int, cells []float32)) error {
+func (d *data) evaluate(
+	ctx context.Context, terms []term, versions []int, visit func(example, term int, cells []float32),
+) error {
 	exprs := lists.Map(terms, func(t term) *lang.Node { return t.Node })
 	roots, err := plan.NewLowerer().LowerAll(d.context, exprs)
 	for k := 0; k < len(d.albums) && err == nil; k++ {
 		if versions == nil || slices.Contains(versions, k) {
-			err = d.albums[k].Run(ctx, roots, func(_, photo, root int, v plan.Value) { visit(k*len(d.items)+photo, root, v.Pix) })
+			err = d.albums[k].Run(ctx, roots, func(_, photo, root int, v plan.Value) {
+				visit(k*len(d.items)+photo, root, v.Pix)
+			})
 		}
 	}
 	return err
@@ -149,13 +157,16 @@ func (d *data) features(ctx context.Context, terms []term) ([]*feature, error) {
 	for i, t := range terms {
 		features[i] = &feature{term: t, values: make([]float32, d.problem.Cells)}
 	}
-	err := d.evaluate(ctx, terms, nil, func(example, i int, cells []float32) { copy(d.problem.Photos[example].Of(features[i].values), cells) })
+	err := d.evaluate(ctx, terms, nil, func(example, i int, cells []float32) {
+		copy(d.problem.Photos[example].Of(features[i].values), cells)
+	})
 	if err != nil {
 		return nil, err
 	}
 	return features, parallel.For(ctx, len(features), func(_, i int) error {
 		var varies bool
-		if features[i].scale, varies = d.problem.Standardise(features[i].values); !varies {
+		features[i].scale, varies = d.problem.Standardise(features[i].values)
+		if !varies {
 			features[i].values = nil
 		}
 		return nil

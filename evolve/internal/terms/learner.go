@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"dorsal/evolve/internal/fit"
+	"dorsal/internal/base/lists"
 	"dorsal/lang"
 )
 
@@ -62,6 +63,14 @@ func (l *learner) consider(f formula, added *feature) (formula, float64) {
 	return trial, trial.Gain(f.Fit, discount) - float64(l.nodeCost*float64(nodes-countNodes(f.terms())))
 }
 
+// extend returns the formula with those of some features that it has room and use for.
+func (l *learner) extend(f formula, features []*feature) formula {
+	for _, added := range features {
+		f, _ = l.consider(f, added)
+	}
+	return f
+}
+
 // weakest returns the term that is worth least beyond its nodes, and the model without it.
 func (l *learner) weakest(f formula) (weakest int, rest fit.Model, least float64) {
 	terms := f.terms()
@@ -93,6 +102,11 @@ func byGain(a, b candidate) int { return cmp.Or(cmp.Compare(b.gain, a.gain), a.i
 type shortlist struct {
 	promising []candidate // by the score test
 	finalists []candidate // by fitting
+}
+
+// archive returns the terms that are worth breeding from.
+func (s shortlist) archive() []term {
+	return lists.Map(s.promising[:min(len(s.promising), archived)], func(c candidate) term { return c.term })
 }
 
 // shortlist screens the proposed terms on a sample of the cells, and fits the most promising on it.

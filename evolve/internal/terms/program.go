@@ -43,7 +43,7 @@ func (s *Search) program(f formula) (p *lang.Program, shift float64) {
 }
 
 // Programs returns each learner's program, that which trains on all photos first,
-// and its fitness on them: 20 less its mean false detections.
+// and its fitness on them: 20 less its mean false looks.
 func (s *Search) Programs() (programs []*lang.Program, fitness []float64) {
 	for _, f := range s.formulas {
 		p, _ := s.program(f)
@@ -60,6 +60,11 @@ func (s *Search) Best() *lang.Program {
 	return p
 }
 
+// Training scores the program so far on the photos that it is trained on.
+func (s *Search) Training(wanted score.Measures) score.Scores {
+	return s.scores(func(int) formula { return s.formulas[0] }, wanted)
+}
+
 // logOdds returns a formula's map of one example.
 func (s *Search) logOdds(f formula, example int) ops.Map {
 	frame := s.examples[example].frame
@@ -73,24 +78,17 @@ func (s *Search) scores(formulaOf func(item int) formula, wanted score.Measures)
 	var evaluator score.Evaluator
 	outcomes := make([]score.Outcome, len(s.Train.Items))
 	for i := range outcomes {
-		outcomes[i] = evaluator.Outcome(s.logOdds(formulaOf(i), i), s.examples[i].frame, s.examples[i].target, wanted)
+		e := s.examples[i]
+		outcomes[i] = evaluator.Outcome(s.logOdds(formulaOf(i), i), e.frame, e.target, wanted)
 	}
 	return score.Summarise(s.Name, outcomes)
 }
-
-// unseenBy returns the formula that was not trained on an item. With a single photo there is none, and the program's serves.
-func (s *Search) unseenBy(item int) formula {
-	return s.formulas[min(1+s.foldOf[item], len(s.formulas)-1)]
-}
-
-// HeldOut scores each training photo under the formula that was not trained on it.
-func (s *Search) HeldOut(wanted score.Measures) score.Scores { return s.scores(s.unseenBy, wanted) }
 
 // A Result is what a search has found so far.
 type Result struct {
 	Program  *lang.Program
 	Front    []*lang.Program // with one term, with two, and so on
-	Estimate *score.Scores   // of each photo under a formula that was not trained on it; nil for a single photo
+	Estimate *score.Scores   // of each photo under a formula that was not trained on it; see [Search.CrossValidate]
 	Found    int             // the generation that gave the program its terms
 }
 
@@ -98,16 +96,13 @@ type Result struct {
 func (s *Search) Result() *Result {
 	l := s.learners[0]
 	f := byWorth(l.refit(s.formulas[0].features, s.formulas[0].Model, 20), l)
-	calibration, detection := s.calibrate()
-	r := &Result{Found: s.found}
-	if len(s.formulas) > 1 {
-		r.Estimate = new(s.HeldOut(score.All))
-		r.Estimate.Detection = detection
-	}
+	r := &Result{Found: s.found, Estimate: s.CrossValidate(score.All)}
 	var shift float64
-	if r.Program, shift = s.program(f); len(f.features) == 0 {
+	r.Program, shift = s.program(f)
+	if len(f.features) == 0 {
 		return r
 	}
+	calibration := s.calibrate(0)
 	calibration.Bias = float64(int64(float64(100*(calibration.Bias+float64(calibration.Gain*shift))))) / 100
 	for r.Front = []*lang.Program{s.annotated(f)}; len(f.features) > 1; {
 		last := len(f.features) - 1
@@ -144,19 +139,18 @@ func (s *Search) annotated(f formula) *lang.Program {
 	if len(f.features) == 1 {
 		return p
 	}
-	misses := func(f formula) float64 {
+	looks := func(f formula) float64 {
 		return s.scores(func(int) formula { return f }, score.DiskSearch).FalseDetections
 	}
-	whole := misses(f)
+	whole := looks(f)
 	summands := slices.Clone(p.Body.Args())
 	for j := range summands {
 		rest, cost := f.Drop(j)
 		without := formula{features: slices.Delete(slices.Clone(f.features), j, j+1), Fit: fit.Fit{Model: rest}}
-		note := fmt.Sprintf("; without it: loss %+.0f%%, false detections %+.2f", 100*cost/f.Objective, misses(without)-whole)
+		const form = "; without it: loss %+.0f%%, false looks %+.2f"
+		note := fmt.Sprintf(form, 100*cost/f.Objective, looks(without)-whole)
 		summands[j] = summands[j].Commented(lang.Comments{Beside: note})
 	}
 	p.Body = lang.Call("+", summands...)
 	return p
 }
-
-var rounded = portable.Round

@@ -1,9 +1,9 @@
 // Package terms evolves a formula that a person can read: a weighted sum of a few terms,
 // each a small tree of pixels under a step or two on the cells.
 //
-// Each generation proposes terms near those that have done well. Several learners see the same
-// proposals, and each keeps what improves its own fit. One trains on all the photos, and gives the
-// program. The others each leave a fold out, and so tell how the program will do on new photos.
+// Several learners each propose terms near those that have served them well, and keep what improves their fit.
+// One trains on all the photos, may take any learner's proposals, and gives the program. The others cross-validate:
+// each leaves a fold out and takes only its own proposals, so that nothing learnt from that fold can reach it.
 package terms
 
 import (
@@ -15,6 +15,7 @@ import (
 	"dorsal/evolve"
 	"dorsal/evolve/internal/fit"
 	"dorsal/internal/base/kernel"
+	"dorsal/internal/base/lists"
 	"dorsal/internal/base/parallel"
 	"dorsal/internal/base/portable"
 	"dorsal/internal/scoring/score"
@@ -22,9 +23,10 @@ import (
 )
 
 const (
-	mostFolds    = 3
-	sampledCells = 100 // of each photo's background, when screening
-	archived     = 10  // terms that each learner puts by as parents
+	sampledCells    = 100 // of each photo's background, when screening
+	cellChanges     = 150 // terms that the program's learner proposes by changing a step on the cells
+	foldCellChanges = 80  // and that each fold's does
+	archived        = 10  // terms that each learner puts by as parents
 )
 
 // An Aim is what the formula should do well.
@@ -49,7 +51,7 @@ type Config struct {
 	Uses  lang.Uses
 	Start []*lang.Program
 
-	Trees              int // new in each generation
+	Trees              int // new in each generation: see [Search.treesEach]
 	MaxTerms, MaxNodes int
 }
 
@@ -57,9 +59,10 @@ type Config struct {
 type Search struct {
 	Config
 	*data
+	given      []term // by the programs to start from
 	breeder    *breeder
 	learners   []*learner // the one that sees every photo, and then one for each fold
-	foldOf     []int      // by item
+	folds      folds
 	candidates fit.Candidates
 	state
 
@@ -73,7 +76,10 @@ type state struct {
 	generation int
 	found      int       // the generation that last changed the program's terms
 	formulas   []formula // by learner
-	archive    []term    // promising terms that no formula holds
+	archives   [][]term  // by learner: promising terms that its formula does not hold
+	harmful    changes   // those that the copies do without
+	// sawFolds is set after a checkpoint of the first release, whose learners shared their proposals.
+	sawFolds bool
 }
 
 // New prepares a search.
@@ -82,45 +88,58 @@ func New(ctx context.Context, c Config) (s *Search, err error) {
 	if s.breeder, err = newBreeder(c); err != nil {
 		return nil, err
 	}
-	if s.archive, err = s.breeder.startingTerms(c.Start); err != nil {
+	if s.given, err = s.breeder.startingTerms(c.Start); err != nil {
 		return nil, err
 	}
-	if s.data, err = newData(ctx, c); err != nil {
+	originals, items := c.Train.WholeAlbum(c.Input)
+	if s.folds, err = newFolds(ctx, c.Train.Memory, items, originals); err != nil {
 		return nil, err
 	}
-	given, err := s.features(ctx, s.archive)
-	if err != nil {
-		return nil, err
-	}
-	folds := min(mostFolds, len(c.Train.Items))
-	if s.foldOf = s.folds(folds); folds < 2 {
-		folds = 0
-	}
-	for fold := -1; fold < folds; fold++ {
-		l := s.newLearner(fold)
-		f := l.refit(nil, l.Empty(), 20)
-		for _, candidate := range given {
-			f, _ = l.consider(f, candidate)
-		}
-		s.learners, s.formulas = append(s.learners, l), append(s.formulas, f)
-	}
-	return s, nil
+	return s, s.begin(ctx, 0)
 }
 
-func (s *Search) newLearner(heldOut int) *learner {
-	l := &learner{maxTerms: s.MaxTerms, maxNodes: s.MaxNodes}
-	l.Problem, l.Settings = &s.problem, fit.Settings{OffsetRidge: 0.3, Sharpness: 0.5, Background: 0.3}
+// begin makes the copies without some changes, and gives each learner a formula of the starting terms.
+func (s *Search) begin(ctx context.Context, harmful changes) (err error) {
+	originals, items := s.Train.WholeAlbum(s.Input)
+	versions := versionsOf(items, originals.Bytes())
+	if s.data, err = newData(ctx, s.Config, items, originals, versions, allChanges&^harmful); err != nil {
+		return err
+	}
+	given, err := s.features(ctx, s.given)
+	if err != nil {
+		return err
+	}
+	s.state = state{generation: s.generation, harmful: harmful}
+	s.learners = nil
+	for fold := -1; fold < s.folds.count; fold++ {
+		s.addLearner(fold, given)
+	}
+	return nil
+}
+
+func (s *Search) addLearner(heldOut int, given []*feature) {
+	l := s.newLearner(s.data, func(e example) bool { return s.folds.of[e.item] != heldOut })
+	s.learners = append(s.learners, l)
+	s.formulas = append(s.formulas, l.extend(l.refit(nil, l.Empty(), 20), given))
+	s.archives = append(s.archives, s.given)
+}
+
+// newLearner returns one for the examples that it trains on.
+func (c Config) newLearner(d *data, trains func(example) bool) *learner {
+	l := &learner{maxTerms: c.MaxTerms, maxNodes: c.MaxNodes}
+	l.Problem = &d.problem
+	l.Settings = fit.Settings{OffsetRidge: 0.3, Sharpness: 0.5, Background: 0.3}
 	// Where targets are rare, even a cell of which nothing is known has low odds, and it must count.
-	l.Negligible = min(-6.5, -portable.Log(1+float64(l.Background*s.problem.Imbalance()))-0.6)
-	l.penalise(len(s.albums))
-	if s.Aim == Outline {
+	l.Negligible = min(-6.5, -portable.Log(1+float64(l.Background*d.problem.Imbalance()))-0.6)
+	l.penalise(len(d.albums))
+	if c.Aim == Outline {
 		l.Sharpness = 0.05
 	}
-	if s.Aim == Detect || len(s.items) > len(s.Train.Items) {
+	if c.Aim == Detect || len(c.Train.Set.Items) > len(c.Train.Items) {
 		l.OffsetRidge = 1000 // an offset would excuse a whole photo with no target
 	}
-	for i, example := range s.examples {
-		if s.foldOf[example.item] != heldOut {
+	for i, e := range d.examples {
+		if trains(e) {
 			l.Train = append(l.Train, i)
 		}
 	}
@@ -131,7 +150,9 @@ func (s *Search) newLearner(heldOut int) *learner {
 func (s *Search) Generation() int { return s.generation }
 
 // Tried returns how many new trees have been proposed.
-func (s *Search) Tried() int { return s.generation * s.rounds() * s.Trees }
+func (s *Search) Tried() int {
+	return s.generation * s.rounds() * len(s.learners) * s.treesEach(s.Trees)
+}
 
 // rounds is how many times a generation breeds. Where there are
 // no copies to try terms on, the time goes to searching further.
@@ -148,6 +169,24 @@ const batchTrees = 128
 
 // Step runs one generation. After an error the search is as it was before.
 func (s *Search) Step(ctx context.Context) error {
+	if s.generation != 1 { // the pilot comes second, so that a run which must stop early has a program by then
+		return s.step(ctx)
+	}
+	next, err := s.withoutHarmfulChanges(ctx)
+	if err != nil {
+		return err
+	}
+	if err := next.step(ctx); err != nil {
+		return err
+	}
+	if next != s {
+		s.releaseCopies()
+		*s = *next
+	}
+	return nil
+}
+
+func (s *Search) step(ctx context.Context) error {
 	before := s.state
 	s.generation++
 	slot := 0
@@ -185,31 +224,47 @@ func (s *Search) StepShort(ctx context.Context, trees int) error {
 	return s.Step(ctx)
 }
 
-func (s *Search) round(ctx context.Context, rng *rand.Rand, trees int) error {
-	var held []term
-	for _, f := range s.formulas {
-		held = append(held, f.terms()...)
+// propose returns all learners' proposals, and which of them each may take.
+func (s *Search) propose(rng *rand.Rand, trees int) (proposed []term, own []span) {
+	for l, f := range s.formulas {
+		count := foldCellChanges
+		if l == 0 {
+			count = cellChanges
+		}
+		from := len(proposed)
+		proposed = append(proposed, s.breeder.breed(rng, f.terms(), s.archives[l], s.treesEach(trees), count)...)
+		own = append(own, span{from, len(proposed)})
 	}
-	shortlists, err := s.screen(ctx, rng, s.breeder.breed(rng, held, s.archive, trees), s.screened(s.generation))
+	own[0].to = len(proposed) // the program's learner leaves nothing out, and so may take any
+	return proposed, own
+}
+
+// treesEach returns how many of a round's new trees one learner breeds. The folds' learners share them out.
+func (s *Search) treesEach(trees int) int { return max(1, trees/max(1, len(s.learners)-1)) }
+
+func (s *Search) round(ctx context.Context, rng *rand.Rand, trees int) error {
+	proposed, own := s.propose(rng, trees)
+	shortlists, err := s.screen(ctx, rng, proposed, own)
 	if err != nil {
 		return err
 	}
-	s.archive = nil
-	for _, list := range shortlists {
-		for _, p := range list.promising[:min(len(list.promising), archived)] {
-			s.archive = append(s.archive, p.term)
-		}
-	}
+	s.archives = lists.Map(shortlists, shortlist.archive)
 	s.formulas, err = s.verify(ctx, shortlists)
 	return err
 }
 
+// A span is the proposals that a learner may take.
+type span struct{ from, to int }
+
 // screen tries the proposed terms on a sample of the cells, and returns each learner's choice.
-func (s *Search) screen(ctx context.Context, rng *rand.Rand, proposed []term, versions []int) ([]shortlist, error) {
+func (s *Search) screen(ctx context.Context, rng *rand.Rand, proposed []term, own []span) ([]shortlist, error) {
+	versions := s.screened(s.generation)
 	chosen := func(example int) bool { return slices.Contains(versions, s.versionOf(example)) }
 	sample := s.problem.Sample(rng, chosen, s.odds(), sampledCells)
 	s.candidates.Reset(len(proposed), sample.Cells)
-	err := s.evaluate(ctx, proposed, versions, func(example, i int, cells []float32) { sample.Gather(s.candidates.Feature(i), example, cells) })
+	err := s.evaluate(ctx, proposed, versions, func(example, i int, cells []float32) {
+		sample.Gather(s.candidates.Feature(i), example, cells)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -224,7 +279,9 @@ func (s *Search) screen(ctx context.Context, rng *rand.Rand, proposed []term, ve
 	}
 	shortlists := make([]shortlist, len(s.learners))
 	return shortlists, parallel.For(ctx, len(s.learners), func(_, l int) error {
-		shortlists[l] = s.learners[l].shortlist(s.formulas[l], sample, len(versions), proposed, &s.candidates)
+		from, to := own[l].from, own[l].to
+		candidates := s.candidates.Slice(from, to)
+		shortlists[l] = s.learners[l].shortlist(s.formulas[l], sample, len(versions), proposed[from:to], candidates)
 		return nil
 	})
 }
@@ -232,11 +289,12 @@ func (s *Search) screen(ctx context.Context, rng *rand.Rand, proposed []term, ve
 // verify tries each learner's finalists on all cells, and returns the formulas with those that hold up.
 func (s *Search) verify(ctx context.Context, shortlists []shortlist) ([]formula, error) {
 	var finalists []term
-	place := map[int]int{} // from among the proposed to among the finalists
+	place := map[string]int{} // of each term among the finalists
 	for _, list := range shortlists {
 		for _, p := range list.finalists {
-			if _, ok := place[p.index]; !ok {
-				place[p.index], finalists = len(finalists), append(finalists, p.term)
+			if _, ok := place[p.text]; !ok {
+				place[p.text] = len(finalists)
+				finalists = append(finalists, p.term)
 			}
 		}
 	}
@@ -249,7 +307,7 @@ func (s *Search) verify(ctx context.Context, shortlists []shortlist) ([]formula,
 		l := s.learners[i]
 		formulas[i] = l.refit(s.formulas[i].features, s.formulas[i].Model, 2)
 		for _, p := range shortlists[i].finalists {
-			if better, gain := l.consider(formulas[i], features[place[p.index]]); gain > 0 {
+			if better, gain := l.consider(formulas[i], features[place[p.text]]); gain > 0 {
 				formulas[i] = better
 			}
 		}
@@ -261,7 +319,8 @@ func (s *Search) verify(ctx context.Context, shortlists []shortlist) ([]formula,
 func (s *Search) odds() []float32 {
 	highest, sum := make([]float32, s.problem.Cells), make([]float32, s.problem.Cells)
 	for l, f := range s.formulas {
-		if f.Sum(sum, f.columns(), 0); l == 0 {
+		f.Sum(sum, f.columns(), 0)
+		if l == 0 {
 			copy(highest, sum)
 		}
 		kernel.Max(highest, highest, sum)

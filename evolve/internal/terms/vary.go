@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"dorsal/evolve"
+	"dorsal/internal/base/portable"
 	"dorsal/lang"
 )
 
@@ -38,7 +39,8 @@ func favour(name string) float64 {
 }
 
 func (p *palette) function(rng *rand.Rand, arity int) (evolve.Function, bool) {
-	fitting := slices.DeleteFunc(slices.Clone(p.functions), func(f evolve.Function) bool { return arity > 0 && f.Arity != arity })
+	misfits := func(f evolve.Function) bool { return arity > 0 && f.Arity != arity }
+	fitting := slices.DeleteFunc(slices.Clone(p.functions), misfits)
 	if len(fitting) == 0 {
 		return evolve.Function{}, false
 	}
@@ -85,7 +87,9 @@ func (p *palette) vary(rng *rand.Rand, n *lang.Node, other func() *lang.Node) *l
 }
 
 func mapArguments(call *lang.Node) []*lang.Node {
-	return slices.DeleteFunc(slices.Clone(call.Args()), func(arg *lang.Node) bool { return arg.IsLiteral() || arg.Kind == lang.KeywordNode })
+	return slices.DeleteFunc(slices.Clone(call.Args()), func(arg *lang.Node) bool {
+		return arg.IsLiteral() || arg.Kind == lang.KeywordNode
+	})
 }
 
 // wrap makes n an argument of a new call.
@@ -103,7 +107,7 @@ func (p *palette) wrap(rng *rand.Rand, n *lang.Node, other func() *lang.Node) *l
 		switch {
 		case op.TakesConstant && rng.IntN(3) == 0:
 			u := rng.Float64() // squared, to favour small numbers
-			args = append(args, lang.Num(rounded(0.01+float64(u*u), 2)))
+			args = append(args, lang.Num(portable.Round(0.01+float64(u*u), 2)))
 		default:
 			args = append(args, other())
 		}
@@ -123,7 +127,7 @@ func (p *palette) adjust(rng *rand.Rand, call *lang.Node) *lang.Node {
 		return op.Tuned(call.Items[1], evolve.Pick(rng, op.Tuning.Values))
 	case last.Kind == lang.NumberNode && op.TakesConstant:
 		items := slices.Clone(call.Items)
-		items[len(items)-1] = lang.Num(rounded(last.Number*(0.5+float64(rng.Float64())), 2))
+		items[len(items)-1] = lang.Num(portable.Round(last.Number*(0.5+float64(rng.Float64())), 2))
 		return lang.Group(items...)
 	}
 	args := mapArguments(call)

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"time"
 
 	"dorsal/evolve/recipe"
@@ -42,8 +41,7 @@ type EvolveResult struct {
 	Seed    uint64
 	Seconds float64
 	Test    *score.Scores
-	Worst   []string // the training photos with the most false detections; when held out, if the recipe does that
-	Saved   string   // the file that holds the winner, if any
+	Saved   string // the file that holds the winner, if any
 	// Failure is what went wrong after the run. The winner is whole all the same, and must not be lost to it.
 	Failure error
 }
@@ -101,9 +99,6 @@ func Evolve(ctx context.Context, env Env, r EvolveRequest) (*EvolveResult, error
 	}
 	e := &EvolveResult{Result: result, Seed: r.Seed}
 	e.fail(result.CheckpointError)
-	if e.IsScored() {
-		e.Worst = worst(run.Train.Items, result)
-	}
 	goesOn := e.IsScored() && !e.Interrupted
 	if test != nil && goesOn {
 		e.fail(e.test(ctx, env, test))
@@ -155,7 +150,7 @@ func (e *EvolveResult) test(ctx context.Context, env Env, set *dataset.Set) erro
 		return fmt.Errorf("the winner could not be tested: %w", err)
 	}
 	e.Test = &table.Rows[0].Scores
-	e.Program.Header = append(e.Program.Header, recipe.ScoreComment("test", *e.Test))
+	e.RecordScores("test", *e.Test)
 	return nil
 }
 
@@ -168,24 +163,4 @@ func (e *EvolveResult) save(file string) error {
 	}
 	e.Saved = file
 	return nil
-}
-
-func worst(items []dataset.Item, r *recipe.Result) (names []string) {
-	outcomes := r.Train.Outcomes
-	if r.Estimate != nil && len(r.Estimate.Outcomes) == len(items) {
-		outcomes = r.Estimate.Outcomes
-	}
-	order := make([]int, len(items))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int {
-		return cmp.Compare(outcomes[b].FalseDetections, outcomes[a].FalseDetections)
-	})
-	for _, i := range order[:min(5, len(order))] {
-		if misses := outcomes[i].FalseDetections; misses > 0 {
-			names = append(names, fmt.Sprintf("%s (%d)", items[i].Name, misses))
-		}
-	}
-	return names
 }

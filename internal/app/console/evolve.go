@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"dorsal/eval/detect"
+	"dorsal/evolve/recipe"
 	"dorsal/internal/app/action"
 	"dorsal/internal/base/text"
 	"dorsal/internal/scoring/score"
@@ -24,16 +26,42 @@ func (c *Console) NoteRun(e *action.EvolveResult) {
 	if len(e.Front) > 1 {
 		c.noteFront(e)
 	}
-	c.noteScores("training:", &e.Train)
-	c.noteScores("held out:", e.Estimate)
-	c.noteScores("test:", e.Test)
+	c.noteScores(e, "training", &e.Train)
+	c.noteScores(e, "cross-validated", e.Estimate)
+	if e.NoEstimate != "" {
+		c.Note("no cross-validated score: %s", e.NoEstimate)
+	}
 	if len(e.Worst) > 0 {
-		c.Note("most false detections: %s", strings.Join(e.Worst, ", "))
+		how := ""
+		if e.Estimate != nil {
+			how = " in cross-validation"
+		}
+		c.Note("training photos with the most %s%s: %s", e.Recipe.Mistakes(), how, strings.Join(e.Worst, ", "))
+	}
+	c.noteScores(e, "test", e.Test)
+	if e.Recipe.Fitness == recipe.Detect && e.Test != nil && e.Test.Detection != nil {
+		c.noteUndetected(e.Test.Findings)
+	}
+}
+
+func (c *Console) noteUndetected(test []detect.Finding) {
+	const most = 5
+	var names []string
+	for _, f := range test {
+		if f.IsUndetected() {
+			names = append(names, f.Name)
+		}
+	}
+	if len(names) > most {
+		names = append(names[:most], "…")
+	}
+	if len(names) > 0 {
+		c.Note("test photos with a target and no detection: %s", strings.Join(names, ", "))
 	}
 }
 
 func (c *Console) noteFront(e *action.EvolveResult) {
-	terms, nodes, misses := "terms:", "nodes:", "false:"
+	terms, nodes, looks := "terms:", "nodes:", "looks:"
 	for i, p := range e.Front {
 		mean := e.FrontScores[i].FalseDetections
 		decimals := 2
@@ -42,20 +70,19 @@ func (c *Console) noteFront(e *action.EvolveResult) {
 		}
 		terms = fmt.Sprintf("%-9s %4d", terms, i+1)
 		nodes = fmt.Sprintf("%-9s %4d", nodes, p.Nodes())
-		misses = fmt.Sprintf("%-9s %4.*f", misses, decimals, mean)
+		looks = fmt.Sprintf("%-9s %4.*f", looks, decimals, mean)
 	}
-	c.Note("smaller formulas, which --front saves, and their false detections in training:")
-	for _, line := range [...]string{terms, nodes, misses} {
+	c.Note("smaller formulas, which --front saves, and their false looks in training:")
+	for _, line := range [...]string{terms, nodes, looks} {
 		c.Note("%s", line)
 	}
 }
 
-func (c *Console) noteScores(label string, scores *score.Scores) {
+func (c *Console) noteScores(e *action.EvolveResult, label string, scores *score.Scores) {
 	if scores == nil {
 		return
 	}
-	c.Note("%-9s %s", label, scores.Summary())
-	if scores.Detection != nil && !scores.IsOfOutliner() {
-		c.Note("%-9s %s", "", scores.Brief())
+	for _, line := range e.Recipe.Describe(label, *scores) {
+		c.Note("%s", line)
 	}
 }

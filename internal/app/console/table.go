@@ -42,7 +42,7 @@ func cells(r action.Row) (headings, figures string) {
 }
 
 func detections(t *action.Table) string {
-	lines := []string{"program\tobjects\tprecision\trecall\tF1\tcount error\tbox IoU"}
+	lines := []string{"program\tobjects\tprecision\trecall\tF1\tcount error\tbox IoU\tundetected photos"}
 	counts := func(name string, c detect.Counts) string {
 		return fmt.Sprintf("%s\t%d\t%.3f\t%.3f\t%.3f", text.Line(name), c.Objects, c.Precision, c.Recall, c.F1)
 	}
@@ -50,7 +50,7 @@ func detections(t *action.Table) string {
 		if r.Detection == nil {
 			continue
 		}
-		line := counts(r.Name, r.Counts) + fmt.Sprintf("\t%.2f\t%.2f", r.CountError, r.BoxOverlap)
+		line := counts(r.Name, r.Counts) + fmt.Sprintf("\t%.2f\t%.2f\t%d", r.CountError, r.BoxOverlap, r.Undetected)
 		if r.PresenceAUC != nil {
 			line += fmt.Sprintf("\t%.3f\t%.2f", *r.PresenceAUC, *r.FalseAlarms)
 		}

@@ -112,7 +112,7 @@ func (w *Worker) evolve(ctx context.Context, t Task, progress func(recipe.Status
 	if err != nil {
 		return nil, errors.Join(err, result.CheckpointError)
 	}
-	result.Program.Header = append(result.Program.Header, recipe.ScoreComment("test", test[0]))
+	result.RecordScores("test", test[0])
 	return &Run{
 		Task:    t,
 		Result:  result,

@@ -61,6 +61,7 @@ func withSpot(x, side int, isLabelled bool) Item {
 
 func TestGroupsHoldCopiesAndNothingElse(t *testing.T) {
 	a, b := sample.Scene(1).Paint(), sample.Scene(2).Paint()
+	tile := grain(3, 9)
 	for name, c := range map[string]struct {
 		items []Item
 		want  [][]int
@@ -72,11 +73,17 @@ func TestGroupsHoldCopiesAndNothingElse(t *testing.T) {
 			[][]int{{0, 2}, {1, 3}},
 		},
 		"plain tiles": {
-			[]Item{itemOf(grain(1, 2)), itemOf(grain(2, 2)), itemOf(grain(3, 9)), itemOf(savedAgain(t, grain(3, 9), 90))},
+			[]Item{itemOf(grain(1, 2)), itemOf(grain(2, 2)), itemOf(tile), itemOf(savedAgain(t, tile, 90))},
 			[][]int{{0}, {1}, {2, 3}},
 		},
-		"a fixed camera":  {[]Item{itemOf(a), withSpot(100, 5, false), withSpot(300, 5, false)}, [][]int{{0}, {1}, {2}}},
-		"labelled specks": {[]Item{withSpot(100, 1, true), withSpot(300, 1, true), withSpot(100, 1, true)}, [][]int{{0, 2}, {1}}},
+		"a fixed camera": {
+			[]Item{itemOf(a), withSpot(100, 5, false), withSpot(300, 5, false)},
+			[][]int{{0}, {1}, {2}},
+		},
+		"labelled specks": {
+			[]Item{withSpot(100, 1, true), withSpot(300, 1, true), withSpot(100, 1, true)},
+			[][]int{{0, 2}, {1}},
+		},
 	} {
 		got, err := groupsOf(t.Context(), memory.Default(), c.items)
 		if err != nil || !reflect.DeepEqual(got, c.want) {

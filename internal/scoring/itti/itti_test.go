@@ -145,7 +145,8 @@ func TestSameScriptOnAnyNumberOfWorkers(t *testing.T) {
 }
 
 func TestNoTarget(t *testing.T) {
-	if _, err := Train(t.Context(), dataset.New("empty", "generated", nil), resources(), lang.Range{}); err == nil || !strings.Contains(err.Error(), "no image has a target") {
+	_, err := Train(t.Context(), dataset.New("empty", "generated", nil), resources(), lang.Range{})
+	if err == nil || !strings.Contains(err.Error(), "no image has a target") {
 		t.Errorf("got %v", err)
 	}
 }

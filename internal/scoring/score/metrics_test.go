@@ -61,7 +61,9 @@ func TestAProgramsCellsScoreAsItDoes(t *testing.T) {
 		items = append(items, dataset.Generated(name, scene.Mask, scene.Paint))
 	}
 	items[1].Points = []image.Point{{100, 100}, {320, 240}}
-	set, resources, program := dataset.New("scenes", "generated", items), Resources{Memory: memory.NewBudget(1 << 20)}, examples.Library{}.Find("itti-max").Program
+	set := dataset.New("scenes", "generated", items)
+	resources := Resources{Memory: memory.NewBudget(1 << 20)}
+	program := examples.Library{}.Find("itti-max").Program
 	scores, metrics, err := WithMetrics(t.Context(), set, resources, program)
 	if err != nil {
 		t.Fatal(err)
@@ -70,7 +72,8 @@ func TestAProgramsCellsScoreAsItDoes(t *testing.T) {
 		t.Errorf("points and masks gave the groups %+v", m)
 	}
 	got := scoreFolder(t, writeMaps(t, "itti-max", set, func(a *stream.Attention) ops.Map { return a.Saliency }), set)
-	if !slices.Equal(got.Scores.Outcomes, scores[0].Outcomes) || !reflect.DeepEqual(got.Metrics, metrics[0]) || got.Warning != "" {
+	sameOutcomes := slices.Equal(got.Scores.Outcomes, scores[0].Outcomes)
+	if !sameOutcomes || !reflect.DeepEqual(got.Metrics, metrics[0]) || got.Warning != "" {
 		t.Errorf("the folder gives %+v, and the program %+v and %+v", got, scores[0], metrics[0])
 	}
 }
@@ -83,11 +86,15 @@ func TestMetricsChangeNoScoreAndReadEachPhotoOnce(t *testing.T) {
 		if name == "empty" {
 			scene.Mask.Runs = nil
 		}
-		items = append(items, dataset.Generated(name, scene.Mask, func() *ops.Image { reads.Add(1); return scene.Paint() }))
+		items = append(items, dataset.Generated(name, scene.Mask, func() *ops.Image {
+			reads.Add(1)
+			return scene.Paint()
+		}))
 	}
 	plain := examples.Library{}.Find("ADS_C14").Program
 	calibrated := *examples.Library{}.Find("itti-max").Program
-	calibrated.Size, calibrated.Calibration = 320, &lang.Calibration{Gain: 4, Bias: -1, Threshold: 0.3, Spacing: 1, Valley: 0.1, Extent: 0.2}
+	calibrated.Size = 320
+	calibrated.Calibration = &lang.Calibration{Gain: 4, Bias: -1, Threshold: 0.3, Spacing: 1, Valley: 0.1, Extent: 0.2}
 	set, resources := dataset.New("scenes", "generated", items), Resources{Memory: memory.NewBudget(1 << 20)}
 	got, _, err := WithMetrics(t.Context(), set, resources, plain, &calibrated)
 	if err != nil || reads.Load() != 3 {

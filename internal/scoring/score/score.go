@@ -2,7 +2,6 @@
 package score
 
 import (
-	"fmt"
 	"math"
 
 	"dorsal/eval/detect"
@@ -14,7 +13,7 @@ import (
 type Outcome struct {
 	Fitness         float64 // the F-measure, summed over 20 thresholds
 	Hits            uint8   // at how many of them the first region touches the target
-	FalseDetections uint8   // under the disk focus
+	FalseDetections uint8   // the false looks under the disk focus
 	Proto           uint8   // the same under the proto-object focus
 	Blank           bool    // nothing was salient
 }
@@ -33,6 +32,8 @@ type Scores struct {
 	ProtoFailures        int     `json:"proto_failures"`
 
 	*Detection // nil for a finder with no calibration
+
+	Intervals *Intervals `json:"intervals,omitempty"` // only of cross-validated scores
 
 	Outcomes []Outcome `json:"-"` // in the order of [Scorer.Items]
 }
@@ -60,22 +61,10 @@ func Summarise(name string, outcomes []Outcome) Scores {
 	return s
 }
 
-// IsOfOutliner reports whether the program outlines, so that its false detections are not its main figure.
+// IsOfOutliner reports whether the program outlines, so that its false looks are not its main figure.
 func (s Scores) IsOfOutliner() bool { return s.Detection != nil && s.Outlining != nil }
 
-// Summary gives the main scores on one line.
-func (s Scores) Summary() string {
-	if s.HasOutlines() {
-		return fmt.Sprintf("Dice %.3f, object F1 %.3f, count off by %.2f a photo", s.Dice, s.ObjectF1, s.CountError)
-	}
-	if s.IsOfOutliner() {
-		return s.Brief()
-	}
-	return fmt.Sprintf("fitness %.4f, %.2f false detections, first look right in %.0f%% of %d",
-		s.Fitness, s.FalseDetections, 100*s.FirstHitRate, len(s.Outcomes))
-}
-
-// A histogram counts searches by their false detections.
+// A histogram counts searches by their false looks.
 type histogram [focus.Attempts + 1]int
 
 func (h *histogram) add(looks uint8) { h[looks]++ }

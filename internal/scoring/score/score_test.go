@@ -26,7 +26,8 @@ func redSquares(loads *atomic.Int64, targets int, corners ...image.Point) datase
 			im.R[y*w+x], im.G[y*w+x], im.B[y*w+x] = 20000, 20000, 20000
 			for k, corner := range corners {
 				if image.Pt(x, y).Sub(corner).In(image.Rect(0, 0, side, side)) {
-					if im.R[y*w+x] = uint16(40000 + 5000*k); k < targets {
+					im.R[y*w+x] = uint16(40000 + 5000*k)
+					if k < targets {
 						row[x] = 1
 					}
 				}
@@ -60,25 +61,35 @@ func programsOf(t *testing.T, source string) (programs []*lang.Program) {
 }
 
 func TestScores(t *testing.T) {
-	programs := programsOf(t, `(model red :gain 50 :bias -5 :spacing 60 :extent 0.2 (- I_r I_g)) (ads blank (EVO_C I_c) (EFI CM_C))`)
-	scores, err := score.Programs(t.Context(), squares(new(atomic.Int64)), score.Resources{Memory: memory.Default()}, programs...)
+	programs := programsOf(t, `
+		(model red :gain 50 :bias -5 :spacing 60 :extent 0.2 (- I_r I_g))
+		(ads blank (EVO_C I_c) (EFI CM_C))`)
+	resources := score.Resources{Memory: memory.Default()}
+	scores, err := score.Programs(t.Context(), squares(new(atomic.Int64)), resources, programs...)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if red := scores[0]; red.FalseDetections != 1 || red.FalseDetectionsSD != 1 || red.FirstHitRate != 0.5 || red.Failures != 0 {
+	red := scores[0]
+	if red.FalseDetections != 1 || red.FalseDetectionsSD != 1 || red.FirstHitRate != 0.5 || red.Failures != 0 {
 		t.Errorf("red: %+v", red)
 	}
 	d := scores[0].Detection
-	if d.Counts != (detect.Counts{Objects: 3, Precision: 0.5, Recall: 1, F1: 2. / 3}) || d.CountError != 0.75 || *d.FalseAlarms != 0.5 || *d.PresenceAUC != 1 || d.BoxOverlap < 0.7 {
+	if d.Counts != (detect.Counts{Objects: 3, Precision: 0.5, Recall: 1, F1: 2. / 3}) || d.CountError != 0.75 ||
+		*d.FalseAlarms != 0.5 || *d.PresenceAUC != 1 || !(d.BoxOverlap >= 0.7) {
 		t.Errorf("red's detections: %+v", d)
 	}
-	if blank := scores[1]; blank.Fitness != 0 || blank.Failures != 2 || blank.FalseDetections != 20 || !blank.Outcomes[0].Blank || blank.Detection != nil {
+	blank := scores[1]
+	if blank.Fitness != 0 || blank.Failures != 2 || blank.FalseDetections != 20 ||
+		!blank.Outcomes[0].Blank || blank.Detection != nil {
 		t.Errorf("blank: %+v", blank)
 	}
 }
 
 func TestMemoryChangesTheWorkAndNotTheScores(t *testing.T) {
-	programs := programsOf(t, `(ads a (EVO_O (D_x I_m)) (EFI CM_O)) (ads b (EVO_O (D_x I_m)) (EFI (G1 CM_O))) (ads c (EVO_C I_s) (EFI CM_C))`)
+	programs := programsOf(t, `
+		(ads a (EVO_O (D_x I_m)) (EFI CM_O))
+		(ads b (EVO_O (D_x I_m)) (EFI (G1 CM_O)))
+		(ads c (EVO_C I_s) (EFI CM_C))`)
 	oneByOne := func(budget int64) (scores []score.Scores, loads int64) {
 		var count atomic.Int64
 		scorer, err := score.NewScorer(squares(&count), score.Resources{Memory: memory.NewBudget(budget)})
@@ -92,7 +103,8 @@ func TestMemoryChangesTheWorkAndNotTheScores(t *testing.T) {
 		}
 		return scores, count.Load()
 	}
-	want, err := score.Programs(t.Context(), squares(new(atomic.Int64)), score.Resources{Memory: memory.NewBudget(1)}, programs...)
+	noRoom := score.Resources{Memory: memory.NewBudget(1)}
+	want, err := score.Programs(t.Context(), squares(new(atomic.Int64)), noRoom, programs...)
 	if err != nil {
 		t.Fatal(err)
 	}
