@@ -69,6 +69,9 @@ func (p *Program) Nodes() int {
 	return n
 }
 
+// calibrationComment sets the options that only calibrate apart from the formula.
+const calibrationComment = "; Calibration, which turns the peaks of the formula's map into detections."
+
 // Form returns the program as an ads or model form.
 func (p *Program) Form() *Node {
 	items := []*Node{Sym(p.Name)}
@@ -88,16 +91,18 @@ func (p *Program) Form() *Node {
 	if len(p.Bands) > 0 {
 		items = append(items, Key("bands"), Call(p.Bands[0], Symbols(p.Bands[1:])...))
 	}
+	var calibration []*Node
 	if c := cmp.Or(p.Calibration, p.Rejected); c != nil {
-		items = append(items, c.options()...)
+		calibration = c.options()
+		calibration[0] = calibration[0].Commented(Comments{Above: []string{calibrationComment}})
 	}
 	if p.Sets == nil {
-		return Call("model", append(items, p.Body)...)
+		return Call("model", slices.Concat(items, []*Node{p.Body}, calibration)...)
 	}
 	for _, t := range p.Written() {
 		items = append(items, t.Form())
 	}
-	return Call("ads", items...)
+	return Call("ads", append(items, calibration...)...)
 }
 
 // Script returns the text of a file that holds the program and all that its result depends on.

@@ -63,7 +63,7 @@ DATA is a folder of labelled photos, or the built-in "sample" or "popout".`,
 		a.demoCommand(), a.evalCommand(), a.runCommand(), a.attendCommand(), a.explainCommand(),
 		a.inspectCommand(), a.evolveCommand(), a.scoreCommand(), a.compareCommand(),
 		a.experimentCommand(), a.reportCommand(), a.workerCommand(),
-		a.checkCommand(), a.fmtCommand(), a.exportCommand(),
+		a.checkCommand(), a.fmtCommand(), a.simplifyCommand(), a.exportCommand(),
 	)
 	return root
 }

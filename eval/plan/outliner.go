@@ -55,10 +55,13 @@ func (l *Lowerer) tree(name string) (*Node, error) {
 	return n, nil
 }
 
+// OnPixels returns a map brought to the pixel grid, as the value of an EFI_ tree is.
+func OnPixels(n *Node) *Node { return atLevel(n, 1) }
+
 // placed brings a map to the pixel grid, if it stands in an EFI_ tree.
 func (l *Lowerer) placed(n *Node) *Node {
 	if l.onPixels {
-		return atLevel(n, 1)
+		return OnPixels(n)
 	}
 	return n
 }

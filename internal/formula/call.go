@@ -23,7 +23,9 @@ type call struct {
 func (c *call) add(param *lang.Param, arg description) {
 	c.args = append(c.args, arg)
 	c.sources = union(c.sources, arg.sources)
-	c.level = max(c.level, arg.level)
+	if c.level == 0 || arg.level > 0 && arg.level < c.level {
+		c.level = arg.level // where grids may be mixed at all, the finest is taken
+	}
 	c.resized = c.resized || arg.resized
 	if c.settings == nil {
 		c.settings = map[string]float64{}
@@ -79,17 +81,31 @@ func (c *call) words() description {
 	case strings.HasPrefix(phrase.Text, "#1, "):
 		return c.qualified()
 	}
-	d := description{text: c.fill(phrase.Text, description.bracketed), plural: phrase.Plural, scale: phrase.Scale}
-	if strings.Contains(phrase.Text, "#2") || !strings.HasSuffix(phrase.Text, "#1") {
+	template := c.extended(phrase.Text)
+	if strings.HasPrefix(template, "#1 ") && c.args[0].shape == prefixed {
+		template = "[#1]" + strings.TrimPrefix(template, "#1") // or "the square of a times b" could mean two things
+	}
+	d := description{text: c.fill(template, description.bracketed), plural: phrase.Plural, scale: phrase.Scale}
+	switch {
+	case !strings.Contains(template, "#1"):
+	case strings.HasSuffix(template, "#1") && !strings.Contains(template, "and #"):
+		d.shape = prefixed
+	default:
 		d.shape = compound
 	}
-	if c.op.Params[len(c.op.Params)-1].Many && strings.HasSuffix(phrase.Text, "#2") {
-		joint := strings.TrimSuffix(strings.TrimPrefix(phrase.Text, "#1"), "#2")
-		for _, more := range c.args[2:] {
-			d.text += joint + more.bracketed()
-		}
-	}
 	return d
+}
+
+// extended returns a template such as "#1 plus #2" with a place for each further argument.
+func (c *call) extended(template string) string {
+	joint, isInfix := strings.CutPrefix(template, "#1")
+	if !isInfix || !c.op.Params[len(c.op.Params)-1].Many {
+		return template
+	}
+	for i := 3; i <= len(c.args); i++ {
+		template += strings.Replace(joint, "#2", fmt.Sprint("#", i), 1)
+	}
+	return template
 }
 
 // qualified describes a call that only alters its argument. Its comma makes it apply to all before it.
@@ -123,10 +139,11 @@ func joinClauses(conditions []description) string {
 		clauses = append(clauses, d.clause)
 	}
 	joined := strings.Join(clauses, " and ")
-	if strings.Contains(joined, ",") || strings.Count(joined, " and ") >= len(clauses) {
-		return strings.Join(clauses, ", and ")
+	isPlain := strings.Count(joined, " and ") == len(clauses)-1 && !strings.Contains(joined, "where ")
+	if isPlain && !strings.Contains(joined, ",") {
+		return joined
 	}
-	return joined
+	return strings.Join(clauses, ", and ")
 }
 
 // between returns the clause for a soft threshold that is 0 at from and 1 at to.
@@ -163,7 +180,7 @@ func (c *call) fill(template string, word func(description) string) string {
 	if len(c.args) > 0 {
 		pairs = append(pairs, "#its", c.args[0].agreeing("its", "their"), "#is", c.args[0].agreeing("is", "are"))
 	}
-	for i, arg := range c.args {
+	for i, arg := range slices.Backward(c.args) { // so that #12 is not taken for #1
 		pairs = append(pairs, fmt.Sprint("#", i+1), word(arg))
 	}
 	return strings.NewReplacer(pairs...).Replace(template)
@@ -171,7 +188,10 @@ func (c *call) fill(template string, word func(description) string) string {
 
 // name returns what a tree that holds the call is named. A long name keeps only the source and the last step.
 func (c *call) name() string {
-	template := cmp.Or(c.op.Phrase.Name, "#1")
+	template := "#1"
+	if c.op.Phrase.Name != "" {
+		template = c.extended(c.op.Phrase.Name)
+	}
 	name := c.fill(template, func(arg description) string { return arg.name })
 	if len(name) <= maxName {
 		return name

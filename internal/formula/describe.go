@@ -36,13 +36,14 @@ type description struct {
 type shape uint8
 
 const (
-	simple    shape = iota // "magenta", "2-pixel edges of magenta"
+	simple    shape = iota // "magenta"
+	prefixed               // "2-pixel edges of magenta"
 	qualified              // "magenta, averaged over 8 pixels"
 	compound               // "red minus green"
 )
 
 func (d description) bracketed() string {
-	if d.shape == simple {
+	if d.shape <= prefixed {
 		return d.text
 	}
 	return "[" + d.text + "]"
@@ -167,7 +168,7 @@ func (d *describer) tree(name string) description {
 // Title returns what sentences call one of an outliner's EFI_ trees.
 func Title(p *lang.Program, tree string) string {
 	name := strings.ReplaceAll(strings.TrimPrefix(tree, lang.EFI+"_"), "_", " ")
-	if operatorOf(p, p.Tree(tree)).Name == "chance" {
+	if p.ClassOf(tree) != nil || operatorOf(p, p.Tree(tree)).Name == "chance" {
 		return "the " + name + " chance"
 	}
 	return "the " + name + " score"
@@ -186,7 +187,7 @@ func (d *describer) view(view, dimension string) description {
 		seen = c.describe()
 	}
 	seen.level = lang.CellLevel
-	if isOutliner(d.program) {
+	if d.program.IsOutliner() {
 		seen.level = 1
 	}
 	return seen
@@ -216,6 +217,7 @@ func (d *describer) defn(n *lang.Node, in scope) description {
 	}
 	if len(phrases) > 0 {
 		named.text = fmt.Sprintf("the %s of %s", n.Head(), text.List(phrases, "and"))
+		named.shape = prefixed
 	}
 	if len(phrases) > 1 {
 		named.shape = compound

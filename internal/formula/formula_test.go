@@ -94,17 +94,20 @@ func TestRead(t *testing.T) {
 func TestSentences(t *testing.T) {
 	const trees = `(defn redness (a) (- a I_g)) (sets s :from extended (EVO :add (redness)))
 		(ads p :sets s (EVO_e (edges I_m 2)) (EVO_r I_r) (EVO_d (redness I_r))
-		(EVO_b (blur (reduce (reduce I_int)) 3)) (EVO_x (edges (excess I_g 16) 1)) (EVO_n (local-min (smooth I_y 8) 20))`
+		(EVO_b (blur (reduce (reduce I_int)) 3)) (EVO_x (edges (excess I_g 16) 1))
+		(EVO_n (local-min (smooth I_y 8) 20))`
 	for term, want := range map[string]string{
-		"(* 5 (ramp VM_e 0.02 0.1) (ramp VM_r 0.8 0.9))": "+5 where 2-pixel edges of magenta are strong (0.02 to 0.1) " +
-			"and red is high (0.8 to 0.9)",
+		"(* 5 (ramp VM_e 0.02 0.1) (ramp VM_r 0.8 0.9))": "+5 where 2-pixel edges of magenta are strong " +
+			"(0.02 to 0.1) and red is high (0.8 to 0.9)",
 		"(* -2.5 (ramp VM_b 0.3 0.1))":  "-2.5 where brightness, averaged over 12 pixels, is low (0.3 to 0.1)",
 		"(ramp (dilate VM_r 1) 0 1)":    "+1 where red is high (0 to 1) somewhere within 16 pixels",
 		"(ramp (local-max VM_r 5) 1 0)": "+1 where red is low (1 to 0) everywhere within 16 pixels",
-		"(ramp VM_n 0 1)":               "+1 where yellow, averaged over 8 pixels, is high (0 to 1) everywhere within 24 pixels",
-		"(ramp VM_x 1 0)":               "+1 where 1-pixel edges of [green, less its average over 16 pixels] are weak (1 to 0)",
-		"(* 3 CS_r (> VM_e 0.5))":       "+3 times the contrast in red where 2-pixel edges of magenta are above 0.5",
-		"(* 2 VM_d)":                    "+2 times the redness of red",
+		"(ramp VM_n 0 1)": "+1 where yellow, averaged over 8 pixels, is high (0 to 1) " +
+			"everywhere within 24 pixels",
+		"(ramp VM_x 1 0)": "+1 where 1-pixel edges of " +
+			"[green, less its average over 16 pixels] are weak (1 to 0)",
+		"(* 3 CS_r (> VM_e 0.5))": "+3 times the contrast in red where 2-pixel edges of magenta are above 0.5",
+		"(* 2 VM_d)":              "+2 times the redness of red",
 	} {
 		p := program(t, trees+"(EFI "+term+"))")
 		if got := formula.Sentence(p, formula.Read(p, p.Body).Terms[0]); got != want {
@@ -191,7 +194,8 @@ func TestNamed(t *testing.T) {
 		(EFI (+ VM_a VM_b CS_c CM_d VM_e)))`)
 	named := formula.Named(p)
 	const want = "(EVO_magenta_edges_2 (edges I_m 2)) (EVO_magenta_edges_8 (edges I_m 8)) " +
-		"(EVO_magenta_and_yellow (min I_m I_y)) (EVO_smooth_red_texture (smooth (texture (edges (- I_r I_g) 1) 2) 8)) " +
+		"(EVO_magenta_and_yellow (min I_m I_y)) " +
+		"(EVO_smooth_red_texture (smooth (texture (edges (- I_r I_g) 1) 2) 8)) " +
 		"(EFI (+ VM_magenta_edges_2 VM_magenta_edges_8 CS_magenta_and_yellow CM_magenta_edges_2 VM_smooth_red_texture))"
 	if flat(named) != want || !sameMaps(t, p, named) {
 		t.Errorf("got %s", flat(named))

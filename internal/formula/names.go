@@ -99,22 +99,14 @@ func treeOf(n *lang.Node) string {
 	return n.Text
 }
 
-// allTrees returns a program's trees, and last its body under the name [lang.EFI] unless it is an outliner.
-func allTrees(p *lang.Program) []lang.Tree {
-	if isOutliner(p) {
-		return p.Trees
-	}
-	return append(slices.Clip(p.Trees), Sums(p)...)
-}
-
-// mapTrees returns a copy of the program with a new body for each of [allTrees].
+// mapTrees returns a copy of the program with a new body for each tree, or for a model's expression.
 func mapTrees(p *lang.Program, body func(lang.Tree) *lang.Node) *lang.Program {
 	changed := *p
 	changed.Trees = slices.Clone(p.Trees)
 	for i, t := range p.Trees {
 		changed.Trees[i].Body = body(t)
 	}
-	if !isOutliner(p) {
+	if !p.IsOutliner() {
 		changed.Body = body(lang.Tree{Name: lang.EFI, Body: p.Body})
 	}
 	return &changed
@@ -150,4 +142,12 @@ func mapArgs(n *lang.Node, f func(*lang.Node) *lang.Node) *lang.Node {
 	changed := *n
 	changed.Items = items
 	return &changed
+}
+
+// HasLetterNames reports whether each EVO_ tree is named by one small letter, as the first release named them.
+func HasLetterNames(p *lang.Program) bool {
+	return !slices.ContainsFunc(visualTrees(p), func(t lang.Tree) bool {
+		name, _ := lang.Dimension(t.Name)
+		return len(name) > 1 || name < "a" || name > "z"
+	})
 }

@@ -60,7 +60,7 @@ func isOnlyCompared(p *lang.Program, tree string) bool {
 		return false
 	}
 	forms := []*lang.Node{}
-	for _, t := range allTrees(p) {
+	for _, t := range p.Written() {
 		forms = append(forms, t.Body)
 	}
 	for _, d := range p.Uses {

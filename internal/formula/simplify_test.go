@@ -43,7 +43,8 @@ func TestSimplify(t *testing.T) {
 func TestSimplifyKeepsToTheSets(t *testing.T) {
 	p := program(t, `(ads p (EVO_O (half (D_x (D_x (sqrt I_m))))) (EVO_C (|-| (log2 I_r) (- I_g I_g)))
 		(EFI (+ (+ (abs CM_O) CM_C) (D_x (D_x CM_C)))))`)
-	const want = "(EVO_O (D_x (D_x (sqrt I_m)))) (EVO_C (|-| (log2 I_r) (- I_g I_g))) (EFI (+ (+ CM_O CM_C) (D_xx CM_C)))"
+	const want = "(EVO_O (D_x (D_x (sqrt I_m)))) (EVO_C (|-| (log2 I_r) (- I_g I_g))) " +
+		"(EFI (+ (+ CM_O CM_C) (D_xx CM_C)))"
 	if got := flat(formula.Simplify(p)); got != want {
 		t.Errorf("got %s", got)
 	}
@@ -99,7 +100,8 @@ func randomProgram(t *testing.T, sets *lang.Sets, seed int) *lang.Program {
 func TestSimplifyKeepsEveryBit(t *testing.T) {
 	var programs []*lang.Program
 	for seed := range 120 {
-		programs = append(programs, randomProgram(t, lang.PaperSets(), seed), randomProgram(t, lang.ExtendedSets(), seed))
+		programs = append(programs, randomProgram(t, lang.PaperSets(), seed))
+		programs = append(programs, randomProgram(t, lang.ExtendedSets(), seed))
 	}
 	for _, name := range examples.In("published") {
 		programs = append(programs, examples.Library{}.Find(name).Program)

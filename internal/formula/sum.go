@@ -110,16 +110,17 @@ func fold(operator string, args []*lang.Node) *lang.Node {
 }
 
 // Sums returns the trees of a program that add up points: an outliner's EFI_ trees, or else its body alone.
-func Sums(p *lang.Program) (trees []lang.Tree) {
-	for _, t := range p.Trees {
-		if !isVisual(t.Name) {
-			trees = append(trees, t)
-		}
+func Sums(p *lang.Program) []lang.Tree {
+	return slices.DeleteFunc(slices.Clone(p.Written()), func(t lang.Tree) bool { return isVisual(t.Name) })
+}
+
+// IsWeightedSum reports whether a program is best read term by term. Those of the paper's kind are not.
+func IsWeightedSum(p *lang.Program) bool {
+	if p.Sets != nil && p.Sets.Open == nil {
+		return false
 	}
-	if trees == nil {
-		return []lang.Tree{{Name: lang.EFI, Body: p.Body}}
-	}
-	return trees
+	terms := Read(p, p.Body).Terms
+	return p.IsOutliner() || len(terms) > 1 || len(terms) == 1 && (terms[0].Weight != 1 || IsRule(p, terms[0]))
 }
 
 // WithTree returns a copy of the program in which one tree has another body. [lang.EFI] names a model's body too.
@@ -133,8 +134,6 @@ func WithTree(p *lang.Program, name string, body *lang.Node) *lang.Program {
 	changed.Trees[slices.IndexFunc(p.Trees, func(t lang.Tree) bool { return t.Name == name })].Body = body
 	return &changed
 }
-
-func isOutliner(p *lang.Program) bool { return Sums(p)[0].Name != lang.EFI }
 
 func isVisual(tree string) bool {
 	_, ok := lang.Dimension(tree)

@@ -53,10 +53,10 @@ func Measures(p *lang.Program, tree string) string { return text.Line(newDescrib
 // Legend returns the sentences that say how to read a program's terms.
 func Legend(p *lang.Program) []string {
 	place := "Each cell of 16 × 16 pixels adds up the points below. The highest sum wins."
-	if isOutliner(p) || p.Sets == nil {
+	if p.IsOutliner() || p.Sets == nil {
 		place = "Each pixel adds up the points below."
 	}
-	if isOutliner(p) {
+	if p.IsOutliner() {
 		place += " A chance is over a half where its sum is over 0."
 	}
 	sizes := fmt.Sprintf("Sizes are in pixels, with the photo's longer side at %d.", p.Size)
@@ -153,4 +153,10 @@ func commentOf(words []string) []string {
 		}
 	}
 	return lines
+}
+
+// IsRule reports whether each of a term's factors is a condition, so that it gives from none to all of its weight.
+func IsRule(p *lang.Program, t Term) bool {
+	d := newDescriber(p)
+	return !slices.ContainsFunc(t.Factors, func(n *lang.Node) bool { return d.describe(n, scope{}).clause == "" })
 }

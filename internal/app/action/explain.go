@@ -2,12 +2,17 @@ package action
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"image"
+	"math"
+	"strconv"
+	"strings"
 
 	"dorsal/eval/plan"
 	"dorsal/eval/stream"
 	"dorsal/internal/base/text"
+	"dorsal/internal/formula"
 	"dorsal/internal/render/draw"
 	"dorsal/lang"
 	"dorsal/ops"
@@ -17,23 +22,86 @@ import (
 // maxPanels bounds a diagram at what a large screen can show.
 const maxPanels = 400
 
-// An Explanation is a diagram of every step from band to proto-object.
-type Explanation struct {
-	Program, Photo string // their names
-	Steps          int
-	Diagram        image.Image
+// The views that explain offers.
+const (
+	PointsView = "points" // a row for each term of a weighted sum
+	StepsView  = "steps"  // a diagram of every step from band to proto-object
+)
+
+// ExplainOptions say what is to be explained.
+type ExplainOptions struct {
+	View string // "" for the one that suits the program
+	At   string // a place to explain too, as [ParsePlace] reads it; "" for none
 }
 
-// Explain draws every step of what a program makes of a photo.
-func Explain(ctx context.Context, r LookRequest) (*Explanation, error) {
-	look, err := LookAt(ctx, r)
+// An ExplainRequest asks why a program makes of a photo what it does.
+type ExplainRequest struct {
+	LookRequest
+	ExplainOptions
+}
+
+// An Explanation is a page of points, or a diagram of steps.
+type Explanation struct {
+	Program, Photo string // their names
+	Picture        image.Image
+	Points         *Points // nil for a diagram
+	Steps          int     // of a diagram
+}
+
+// ParsePlace reads "X,Y", and returns the pixel in which that lies.
+func ParsePlace(written string) (image.Point, error) {
+	first, second, _ := strings.Cut(written, ",")
+	x, errX := strconv.ParseFloat(strings.TrimSpace(first), 64)
+	y, errY := strconv.ParseFloat(strings.TrimSpace(second), 64)
+	if errX != nil || errY != nil || !(math.Abs(x) <= ops.MaxPixels && math.Abs(y) <= ops.MaxPixels) {
+		return image.Point{}, fmt.Errorf("a place is written X,Y in pixels, such as 120,45; not %q", written)
+	}
+	return image.Pt(int(math.Floor(x+0.5)), int(math.Floor(y+0.5))), nil
+}
+
+// ViewOf returns the view that the options ask for, or else the one that suits a program.
+func (o ExplainOptions) ViewOf(p *lang.Program) string {
+	switch {
+	case o.View != "":
+		return o.View
+	case o.At != "" || formula.IsWeightedSum(p):
+		return PointsView
+	}
+	return StepsView
+}
+
+// Explain shows how a program comes to its answer on a photo.
+func Explain(ctx context.Context, r ExplainRequest) (*Explanation, error) {
+	look, err := LookAt(ctx, r.LookRequest)
 	if err != nil {
 		return nil, err
 	}
-	return explain(ctx, r.Program.Program, look)
+	return explain(ctx, r.Program.Program, look, r.ExplainOptions)
 }
 
-func explain(ctx context.Context, p *lang.Program, look *Look) (*Explanation, error) {
+func explain(ctx context.Context, p *lang.Program, look *Look, o ExplainOptions) (*Explanation, error) {
+	if o.ViewOf(p) == StepsView {
+		if o.At != "" {
+			return nil, errors.New("the diagram of steps is of the whole photo: a place goes with the view of points")
+		}
+		return explainSteps(ctx, p, look)
+	}
+	var at *image.Point
+	if o.At != "" {
+		place, err := ParsePlace(o.At)
+		if err != nil {
+			return nil, err
+		}
+		at = &place
+	}
+	points, err := countPoints(ctx, p, look, at)
+	if err != nil {
+		return nil, err
+	}
+	return &Explanation{Program: p.Name, Photo: look.Photo.Name, Picture: points.draw(look.Image), Points: points}, nil
+}
+
+func explainSteps(ctx context.Context, p *lang.Program, look *Look) (*Explanation, error) {
 	working, err := look.Photo.Working(stream.InputOf(p))
 	if err != nil {
 		return nil, err
@@ -73,7 +141,8 @@ func explain(ctx context.Context, p *lang.Program, look *Look) (*Explanation, er
 		Picture: draw.MapIn(look.Saliency, box), Inputs: []*draw.Panel{body},
 	}
 	last := &draw.Panel{Title: "proto-object", Note: p.Name, Picture: overlay, Inputs: []*draw.Panel{saliency}}
-	return &Explanation{p.Name, look.Photo.Name, len(e.panels) + 2, draw.Diagram(last)}, nil
+	diagram := draw.Diagram(last)
+	return &Explanation{Program: p.Name, Photo: look.Photo.Name, Picture: diagram, Steps: len(e.panels) + 2}, nil
 }
 
 func rangeOf(m ops.Map) string {

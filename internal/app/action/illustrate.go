@@ -53,11 +53,11 @@ func (il illustrator) pictures(
 		return report.Picture{Photo: photos[i].Name, FalseDetections: int(outcomes[i].FalseDetections), File: file}
 	}
 	all.Steps = picture("steps", order[len(order)-1], func(look *Look) (image.Image, error) {
-		steps, err := explain(ctx, run.Program, look)
+		steps, err := explain(ctx, run.Program, look, ExplainOptions{})
 		if err != nil {
 			return nil, err
 		}
-		return steps.Diagram, nil
+		return steps.Picture, nil
 	})
 	for _, i := range order[:min(len(order), maxMisses)] {
 		if misses := int(outcomes[i].FalseDetections); misses > 0 {

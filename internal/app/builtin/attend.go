@@ -6,7 +6,6 @@ import (
 	"dorsal/eval"
 	"dorsal/eval/stream"
 	"dorsal/internal/app/action"
-	"dorsal/internal/app/console"
 	"dorsal/lang"
 	"dorsal/ops/focus"
 )
@@ -28,7 +27,12 @@ func attentionBuiltins(s *Session) []eval.Builtin {
 		define("cells", lang.MapType, s.with(cells),
 			"A program's saliency map itself, on the cells.", "(cells ADS_T26)"),
 		define("explain", lang.PictureType, s.with(explain),
-			"Every node's picture, from band to proto-object.", "(explain ADS_C14)"),
+			"How a program comes to its answer. For a weighted sum it is a page with the points that each term "+
+				"gives at each place found; for any other program, every node's picture from band to proto-object.",
+			"(explain ADS_C14)"),
+		define("simplify", lang.ProgramType, s.with(simplify),
+			"A smaller program that gives the same maps. With a dataset it also prunes what changes nothing there.",
+			"(simplify ADS_TS22)"),
 	}
 }
 
@@ -153,19 +157,4 @@ func cells(s *Session, p *eval.Params) eval.Run {
 	return declareLook(s, p, programOrMapArg()).then(func(look *action.Look) (eval.Value, error) {
 		return eval.NewMap(look.Cells()), nil
 	})
-}
-
-func explain(s *Session, p *eval.Params) eval.Run {
-	look := declareLook(s, p, programArg())
-	return func(ctx context.Context) (eval.Value, error) {
-		request, err := look.request()
-		if err != nil {
-			return nil, err
-		}
-		e, err := action.Explain(ctx, request)
-		if err != nil {
-			return nil, err
-		}
-		return Page(console.Explanation(e), e.Diagram), nil
-	}
 }

@@ -33,11 +33,6 @@ func ScanPath(p *action.ScanPath) string {
 	return strings.Join(lines, "\n")
 }
 
-// Explanation returns the caption of a diagram.
-func Explanation(e *action.Explanation) string {
-	return text.Line(fmt.Sprintf("%s on %s, in %d steps", e.Program, e.Photo, e.Steps))
-}
-
 // Inspection returns what was understood of a dataset.
 func Inspection(in *action.Inspection) string {
 	lines := []string{in.Set.Summary()}

@@ -36,7 +36,7 @@ type Report struct {
 
 // Pictures show the best program of a recipe at work.
 type Pictures struct {
-	Steps  Picture // every step on one photo
+	Steps  Picture // what explain draws of one photo
 	Misses []Picture
 }
 
@@ -96,19 +96,20 @@ func (c *chart) write(stem string) error {
 
 func (p *page) html() ([]byte, error) {
 	t, err := template.New("page").Funcs(template.FuncMap{
-		"style":   func() template.CSS { return template.CSS(pageStyle) },
-		"line":    text.Line,
-		"lines":   text.Lines,
-		"count":   text.Count,
-		"join":    strings.Join,
-		"fixed":   func(v float64) string { return strings.Replace(fmt.Sprintf("%.2f", v), "-", "−", 1) },
-		"percent": func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) },
-		"pValue":  pValue,
-		"disk":    diskSearch,
-		"proto":   protoSearch,
-		"formula": notation.Equations,
-		"typeset": typeset,
-		"jpeg":    func(file []byte) template.URL { return dataURL("image/jpeg", file) },
+		"style":     func() template.CSS { return template.CSS(pageStyle) },
+		"line":      text.Line,
+		"lines":     text.Lines,
+		"count":     text.Count,
+		"join":      strings.Join,
+		"fixed":     func(v float64) string { return strings.Replace(fmt.Sprintf("%.2f", v), "-", "−", 1) },
+		"percent":   func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) },
+		"pValue":    pValue,
+		"disk":      diskSearch,
+		"proto":     protoSearch,
+		"formula":   notation.Equations,
+		"typeset":   typeset,
+		"sentences": sentences,
+		"jpeg":      func(file []byte) template.URL { return dataURL("image/jpeg", file) },
 		"svg": func(c *chart) (template.URL, error) {
 			file, err := c.svg()
 			return dataURL("image/svg+xml", file), err

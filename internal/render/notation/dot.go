@@ -15,11 +15,21 @@ import (
 )
 
 // Dot returns a program as a Graphviz graph that flows from the bands to the
-// saliency map. A subtree that stands more than once is drawn once.
+// saliency map, or to each class of an outliner. A subtree that stands more than once is drawn once.
 func Dot(p *lang.Program) (string, error) {
 	d := diagram{multi.NewDirectedGraph(), p, map[string]vertex{}}
-	body := d.add(p.Body)
-	d.connect(body, d.vertex("doubleoctagon", "saliency map"))
+	if !p.IsOutliner() {
+		body := d.add(p.Body)
+		d.connect(body, d.vertex("doubleoctagon", "saliency map"))
+	}
+	for _, t := range p.Outputs() {
+		chance := d.add(lang.Sym(t.Name))
+		objects := d.vertex("doubleoctagon", "objects of class "+t.Class.Name)
+		d.connect(chance, objects)
+		if t.Class.Cores != "" {
+			d.connect(d.add(lang.Sym(t.Class.Cores)), objects, label("cores"))
+		}
+	}
 	source, err := dot.MarshalMulti(d, "program", "", "  ")
 	return string(source) + "\n", err
 }

@@ -68,10 +68,9 @@ func (w writer) definitions(p *lang.Program) (all []definition) {
 	if p.Sets == nil {
 		all = append(all, definition{Name(p.Name), p.Body})
 	} else {
-		for _, t := range p.Effective().Trees {
+		for _, t := range p.Effective().Written() {
 			all = append(all, definition{Name(t.Name), t.Body})
 		}
-		all = append(all, definition{Name(lang.EFI), p.Body})
 	}
 	used := p.Mentions()
 	for _, d := range slices.Backward(p.Uses) {
@@ -110,6 +109,9 @@ func (w writer) equation(left string, n *lang.Node) (rows []string) {
 			rows = append(rows, w.equation(`\text{where } `+Name(pair.Head()), pair.Items[1])...)
 		}
 		return rows
+	case n.Size() > rowNodes && w.operator(n) == "chance":
+		rows = w.equation(`\text{where } z`, terms[0])
+		return append([]string{left + " &= " + strings.Replace(lang.FindOperator("chance").TeX, "#1", "z", 1)}, rows...)
 	case n.Size() > rowNodes && (n.Head() == "+" || n.Head() == "-") && terms[0].Head() != "let":
 		rows = w.equation(left, terms[0])
 		for _, term := range terms[1:] {

@@ -106,3 +106,20 @@ func TestDot(t *testing.T) {
 		}
 	}
 }
+
+func TestOutliner(t *testing.T) {
+	p := program(t, `(ads cells :sets extended
+		(EFI_cores (ramp I_g 0.3 0.1))
+		(EFI_cell :class "cell" :cores EFI_cores
+			(chance (+ -3 (* 4 (ramp (edges I_g 2) 0 1)) (* 2 (ramp I_m 0 1))))))`)
+	const rows = `\mathrm{EFI}_{\mathrm{cell}} &= \mathrm{logistic}(z) \\
+  \text{where } z &= -3 \\
+  &\quad + 4 \times \mathrm{ramp}_{0}^{1}(\mathrm{edges}(I_{g}, 2)) \\`
+	if got := notation.LaTeX(p); !strings.Contains(got, rows) || strings.Contains(got, `\mathrm{EFI} &=`) {
+		t.Errorf("got\n%s", got)
+	}
+	graph, err := notation.Dot(p)
+	if err != nil || !strings.Contains(graph, `"objects of class cell"`) || !strings.Contains(graph, `"EFI_cores"`) {
+		t.Errorf("got\n%s\n(%v)", graph, err)
+	}
+}

@@ -1,0 +1,134 @@
+package action
+
+import (
+	"context"
+	"slices"
+
+	"dorsal/eval/detect"
+	"dorsal/internal/data/dataset"
+	"dorsal/internal/formula"
+	"dorsal/internal/scoring/score"
+	"dorsal/lang"
+	"dorsal/ops/focus"
+)
+
+// How far a score may fall, as a share of its whole range, and still count as unchanged.
+const (
+	wholeSlack  = 0.001 // over all the photos
+	sampleSlack = 0.025 // on one photo, or a few
+)
+
+// A trial holds pruned programs against the original on some photos.
+type trial struct {
+	scorer   *score.Scorer
+	original score.Scores
+	slack    float64
+}
+
+func newTrial(ctx context.Context, env Env, set *dataset.Set, p *lang.Program, slack float64) (*trial, error) {
+	scorer, err := score.NewScorer(set, env.Resources)
+	if err != nil {
+		return nil, err
+	}
+	scores, err := scorer.Score(ctx, score.All, p)
+	if err != nil {
+		return nil, err
+	}
+	return &trial{scorer, scores[0], slack}, nil
+}
+
+// passes reports whether scores are as good as the original's. Each photo is held to its own outcome, so
+// that a gain on one cannot pay for a loss on another: that would fit the program anew, and not only prune it.
+func (t *trial) passes(s score.Scores) bool {
+	const fitnessRange = focus.Attempts
+	was := t.original
+	if was.Detection != nil && was.Outlining != nil {
+		return t.passesAsOutliner(s)
+	}
+	for i, now := range s.Outcomes {
+		then := was.Outcomes[i]
+		if now.FalseDetections > then.FalseDetections || now.Fitness < then.Fitness-sampleSlack*fitnessRange {
+			return false
+		}
+	}
+	if s.Fitness < was.Fitness-t.slack*fitnessRange {
+		return false
+	}
+	if was.Detection == nil {
+		return true
+	}
+	for i, now := range s.Findings {
+		then := was.Findings[i]
+		if now.Right() < then.Right() || len(now.Matches)-now.Right() > len(then.Matches)-then.Right() {
+			return false
+		}
+	}
+	return s.BoxOverlap >= was.BoxOverlap-sampleSlack
+}
+
+func (t *trial) passesAsOutliner(s score.Scores) bool {
+	was := t.original
+	for _, then := range was.Classes {
+		i := slices.IndexFunc(s.Classes, func(now detect.ClassCounts) bool { return now.Class == then.Class })
+		if then.Objects > 0 && (i < 0 || s.Classes[i].Dice < then.Dice-t.slack) {
+			return false
+		}
+	}
+	return s.Dice >= was.Dice-t.slack && s.ObjectF1 >= was.ObjectF1-t.slack && s.F1 >= was.F1-t.slack
+}
+
+// A pruner prunes greedily, the largest branch first, while the program passes both trials.
+type pruner struct {
+	few, all *trial
+	failed   map[formula.Pruning]bool
+}
+
+func (p pruner) prune(ctx context.Context, program *lang.Program) (*lang.Program, error) {
+	for {
+		cuts, candidates := p.nextBatch(program)
+		if len(cuts) == 0 {
+			return program, nil
+		}
+		quick, err := p.few.scorer.Score(ctx, score.All, candidates...)
+		if err != nil {
+			return nil, err
+		}
+		for i, cut := range cuts {
+			p.failed[cut] = !p.few.passes(quick[i])
+		}
+		for i, cut := range cuts {
+			if p.failed[cut] {
+				continue
+			}
+			whole, err := p.all.scorer.Score(ctx, score.All, candidates[i])
+			if err != nil {
+				return nil, err
+			}
+			if p.all.passes(whole[0]) {
+				program = candidates[i]
+				break
+			}
+			p.failed[cut] = true
+		}
+	}
+}
+
+// nextBatch returns some prunings that have not failed, and their programs. Scored together, they share their work.
+func (p pruner) nextBatch(program *lang.Program) (cuts []formula.Pruning, candidates []*lang.Program) {
+	const batchSize = 32
+	for _, cut := range formula.Prunings(program) {
+		if len(cuts) == batchSize {
+			break
+		}
+		if p.failed[cut] {
+			continue
+		}
+		if pruned := cut.Apply(program); pruned != nil {
+			cuts = append(cuts, cut)
+			candidates = append(candidates, pruned)
+		} else {
+			p.failed[cut] = true
+		}
+	}
+	return cuts, candidates
+}
