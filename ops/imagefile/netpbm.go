@@ -56,9 +56,19 @@ func decodeNetpbm(r io.Reader) (image.Image, error) {
 	if p.err != nil {
 		return nil, p.err
 	}
+	if !p.isPlain() && p.most == 255 {
+		switch p.channels {
+		case 1:
+			grey := image.NewGray(image.Rect(0, 0, p.w, p.h))
+			_, err := io.ReadFull(p, grey.Pix)
+			return grey, err
+		case 3:
+			return p.readColours()
+		}
+	}
 	picture, pix, from := p.newImage()
 	samples := make([]int, p.w*p.channels+1)
-	raw := make([]byte, 2*p.w*p.channels)
+	raw := make([]byte, p.rowBytes())
 	opaque := len(samples) - 1
 	samples[opaque] = p.most
 	for y := 0; y < p.h && p.err == nil; y++ {
@@ -74,6 +84,51 @@ func decodeNetpbm(r io.Reader) (image.Image, error) {
 		}
 	}
 	return picture, p.err
+}
+
+// readColours reads raw 8-bit colour, which is what cameras send, straight into planes.
+func (p *netpbm) readColours() (image.Image, error) {
+	im := ops.NewImage(p.w, p.h)
+	row := make([]byte, p.rowBytes())
+	for i := 0; i < len(im.R); i += p.w {
+		if _, err := io.ReadFull(p, row); err != nil {
+			return nil, err
+		}
+		deinterleave(im.R[i:][:p.w], im.G[i:][:p.w], im.B[i:][:p.w], row)
+	}
+	return im, nil
+}
+
+func deinterleave(r, g, b []uint16, rgb []byte) {
+	g, b = g[:len(r)], b[:len(r)]
+	for x := range r {
+		pixel := rgb[3*x : 3*x+3]
+		r[x], g[x], b[x] = uint16(pixel[0])*257, uint16(pixel[1])*257, uint16(pixel[2])*257
+	}
+}
+
+// isPlain reports whether the samples are written as text.
+func (p *netpbm) isPlain() bool { return p.kind <= '3' }
+
+// rowBytes returns the length of a row of raw samples.
+func (p *netpbm) rowBytes() int {
+	switch {
+	case p.kind == '4':
+		return (p.w + 7) / 8
+	case p.order != nil:
+		return 4 * p.w * p.channels
+	case p.most > 255:
+		return 2 * p.w * p.channels
+	}
+	return p.w * p.channels
+}
+
+// skipPlain reads past the samples of a plain picture.
+func (p *netpbm) skipPlain() {
+	samples := make([]int, p.w*p.channels)
+	for y := 0; y < p.h && p.err == nil; y++ {
+		p.readRow(samples, nil)
+	}
 }
 
 func newNetpbm(r io.Reader) *netpbm {
@@ -144,14 +199,12 @@ func (p *netpbm) readRow(samples []int, raw []byte) {
 	case p.kind == '1':
 		raw = nil
 		sample = func(int) int { return 1 - int(p.skipSpace()&1) }
-	case p.kind <= '3':
+	case p.isPlain():
 		raw = nil
 		sample = func(int) int { return p.number() }
 	case p.kind == '4':
-		raw = raw[:(len(samples)+7)/8]
 		sample = func(i int) int { return 1 - int(raw[i/8]>>(7-i%8)&1) }
 	case p.most <= 255:
-		raw = raw[:len(samples)]
 		sample = func(i int) int { return int(raw[i]) }
 	default:
 		sample = func(i int) int { return int(binary.BigEndian.Uint16(raw[2*i:])) }

@@ -65,6 +65,9 @@ func ReadStored(path string) (stored image.Image, header Header, err error) {
 		stored, header, err = read(file)
 		return err
 	})
+	if planes, ok := stored.(*ops.Image); ok { // which only 8-bit Netpbm gives
+		stored = planes.RGBA()
+	}
 	return stored, header, err
 }
 
@@ -113,13 +116,11 @@ func checkSize(w, h int) error {
 // withFile lends the file at path to use, and puts its name on any failure.
 func withFile(path string, use func(*io.SectionReader) error) (err error) {
 	defer func() {
-		if cause := recover(); cause != nil { // decoders trust their input too far
-			err = fmt.Errorf("the file is damaged (%v); copy or export it again", cause)
-		}
 		if err != nil {
 			err = fileio.Error(path, err)
 		}
 	}()
+	defer survive(&err)
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
@@ -137,6 +138,13 @@ func withFile(path string, use func(*io.SectionReader) error) (err error) {
 	}
 	defer f.Close()
 	return use(io.NewSectionReader(f, 0, info.Size()))
+}
+
+// survive, when deferred, makes an error of a panic: decoders trust their input too far.
+func survive(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("the file is damaged (%v); copy or export it again", cause)
+	}
 }
 
 // A refusal is an error that already says what is wrong and what to do.
