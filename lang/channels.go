@@ -14,6 +14,9 @@ const (
 	lastExtraChannel  = 256
 )
 
+// MotionBand is the extra band that holds the change since the last frame of a sequence.
+const MotionBand = "I_motion"
+
 // ChannelBand returns the name of the extra band that is a file's channel n.
 func ChannelBand(n int) string { return "I_" + strconv.Itoa(n) }
 

@@ -84,8 +84,8 @@ func (c *checker) symbol(n *Node, p *Param, locals *Locals[local]) Type {
 		return c.call(d.Defn, &Node{Kind: ListNode, Items: []*Node{n}, Span: n.Span}, locals)
 	case f != nil && (d == nil || d.Defn != nil || d.Program != nil && !c.acceptsProgram(p)):
 		return c.fail(Errorf(n.Span, "%s is a function", n).Hinted("write " + f.Usage()))
-	case d == nil && ChannelOf(n.Text) > 0:
-		if c.program != nil { // which need not list a channel under :bands
+	case d == nil && (ChannelOf(n.Text) > 0 || n.Text == MotionBand):
+		if c.program != nil { // which need not list it under :bands
 			c.program.Bands = append(c.program.Bands, n.Text)
 		}
 		return MapType

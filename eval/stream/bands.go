@@ -19,11 +19,12 @@ import (
 // Bands are the extra bands on offer, by name.
 type Bands map[string]bandFolder
 
-// A bandFolder holds a map for each photo, under the photo's stem.
+// A bandFolder holds a map for each photo, under the photo's stem. That of [lang.MotionBand] holds frames.
 type bandFolder struct {
 	path     string
 	files    map[string][]string       // by stem
 	versions map[string]fileio.Version // by file
+	frames   numberedFrames
 }
 
 // Names returns the bands' names, sorted.
@@ -38,7 +39,7 @@ func (b *Bands) Add(name, folder string) error {
 	if err := lang.CheckBandName(name); err != nil {
 		return err
 	}
-	f := bandFolder{folder, map[string][]string{}, map[string]fileio.Version{}}
+	f := bandFolder{path: folder, files: map[string][]string{}, versions: map[string]fileio.Version{}}
 	err := filepath.WalkDir(folder+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && (imagefile.IsImageName(entry.Name()) || imagefile.IsNPY(path)) {
 			stem := fileio.Stem(path)
@@ -53,6 +54,9 @@ func (b *Bands) Add(name, folder string) error {
 		return fileio.Error(folder, err)
 	case len(f.files) == 0:
 		return fmt.Errorf("%s: there is no image or .npy file in this folder", folder)
+	}
+	if name == lang.MotionBand {
+		f.frames = newNumberedFrames(f.files)
 	}
 	more := Bands{}
 	maps.Copy(more, *b)
@@ -72,7 +76,7 @@ func (b Bands) Attach(p Photo) Photo {
 		if err != nil {
 			return ops.Map{}, err
 		}
-		m, err := fileio.ReadUnchanged(file, b[band].versions[file], imagefile.ReadMap)
+		m, err := b.read(band, file)
 		if err == nil && !hasShape(m, size) {
 			const format = "%s is %d × %d, which is not the shape of its photo, %d × %d"
 			err = fmt.Errorf(format, file, m.W, m.H, size.X, size.Y)
@@ -80,6 +84,13 @@ func (b Bands) Attach(p Photo) Photo {
 		return m, err
 	}
 	return p
+}
+
+func (b Bands) read(band, file string) (ops.Map, error) {
+	if band == lang.MotionBand {
+		return b[band].readMotion(file)
+	}
+	return fileio.ReadUnchanged(file, b[band].versions[file], imagefile.ReadMap)
 }
 
 // hasShape allows 2%, and the rounding of a small copy's sides.
@@ -90,8 +101,16 @@ func hasShape(m ops.Map, size image.Point) bool {
 // Files returns a band's files in the order of their photos, passing over those that have none.
 func (b Bands) Files(band string, photos []Photo) (files []string) {
 	for _, photo := range photos {
-		if file, err := b.File(band, photo.Name); err == nil {
-			files = append(files, file)
+		file, err := b.File(band, photo.Name)
+		if err != nil {
+			continue
+		}
+		files = append(files, file)
+		if band != lang.MotionBand {
+			continue
+		}
+		if previous, _ := b[band].frames.previous(file); previous != "" {
+			files = append(files, previous)
 		}
 	}
 	return files
@@ -108,6 +127,9 @@ func (b Bands) File(band, photo string) (string, error) {
 	var best []string
 	most := 0
 	for _, file := range folder.files[fileio.Stem(photo)] {
+		if band == lang.MotionBand && fileio.SameFile(file, photo) {
+			return file, nil
+		}
 		shared := 0
 		for _, name := range folders(file) {
 			if slices.Contains(folders(photo), name) {

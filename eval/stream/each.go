@@ -27,6 +27,14 @@ type Job[T any] struct {
 // budget allows, and counts a result as held until the loop's body has had it. The loop may go on after
 // a job's error. If the context ends, the last error yielded is its cause.
 func Each[T any](ctx context.Context, budget *memory.Budget, photos iter.Seq[Photo], job Job[T]) iter.Seq2[T, error] {
+	return EachFrom(ctx, budget, func(context.Context) iter.Seq[Photo] { return photos }, job)
+}
+
+// A Source yields photos that it may have to wait for. It stops waiting when the context ends.
+type Source func(context.Context) iter.Seq[Photo]
+
+// EachFrom is [Each] for a source, whose context ends with the loop. No result waits for a later photo.
+func EachFrom[T any](ctx context.Context, budget *memory.Budget, photos Source, job Job[T]) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		semaphore := budget.NewSemaphore()
 		defer semaphore.Close()
@@ -39,7 +47,7 @@ func Each[T any](ctx context.Context, budget *memory.Budget, photos iter.Seq[Pho
 		tasks := func(ctx context.Context) iter.Seq[func() result] {
 			return func(start func(func() result) bool) {
 				next := 0
-				for photo := range photos {
+				for photo := range photos(ctx) {
 					index := next
 					next++
 					bytes := int64(job.Copies) * photo.DecodingBytes()

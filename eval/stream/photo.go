@@ -25,6 +25,8 @@ type Photo struct {
 	Band func(name string) (ops.Map, error)
 	// Header is that of its file, or of one like it. It tells how much memory a pixel takes.
 	Header imagefile.Header
+	// Moment is nil unless it is a frame of a [Sequence].
+	Moment *Moment
 
 	held   bool
 	reload func() (*ops.Image, error) // reads a held image again; nil if nothing can
@@ -46,6 +48,11 @@ func Open(path string) (Photo, error) {
 
 // PhotoOf returns the photo of an image in memory.
 func PhotoOf(name string, im *ops.Image) Photo { return Photo{Name: name}.Holding(im) }
+
+// Failing returns the photo as one that cannot be read.
+func (p Photo) Failing(err error) Photo {
+	return Photo{Name: p.Name, Moment: p.Moment, Load: func() (*ops.Image, error) { return nil, err }}
+}
 
 // Holding returns the photo with its image in memory, at its own size or resized.
 func (p Photo) Holding(im *ops.Image) Photo {
@@ -102,7 +109,7 @@ func (p Photo) Released() Photo {
 	if p.reload == nil {
 		return p
 	}
-	return Photo{Name: p.Name, Size: p.Size, Load: p.reload, Band: p.Band, Header: p.Header}
+	return Photo{Name: p.Name, Size: p.Size, Load: p.reload, Band: p.Band, Header: p.Header, Moment: p.Moment}
 }
 
 // HeldBytes returns the size of the image, if the photo holds it in memory.
@@ -198,6 +205,10 @@ func extraBand(name string, im *ops.Image, read func(string) (ops.Map, error)) (
 func MissingBand(name string) error {
 	if n := lang.ChannelOf(name); n > 0 {
 		return fmt.Errorf("%s is channel %d of an image, and this one has fewer", name, n)
+	}
+	if name == lang.MotionBand {
+		const advice = `if the photos are numbered frames, say so with --band %[1]s=FOLDER, or (band "%[1]s" "FOLDER")`
+		return fmt.Errorf("%[1]s is the change since the last frame of a video or a stream; "+advice, name)
 	}
 	const advice = `supply it with --band %[1]s=FOLDER, or (band "%[1]s" "FOLDER")`
 	return fmt.Errorf("the program needs the extra band %[1]s: "+advice, name)

@@ -139,6 +139,9 @@ func (d *describer) symbol(n *lang.Node, in scope) description {
 	if band, ok := lang.FindBand(n.Text); ok {
 		return describeSource(band.Phrase, strings.ReplaceAll(band.Phrase, " ", "_"))
 	}
+	if n.Text == lang.MotionBand {
+		return describeSource("motion", "motion")
+	}
 	if view, dimension, ok := lang.SplitView(n.Text); ok && p.Visual(dimension) != nil {
 		return d.view(view, dimension)
 	}
