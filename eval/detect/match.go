@@ -74,6 +74,7 @@ func (l Labels) nearest(objects []int, at image.Point) int {
 type Finding struct {
 	Labels
 	Confidence float64 // of its highest peak, whether or not that is a detection
+	Blank      bool    // it has no detection at any threshold
 	Matches    []int   // for each detection, the object that it found, or Wrong
 	Overlap    float64 // of box and object's box, as intersection over union, summed over the objects found
 
@@ -101,7 +102,7 @@ func (f Finding) Mistakes() int { return len(f.Objects) + len(f.Matches) - 2*f.R
 // Match detects the targets in the map, and matches them greedily to the photo's objects, the most confident first.
 // A detection on an ignored pixel is left out.
 func (e Example) Match(c *lang.Calibration) Finding {
-	f := Finding{Labels: e.Labels, Confidence: Confidence(c, e.highest())}
+	f := Finding{Labels: e.Labels, Confidence: Confidence(c, e.highest()), Blank: e.Cells.IsConstant()}
 	for _, d := range e.Detect(c) {
 		if e.Ignore.Contains(d.Pixel()) {
 			continue
