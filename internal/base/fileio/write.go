@@ -53,13 +53,7 @@ func Write(path string, content Content) error {
 
 // Replace is [Write] for a file that is meant to be read and then written again, such as a checkpoint.
 func Replace(path string, content Content) error {
-	var err error
-	if isStream(path) {
-		err = appendTo(path, content)
-	} else {
-		err = publish(path, content, os.Rename)
-	}
-	return finish(path, err)
+	return finish(path, publish(path, content, os.Rename))
 }
 
 // Create is [Write] for a file that must be new. Of processes that race
@@ -86,15 +80,15 @@ func finish(path string, err error) error {
 
 // publish writes a draft, and then gives it its name.
 func publish(path string, content Content, name func(draft, target string) error) error {
-	draft, target, err := begin(path)
+	draft, err := newDraft(path)
 	if err != nil {
 		return err
 	}
-	defer os.Remove(draft.Name())
-	if err := errors.Join(buffered(draft, content), draft.Sync(), draft.Close()); err != nil {
+	defer draft.Discard()
+	if err := buffered(draft.File, content); err != nil {
 		return err
 	}
-	return name(draft.Name(), target)
+	return draft.publish(name)
 }
 
 func linkNew(draft, target string) error {
@@ -133,18 +127,6 @@ func standardStream(path string) *os.File {
 		return os.Stderr
 	}
 	return nil
-}
-
-func appendTo(path string, content Content) error {
-	// Opened again, a standard stream would have a position of its own, and the process's other output would overwrite this.
-	if f := standardStream(path); f != nil {
-		return buffered(f, content)
-	}
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
-	if err != nil {
-		return err
-	}
-	return errors.Join(buffered(f, content), f.Close())
 }
 
 func buffered(f *os.File, content Content) error {
