@@ -53,9 +53,10 @@ var specialForms = [...]SpecialForm{
 		header:  1,
 	},
 	{
-		Name:     "ads",
-		Usage:    "(ads NAME :sets paper :size 640 (EVO_O TREE) (EVO_C TREE) (EFI TREE))",
-		Summary:  "Defines an artificial dorsal stream. Each tree is checked against its set.",
+		Name:  "ads",
+		Usage: "(ads NAME :sets paper :size 640 (EVO_O TREE) (EVO_C TREE) (EFI TREE))",
+		Summary: "Defines an artificial dorsal stream. Each tree is checked against its set. " +
+			`With trees such as (EFI_cell :class "cell" TREE) in place of the EFI, it outlines.`,
 		Example:  "(ads magenta (EVO_C I_m) (EFI (G1 CM_C)))",
 		TopLevel: true,
 		header:   1,

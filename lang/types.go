@@ -15,6 +15,7 @@ const (
 	SetsType    Type = "sets"
 	RecipeType  Type = "recipe"
 	PathType    Type = "scan path"
+	ObjectsType Type = "objects"
 	TableType   Type = "table"
 	PictureType Type = "picture"
 	NothingType Type = "nothing"
@@ -67,7 +68,7 @@ func (t Type) Phrase() string {
 		return "a list of " + strings.TrimSuffix(string(element), "s") + "s"
 	}
 	switch t {
-	case NothingType, SetsType:
+	case NothingType, SetsType, ObjectsType:
 		return string(t)
 	case ImageType:
 		return "an image"

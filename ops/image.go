@@ -68,10 +68,11 @@ func (im *Image) channels() [][]uint16 {
 	case len(im.Extra) == 0 && len(im.R) > 0 && &im.R[0] == &im.G[0] && &im.R[0] == &im.B[0]:
 		return [][]uint16{im.R}
 	}
-	return im.allPlanes()
+	return im.AllPlanes()
 }
 
-func (im *Image) allPlanes() [][]uint16 { return append([][]uint16{im.R, im.G, im.B}, im.Extra...) }
+// AllPlanes returns the red, green and blue planes, and then the extra ones.
+func (im *Image) AllPlanes() [][]uint16 { return append([][]uint16{im.R, im.G, im.B}, im.Extra...) }
 
 // Bytes returns the memory that the image takes, at most.
 func (im *Image) Bytes() int64 {
@@ -84,7 +85,7 @@ func (im *Image) Bytes() int64 {
 
 // Channel returns, in 0..1, the file's channel n, where the extra ones count from 4. It reports whether there is one.
 func (im *Image) Channel(n int) (Map, bool) {
-	planes := im.allPlanes()
+	planes := im.AllPlanes()
 	if n < 1 || n > len(planes) {
 		return Map{}, false
 	}

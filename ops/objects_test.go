@@ -65,7 +65,8 @@ func TestDistanceIsExact(t *testing.T) {
 
 func TestAHoleIsClosedByCornersAndOpenToTheBorder(t *testing.T) {
 	const picture = ".#..#.# #o#.### .#..... ...###. ...#o#. ...###."
-	if got := drawn(picture, "#").Filled(); !slices.Equal(got.Runs, drawn(picture, "#o").Runs) {
+	mask := drawn(picture, "#")
+	if got := ops.FillHoles(mask.Size(), []ops.Mask{mask})[0]; !slices.Equal(got.Runs, drawn(picture, "#o").Runs) {
 		t.Errorf("got %v", got)
 	}
 }

@@ -1,5 +1,10 @@
 package ops
 
+import (
+	"image"
+	"slices"
+)
+
 // A Connectivity says which pixels are neighbours.
 type Connectivity int32
 
@@ -84,5 +89,37 @@ func (m Mask) Holes() (holes []Mask) {
 	return holes
 }
 
-// Filled returns the mask with its holes filled.
-func (m Mask) Filled() Mask { return Union(m.Size(), append(m.Holes(), m)...) }
+// FillHoles gives each of some masks, which share no pixel, the holes of their union that it alone borders.
+func FillHoles(size image.Point, masks []Mask) []Mask {
+	runs, owners := Interleave(masks)
+	added := make([][]Run, len(masks))
+	for _, hole := range Merge(size, slices.Clone(runs)).Holes() {
+		if owner, alone := soleNeighbour(hole, runs, owners); alone {
+			added[owner] = append(added[owner], hole.Runs...)
+		}
+	}
+	filled := slices.Clone(masks)
+	for i, more := range added {
+		if more != nil {
+			filled[i] = Merge(size, append(more, masks[i].Runs...))
+		}
+	}
+	return filled
+}
+
+// soleNeighbour returns an owner of the runs beside a hole, and whether there is no other.
+func soleNeighbour(hole Mask, runs []Run, owners []int) (owner int, alone bool) {
+	owner = -1
+	for _, r := range hole.Runs {
+		for _, beside := range [...]Run{{r.Y - 1, r.X0, r.X1}, {r.Y, r.X0 - 1, r.X1 + 1}, {r.Y + 1, r.X0, r.X1}} {
+			first, end := Crossing(runs, beside)
+			for _, other := range owners[first:end] {
+				if owner >= 0 && other != owner {
+					return owner, false
+				}
+				owner = other
+			}
+		}
+	}
+	return owner, true
+}

@@ -24,7 +24,7 @@ func (r *Resampler) applyToImage(dst, src *Image) {
 	if r.gainsRows() {
 		fill = r.enlargePlanes
 	}
-	to, from := dst.allPlanes(), src.allPlanes()
+	to, from := dst.AllPlanes(), src.AllPlanes()
 	parallel.Rows(len(to)*r.effort(), dst.H, func(y0, y1 int) { fill(to, from, y0, y1) })
 	dst.stored, dst.givenRange, dst.lacksBlue = src.stored, src.givenRange, src.lacksBlue
 }

@@ -120,3 +120,24 @@ func Above[T float32 | uint8](size image.Point, plane []T, floor T) Mask {
 	}
 	return mask
 }
+
+// Interleave returns the runs of all the masks in row order, and the mask of each.
+func Interleave(masks []Mask) (runs []Run, owners []int) {
+	type owned struct {
+		Run
+		owner int
+	}
+	var all []owned
+	for i, mask := range masks {
+		for _, r := range mask.Runs {
+			all = append(all, owned{r, i})
+		}
+	}
+	slices.SortFunc(all, func(a, b owned) int { return a.Compare(b.Run) })
+	runs, owners = make([]Run, len(all)), make([]int, len(all))
+	for k, r := range all {
+		runs[k] = r.Run
+		owners[k] = r.owner
+	}
+	return runs, owners
+}

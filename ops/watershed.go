@@ -9,21 +9,28 @@ import (
 // from markers: the seeds grow into their 8 neighbours, the highest pixel first, and the earliest among equals.
 // heights is a plane of the mask's size. Parts of the mask with no seed are dropped.
 func Watershed(mask, seeds Mask, heights []uint8) (objects []Mask) {
-	f := flood{heights: heights}
+	f := NewFlood(seeds, heights)
 	for _, part := range mask.Parts() {
-		switch own := part.Intersect(seeds).Parts(); len(own) {
-		case 0:
-		case 1:
-			objects = append(objects, part)
-		default:
-			objects = append(objects, f.divide(part, own)...)
-		}
+		objects = append(objects, f.Part(part)...)
 	}
 	return objects
 }
 
-// A flood works within the box of one part at a time, with a rim of one pixel.
-type flood struct {
+// NewFlood prepares a [Watershed] of one connected mask after another.
+func NewFlood(seeds Mask, heights []uint8) *Flood { return &Flood{seeds: seeds, heights: heights} }
+
+// Part returns the objects of an 8-connected mask.
+func (f *Flood) Part(mask Mask) []Mask {
+	seeds := mask.Intersect(f.seeds).Parts()
+	if len(seeds) <= 1 {
+		return slices.Repeat([]Mask{mask}, len(seeds))
+	}
+	return f.divide(mask, seeds)
+}
+
+// A Flood works within the box of one part at a time, with a rim of one pixel. It is not safe for concurrent use.
+type Flood struct {
+	seeds   Mask
 	heights []uint8
 	box     image.Rectangle
 	states  []int32      // over the box; all outside between parts
@@ -33,11 +40,11 @@ type flood struct {
 // A pixel's state is outside, or its seed's number from 1. Until a seed reaches it, it is −1 − height.
 const outside = 0
 
-func (f *flood) place(r Run) int { return (int(r.Y)-f.box.Min.Y)*f.box.Dx() + int(r.X0) - f.box.Min.X }
+func (f *Flood) place(r Run) int { return (int(r.Y)-f.box.Min.Y)*f.box.Dx() + int(r.X0) - f.box.Min.X }
 
-func (f *flood) statesOf(r Run) []int32 { return f.states[f.place(r):][:r.X1-r.X0] }
+func (f *Flood) statesOf(r Run) []int32 { return f.states[f.place(r):][:r.X1-r.X0] }
 
-func (f *flood) divide(part Mask, seeds []Mask) []Mask {
+func (f *Flood) divide(part Mask, seeds []Mask) []Mask {
 	f.box = part.Bounds().Inset(-1)
 	if area := f.box.Dx() * f.box.Dy(); area > len(f.states) {
 		f.states = make([]int32, area)
@@ -60,14 +67,14 @@ func (f *flood) divide(part Mask, seeds []Mask) []Mask {
 }
 
 // claim gives a free pixel to a seed, queues it, and returns its height.
-func (f *flood) claim(at, seed int32) int {
+func (f *Flood) claim(at, seed int32) int {
 	height := uint8(-1 - f.states[at])
 	f.states[at] = seed
 	f.queues[height] = append(f.queues[height], at)
 	return int(height)
 }
 
-func (f *flood) spread() {
+func (f *Flood) spread() {
 	w := int32(f.box.Dx())
 	steps := [...]int32{-w, -1, 1, w, -w - 1, -w + 1, w - 1, w + 1}
 	var taken [len(f.queues)]int
@@ -89,7 +96,7 @@ func (f *flood) spread() {
 }
 
 // collect returns each seed's pixels, and clears their states.
-func (f *flood) collect(part Mask, seeds int) []Mask {
+func (f *Flood) collect(part Mask, seeds int) []Mask {
 	objects := slices.Repeat([]Mask{{W: part.W, H: part.H}}, seeds)
 	for _, r := range part.Runs {
 		states := f.statesOf(r)

@@ -151,6 +151,11 @@ func (r *repl) wordArticle(name string) (a article, ok bool) {
 		a = article{heading: "a tree of an ads", summary: "It makes the map of one visual dimension from the bands."}
 	case name == lang.EFI:
 		a = article{heading: "a tree of an ads", summary: "It joins the conspicuity maps into the saliency map."}
+	case strings.HasPrefix(name, lang.PixelPrefix):
+		a.heading = "a tree of an ads that outlines"
+		a.summary = "It lies on the pixel grid, and may name earlier trees. With a :class it gives that class's chance."
+		a.body = lang.ClassOptions(name).Usage()
+		a.example = `(ads red :sets extended (EFI_red :class "red" :least-area 50 (* 2 I_m I_y))) (outline red)`
 	default:
 		return a, false
 	}

@@ -117,7 +117,8 @@ func (r *repl) showList(ctx context.Context, list eval.List, took string) error 
 }
 
 func hasPicture(t lang.Type) bool {
-	return t == lang.MapType || t == lang.ImageType || t == lang.PathType || t == lang.PictureType
+	return t == lang.MapType || t == lang.ImageType || t == lang.PathType || t == lang.PictureType ||
+		t == lang.ObjectsType
 }
 
 // brief says on one line what a name stands for.

@@ -9,8 +9,6 @@ import (
 	"dorsal/internal/app/action"
 	"dorsal/internal/app/builtin"
 	"dorsal/internal/base/text"
-	"dorsal/internal/data/label"
-	"dorsal/lang"
 )
 
 func (a *app) attendCommand() *cobra.Command {
@@ -20,12 +18,9 @@ func (a *app) attendCommand() *cobra.Command {
 	var params eval.Params
 	builtin.DeclareScan(&params, &r.Scan)
 	builtin.DeclareThreshold(&params, &r.Scan)
-	builtin.DeclareRange(&params, &r.Range)
-	format := lang.Option("format", "write what is found as labels, to standard output or to -o")
-	params.Text(&r.Labels.Format, format.OneOf(action.CSV, action.COCO, action.COCOResults, action.YOLO))
-	class := lang.Option("class", "the name that --format gives the targets", lang.StringType)
-	params.Text(&r.Labels.Class, class.Or(lang.Str(label.DefaultClass)))
-	params.Path(&r.Labels.IDs, lang.Option("labels", "the COCO file whose ids --format takes", lang.StringType))
+	declareBatch(&params, &r.Batch, "write what is found as labels, to standard output or to -o")
+	builtin.DeclareClasses(&params, &r.Classes,
+		"the name that --format gives the targets, by default target; of an outliner, a class to report")
 
 	c := command{
 		use: "attend PROGRAM IMAGE_OR_FOLDER…", least: 2, most: unlimited, params: params,
@@ -36,22 +31,13 @@ func (a *app) attendCommand() *cobra.Command {
 			"dorsal attend signs.dorsal photos/ --all --format coco -o labels.json",
 		},
 	}
-	cmd := a.command(c, func(ctx context.Context, args []string) (err error) {
-		switch {
-		case r.Labels.IDs != "" && r.Labels.Format != action.COCO && r.Labels.Format != action.COCOResults:
-			return usageErrorf("--labels gives the ids for --format coco or coco-results")
-		case r.Labels.Format == "":
+	cmd := a.command(c, func(ctx context.Context, args []string) error {
+		if r.Labels.Format == "" {
 			r.Overlays = output
-		case asJSON:
-			return usageErrorf("give either --json or --format, not both")
-		case r.Labels.Format == action.YOLO && output == "":
-			return usageErrorf("--format yolo writes a file for each image: name their folder with -o")
-		default:
+		} else {
 			r.Labels.Path = output
 		}
-		r.Inputs = args[1:]
-		r.Program, err = eval.LoadProgram(args[0])
-		if err != nil {
+		if err := openBatch(&r.Batch, args, asJSON); err != nil {
 			return err
 		}
 		return a.attend(ctx, r, asJSON)
@@ -62,6 +48,8 @@ func (a *app) attendCommand() *cobra.Command {
 		"draw the fixations on the image, in `FILE`; with --format, where the labels go")
 	flags.StringVar(&r.Maps, "map", "", "save the saliency at the image's size to `FILE` (.png or .npy)")
 	flags.StringVar(&r.Cells, "cells", "", "save the saliency map itself to `FILE` (.npy)")
+	flags.StringVar(&r.Confidences, "confidence", "",
+		"save the chance of a target at each pixel, not stretched, to `FILE` (.png or .npy)")
 	flags.BoolVar(&asJSON, "json", false, "print a line of JSON for each image")
 	return cmd
 }
@@ -84,11 +72,5 @@ func (a *app) attend(ctx context.Context, r action.AttendRequest, asJSON bool) e
 		}
 		return a.Show(builtin.Path{ScanPath: path})
 	})
-	if err == nil && asLabels && r.Labels.Path == "" {
-		err = r.Labels.Content(&result.Labels)(a.Out)
-	}
-	if err == nil && result.Failed > 0 {
-		return errReported
-	}
-	return err
+	return a.finishBatch(r.Labels, result, err)
 }

@@ -13,6 +13,7 @@ import (
 	"dorsal/internal/app/builtin"
 	"dorsal/internal/app/console"
 	"dorsal/internal/base/text"
+	"dorsal/internal/render/draw"
 )
 
 func (a *app) scoreCommand() *cobra.Command {
@@ -35,6 +36,8 @@ func (a *app) scoreCommand() *cobra.Command {
 		table, err := action.Score(ctx, a.Env(), r)
 		return cmp.Or(a.printTable(table, asJSON), err)
 	})
+	cmd.Flags().StringVarP(&r.Sheet, "output", "o", "",
+		"draw an outliner's worst photos in `FILE`: "+draw.MistakesLegend)
 	cmd.Flags().StringVar(&r.PerImage, "per-image", "", "write a row for each photo to the CSV `FILE`")
 	addTableFlags(cmd, &asJSON)
 	return cmd

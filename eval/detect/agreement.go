@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"dorsal/internal/base/lists"
 	"dorsal/ops"
 )
 
@@ -66,6 +67,14 @@ func (a Agreement) meanOf(measure func(Overlap) float64) float64 {
 	return sum / float64(labelled)
 }
 
+// WrongPixels counts those that were missed and those that were added. One of the wrong class is both.
+func (a Agreement) WrongPixels() (wrong int) {
+	for _, o := range a.Pixels {
+		wrong += o.Found + o.Labelled - 2*o.Both
+	}
+	return wrong
+}
+
 // ObjectF1 returns the F1 of the objects that match.
 func (a Agreement) ObjectF1() float64 { return a.Objects.Dice() }
 
@@ -110,7 +119,7 @@ func MasksByClass(objects []Object) map[string]ops.Mask {
 
 // matchByOverlap reports whether each found object matches a labelled one. The found ones do not overlap each other.
 func matchByOverlap(found, labelled []Object) []bool {
-	runs, owners := sortedRuns(found)
+	runs, owners := ops.Interleave(lists.Map(found, func(o Object) ops.Mask { return o.Mask }))
 	matches := make([]bool, len(found))
 	shared := map[int]int{}
 	for _, o := range labelled {
@@ -129,24 +138,4 @@ func matchByOverlap(found, labelled []Object) []bool {
 		}
 	}
 	return matches
-}
-
-// sortedRuns returns the runs of all the objects in row order, and the object of each.
-func sortedRuns(objects []Object) (runs []ops.Run, owners []int) {
-	type owned struct {
-		ops.Run
-		owner int
-	}
-	var all []owned
-	for i, o := range objects {
-		for _, r := range o.Mask.Runs {
-			all = append(all, owned{r, i})
-		}
-	}
-	slices.SortFunc(all, func(a, b owned) int { return a.Compare(b.Run) })
-	for _, r := range all {
-		runs = append(runs, r.Run)
-		owners = append(owners, r.owner)
-	}
-	return runs, owners
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"dorsal/internal/base/lists"
 	"dorsal/ops"
 )
 
@@ -31,29 +32,19 @@ func (o Outline) Detection() Detection {
 
 // Detections returns those of some outlines, the most confident first.
 func Detections(outlines []Outline) []Detection {
-	found := make([]Detection, len(outlines))
-	for k, i := range byConfidence(outlines) {
-		found[k] = outlines[i].Detection()
-	}
-	return found
+	return lists.Map(byConfidence(outlines), Outline.Detection)
 }
 
-// byConfidence returns the indices of the outlines, the most confident first.
-func byConfidence(outlines []Outline) []int {
-	order := make([]int, len(outlines))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int {
-		return cmp.Compare(outlines[b].Confidence, outlines[a].Confidence)
-	})
-	return order
+func byConfidence(outlines []Outline) []Outline {
+	sorted := slices.Clone(outlines)
+	slices.SortStableFunc(sorted, func(a, b Outline) int { return cmp.Compare(b.Confidence, a.Confidence) })
+	return sorted
 }
 
 // MatchOutlines is [Example.Match] for an outliner's objects, each of which can match only a label of its own class.
 // The finding's confidence is that of the most confident, and it has their [Agreement] too.
 func (l Labels) MatchOutlines(outlines []Outline) Finding {
-	found := slices.DeleteFunc(Detections(outlines), func(d Detection) bool { return l.Ignore.Contains(d.Pixel()) })
+	found := lists.Map(l.counted(outlines), Outline.Detection)
 	f := Finding{Labels: l, Agreement: new(l.Compare(outlines))}
 	taken := make([]bool, len(l.Objects))
 	for k, holders := range l.holders(found) {
@@ -73,18 +64,20 @@ func (l Labels) MatchOutlines(outlines []Outline) Finding {
 
 // holders returns, for each detection, the objects that hold its pixel. No two detections share a pixel.
 func (l Labels) holders(found []Detection) [][]int {
-	dots := make([]Object, len(found))
+	dots := make([]ops.Mask, len(found))
 	for k, d := range found {
 		at := d.Pixel()
-		dots[k].Mask.Runs = []ops.Run{{Y: int32(at.Y), X0: int32(at.X), X1: int32(at.X + 1)}}
+		dots[k].Runs = []ops.Run{{Y: int32(at.Y), X0: int32(at.X), X1: int32(at.X + 1)}}
 	}
-	runs, owners := sortedRuns(dots)
+	runs, owners := ops.Interleave(dots)
 	holders := make([][]int, len(found))
 	for i, o := range l.Objects {
-		for _, r := range o.Mask.Runs {
-			first, end := ops.Crossing(runs, r)
+		for y := o.Box.Min.Y; y < o.Box.Max.Y; y++ {
+			first, end := ops.Crossing(runs, ops.Run{Y: int32(y), X0: int32(o.Box.Min.X), X1: int32(o.Box.Max.X)})
 			for _, k := range owners[first:end] {
-				holders[k] = append(holders[k], i)
+				if o.holds(found[k].Pixel()) {
+					holders[k] = append(holders[k], i)
+				}
 			}
 		}
 	}

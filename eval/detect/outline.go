@@ -18,6 +18,13 @@ type Outline struct {
 	Confidence float64 // the mean chance over it
 }
 
+// WithMask returns an outline of the same class and confidence, with other pixels.
+func (o Outline) WithMask(mask ops.Mask) Outline {
+	o.Mask = mask
+	o.Box = mask.Bounds()
+	return o
+}
+
 // A Segmentation says which class each pixel of a photo belongs to, and holds what is needed to part them into objects.
 type Segmentation struct {
 	size    image.Point
@@ -100,12 +107,10 @@ func (s *Segmentation) Candidates(classes []lang.Class) (found []Outline) {
 		default:
 			parts = ops.Watershed(mask, seeds, s.cores)
 		}
+		like := Outline{Object: Object{Class: classes[i].Name}, Number: classes[i].Number}
 		for _, part := range parts {
-			found = append(found, Outline{
-				Object:     Object{Class: classes[i].Name, Box: part.Bounds(), Mask: part},
-				Number:     classes[i].Number,
-				Confidence: ops.MeanOver(part, s.chances) / math.MaxUint16,
-			})
+			like.Confidence = ops.MeanOver(part, s.chances) / math.MaxUint16
+			found = append(found, like.WithMask(part))
 		}
 	}
 	SortOutlines(found)
@@ -116,8 +121,6 @@ func (s *Segmentation) Candidates(classes []lang.Class) (found []Outline) {
 func SortOutlines(outlines []Outline) {
 	slices.SortFunc(outlines, func(a, b Outline) int { return a.Mask.Runs[0].Compare(b.Mask.Runs[0]) })
 }
-
-func (s *Segmentation) index(r ops.Run) int { return int(r.Y)*s.size.X + int(r.X0) }
 
 // Keep returns the outlines that have their class's least area and confidence.
 func Keep(candidates []Outline, classes []lang.Class, pixelArea float64) (kept []Outline) {
@@ -148,29 +151,10 @@ func (s *Segmentation) masks(classes []lang.Class) []ops.Mask {
 	if !slices.ContainsFunc(classes, func(c lang.Class) bool { return c.FillHoles }) {
 		return masks
 	}
-	for _, hole := range target.Holes() {
-		if i, ok := s.surrounding(hole); ok && classes[i].FillHoles {
-			masks[i].Runs = append(masks[i].Runs, hole.Runs...)
+	for i, filled := range ops.FillHoles(s.size, masks) {
+		if classes[i].FillHoles {
+			masks[i] = filled
 		}
-	}
-	for i := range masks {
-		masks[i] = ops.Merge(s.size, masks[i].Runs)
 	}
 	return masks
-}
-
-// surrounding returns the index of the class around a hole, and whether no other class borders it.
-func (s *Segmentation) surrounding(hole ops.Mask) (int, bool) {
-	class := s.classes[s.index(hole.Runs[0])-1]
-	isOther := func(c uint8) bool { return c != 0 && c != class }
-	for _, r := range hole.Runs {
-		at := s.index(r)
-		length := int(r.X1 - r.X0)
-		if isOther(s.classes[at-1]) || isOther(s.classes[at+length]) ||
-			slices.ContainsFunc(s.classes[at-s.size.X:][:length], isOther) ||
-			slices.ContainsFunc(s.classes[at+s.size.X:][:length], isOther) {
-			return 0, false
-		}
-	}
-	return int(class) - 1, true
 }

@@ -50,6 +50,15 @@ type Value struct {
 // MapValue returns a map that lies on a grid of its own size.
 func MapValue(m ops.Map) Value { return Value{Map: m, Grid: Grid{m.Size(), 1}} }
 
+// Covering returns a new map of some size, which covers the same picture as a map on any level.
+func (v Value) Covering(size image.Point) ops.Map {
+	out := ops.NewMap(size.X, size.Y)
+	scale := ops.Stretching(v.Grid.Base, size)
+	spacing := float64(int(1) << (v.Grid.Level - 1))
+	ops.Resample(out, v.Map, ops.Scale{X: scale.X / spacing, Y: scale.Y / spacing})
+	return out
+}
+
 // ImageValue returns an image as a value.
 func ImageValue(im *ops.Image) Value { return Value{Image: im, Grid: Grid{im.Size(), 1}} }
 

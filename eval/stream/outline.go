@@ -71,6 +71,15 @@ func (p Photo) workingSize(program *lang.Program) image.Point {
 	return image.Pt(frame.W, frame.H)
 }
 
+// Fitted returns a map of the photo's shape at the photo's size.
+func (p Photo) Fitted(m ops.Map) (ops.Map, error) {
+	if !hasShape(m, p.Size) {
+		const format = "the map is %d × %d, which is not the shape of %s, %d × %d"
+		return m, fmt.Errorf(format, m.W, m.H, p.Name, p.Size.X, p.Size.Y)
+	}
+	return m.Resize(p.Size.X, p.Size.Y), nil
+}
+
 func outlinesOf(s *detect.Segmentation, classes []lang.Class, size, working image.Point) *Outlines {
 	scale := ops.Stretching(size, working)
 	return &Outlines{size, lang.Chosen(classes), s.Outlines(classes, scale.X*scale.Y)}

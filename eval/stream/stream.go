@@ -120,7 +120,7 @@ func (a *Attention) Map() ops.Map {
 		src.Map = ops.NewMap(src.W, src.H)
 		ops.Stretch(src.Map, a.Raw.Map)
 	}
-	return a.atOwnSize(src)
+	return src.Covering(a.Size)
 }
 
 // Confidence returns the chance of a target at each of the image's pixels. It means the same in every image.
@@ -136,15 +136,7 @@ func (a *Attention) Confidence() (ops.Map, error) {
 	for i, height := range a.unstretched.Pix {
 		cells.Pix[i] = float32(detect.Confidence(a.program.Calibration, height))
 	}
-	return a.atOwnSize(cells), nil
-}
-
-func (a *Attention) atOwnSize(src plan.Value) ops.Map {
-	out := ops.NewMap(a.Size.X, a.Size.Y)
-	scale := ops.Stretching(src.Grid.Base, a.Size)
-	spacing := float64(int(1) << (src.Grid.Level - 1))
-	ops.Resample(out, src.Map, ops.Scale{X: scale.X / spacing, Y: scale.Y / spacing})
-	return out
+	return cells.Covering(a.Size), nil
 }
 
 // A Fixation is one step of a scan path, in the image's own pixels, whose centres are whole numbers.

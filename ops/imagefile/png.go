@@ -46,11 +46,15 @@ func EncodePNG(w io.Writer, picture image.Image) error {
 	switch p := picture.(type) {
 	case *image.Gray:
 		if !p.Rect.Empty() {
-			return writePNG(w, size, 1, func(dst []byte, y int) { copy(dst, p.Pix[y*p.Stride:]) })
+			return writePNG(w, size, 1, 8, func(dst []byte, y int) { copy(dst, p.Pix[y*p.Stride:]) })
+		}
+	case *image.Gray16:
+		if !p.Rect.Empty() {
+			return writePNG(w, size, 1, 16, func(dst []byte, y int) { copy(dst, p.Pix[y*p.Stride:]) })
 		}
 	case *image.RGBA:
 		if !p.Rect.Empty() && p.Opaque() {
-			return writePNG(w, size, 3, func(dst []byte, y int) { dropAlpha(dst, p.Pix[y*p.Stride:]) })
+			return writePNG(w, size, 3, 8, func(dst []byte, y int) { dropAlpha(dst, p.Pix[y*p.Stride:]) })
 		}
 	}
 	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, picture)
@@ -64,9 +68,9 @@ func dropAlpha(dst, src []byte) {
 
 // writePNG is several times quicker than package png, which tries five filters
 // on every row, on one core. This always subtracts the row above.
-func writePNG(w io.Writer, size image.Point, channels int, fetch func(dst []byte, y int)) error {
+func writePNG(w io.Writer, size image.Point, channels, bits int, fetch func(dst []byte, y int)) error {
 	const filterUp, zlibHeader = 2, "\x78\x01"
-	stride := 1 + size.X*channels
+	stride := 1 + size.X*channels*bits/8
 	filtered := make([]byte, stride*size.Y)
 	parallel.Rows(size.X, size.Y, func(y0, y1 int) {
 		row, above := make([]byte, stride-1), make([]byte, stride-1)
@@ -82,7 +86,7 @@ func writePNG(w io.Writer, size image.Point, channels int, fetch func(dst []byte
 	})
 	pieces, err := deflate(filtered)
 	header := binary.BigEndian.AppendUint64(nil, uint64(size.X)<<32|uint64(size.Y))
-	out := appendChunk([]byte("\x89PNG\r\n\x1a\n"), "IHDR", append(header, 8, byte(channels-1), 0, 0, 0))
+	out := appendChunk([]byte("\x89PNG\r\n\x1a\n"), "IHDR", append(header, byte(bits), byte(channels-1), 0, 0, 0))
 	checksum := binary.BigEndian.AppendUint32(nil, adler32.Checksum(filtered))
 	for _, piece := range slices.Concat([][]byte{[]byte(zlibHeader)}, pieces, [][]byte{checksum}) {
 		out = appendChunk(out, "IDAT", piece)

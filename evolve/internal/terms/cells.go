@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"dorsal/evolve/internal/fit"
-	"dorsal/internal/data/region"
 	"dorsal/ops"
 	"dorsal/ops/focus"
 )
@@ -43,7 +42,7 @@ func (e example) shows(cell int) bool {
 
 // bag returns an object's cells. The prior favours those that it fills, and those near its middle.
 func (e example) bag(mask ops.Mask, weight float64) fit.Object {
-	box := region.Bounds(mask)
+	box := mask.Bounds()
 	var total, most float32
 	var priors []float32
 	for cell, pixels := range focus.CountPixels(mask, e.frame) {

@@ -43,6 +43,7 @@ func (il illustrator) pictures(
 	}
 	slices.SortStableFunc(order, func(a, b int) int {
 		return cmp.Or(
+			cmp.Compare(outcomes[a].Merit, outcomes[b].Merit),
 			cmp.Compare(outcomes[b].FalseDetections, outcomes[a].FalseDetections),
 			cmp.Compare(outcomes[a].Fitness, outcomes[b].Fitness),
 		)
@@ -50,7 +51,11 @@ func (il illustrator) pictures(
 	picture := func(kind string, i int, paint func(*Look) (image.Image, error)) report.Picture {
 		file, err := il.file(ctx, run, fmt.Sprintf("%s-%d.jpg", kind, i+1), i, paint)
 		failure = cmp.Or(failure, err)
-		return report.Picture{Photo: photos[i].Name, FalseDetections: int(outcomes[i].FalseDetections), File: file}
+		p := report.Picture{Photo: photos[i].Name, FalseDetections: int(outcomes[i].FalseDetections), File: file}
+		if run.Test.IsOfOutliner() {
+			p.Caption = fmt.Sprintf("%s %.3f", run.Test.MeritName(), outcomes[i].Merit)
+		}
+		return p
 	}
 	all.Steps = picture("steps", order[len(order)-1], func(look *Look) (image.Image, error) {
 		steps, err := explain(ctx, run.Program, look, ExplainOptions{})
@@ -60,7 +65,13 @@ func (il illustrator) pictures(
 		return steps.Picture, nil
 	})
 	for _, i := range order[:min(len(order), maxMisses)] {
-		if misses := int(outcomes[i].FalseDetections); misses > 0 {
+		switch misses := int(outcomes[i].FalseDetections); {
+		case run.Test.IsOfOutliner() && outcomes[i].Merit < 1:
+			painter := newMistakePainter(run.Program, photos, run.Test)
+			all.Misses = append(all.Misses, picture("miss", i, func(look *Look) (image.Image, error) {
+				return painter.paint(look, photos[i])
+			}))
+		case !run.Test.IsOfOutliner() && misses > 0:
 			all.Misses = append(all.Misses, picture("miss", i, func(look *Look) (image.Image, error) {
 				return missPicture(look, photos[i], min(misses, shownAttempts)), nil
 			}))

@@ -45,7 +45,7 @@ func LookAt(ctx context.Context, r LookRequest) (*Look, error) {
 		return nil, fmt.Errorf("%s: %w", photo.Name, err)
 	}
 	look.RangeWarning = stream.RangeWarning(r.Program.Program, look.Image)
-	if look.Saliency.IsConstant() {
+	if look.Saliency.IsConstant() && !r.Program.Program.IsOutliner() { // whose map is flat where it finds nothing
 		look.Blank, err = stream.WhyBlank(ctx, r.Program.Program, photo)
 	}
 	return look, err
@@ -97,6 +97,7 @@ func (p *ScanPath) Overlay(box image.Point) (image.Image, error) {
 // MarshalJSON gives the line that attend --json prints.
 func (p *ScanPath) MarshalJSON() ([]byte, error) {
 	type fixation struct {
+		Class      string   `json:"class,omitempty"`
 		X          float64  `json:"x"`
 		Y          float64  `json:"y"`
 		Saliency   float32  `json:"saliency"`
@@ -105,8 +106,7 @@ func (p *ScanPath) MarshalJSON() ([]byte, error) {
 	}
 	fixations := []fixation{}
 	for _, f := range p.Fixations {
-		box := [4]int{f.Box.Min.X, f.Box.Min.Y, f.Box.Max.X, f.Box.Max.Y}
-		fixations = append(fixations, fixation{f.X, f.Y, f.Saliency, f.Confidence, box})
+		fixations = append(fixations, fixation{f.Class, f.X, f.Y, f.Saliency, f.Confidence, corners(f.Box)})
 	}
 	return json.Marshal(struct {
 		Image     string     `json:"image"`

@@ -94,6 +94,17 @@ func (p *photoOutputs) add(ctx context.Context, path string, t lang.Type, extens
 	return files, p.claim(ctx, files, purpose)
 }
 
+// addTable plans one file of text for all the photos, unless path is empty.
+func (p *photoOutputs) addTable(ctx context.Context, path, purpose string) error {
+	if path == "" {
+		return nil
+	}
+	if err := CheckFormat(lang.TableType, path); err != nil {
+		return err
+	}
+	return p.claim(ctx, []string{path}, func(int) string { return purpose })
+}
+
 func (p *photoOutputs) claim(ctx context.Context, files []string, purpose func(i int) string) error {
 	for i, file := range files {
 		if err := p.outputs.Claim(file, purpose(i)); err != nil {

@@ -39,7 +39,7 @@ func writeReport(ctx context.Context, env Env, st *study.Study) (*ReportResult, 
 	}
 	data := sync.OnceValues(func() (study.Data, error) { return st.OpenData(ctx, regenerate) })
 	var noBaselines error
-	if len(results.Baselines) == 0 {
+	if len(results.Baselines) == 0 && !results.OnlyOutlines() {
 		var d study.Data
 		d, noBaselines = data()
 		if noBaselines == nil {
@@ -69,7 +69,9 @@ func reportRun(ctx context.Context, env Env, e *EvolveResult, train, test *datas
 	}
 	data := study.Data{Train: train, Test: test, Bands: env.Bands}
 	var noBaselines error
-	_, results.Baselines, noBaselines = study.Baselines(ctx, data, env.Memory)
+	if !results.OnlyOutlines() {
+		_, results.Baselines, noBaselines = study.Baselines(ctx, data, env.Memory)
+	}
 	il := illustrator{data: func() (study.Data, error) { return data, nil }}
 	page, err := illustrated(ctx, env, results, il, noBaselines).Page()
 	if err := cmp.Or(context.Cause(ctx), err); err != nil {

@@ -25,6 +25,9 @@ func Extension(file string) string {
 	return strings.ToLower(strings.TrimPrefix(filepath.Ext(file), "."))
 }
 
+// maskType is that of an output whose numbers must be kept exactly.
+const maskType lang.Type = "mask"
+
 // CheckFormat reports whether a value of a type can be saved under a name.
 func CheckFormat(t lang.Type, file string) error {
 	if file == "" {
@@ -40,7 +43,10 @@ func CheckFormat(t lang.Type, file string) error {
 	case lang.PathType:
 		fits = isPicture || Extension(file) == "json"
 		formats = ".png, .jpg or .json"
-	case lang.ImageType, lang.PictureType:
+	case maskType:
+		fits = Extension(file) == "png"
+		formats = ".png"
+	case lang.ImageType, lang.PictureType, lang.ObjectsType:
 		fits = isPicture
 		formats = ".png or .jpg"
 	default:

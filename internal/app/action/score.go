@@ -18,6 +18,7 @@ import (
 	"dorsal/internal/scoring/itti"
 	"dorsal/internal/scoring/score"
 	"dorsal/lang"
+	"dorsal/ops/imagefile"
 )
 
 // Entrants are what is to be scored.
@@ -44,6 +45,7 @@ type ScoreRequest struct {
 	Data     Data
 	Holdout  float64 // if above 0, only the part that a run with this holdout tests on is scored
 	PerImage string  // a CSV file for a row for each photo; "" for none
+	Sheet    string  // a file for the picture of an outliner's worst photos; "" for none
 }
 
 // Score returns a row for each program, and then for each folder.
@@ -59,18 +61,47 @@ func Score(ctx context.Context, env Env, r ScoreRequest) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := CheckOutput(lang.TableType, r.PerImage); err != nil {
+	if err := r.planOutputs(); err != nil {
 		return nil, err
 	}
+	r.Programs = chooseClasses(r.Programs, r.Data.Options.Classes)
 	env.emit(DataOpened{Set: set})
 	if set.HasSplit() {
 		env.emit(ScoringEveryPart{})
 	}
 	table, err := tabulate(ctx, env, set, r.Entrants, folders)
-	if err != nil || r.PerImage == "" {
+	if err == nil && r.PerImage != "" {
+		err = fileio.Write(r.PerImage, table.WriteCSV)
+	}
+	if err != nil || r.Sheet == "" {
 		return table, err
 	}
-	return table, fileio.Write(r.PerImage, table.WriteCSV)
+	sheet, err := table.MistakeSheet(ctx, env)
+	if err != nil {
+		return table, err
+	}
+	return table, imagefile.Write(r.Sheet, sheet)
+}
+
+func (r ScoreRequest) planOutputs() error {
+	if r.Sheet != "" && (len(r.Programs) != 1 || !r.Programs[0].IsOutliner()) {
+		return errors.New("a sheet of mistakes is of one program that outlines, such as evolve --fitness outline gives")
+	}
+	var outputs fileio.Outputs
+	return cmp.Or(
+		claim(&outputs, lang.TableType, r.PerImage, "the table"),
+		claim(&outputs, lang.PictureType, r.Sheet, "the sheet"),
+	)
+}
+
+// chooseClasses keeps outliners from reporting the classes that the labels leave out, if they have those chosen.
+func chooseClasses(programs []*lang.Program, classes []string) []*lang.Program {
+	return lists.Map(programs, func(p *lang.Program) *lang.Program {
+		if only, err := p.Only(classes); err == nil {
+			return only
+		}
+		return p
+	})
 }
 
 // A CompareRequest asks for the scores of the classic models, and of any entrants, on test data.
@@ -160,6 +191,7 @@ func scorePrograms(
 ) (_ *Table, err error) {
 	for _, p := range programs {
 		warnOfCalibration(env, p)
+		warnOfClasses(env, p, set)
 	}
 	var scores []score.Scores
 	metrics := make([]score.Metrics, len(programs))
@@ -171,7 +203,7 @@ func scorePrograms(
 	if err != nil {
 		return nil, err
 	}
-	table := &Table{Images: len(set.Items), WithTarget: set.WithTarget(), set: set}
+	table := &Table{Images: len(set.Items), WithTarget: set.WithTarget(), set: set, programs: programs}
 	for i := range scores {
 		table.Rows = append(table.Rows, Row{scores[i], metrics[i]})
 	}
@@ -182,6 +214,17 @@ func scorePrograms(
 func warnOfCalibration(env Env, p *lang.Program) {
 	if p.Rejected != nil {
 		env.warn("%v", detect.Check(p))
+	}
+}
+
+// warnOfClasses says so if an outliner's classes cannot be told in the labels.
+func warnOfClasses(env Env, p *lang.Program, set *dataset.Set) {
+	if !p.IsOutliner() {
+		return
+	}
+	if unpaired := score.PairClasses(set.Items, p.Classes()).Unpaired; unpaired != nil {
+		env.warn("%s has none of the labels' classes, such as %s and %s, so all are scored as one",
+			p.Name, unpaired[0], unpaired[1])
 	}
 }
 
@@ -199,7 +242,7 @@ func warnOfBlanks(ctx context.Context, env Env, set *dataset.Set, programs []*la
 				blank = append(blank, photos[i])
 			}
 		}
-		if len(blank) == 0 {
+		if len(blank) == 0 || program.IsOutliner() {
 			continue
 		}
 		why, err := stream.WhyBlank(ctx, program, blank[0])

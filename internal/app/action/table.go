@@ -11,6 +11,7 @@ import (
 	"dorsal/internal/base/text"
 	"dorsal/internal/data/dataset"
 	"dorsal/internal/scoring/score"
+	"dorsal/lang"
 )
 
 // A Table holds the scores of some programs on one dataset.
@@ -19,7 +20,8 @@ type Table struct {
 	WithTarget int   `json:"with_target"`
 	Rows       []Row `json:"programs"`
 
-	set *dataset.Set
+	set      *dataset.Set
+	programs []*lang.Program // of the first rows
 }
 
 // A Row is all the figures of one program.
@@ -32,7 +34,11 @@ type Row struct {
 // where the photo has no target, or the program no calibration.
 func (t *Table) WriteCSV(w io.Writer) error {
 	const heading = "program image objects fitness false_detections proto_false_detections detections right confidence"
-	rows := [][]string{strings.Fields(heading)}
+	header := strings.Fields(heading)
+	if slices.ContainsFunc(t.Rows, Row.IsOfOutliner) {
+		header = append(header, "dice", "object_f1")
+	}
+	rows := [][]string{header}
 	for _, r := range t.Rows {
 		findings := map[string]detect.Finding{}
 		if r.Detection != nil {
@@ -49,10 +55,15 @@ func (t *Table) WriteCSV(w io.Writer) error {
 				outcomes = outcomes[1:]
 				searched = []string{fmt.Sprintf("%.4f", o.Fitness), fmt.Sprint(o.FalseDetections), fmt.Sprint(o.Proto)}
 			}
-			if f, ok := findings[item.Name]; ok {
+			f, ok := findings[item.Name]
+			if ok {
 				detected = []string{fmt.Sprint(len(f.Matches)), fmt.Sprint(f.Right()), fmt.Sprintf("%.4f", f.Confidence)}
 			}
-			rows = append(rows, slices.Concat(photo, searched, detected))
+			outlined := make([]string, 2)
+			if a := f.Agreement; a != nil {
+				outlined = []string{fmt.Sprintf("%.4f", a.Dice()), fmt.Sprintf("%.4f", a.ObjectF1())}
+			}
+			rows = append(rows, slices.Concat(photo, searched, detected, outlined)[:len(header)])
 		}
 	}
 	return text.WriteCSV(w, rows)

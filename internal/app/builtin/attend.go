@@ -24,6 +24,9 @@ func attentionBuiltins(s *Session) []eval.Builtin {
 			"(fixations (attend ADS_T26 :n 2))"),
 		define("attention", lang.MapType, s.with(attention),
 			"A program's saliency in 0..1, at the image's own size.", "(attention ADS_T26)"),
+		define("confidence", lang.MapType, s.with(confidence),
+			"The chance of a target at each pixel, from a calibrated program or an outliner. It is not stretched.",
+			"(model red :gain 20 :bias -5 (* I_m I_y)) (confidence red)"),
 		define("cells", lang.MapType, s.with(cells),
 			"A program's saliency map itself, on the cells.", "(cells ADS_T26)"),
 		define("explain", lang.PictureType, s.with(explain),
@@ -86,12 +89,17 @@ func (a *lookArgs) then(result func(*action.Look) (eval.Value, error)) eval.Run 
 		if err != nil {
 			return nil, err
 		}
-		if request.Program.Program.Range.IsZero() {
-			a.session.warnOfRange(look.Photo, look.RangeWarning)
-		} else if look.RangeWarning != "" {
-			a.session.Observe(action.Warning{Text: look.Photo.Name + ": " + look.RangeWarning})
-		}
+		a.session.warnOfProgramsRange(request.Program.Program, look.Photo, look.RangeWarning)
 		return result(look)
+	}
+}
+
+// warnOfProgramsRange speaks of each photo that is outside a range which the program gives.
+func (s *Session) warnOfProgramsRange(p *lang.Program, photo stream.Photo, warning string) {
+	if p.Range.IsZero() {
+		s.warnOfRange(photo, warning)
+	} else if warning != "" {
+		s.Observe(action.Warning{Text: photo.Name + ": " + warning})
 	}
 }
 
@@ -150,6 +158,13 @@ func fixations(p *eval.Params) eval.Run {
 func attention(s *Session, p *eval.Params) eval.Run {
 	return declareLook(s, p, programOrMapArg()).then(func(look *action.Look) (eval.Value, error) {
 		return mapValue(look.Map()), nil
+	})
+}
+
+func confidence(s *Session, p *eval.Params) eval.Run {
+	return declareLook(s, p, programArg()).then(func(look *action.Look) (eval.Value, error) {
+		m, err := look.Confidence()
+		return mapValue(m), err
 	})
 }
 

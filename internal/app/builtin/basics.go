@@ -32,7 +32,7 @@ func basicBuiltins(s *Session) []eval.Builtin {
 	return []eval.Builtin{
 		list, nth,
 		define("length", lang.NumberType, length,
-			"How many items a list has, or photos a dataset.", "(length (scenes 5))"),
+			"How many items a list has, or photos a dataset; or how many objects there are.", "(length (scenes 5))"),
 		define("range", lang.NumberType.List(), numbers,
 			"The numbers from one to another, both included.", "(range 0 135 45)"),
 		define("print", lang.NothingType, s.with(printValues),
@@ -89,10 +89,13 @@ func nthItem(p *eval.Params) eval.Run {
 
 func length(p *eval.Params) eval.Run {
 	var v eval.Value
-	p.Value(&v, lang.Arg("list", lang.AnyType.List(), lang.DatasetType))
+	p.Value(&v, lang.Arg("list", lang.AnyType.List(), lang.DatasetType, lang.ObjectsType))
 	return func(context.Context) (eval.Value, error) {
-		if data, ok := v.(Dataset); ok {
-			return eval.Number(len(data.Items)), nil
+		switch v := v.(type) {
+		case Dataset:
+			return eval.Number(len(v.Items)), nil
+		case Objects:
+			return eval.Number(len(v.Outlines.Objects)), nil
 		}
 		return eval.Number(len(v.(eval.List))), nil
 	}

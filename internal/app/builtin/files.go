@@ -7,6 +7,7 @@ import (
 
 	"dorsal/eval"
 	"dorsal/internal/app/action"
+	"dorsal/internal/app/console"
 	"dorsal/internal/base/fileio"
 	"dorsal/lang"
 	"dorsal/ops/imagefile"
@@ -66,7 +67,7 @@ func save(s *Session, p *eval.Params) eval.Run {
 	var file string
 	var force bool
 	p.Value(&v, lang.Arg("value", lang.MapType, lang.ImageType, lang.ProgramType, lang.PictureType,
-		lang.PathType, lang.TableType, lang.StringType, lang.NumberType))
+		lang.PathType, lang.ObjectsType, lang.TableType, lang.StringType, lang.NumberType))
 	p.Path(&file, lang.Arg("file", lang.StringType))
 	p.Bool(&force, lang.Option("force", "whether it may replace a file that has been read, or that a loop is to read"))
 	return func(context.Context) (eval.Value, error) {
@@ -119,6 +120,14 @@ func write(v eval.Value, file string) error {
 		return fileio.Write(file, fileio.String(strings.TrimSuffix(string(v), "\n")+"\n"))
 	case Path:
 		return action.SavePath(file, v.ScanPath)
+	case Measurements:
+		switch action.Extension(file) {
+		case "csv":
+			return fileio.Write(file, v.WriteCSV)
+		case "json":
+			return action.SaveJSON(file, v.Measurements)
+		}
+		return fileio.Write(file, fileio.String(console.Measurements(v.Measurements, len(v.Rows))+"\n"))
 	case Table:
 		switch action.Extension(file) {
 		case "csv":

@@ -29,7 +29,8 @@ func scoreBuiltins(s *Session) []eval.Builtin {
 			"(train-itti (scenes 4))"),
 		define("figure", lang.NumberType, figure,
 			"One number of a table of scores, under the name that --json gives it. "+
-				"A row goes by its number or its program's name.",
+				"A row goes by its number or its program's name. "+
+				"Of measurements, it is that of the object with a number, or the total of a class or of all.",
 			`(figure (score ADS_T26 (scenes 4)) "fitness")`),
 	}
 }
@@ -99,13 +100,20 @@ func trainItti(s *Session, p *eval.Params) eval.Run {
 }
 
 func figure(p *eval.Params) eval.Run {
-	table := eval.Var[Table](p, lang.Arg("table", lang.TableType))
 	var name string
-	var which eval.Value
+	var table, which eval.Value
+	p.Value(&table, lang.Arg("table", lang.TableType))
 	p.Text(&name, lang.Arg("name", lang.StringType))
-	p.Value(&which, lang.Arg("row", lang.StringType).Count(1, lang.MaxSeed).Or(lang.Num(1)))
+	p.Value(&which, lang.Arg("row", lang.StringType).Count(1, lang.MaxSeed).Or(nil))
 	return func(context.Context) (eval.Value, error) {
-		row, err := table.row(which)
+		if m, ok := table.(Measurements); ok {
+			v, err := m.figure(name, which)
+			return eval.Number(v), err
+		}
+		if which == nil {
+			which = eval.Number(1)
+		}
+		row, err := table.(Table).row(which)
 		if err != nil {
 			return nil, err
 		}

@@ -45,6 +45,7 @@ func (s *Session) Table() []eval.Builtin {
 	return slices.Concat(
 		topic("Images", imageBuiltins(s)),
 		topic("Attention", attentionBuiltins(s)),
+		topic("Objects", objectBuiltins(s)),
 		topic("Applications", applicationBuiltins(s), defectBuiltins(s)),
 		topic("Datasets", datasetBuiltins(s)),
 		topic("Scores", scoreBuiltins(s), metricBuiltins()),

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"dorsal/eval"
+	"dorsal/internal/app/action"
 	"dorsal/internal/app/console"
 	"dorsal/internal/base/text"
 	"dorsal/internal/render/draw"
@@ -37,6 +38,8 @@ func drawerOf(v eval.Value) console.Drawer {
 		return func(box image.Point) (image.Image, error) { return v.draw(v.photo, box) }
 	case Path:
 		return v.Overlay
+	case Objects:
+		return v.Overlay
 	case eval.Map:
 		return func(box image.Point) (image.Image, error) { return draw.MapIn(v.Value().Map, box), nil }
 	case eval.Image:
@@ -50,6 +53,9 @@ func drawerOf(v eval.Value) console.Drawer {
 	}
 	return nil
 }
+
+// shownRows is how many of a table of measurements are printed.
+const shownRows = 200
 
 // Describe returns a value as text that is safe to print, with no line break at its end.
 func Describe(v eval.Value) string {
@@ -80,6 +86,10 @@ func Describe(v eval.Value) string {
 		return console.ScanPath(v.ScanPath)
 	case Table:
 		return console.Table(v.Table)
+	case Objects:
+		return console.Objects(v.Objects, action.Length{})
+	case Measurements:
+		return console.Measurements(v.Measurements, shownRows)
 	case Recipe:
 		return text.Line(fmt.Sprintf("(recipe %s :from %s)", v.Name, v.Recipe))
 	case KnownGood:

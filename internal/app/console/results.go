@@ -28,6 +28,9 @@ func ScanPath(p *action.ScanPath) string {
 			line += fmt.Sprintf("  confidence %.3f", *f.Confidence)
 		}
 		line += fmt.Sprintf("  box %d %d %d %d", f.Box.Min.X, f.Box.Min.Y, f.Box.Max.X, f.Box.Max.Y)
+		if f.Class != "" {
+			line += "  class " + text.Line(f.Class)
+		}
 		lines = append(lines, line)
 	}
 	return strings.Join(lines, "\n")

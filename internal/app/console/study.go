@@ -29,6 +29,28 @@ func Experiment(r *action.ExperimentResult) string {
 
 // Report returns a summary of an experiment's results, and the place of its page.
 func Report(r *action.ReportResult) string {
+	table := falseLooks
+	if r.OnlyOutlines() {
+		table = merits
+	}
+	return columns(table(r.Results)) + "\nreport: " + text.Line(r.Page)
+}
+
+func merits(r *study.Results) []string {
+	lines := []string{"method\truns\t" + r.Groups[0].Best().Test.MeritName() + "\tbest run, by training"}
+	for _, g := range r.Groups {
+		mean, deviation := stat.MeanStdDev(g.Each((*study.Run).Merit), nil)
+		merit := fmt.Sprintf("%.3f", mean)
+		if len(g.Runs) > 1 {
+			merit += fmt.Sprintf(" ± %.3f", deviation)
+		}
+		lines = append(lines, fmt.Sprintf("%s\t%d\t%s\t%.3f (run %d)",
+			text.Line(g.Recipe.Name), len(g.Runs), merit, g.Best().Merit(), g.Best().Number))
+	}
+	return lines
+}
+
+func falseLooks(r *study.Results) []string {
 	lines := []string{"method\truns\tfalse looks\tbest run, by training"}
 	for _, g := range r.Groups {
 		mean, deviation := stat.MeanStdDev(g.Each((*study.Run).FalseDetections), nil)
@@ -43,5 +65,5 @@ func Report(r *action.ReportResult) string {
 	for _, b := range r.Baselines {
 		lines = append(lines, fmt.Sprintf("%s\t\t%5.2f", b.Name, b.FalseDetections))
 	}
-	return columns(lines) + "\nreport: " + text.Line(r.Page)
+	return lines
 }

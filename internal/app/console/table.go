@@ -2,23 +2,40 @@ package console
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
 	"dorsal/eval/detect"
 	"dorsal/internal/app/action"
 	"dorsal/internal/base/text"
+	"dorsal/internal/scoring/score"
 )
 
-// Table returns the scores in columns, with a second table for the programs that are calibrated.
+// Table returns the scores as up to three tables: of outlines, of where programs look, and of their detections.
 func Table(t *action.Table) string {
+	tables := []string{outlineScores(t), looks(t), detections(t)}
+	if len(t.Rows) == 1 && t.Rows[0].IsOfOutliner() {
+		if worst := action.WorstNames(t.Rows[0].Scores); len(worst) > 0 {
+			tables = append(tables, text.Line("worst: "+strings.Join(worst, ", ")))
+		}
+	}
+	return strings.Join(slices.DeleteFunc(tables, func(table string) bool { return table == "" }), "\n\n")
+}
+
+// looks leaves out outliners, unless there is something to compare them with.
+func looks(t *action.Table) string {
+	isWanted := func(r action.Row) bool { return !r.IsOfOutliner() || r.Metrics != score.Metrics{} }
+	if !slices.ContainsFunc(t.Rows, isWanted) {
+		return ""
+	}
 	lines := []string{""}
 	for _, r := range t.Rows {
 		headings, figures := cells(r)
 		lines[0] = headings
 		lines = append(lines, figures)
 	}
-	return columns(lines) + detections(t)
+	return columns(lines)
 }
 
 // cells returns a row's headings and its figures, each parted by tabs.
@@ -65,7 +82,7 @@ func detections(t *action.Table) string {
 	if t.WithTarget < t.Images {
 		lines[0] += "\tpresence AUC\tfalse alarms"
 	}
-	return "\n\n" + columns(lines)
+	return columns(lines)
 }
 
 // columns aligns lines whose cells are parted by tabs.

@@ -40,7 +40,7 @@ func newPage(r Report) *page {
 	if r.Test == r.Train {
 		p.ScoredOn = "training"
 	}
-	if len(r.Groups) > 1 || len(r.Groups[0].Runs) > 1 {
+	if !r.OnlyOutlines() && (len(r.Groups) > 1 || len(r.Groups[0].Runs) > 1) {
 		p.Overview = recipesChart(r.Results)
 	}
 	for _, g := range r.Groups {
@@ -51,10 +51,12 @@ func newPage(r Report) *page {
 			Slug:      study.Slug(g.Recipe.Name),
 			Best:      g.Best(),
 			Evolution: evolutionCharts(g),
-			Searches: []*chart{
+		}
+		if !g.Outlines() {
+			s.Searches = []*chart{
 				runsChart(g, r.Baselines, "disk", diskSearch),
 				runsChart(g, r.Baselines, "proto", protoSearch),
-			},
+			}
 		}
 		for _, u := range g.Usage() {
 			s.Uses = append(s.Uses, usageChart(g, u))
@@ -110,7 +112,7 @@ type detector struct {
 // Detectors returns the recipes that strove for detections. The page leads with those.
 func (p *page) Detectors() (all []detector) {
 	for _, s := range p.Sections {
-		if s.Recipe.Fitness != recipe.Detect {
+		if s.Recipe.Fitness != recipe.Detect || s.Outlines() {
 			continue
 		}
 		of := func(r *study.Run) *score.Detection { return cmp.Or(r.Test.Detection, &score.Detection{}) }

@@ -13,6 +13,7 @@ import (
 
 	"dorsal/internal/app/study"
 	"dorsal/internal/base/text"
+	"dorsal/internal/render/draw"
 	"dorsal/internal/render/notation"
 )
 
@@ -22,6 +23,8 @@ const PageFile = "report.html"
 var (
 	//go:embed page.html
 	pageTemplate string
+	//go:embed outlines.html
+	outlinesTemplate string
 	//go:embed page.css
 	pageStyle string
 )
@@ -44,6 +47,7 @@ type Pictures struct {
 type Picture struct {
 	Photo           string
 	FalseDetections int    // the paper's term for false looks
+	Caption         string // an outliner's figure, in place of that
 	File            []byte // a JPEG; nil if it could not be drawn
 }
 
@@ -101,7 +105,9 @@ func (p *page) html() ([]byte, error) {
 		"lines":     text.Lines,
 		"count":     text.Count,
 		"join":      strings.Join,
-		"fixed":     func(v float64) string { return strings.Replace(fmt.Sprintf("%.2f", v), "-", "−", 1) },
+		"fixed":     decimals(2),
+		"fine":      decimals(3),
+		"legend":    func() string { return draw.MistakesLegend },
 		"percent":   func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) },
 		"pValue":    pValue,
 		"disk":      diskSearch,
@@ -114,13 +120,18 @@ func (p *page) html() ([]byte, error) {
 			file, err := c.svg()
 			return dataURL("image/svg+xml", file), err
 		},
-	}).Parse(pageTemplate)
+	}).Parse(pageTemplate + outlinesTemplate)
 	if err != nil {
 		return nil, err
 	}
 	var out bytes.Buffer
 	err = t.Execute(&out, p)
 	return out.Bytes(), err
+}
+
+// decimals returns the function that writes a number with so many, and with a true minus sign.
+func decimals(n int) func(float64) string {
+	return func(v float64) string { return strings.Replace(fmt.Sprintf("%.*f", n, v), "-", "−", 1) }
 }
 
 func dataURL(kind string, file []byte) template.URL {

@@ -140,10 +140,10 @@ func TestBootstrapDoubtsAGainOnThreePhotos(t *testing.T) {
 	}
 	ones := slices.Repeat([]uint8{1}, 40)
 	lumpy := append(make([]uint8, 37), 20, 20, 20)
-	if c := compare("", "", on(ones), on(lumpy)); !(c.Difference == -0.5 && c.Low < -0.5 && c.High > 0) {
+	if c := falseLooks.compare("", "", on(ones), on(lumpy)); !(c.Difference == -0.5 && c.Low < -0.5 && c.High > 0) {
 		t.Errorf("a gain on three photos: %+v", c)
 	}
-	if c := compare("", "", on(lumpy), on(lists.Map(lumpy, func(n uint8) uint8 { return max(n, 1) }))); !(c.High < 0) {
+	if c := falseLooks.compare("", "", on(lumpy), on(lists.Map(lumpy, func(n uint8) uint8 { return max(n, 1) }))); !(c.High < 0) {
 		t.Errorf("a steady gain, which only pairing shows: %+v", c)
 	}
 }

@@ -13,6 +13,7 @@ import (
 )
 
 // A Comparison sets the false looks of two methods on the test photos against each other.
+// Where all methods give outliners, it takes 1 less their [score.Scores.Merit] instead.
 type Comparison struct {
 	A, B string
 
@@ -27,14 +28,18 @@ type Comparison struct {
 
 // Comparisons compares each recipe with each later one, and with Itti and Koch's trained model.
 func (r *Results) Comparisons() (all []Comparison) {
+	by := falseLooks
+	if r.OnlyOutlines() {
+		by = shortfall
+	}
 	for i, a := range r.Groups {
 		for _, b := range r.Groups[i+1:] {
-			all = append(all, compare(a.Recipe.Name, b.Recipe.Name, a.tests(), b.tests()))
+			all = append(all, by.compare(a.Recipe.Name, b.Recipe.Name, a.tests(), b.tests()))
 		}
 	}
 	for _, a := range r.Groups {
 		if trained := r.Trained(); trained != nil {
-			c := compare(a.Recipe.Name, trained.Name, a.tests(), []score.Scores{*trained})
+			c := by.compare(a.Recipe.Name, trained.Name, a.tests(), []score.Scores{*trained})
 			c.P = math.NaN()
 			all = append(all, c)
 		}
@@ -47,26 +52,42 @@ func (g Group) tests() []score.Scores {
 }
 
 // ByPhoto returns the false looks on each test photo, as a mean over the runs.
-func (g Group) ByPhoto() []float64 { return byPhoto(g.tests()) }
+func (g Group) ByPhoto() []float64 { return falseLooks.byPhoto(g.tests()) }
 
-func byPhoto(runs []score.Scores) []float64 {
+// A loss is a figure of which less is better, over a set and on one photo.
+type loss struct {
+	ofSet   func(score.Scores) float64
+	ofPhoto func(score.Outcome) float64
+}
+
+var (
+	falseLooks = loss{
+		ofSet:   func(s score.Scores) float64 { return s.FalseDetections },
+		ofPhoto: func(o score.Outcome) float64 { return float64(o.FalseDetections) },
+	}
+	shortfall = loss{
+		ofSet:   func(s score.Scores) float64 { return 1 - s.Merit() },
+		ofPhoto: func(o score.Outcome) float64 { return 1 - o.Merit },
+	}
+)
+
+func (l loss) byPhoto(runs []score.Scores) []float64 {
 	sums := make([]float64, len(runs[0].Outcomes))
 	for _, s := range runs {
 		for i, o := range s.Outcomes {
-			sums[i] += float64(o.FalseDetections)
+			sums[i] += l.ofPhoto(o)
 		}
 	}
 	return lists.Map(sums, func(sum float64) float64 { return sum / float64(len(runs)) })
 }
 
-func compare(nameA, nameB string, a, b []score.Scores) Comparison {
+func (l loss) compare(nameA, nameB string, a, b []score.Scores) Comparison {
 	c := Comparison{A: nameA, B: nameB}
-	differences := byPhoto(a)
-	floats.Sub(differences, byPhoto(b))
+	differences := l.byPhoto(a)
+	floats.Sub(differences, l.byPhoto(b))
 	c.Difference = stat.Mean(differences, nil)
 	c.Low, c.High = bootstrap(differences)
-	falseLooks := func(s score.Scores) float64 { return s.FalseDetections }
-	c.Wins, c.P = rankTest(lists.Map(a, falseLooks), lists.Map(b, falseLooks))
+	c.Wins, c.P = rankTest(lists.Map(a, l.ofSet), lists.Map(b, l.ofSet))
 	return c
 }
 

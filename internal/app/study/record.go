@@ -29,6 +29,7 @@ type storedOutcomes struct {
 	Hits    []int     `json:"hits"`
 	Disk    []int     `json:"false_detections"`
 	Proto   []int     `json:"proto_false_detections"`
+	Merit   []float64 `json:"merit,omitempty"` // an outliner's
 
 	Detection *score.Detection `json:"detection,omitempty"` // only summed up
 }
@@ -40,6 +41,9 @@ func storeOutcomes(s score.Scores) storedOutcomes {
 		all.Hits = append(all.Hits, int(o.Hits))
 		all.Disk = append(all.Disk, int(o.FalseDetections))
 		all.Proto = append(all.Proto, int(o.Proto))
+		if s.IsOfOutliner() {
+			all.Merit = append(all.Merit, o.Merit)
+		}
 	}
 	return all
 }
@@ -55,6 +59,9 @@ func (o storedOutcomes) matches(set storedSet) bool {
 	if n == 0 || len(o.Fitness) != n || len(o.Hits) != n || len(o.Disk) != n || len(o.Proto) != n {
 		return false
 	}
+	if o.Merit != nil && len(o.Merit) != n {
+		return false
+	}
 	looks := slices.Concat(o.Disk, o.Proto)
 	return slices.Min(looks) >= 0 && slices.Max(looks) <= focus.Attempts
 }
@@ -67,6 +74,9 @@ func (o storedOutcomes) scores(name string) score.Scores {
 			Hits:            uint8(o.Hits[i]),
 			FalseDetections: uint8(o.Disk[i]),
 			Proto:           uint8(o.Proto[i]),
+		}
+		if o.Merit != nil {
+			all[i].Merit = o.Merit[i]
 		}
 	}
 	s := score.Summarise(name, all)

@@ -202,5 +202,18 @@ func (g Group) Each(figure func(*Run) float64) []float64 { return lists.Map(g.Ru
 // FalseDetections returns the run's mean false looks on the test photos, under the disk focus.
 func (r *Run) FalseDetections() float64 { return r.Test.FalseDetections }
 
+// Merit returns that of the run's outliner on the test photos.
+func (r *Run) Merit() float64 { return r.Test.Merit() }
+
+// Outlines reports whether every run gave an outliner.
+func (g Group) Outlines() bool {
+	return !slices.ContainsFunc(g.Runs, func(r *Run) bool { return !r.Test.IsOfOutliner() })
+}
+
+// OnlyOutlines reports whether every recipe gave outliners, so that false looks and baselines say nothing.
+func (r *Results) OnlyOutlines() bool {
+	return !slices.ContainsFunc(r.Groups, func(g Group) bool { return !g.Outlines() })
+}
+
 // Evaluations returns how many programs, or under the terms recipe trees, the run tried.
 func (r *Run) Evaluations() float64 { return float64(r.History[len(r.History)-1].Evaluations) }

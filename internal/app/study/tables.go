@@ -73,6 +73,17 @@ func scoreCells(s score.Scores) []float64 {
 	return append(cells, s.Precision, s.Recall, s.F1)
 }
 
+func outlineColumns(prefix string) []string {
+	return []string{prefix + "dice", prefix + "iou", prefix + "object_f1", prefix + "count_error"}
+}
+
+func outlineCells(s score.Scores) []float64 {
+	if !s.IsOfOutliner() {
+		return slices.Repeat([]float64{math.NaN()}, 4)
+	}
+	return []float64{s.Dice, s.IoU, s.ObjectF1, s.CountError}
+}
+
 func (t Task) key(more ...string) []string {
 	return append([]string{t.Recipe, fmt.Sprint(t.Number)}, more...)
 }
@@ -80,6 +91,10 @@ func (t Task) key(more ...string) []string {
 func (r *Results) runsTable() table {
 	t := newTable("recipe run seed dimensions rank found evaluations nodes seconds held_out_false_detections" +
 		scoreColumns("train_") + scoreColumns("test_"))
+	hasOutliners := slices.ContainsFunc(r.Groups, Group.Outlines)
+	if hasOutliners {
+		t[0] = slices.Concat(t[0], outlineColumns("train_"), outlineColumns("test_"))
+	}
 	for _, g := range r.Groups {
 		ranked := g.Ranked()
 		for _, run := range g.Runs {
@@ -94,6 +109,9 @@ func (r *Results) runsTable() table {
 				[]float64{float64(rank), float64(run.Found), run.Evaluations(), float64(nodes), seconds},
 				[]float64{crossValidated},
 				scoreCells(run.Train), scoreCells(run.Test))
+			if hasOutliners {
+				cells = slices.Concat(cells, outlineCells(run.Train), outlineCells(run.Test))
+			}
 			t.add(run.key(fmt.Sprint(run.Seed), g.Dimensions(run.Program)), cells...)
 		}
 	}
@@ -143,10 +161,14 @@ func (r *Results) generationsTable() table {
 
 func (r *Results) photosTable() table {
 	t := newTable("recipe run set photo fitness hits false_detections proto_false_detections")
+	if r.OnlyOutlines() {
+		t[0] = append(t[0], strings.ToLower(r.Groups[0].Runs[0].Test.MeritName()))
+	}
 	add := func(key []string, photos []dataset.Item, s score.Scores) {
 		for i, o := range s.Outcomes {
 			words := append(slices.Clip(key), photos[i].Name)
-			t.add(words, o.Fitness, float64(o.Hits), float64(o.FalseDetections), float64(o.Proto))
+			cells := []float64{o.Fitness, float64(o.Hits), float64(o.FalseDetections), float64(o.Proto), o.Merit}
+			t.add(words, cells[:len(t[0])-len(words)]...)
 		}
 	}
 	train, test := Targets(r.Train), Targets(r.Test)

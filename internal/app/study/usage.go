@@ -66,6 +66,9 @@ func (g Group) roles() []lang.Role {
 }
 
 func (g Group) roleOf(tree string) string {
+	if lang.IsPixelTree(tree) {
+		return lang.EFI
+	}
 	if g.Recipe.Method == recipe.Terms && tree != lang.EFI {
 		return everyTree
 	}
@@ -73,7 +76,11 @@ func (g Group) roleOf(tree string) string {
 }
 
 // primitive returns the name that a symbol is counted under: CM for every tree's CM_ under the terms recipe.
+// The name of another tree is not counted, and has none.
 func (g Group) primitive(name string) string {
+	if _, isTree := lang.Dimension(name); isTree || lang.IsPixelTree(name) {
+		return ""
+	}
 	view, dimension, ok := lang.SplitView(name)
 	if ok && g.Recipe.Method == recipe.Terms && dimension != lang.Intensity {
 		return view
@@ -96,7 +103,7 @@ func (g Group) count(u *Usage, p *lang.Program) {
 			visit(arg)
 		}
 	}
-	for _, t := range append(p.Effective().Trees, lang.Tree{Name: lang.EFI, Body: p.Body}) {
+	for _, t := range p.Effective().Written() {
 		if g.roleOf(t.Name) == u.Role {
 			visit(t.Body)
 		}
@@ -179,6 +186,9 @@ func (g Group) Reduced() string {
 
 // Dimensions names the visual dimensions that a winner's EFI uses.
 func (g Group) Dimensions(p *lang.Program) string {
+	if p.IsOutliner() {
+		return "outlines"
+	}
 	var names []string
 	trees := p.Effective().Trees
 	for _, t := range trees {

@@ -57,7 +57,7 @@ func (e *entry) addRecord(c claim) error {
 func (e *entry) addMark(mark label.Mark, mask ops.Mask, groups map[[2]string]int) {
 	if mark.Kind == label.Ground || mark.Kind == label.Void {
 		for i, p := range e.parts {
-			e.parts[i].setMask(region.Subtract(p.Mask, mask))
+			e.parts[i].setMask(p.Mask.Subtract(mask))
 		}
 	}
 	if mark.Kind == label.Ground {
@@ -65,7 +65,7 @@ func (e *entry) addMark(mark label.Mark, mask ops.Mask, groups map[[2]string]int
 	}
 	group := [2]string{mark.Class, mark.Group}
 	if i, seen := groups[group]; seen && mark.Group != "" {
-		e.parts[i].setMask(region.Union(e.header.Size(), e.parts[i].Mask, mask))
+		e.parts[i].setMask(ops.Union(e.header.Size(), e.parts[i].Mask, mask))
 		return
 	}
 	groups[group] = len(e.parts)
@@ -126,7 +126,7 @@ func (e *entry) addParts(like part, masks ...ops.Mask) {
 
 func (p *part) setMask(mask ops.Mask) {
 	p.Mask = mask
-	p.Box = region.Bounds(mask)
+	p.Box = mask.Bounds()
 }
 
 func (e *entry) addMask(from *file, opts Options) error {
@@ -147,7 +147,7 @@ func (e *entry) addMask(from *file, opts Options) error {
 	for i, layer := range mask.Layers {
 		mask.Layers[i].Mask = region.Turn(layer.Mask, turn)
 		if !layer.Ground {
-			parts[i] = region.Parts(mask.Layers[i].Mask)
+			parts[i] = mask.Layers[i].Mask.Parts()
 		}
 	}
 	e.masks = append(e.masks, maskLabel{mask, from.name, parts})
@@ -177,7 +177,7 @@ func (e *entry) addFixationMap(from *file) error {
 		}
 		return nil
 	}
-	e.addParts(part{}, region.Parts(mask)...)
+	e.addParts(part{}, mask.Parts()...)
 	e.density = densityReader(from.path, turn, e.header.Size())
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"image"
 
-	"dorsal/internal/data/region"
 	"dorsal/ops"
 	"dorsal/ops/imagefile"
 )
@@ -35,8 +34,8 @@ type Object struct {
 // that it is wanted. Each connected part of the mask is an object.
 func Generated(name string, mask ops.Mask, paint func() *ops.Image) Item {
 	it := Item{Name: name, Mask: mask, paint: paint}
-	for _, part := range region.Parts(mask) {
-		it.Objects = append(it.Objects, Object{Box: region.Bounds(part), Mask: part})
+	for _, part := range mask.Parts() {
+		it.Objects = append(it.Objects, Object{Box: part.Bounds(), Mask: part})
 	}
 	return it
 }

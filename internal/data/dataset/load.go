@@ -9,7 +9,6 @@ import (
 
 	"dorsal/internal/base/parallel"
 	"dorsal/internal/data/label"
-	"dorsal/internal/data/region"
 	"dorsal/ops"
 	"dorsal/ops/imagefile"
 )
@@ -189,9 +188,9 @@ func (e entry) item(c choice) Item {
 	case 1:
 		it.Mask = targets[0]
 	default:
-		it.Mask = region.Union(size, targets...)
+		it.Mask = ops.Union(size, targets...)
 	}
-	if rest := region.Subtract(region.Union(size, ignored...), it.Mask); rest.Runs != nil {
+	if rest := ops.Union(size, ignored...).Subtract(it.Mask); rest.Runs != nil {
 		it.Ignore = rest
 	}
 	return it
@@ -202,5 +201,5 @@ func pointMask(size image.Point, points []image.Point) ops.Mask {
 	for _, p := range points {
 		runs = append(runs, ops.Run{Y: int32(p.Y), X0: int32(p.X), X1: int32(p.X + 1)})
 	}
-	return region.Merge(size, runs)
+	return ops.Merge(size, runs)
 }

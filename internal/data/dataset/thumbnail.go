@@ -7,7 +7,6 @@ import (
 
 	"dorsal/eval/stream"
 	"dorsal/internal/base/memory"
-	"dorsal/internal/data/region"
 	"dorsal/ops"
 )
 
@@ -56,7 +55,7 @@ func newThumbnail(im *ops.Image, mask ops.Mask) *thumbnail {
 		t.luma[i] = uint16((299*int(small.R[i]) + 587*int(small.G[i]) + 114*int(small.B[i])) / 1000)
 	}
 	t.brightest = int(slices.Max(t.luma[:]))
-	t.target = region.Bounds(mask.Resize(thumbnailSide, thumbnailSide))
+	t.target = mask.Resize(thumbnailSide, thumbnailSide).Bounds()
 	t.isSpeck = mask.Area() > 0 && mask.Area()*len(t.luma) < 4*mask.W*mask.H
 	return t
 }

@@ -235,7 +235,7 @@ func (e *entry) addLayers(mask maskLabel, rules valueRules) {
 		case like.kind == label.Void || rules.objects && !layer.Ground:
 			pieces = []ops.Mask{layer.Mask}
 		case layer.Ground:
-			pieces = region.Parts(layer.Mask)
+			pieces = layer.Mask.Parts()
 		case rules.dots:
 			pieces = region.Pixels(layer.Mask)
 		}

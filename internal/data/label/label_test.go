@@ -10,8 +10,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"dorsal/internal/data/region"
 )
 
 func save(t *testing.T, name, contents string) string {
@@ -45,7 +43,7 @@ func draw(path string) (string, error) {
 					return "", err
 				}
 			}
-			words = append(words, fmt.Sprint(m.Class, m.Number, region.Bounds(mask), "=", mask.Area()))
+			words = append(words, fmt.Sprint(m.Class, m.Number, mask.Bounds(), "=", mask.Area()))
 		}
 		for _, p := range r.Points {
 			words = append(words, fmt.Sprint(p))

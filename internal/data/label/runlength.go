@@ -38,7 +38,7 @@ func appendSpan(mask *ops.Mask, start, end int) {
 	for start < end {
 		x := start % mask.W
 		length := min(end-start, mask.W-x)
-		mask.Runs = region.Extend(mask.Runs, ops.Run{Y: int32(start / mask.W), X0: int32(x), X1: int32(x + length)})
+		mask.Runs = ops.Extend(mask.Runs, ops.Run{Y: int32(start / mask.W), X0: int32(x), X1: int32(x + length)})
 		start += length
 	}
 }

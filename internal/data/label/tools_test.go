@@ -183,10 +183,10 @@ func TestAreKeypoints(t *testing.T) {
 }
 
 func TestWriteCOCO(t *testing.T) {
-	boxes := []ScoredBox{{image.Rect(4, 6, 12, 18), 0.5}}
-	p := Predictions{Class: DefaultClass, Photos: []Predicted{
-		{"set/x/a.png", image.Pt(40, 30), boxes},
-		{"set/y/b.png", image.Pt(40, 30), nil},
+	boxes := []ScoredBox{{Rectangle: image.Rect(4, 6, 12, 18), Score: 0.5}}
+	p := Predictions{Classes: []string{DefaultClass}, Photos: []Predicted{
+		{Path: "set/x/a.png", Size: image.Pt(40, 30), Boxes: boxes},
+		{Path: "set/y/b.png", Size: image.Pt(40, 30)},
 	}}
 	var out bytes.Buffer
 	if err := p.WriteCOCO(&out); err != nil || !hasKey(out.String(), "info") {
@@ -199,7 +199,7 @@ func TestWriteCOCO(t *testing.T) {
 
 	p.IDs = IDs{Images: map[string]ID{"set/x/a.png": ID(`"k"`)}, Categories: []Category{{ID("7"), "can"}}}
 	for class, id := range map[string]int{DefaultClass: 7, "Can": 7, "cup": 8} {
-		p.Class = class
+		p.Classes = []string{class}
 		out.Reset()
 		want := fmt.Sprintf(`[{"id":1,"image_id":"k","category_id":%d,"bbox":[4,6,8,12],`+
 			`"segmentation":[[4,6,12,6,12,18,4,18]],"area":96,"iscrowd":0,"score":0.5}]`, id)

@@ -1,7 +1,9 @@
 package label
 
 import (
+	"cmp"
 	"fmt"
+	"image"
 	"io"
 	"path/filepath"
 	"slices"
@@ -40,18 +42,18 @@ func (ids IDs) Category(class string) (Category, error) {
 	return ids.Categories[i], nil
 }
 
-// withCategory returns the category of a class, and all categories. It adds one under a new id if it must.
-func (ids IDs) withCategory(class string) (Category, []Category) {
+// withCategory returns the category of a class, and all the categories so far, to which it adds one if it must.
+func (ids IDs) withCategory(class string, all []Category) (Category, []Category) {
 	if known, err := ids.Category(class); err == nil {
-		return known, ids.Categories
+		return known, all
 	}
 	highest := 0
-	for _, c := range ids.Categories {
+	for _, c := range all {
 		n, _ := strconv.Atoi(string(wordOf(c.ID)))
 		highest = max(highest, n)
 	}
 	added := Category{ID(strconv.Itoa(highest + 1)), class}
-	return added, append(slices.Clip(ids.Categories), added)
+	return added, append(slices.Clip(all), added)
 }
 
 type cocoOutput struct {
@@ -93,13 +95,17 @@ func (p *Predictions) WriteCOCOResults(w io.Writer) error {
 }
 
 func (p *Predictions) coco() cocoOutput {
-	category, categories := p.IDs.withCategory(p.Class)
+	all := p.IDs.Categories
+	categories := make([]Category, len(p.Classes))
+	for i, class := range p.Classes {
+		categories[i], all = p.IDs.withCategory(class, all)
+	}
 	out := cocoOutput{
 		Info:        cocoInfo{"Found by dorsal"},
 		Licenses:    []struct{}{},
 		Images:      []cocoImage{},
 		Annotations: []cocoResult{},
-		Categories:  categories,
+		Categories:  all,
 	}
 	folders := lists.Map(p.Photos, func(photo Predicted) string { return filepath.Dir(photo.Path) })
 	folder := fileio.CommonFolder(folders...)
@@ -117,13 +123,25 @@ func (p *Predictions) coco() cocoOutput {
 			out.Annotations = append(out.Annotations, cocoResult{
 				ID:           len(out.Annotations) + 1,
 				Image:        id,
-				Category:     category.ID,
+				Category:     categories[p.classOf(b)].ID,
 				Box:          [4]int{b.Min.X, b.Min.Y, b.Dx(), b.Dy()},
-				Segmentation: [][]int{{b.Min.X, b.Min.Y, b.Max.X, b.Min.Y, b.Max.X, b.Max.Y, b.Min.X, b.Max.Y}},
-				Area:         b.Dx() * b.Dy(),
+				Segmentation: [][]int{b.cocoPolygon()},
+				Area:         cmp.Or(b.Area, b.Dx()*b.Dy()),
 				Score:        b.Score,
 			})
 		}
 	}
 	return out
+}
+
+// cocoPolygon returns x, y, x, y and so on, of the polygon or else the box.
+func (b ScoredBox) cocoPolygon() (numbers []int) {
+	corners := b.Polygon
+	if corners == nil {
+		corners = []image.Point{b.Min, {b.Max.X, b.Min.Y}, b.Max, {b.Min.X, b.Max.Y}}
+	}
+	for _, p := range corners {
+		numbers = append(numbers, p.X, p.Y)
+	}
+	return numbers
 }

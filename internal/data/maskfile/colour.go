@@ -3,7 +3,6 @@ package maskfile
 import (
 	"fmt"
 
-	"dorsal/internal/data/region"
 	"dorsal/ops"
 )
 
@@ -47,7 +46,7 @@ func (pic *picture) halfOfEachPeak(contrast func(shade) int) ops.Mask {
 			levels = append(levels, level)
 		}
 	}
-	blobOf := region.Connect(runs)
+	blobOf := ops.Connect(runs, ops.Eight)
 	peaks := make([]int, len(runs))
 	for i, blob := range blobOf {
 		peaks[blob] = max(peaks[blob], levels[i])
@@ -55,7 +54,7 @@ func (pic *picture) halfOfEachPeak(contrast func(shade) int) ops.Mask {
 	mask := ops.Mask{W: pic.size.X, H: pic.size.Y}
 	for i, blob := range blobOf {
 		if levels[i] > max(peaks[blob]/2, 2*noise) {
-			mask.Runs = region.Extend(mask.Runs, runs[i])
+			mask.Runs = ops.Extend(mask.Runs, runs[i])
 		}
 	}
 	return mask

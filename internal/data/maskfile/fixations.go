@@ -1,7 +1,6 @@
 package maskfile
 
 import (
-	"dorsal/internal/data/region"
 	"dorsal/ops"
 	"dorsal/ops/imagefile"
 )
@@ -14,19 +13,19 @@ func ReadFixations(path string) (mask ops.Mask, dots bool, err error) {
 		return mask, false, err
 	}
 	lo, hi := m.Range()
-	mask = region.Above(m, (lo+hi)/2)
+	mask = m.Above((lo + hi) / 2)
 	if !isDots(mask) {
 		return mask, false, nil
 	}
 	if header, err := imagefile.ReadHeader(path); err == nil && header.Lossy {
 		return mask, true, nil
 	}
-	if counts := region.Above(m, lo); isDots(counts) { // a pixel that many looked at outshines the rest
+	if counts := m.Above(lo); isDots(counts) { // a pixel that many looked at outshines the rest
 		return counts, true, nil
 	}
 	return mask, false, nil
 }
 
 func isDots(mask ops.Mask) bool {
-	return len(mask.Runs) > 0 && mask.Area() <= 2*len(region.Parts(mask))
+	return len(mask.Runs) > 0 && mask.Area() <= 2*len(mask.Parts())
 }

@@ -134,7 +134,7 @@ func (pic *picture) layers(describe func(shade) Layer) []Layer {
 	}
 	for i, r := range pic.runs {
 		mask := &layers[layerOf[pic.patchOf[i]]].Mask
-		mask.Runs = region.Extend(mask.Runs, r)
+		mask.Runs = ops.Extend(mask.Runs, r)
 	}
 	return layers
 }

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"testing"
 
-	"dorsal/internal/data/region"
 	"dorsal/ops"
 	"dorsal/ops/imagefile"
 )
@@ -157,8 +156,8 @@ func TestReadFixations(t *testing.T) {
 			image.Rect(4, 4, 12, 12)},
 	} {
 		mask, dots, err := ReadFixations(save(t, c.name, c.picture))
-		if err != nil || dots != c.dots || region.Bounds(mask) != c.bounds {
-			t.Errorf("%s: got %v, dots %v (%v)", c.name, region.Bounds(mask), dots, err)
+		if err != nil || dots != c.dots || mask.Bounds() != c.bounds {
+			t.Errorf("%s: got %v, dots %v (%v)", c.name, mask.Bounds(), dots, err)
 		}
 	}
 }

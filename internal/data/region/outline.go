@@ -117,7 +117,7 @@ func (o Outline) Fill(size image.Point) ops.Mask {
 			runs = traceRing(runs, ring, size)
 		}
 	}
-	return Merge(size, runs)
+	return ops.Merge(size, runs)
 }
 
 func fillRing(runs []ops.Run, ring []Point, size image.Point) []ops.Run {

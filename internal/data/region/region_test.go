@@ -30,8 +30,8 @@ func TestFill(t *testing.T) {
 		{"line", Stroke(Point{20, 50}, Point{40, 50}), 280, image.Rect(15, 45, 45, 55)},
 		{"turned ellipse", Ellipse(Point{50, 50}, 2, 1, math.Pi/2), 8, image.Rect(49, 48, 51, 52)},
 	} {
-		if mask := c.outline.Fill(image.Pt(100, 100)); mask.Area() != c.area || Bounds(mask) != c.bounds {
-			t.Errorf("%s: %d pixels in %v, want %d in %v", c.name, mask.Area(), Bounds(mask), c.area, c.bounds)
+		if mask := c.outline.Fill(image.Pt(100, 100)); mask.Area() != c.area || mask.Bounds() != c.bounds {
+			t.Errorf("%s: %d pixels in %v, want %d in %v", c.name, mask.Area(), mask.Bounds(), c.area, c.bounds)
 		}
 	}
 }
@@ -50,7 +50,7 @@ func TestParts(t *testing.T) {
 		mask.AppendRow(y, row)
 	}
 	var areas []int
-	for _, part := range Parts(mask) {
+	for _, part := range mask.Parts() {
 		areas = append(areas, part.Area())
 	}
 	if !slices.Equal(areas, []int{5, 1, 3}) {
@@ -66,7 +66,7 @@ func TestTurnMovesEveryPixel(t *testing.T) {
 		x := 3 + random.Int32N(75)
 		runs = append(runs, ops.Run{Y: 2 + random.Int32N(12), X0: x, X1: x + 1 + random.Int32N(4)})
 	}
-	mask := Merge(size, runs)
+	mask := ops.Merge(size, runs)
 	for o := imagefile.Upright; o <= 8; o++ {
 		turned := Turn(mask, o).Map()
 		for i, want := range mask.Map().Pix {
@@ -84,12 +84,12 @@ func TestSubtract(t *testing.T) {
 		for i := range m.Pix {
 			m.Pix[i] = rng.Float32()
 		}
-		return Above(m, rng.Float32())
+		return m.Above(rng.Float32())
 	}
 	for range 200 {
 		a, b := random(), random()
-		want := Union(image.Pt(9, 4), a.Complement(), b).Complement()
-		if got := Subtract(a, b); !slices.Equal(got.Runs, want.Runs) {
+		want := ops.Union(image.Pt(9, 4), a.Complement(), b).Complement()
+		if got := a.Subtract(b); !slices.Equal(got.Runs, want.Runs) {
 			t.Fatalf("%v less %v is %v, want %v", a, b, got, want)
 		}
 	}

@@ -45,7 +45,13 @@ func MapIn(m ops.Map, box image.Point) *image.RGBA {
 
 // Grey stretches m's range to 0..255. A constant map is black.
 func Grey(m ops.Map) *image.Gray {
-	levels := newRamp(m.Range())
+	lo, hi := m.Range()
+	return GreyBetween(m, lo, hi)
+}
+
+// GreyBetween stretches a range that holds m's values to 0..255.
+func GreyBetween(m ops.Map, lo, hi float32) *image.Gray {
+	levels := newRamp(lo, hi)
 	out := image.NewGray(image.Rect(0, 0, m.W, m.H))
 	parallel.Rows(m.W, m.H, func(y0, y1 int) {
 		pix := out.Pix[y0*out.Stride:]

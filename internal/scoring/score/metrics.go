@@ -9,7 +9,6 @@ import (
 	"dorsal/eval/detect"
 	"dorsal/eval/stream"
 	"dorsal/internal/data/dataset"
-	"dorsal/internal/data/region"
 	"dorsal/internal/scoring/metric"
 	"dorsal/lang"
 	"dorsal/ops"
@@ -183,7 +182,7 @@ func (t groundTruth) labelledPart(m ops.Map) (groundTruth, ops.Map) {
 	part.Mask = ops.Mask{W: labelled.Area(), H: 1}
 	for x, v := range gather(t.Mask.Map()).Pix {
 		if v > 0 {
-			part.Mask.Runs = region.Extend(part.Mask.Runs, ops.Run{X0: int32(x), X1: int32(x + 1)})
+			part.Mask.Runs = ops.Extend(part.Mask.Runs, ops.Run{X0: int32(x), X1: int32(x + 1)})
 		}
 	}
 	part.Points = nil

@@ -63,6 +63,13 @@ func (r *record) add(evaluator *Evaluator, photo int, cells ops.Map, frame focus
 func (r *record) scores(name string) Scores {
 	scores := Summarise(name, r.outcomes)
 	scores.Detection = detect.Summarise(r.findings)
+	for i := 0; i < len(r.outcomes) && scores.IsOfOutliner(); i++ {
+		f := r.findings[i]
+		r.outcomes[i].Merit = detect.Overlap{Found: len(f.Matches), Labelled: len(f.Objects), Both: f.Right()}.Dice()
+		if scores.HasOutlines() {
+			r.outcomes[i].Merit = f.Agreement.Dice()
+		}
+	}
 	if r.measures != All {
 		scores.Outcomes = nil
 	}

@@ -16,6 +16,7 @@ type Outcome struct {
 	FalseDetections uint8   // the false looks under the disk focus
 	Proto           uint8   // the same under the proto-object focus
 	Blank           bool    // nothing was salient
+	Merit           float64 // an outliner's: see [Scores.Merit]
 }
 
 // Scores sum up a program's outcomes on the photos that have a target.
@@ -59,6 +60,22 @@ func Summarise(name string, outcomes []Outcome) Scores {
 	s.ProtoFalseDetections, s.ProtoSD = proto.meanAndDeviation()
 	s.Failures, s.ProtoFailures = disk[focus.Attempts], proto[focus.Attempts]
 	return s
+}
+
+// Merit returns an outliner's main figure, from 0 to 1: its Dice or, where the labels are boxes or dots, its F1.
+func (s Scores) Merit() float64 {
+	if s.HasOutlines() {
+		return s.Dice
+	}
+	return s.F1
+}
+
+// MeritName names that figure.
+func (s Scores) MeritName() string {
+	if s.HasOutlines() {
+		return "Dice"
+	}
+	return "F1"
 }
 
 // IsOfOutliner reports whether the program outlines, so that its false looks are not its main figure.

@@ -64,8 +64,8 @@ func TestCompletionOffersExactly(t *testing.T) {
 		"(for (item data) (print ite":   "item",
 		"(def zebra I_m)\n(G1 ze":       "zebra",
 
-		"(attend ADS_T0 :":           ":focus :n",
-		"(attend ADS_T0 :n 2 :":      ":focus",
+		"(attend ADS_T0 :":           ":focus :n :range",
+		"(attend ADS_T0 :n 2 :":      ":focus :range",
 		"(attend ADS_T0 :focus ":     "disk proto",
 		"(edges I_m :":               ":gain",
 		"(evolve data :recipe ":      "paper terms",
@@ -89,6 +89,13 @@ func TestCompletionOffersExactly(t *testing.T) {
 		"(ads a :bands (depth) (EVO_C d":           "depth",
 		"(EVO_C (G":                                "",
 		"(sets s (EVO_C :add (edges) :remove (exp)))\n(ads a :sets s\n(EVO_C (e": "edges",
+
+		"(ads a :sets extended (EF":                                "EFI EFI_",
+		"(ads a :sets extended (EFI_a :c":                          ":class :cores",
+		"(ads a :sets extended (EFI_a :holes ":                     "fill keep",
+		"(ads a :sets extended (EFI_a I_r) (EFI_b :cores ":         "EFI_a",
+		"(ads a :sets extended (EVO_a I_r) (EFI_b (G1 E‸)) (EFI_c": "EVO_a",
+		"(ads a :sets extended (EFI_a (sm":                         "smooth",
 
 		"(sets s :from pa":           "paper",
 		"(sets s (":                  "EFI EVO EVO_C EVO_O",

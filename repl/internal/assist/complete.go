@@ -134,6 +134,9 @@ func (s *site) values(p *lang.Param) (names []string) {
 		names = slices.Clone(p.Words)
 		p = &lang.Param{Types: append(slices.Clip(p.Types), lang.NothingType)}
 	}
+	if list, _ := s.up(1); lang.IsPixelTree(list.Head()) && p != nil && p.Name == "cores" {
+		return s.earlierTrees(s.sets("sets"))
+	}
 	if role, inTree := s.role(); inTree {
 		if takes(p, lang.MapType) {
 			isFunction := func(leaf string) bool { return s.scope.Function(leaf) != nil }

@@ -78,5 +78,5 @@ func (a *Assistant) atomStyle(written string, isHead bool) editor.Style {
 
 func isTree(name string) bool {
 	_, isVisual := lang.Dimension(name)
-	return isVisual || name == lang.EFI
+	return isVisual || name == lang.EFI || lang.IsPixelTree(name)
 }

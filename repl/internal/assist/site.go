@@ -76,6 +76,8 @@ func (s *site) signature(list *lang.Node) *lang.Signature {
 	switch name := list.Head(); {
 	case name == "ads" || name == "model":
 		return lang.ProgramOptions(name)
+	case lang.IsPixelTree(name) && s.path[0].Head() == "ads":
+		return lang.ClassOptions(name)
 	case name == "sets":
 		return lang.SetsOptions()
 	case s.path[0].Head() == "sets" && len(s.path) > 1 && list == s.path[1]:

@@ -34,9 +34,25 @@ func (s *site) role() (role lang.Role, inTree bool) {
 	if role.Name == lang.EFI {
 		role.Leaves = s.views(role, sets)
 	} else {
-		role.Leaves = slices.Concat(role.Leaves, s.extraBands())
+		if lang.IsPixelTree(role.Name) {
+			role.Leaves = s.views(role, sets)
+		}
+		role.Leaves = slices.Concat(role.Leaves, s.extraBands(), s.earlierTrees(sets))
 	}
 	return role, true
+}
+
+// earlierTrees returns the names of the trees before the word's, if the sets let a tree name another.
+func (s *site) earlierTrees(sets *lang.Sets) (names []string) {
+	for _, tree := range s.path[0].Items {
+		if sets.Open == nil || slices.Contains(s.path, tree) {
+			break
+		}
+		if isTree(tree.Head()) {
+			names = append(names, tree.Head())
+		}
+	}
+	return names
 }
 
 // views returns the EFI's terminals. Once the program has visual trees, it leaves out those of any that it lacks.
@@ -62,12 +78,19 @@ func treeHeads(role lang.Role, parent string) []string {
 	if slices.Contains(role.Wrappers, parent) && !slices.Contains(role.Functions, parent) {
 		return nil // it takes only a terminal
 	}
-	called := slices.DeleteFunc(role.Leaves, func(leaf string) bool { return lang.IsBand(leaf) || lang.IsView(leaf) })
+	called := slices.DeleteFunc(role.Leaves, func(leaf string) bool {
+		return lang.IsBand(leaf) || lang.IsView(leaf) || isTree(leaf)
+	})
 	return slices.Concat(role.Functions, role.Wrappers, called)
 }
 
 func (s *site) missingTrees(ads *lang.Node) []string {
-	return slices.DeleteFunc(s.sets("sets").Trees(), func(name string) bool {
+	sets := s.sets("sets")
+	names := sets.Trees()
+	if sets.Open != nil {
+		names = append(names, lang.PixelPrefix)
+	}
+	return slices.DeleteFunc(names, func(name string) bool {
 		return slices.ContainsFunc(ads.Items, func(tree *lang.Node) bool { return tree.Head() == name })
 	})
 }
