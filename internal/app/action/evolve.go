@@ -44,24 +44,33 @@ type EvolveResult struct {
 	Saved   string // the file that holds the winner, if any
 	// Failure is what went wrong after the run. The winner is whole all the same, and must not be lost to it.
 	Failure error
+
+	trainImages, testImages int
 }
 
 // MarshalJSON gives the line that evolve --json prints.
 func (e *EvolveResult) MarshalJSON() ([]byte, error) {
-	var train *score.Scores
+	type part struct {
+		*score.Scores
+		Images int `json:"images"` // with a target or not
+	}
+	var train, test *part
 	if e.IsScored() {
-		train = &e.Train
+		train = &part{&e.Train, e.trainImages}
+	}
+	if e.Test != nil {
+		test = &part{e.Test, e.testImages}
 	}
 	return json.Marshal(struct {
 		Program     string        `json:"program"`
 		Seed        uint64        `json:"seed"`
 		Seconds     float64       `json:"seconds"`
 		Generations int           `json:"generations"`
-		Train       *score.Scores `json:"train"`
+		Train       *part         `json:"train"`
 		HeldOut     *score.Scores `json:"held_out,omitempty"`
-		Test        *score.Scores `json:"test,omitempty"`
+		Test        *part         `json:"test,omitempty"`
 		Worst       []string      `json:"worst,omitempty"`
-	}{e.Program.Script(), e.Seed, e.Seconds, len(e.History), train, e.Estimate, e.Test, e.Worst})
+	}{e.Program.Script(), e.Seed, e.Seconds, len(e.History), train, e.Estimate, test, e.Worst})
 }
 
 // Evolve carries out one run. If the context ends during it, the result is the best so far.
@@ -97,7 +106,7 @@ func Evolve(ctx context.Context, env Env, r EvolveRequest) (*EvolveResult, error
 	if err != nil {
 		return nil, err
 	}
-	e := &EvolveResult{Result: result, Seed: r.Seed}
+	e := &EvolveResult{Result: result, Seed: r.Seed, trainImages: len(train.Items)}
 	e.fail(result.CheckpointError)
 	goesOn := e.IsScored() && !e.Interrupted
 	if test != nil && goesOn {
@@ -150,6 +159,7 @@ func (e *EvolveResult) test(ctx context.Context, env Env, set *dataset.Set) erro
 		return fmt.Errorf("the winner could not be tested: %w", err)
 	}
 	e.Test = &table.Rows[0].Scores
+	e.testImages = table.Images
 	e.RecordScores("test", *e.Test)
 	return nil
 }

@@ -121,7 +121,7 @@ func TestTrainedBeatsNaiveAndReplaysFromItsScript(t *testing.T) {
 		t.Fatal(err)
 	}
 	if scores[1].FalseDetections >= scores[0].FalseDetections {
-		t.Errorf("trained has %v false detections, and naive %v", scores[1].FalseDetections, scores[0].FalseDetections)
+		t.Errorf("trained has %v false looks, and naive %v", scores[1].FalseDetections, scores[0].FalseDetections)
 	}
 	if !slices.Equal(scores[1].Outcomes, scores[2].Outcomes) {
 		t.Errorf("the saved script scores %v, and the program %v", scores[2].Outcomes, scores[1].Outcomes)
