@@ -67,12 +67,12 @@ func (m Mask) overlapBelow(dx int32) (count int) {
 func (r Run) Overlap(other Run) int { return int(max(min(r.X1, other.X1)-max(r.X0, other.X0), 0)) }
 
 // MeanOver returns the mean of a plane of the mask's size, over a target that is not empty.
-func MeanOver[T float32 | uint16](m Mask, plane []T) float64 {
-	sum := 0.0
+func MeanOver(m Mask, plane []uint16) float64 {
+	var sum uint64
 	for _, r := range m.Runs {
 		for _, v := range plane[int(r.Y)*m.W:][r.X0:r.X1] {
-			sum += float64(v)
+			sum += uint64(v)
 		}
 	}
-	return sum / float64(m.Area())
+	return float64(sum) / float64(m.Area())
 }
