@@ -9,6 +9,8 @@ import (
 const (
 	lineWidth = 88
 	maxIndent = 56 // beyond it, deep trees would be all margin
+
+	longTreeName = 12 // a body that does not fit beside a longer name begins under it
 )
 
 // Format lays a script out in the one standard way, and keeps its comments.
@@ -148,13 +150,14 @@ type style struct {
 
 func styleOf(n *Node, column, margin int) style {
 	head := n.Head()
+	_, isVisual := Dimension(head)
 	s := style{header: 1, indent: column + 2 + utf8.RuneCountInString(head)}
 	switch form := FindSpecialForm(head); {
 	case form != nil:
 		s = style{header: form.header, options: true, indent: column + 2}
 	case head == recipeForm:
 		s.indent = column + 2
-	case isTreeName(head) && (hasCommentedItem(n) || len(n.Items) > 2):
+	case isTreeName(head) && (hasCommentedItem(n) || len(n.Items) > 2 || len(head) > longTreeName && isVisual):
 		s = style{options: true, indent: column + 2}
 	case head == "+" && hasCommentedItem(n):
 		s.indent = margin + 2 // sentences above the terms need the room

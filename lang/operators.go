@@ -173,7 +173,7 @@ func arithmetic() []*Operator {
 			Idempotent:    true,
 			Drawn:         Often,
 			TakesConstant: true,
-			Phrase:        Phrase{Text: "the lesser of #1 and #2", Name: "#1_and_#2"},
+			Phrase:        Phrase{Text: "the lesser of #1 and #2", Name: "#1_and_#2", IfHigh: both, IfLow: either},
 		},
 		{
 			Signature:     pointwise("max", "The greater of a and b, at each pixel.", "(max I_r 0.5)", a, b),
@@ -181,7 +181,7 @@ func arithmetic() []*Operator {
 			Sign:          SignOfArguments,
 			Idempotent:    true,
 			TakesConstant: true,
-			Phrase:        Phrase{Text: "the greater of #1 and #2", Name: "#1_or_#2"},
+			Phrase:        Phrase{Text: "the greater of #1 and #2", Name: "#1_or_#2", IfHigh: either, IfLow: both},
 		},
 		{
 			Signature:     pointwise(">", "1 where a > b, and 0 elsewhere.", "(> I_m 0.5)", a, b),

@@ -9,15 +9,26 @@ type Phrase struct {
 	Scale  Scale
 	// Holds marks a condition, whose Text is a clause with #is for its verb: it is 1 where that holds, and else 0.
 	Holds bool
-	// WhereHigh and WhereLow, if set, end a sentence that says the argument is high or low,
-	// which then says the same of the result.
-	WhereHigh, WhereLow string
+	// IfHigh and IfLow, if set, say more plainly that the result is high or low. They have #verdict
+	// for the likes of "is high (0.2 to 0.4)", and #verdicts for "are high (0.2 to 0.4)" whatever the argument.
+	IfHigh, IfLow string
+	// Against, if set, is what the argument is compared with.
+	Against Reference
 
 	// Name makes the name of a tree from those of the arguments. "" passes on the first.
 	Name string
+	// Minor marks a step that measures nothing new, so that a long name may leave it out.
+	Minor bool
 
 	Unit Unit
 	Size float64 // of an operator that has no parameter for it
+}
+
+// A Reference is what an operator compares its argument with.
+type Reference struct {
+	Text  string
+	Unit  string  // of the result; "" for that of the argument
+	Equal float64 // the result where the two are equal
 }
 
 // A Scale is the words for a measurement's great and small values. The zero Scale stands for "high" and "low".
@@ -35,7 +46,7 @@ const (
 )
 
 // qualifier returns the phrase of an operator that alters its argument, and measures nothing new.
-func qualifier(name, how string) Phrase { return Phrase{Text: "#1, " + how, Name: name} }
+func qualifier(name, how string) Phrase { return Phrase{Text: "#1, " + how, Name: name, Minor: true} }
 
 // features returns the phrase of an operator that measures how strong edges, spots or the like are.
 func features(name, text string) Phrase {
@@ -53,34 +64,57 @@ func (p Phrase) inSamples(size float64) Phrase {
 	return p
 }
 
-func averagedPhrase() Phrase { return qualifier("smooth_#1", "averaged over #size pixels") }
+func averagedPhrase() Phrase {
+	return Phrase{Text: "the #size-pixel average of #1", Name: "smooth_#1", Minor: true}
+}
+
+const surroundings = "#its average over #size pixels"
 
 func excessPhrase() Phrase {
-	return Phrase{Text: "#1, less #its average over #size pixels", Name: "#1_excess", Scale: Scale{"high", "low"}}
+	p := qualifier("#1_excess", "minus "+surroundings)
+	p.Against = Reference{Text: surroundings}
+	return p
 }
 
 func ratioPhrase() Phrase {
-	return Phrase{Text: "#1, relative to #its average over #size pixels", Name: "#1_ratio", Scale: Scale{"high", "low"}}
+	p := qualifier("#1_ratio", "as a multiple of "+surroundings)
+	p.Against = Reference{Text: surroundings, Unit: "times", Equal: 1}
+	return p
 }
 
-func greatestPhrase(unit Unit) Phrase {
-	p := qualifier("most_#1", "at #its greatest within #size pixels")
-	p.WhereHigh = "somewhere within #size pixels"
-	p.WhereLow = "everywhere within #size pixels"
-	p.Unit = unit
+func standardPhrase() Phrase {
+	p := qualifier("relative_#1", "compared with the whole photo")
+	p.Against = Reference{Text: "the whole photo", Unit: "standard deviations"}
 	return p
+}
+
+const (
+	somewhere  = "#1 #verdict somewhere within #size pixels"
+	everywhere = "#1 #verdict everywhere within #size pixels"
+	both       = "both #1 and #2 #verdicts"
+	either     = "either #1 or #2 #verdict"
+)
+
+func greatestPhrase(unit Unit) Phrase {
+	return Phrase{
+		Text: "#1, at #its greatest within #size pixels", Name: "#1_nearby", Minor: true,
+		IfHigh: somewhere, IfLow: everywhere, Unit: unit,
+	}
 }
 
 func leastPhrase(unit Unit) Phrase {
-	p := qualifier("least_#1", "at #its least within #size pixels")
-	p.WhereHigh = "everywhere within #size pixels"
-	p.WhereLow = "somewhere within #size pixels"
-	p.Unit = unit
-	return p
+	return Phrase{
+		Text: "#1, at #its least within #size pixels", Name: "#1_all_round", Minor: true,
+		IfHigh: everywhere, IfLow: somewhere, Unit: unit,
+	}
 }
 
 func patchesPhrase(name, level string) Phrase {
-	p := features(name, "patches up to #size pixels in radius that are "+level+" in #1")
+	p := features(name, "patches "+level+" in #1, up to #size pixels in radius")
 	p.Unit = RoundedPixels
 	return p
+}
+
+func texturePhrase() Phrase {
+	return Phrase{Text: "the #size-pixel texture of #1", Name: "#1_texture", Scale: Scale{"rough", "smooth"}}
 }

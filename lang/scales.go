@@ -56,7 +56,7 @@ func measurements() []*Operator {
 			Sign:       NonNegative,
 			Coarsens:   true,
 			Tuning:     sigmas(1, 2, 4, 8, 16, 32),
-			Phrase:     Phrase{Text: "the #size-pixel texture of #1", Name: "#1_texture", Scale: Scale{"rough", "smooth"}},
+			Phrase:     texturePhrase(),
 			LeastSigma: 1,
 		},
 		{
@@ -104,7 +104,7 @@ func measurements() []*Operator {
 		{
 			Signature: ofMap("standardise", "a less its mean over the photo, in standard deviations.",
 				"(standardise I_v)"),
-			Phrase: Phrase{Text: "#1, compared with the whole photo", Name: "standard_#1", Scale: Scale{"high", "low"}},
+			Phrase: standardPhrase(),
 		},
 	}
 }

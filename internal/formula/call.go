@@ -51,7 +51,10 @@ func (c *call) size() float64 {
 
 func (c *call) describe() description {
 	d := c.words()
-	d.name = c.name()
+	if c.op.Phrase.Text != "#1" {
+		d.call = c
+	}
+	d.name, d.core = c.names()
 	d.sources = c.sources
 	d.resized = c.resized || c.settings["width"] > 0
 	switch {
@@ -71,13 +74,15 @@ func (c *call) words() description {
 	phrase := c.op.Phrase
 	switch {
 	case c.op.Name == "ramp":
-		return condition(c.args[0].between(c.settings["from"], c.settings["to"]))
+		return condition(c.args[0].clauseFor(span{c.settings["from"], c.settings["to"]}))
+	case c.op.Name == "chance" && c.args[0].call == nil && strings.HasSuffix(c.args[0].text, scoreWord):
+		return description{text: strings.TrimSuffix(c.args[0].text, scoreWord) + chanceWord}
 	case phrase.Text == "#1":
 		return c.args[0]
 	case phrase.Holds:
 		return condition(c.fill(phrase.Text, description.bracketed))
 	case c.op.Name == "*" && !slices.ContainsFunc(c.args, func(d description) bool { return d.clause == "" }):
-		return condition(joinClauses(c.args))
+		return condition(strings.Join(clausesOf(c.args), " "))
 	case strings.HasPrefix(phrase.Text, "#1, "):
 		return c.qualified()
 	}
@@ -90,6 +95,8 @@ func (c *call) words() description {
 	case !strings.Contains(template, "#1"):
 	case strings.HasSuffix(template, "#1") && !strings.Contains(template, "and #"):
 		d.shape = prefixed
+	case strings.Contains(template, "#1, "):
+		d.shape = qualified
 	default:
 		d.shape = compound
 	}
@@ -112,58 +119,12 @@ func (c *call) extended(template string) string {
 func (c *call) qualified() description {
 	phrase := c.op.Phrase
 	subject := c.args[0]
-	d := description{
+	return description{
 		text:   c.fill(phrase.Text, func(arg description) string { return arg.text }),
 		shape:  qualified,
 		plural: subject.plural,
-		scale:  cmp.Or(phrase.Scale, subject.scale),
+		scale:  subject.scale,
 	}
-	if phrase.WhereHigh != "" && subject.inner == nil {
-		d.inner = &subject
-		d.whereHigh = c.fill(phrase.WhereHigh, description.bracketed)
-		d.whereLow = c.fill(phrase.WhereLow, description.bracketed)
-	}
-	return d
-}
-
-func condition(clause string) description {
-	return description{
-		text: "places where " + clause, shape: compound, plural: true, clause: clause,
-		scale: lang.Scale{High: "common", Low: "rare"},
-	}
-}
-
-func joinClauses(conditions []description) string {
-	var clauses []string
-	for _, d := range conditions {
-		clauses = append(clauses, d.clause)
-	}
-	joined := strings.Join(clauses, " and ")
-	isPlain := strings.Count(joined, " and ") == len(clauses)-1 && !strings.Contains(joined, "where ")
-	if isPlain && !strings.Contains(joined, ",") {
-		return joined
-	}
-	return strings.Join(clauses, ", and ")
-}
-
-// between returns the clause for a soft threshold that is 0 at from and 1 at to.
-func (d description) between(from, to float64) string {
-	isHigh := from <= to
-	if d.inner != nil && isHigh {
-		return d.inner.between(from, to) + " " + d.whereHigh
-	}
-	if d.inner != nil {
-		return d.inner.between(from, to) + " " + d.whereLow
-	}
-	adjective := cmp.Or(d.scale.Low, "low")
-	if isHigh {
-		adjective = cmp.Or(d.scale.High, "high")
-	}
-	span := shortNumber(from) + " to " + shortNumber(to)
-	if from == to {
-		span = "over " + shortNumber(from)
-	}
-	return fmt.Sprintf("%s %s %s (%s)", d.subject(), d.agreeing("is", "are"), adjective, span)
 }
 
 // fill puts the arguments and the size into a template.
@@ -186,20 +147,26 @@ func (c *call) fill(template string, word func(description) string) string {
 	return strings.NewReplacer(pairs...).Replace(template)
 }
 
-// name returns what a tree that holds the call is named. A long name keeps only the source and the last step.
-func (c *call) name() string {
+// names returns what a tree that holds the call is named, and the same without its minor steps.
+// A name that is too long loses the minor steps of the arguments, and then the call's own.
+func (c *call) names() (name, core string) {
 	template := "#1"
 	if c.op.Phrase.Name != "" {
 		template = c.extended(c.op.Phrase.Name)
 	}
-	name := c.fill(template, func(arg description) string { return arg.name })
-	if len(name) <= maxName {
-		return name
+	full := c.fill(template, func(arg description) string { return arg.name })
+	lean := c.fill(template, func(arg description) string { return arg.core })
+	if len(c.args) == 2 && c.args[0].core == c.args[1].core {
+		lean = c.args[0].core + "_mix" // and not "red_minus_red", which would be nothing
 	}
-	return c.fill(template, func(arg description) string {
-		if len(arg.sources) == 0 {
-			return arg.name
+	core = lean
+	if c.op.Phrase.Minor {
+		core = c.args[0].core
+	}
+	for _, candidate := range [...]string{full, lean, core} {
+		if isShort(candidate, c.sources) {
+			return candidate, core
 		}
-		return arg.sources[0]
-	})
+	}
+	return core, core
 }

@@ -21,11 +21,10 @@ type description struct {
 	scale  lang.Scale
 	clause string // for a condition, where it holds
 
-	// For a greatest or least value nearby, a clause is clearer about what is measured and where.
-	inner               *description
-	whereHigh, whereLow string
+	call *call // that gives it; nil for a band, a number or a defn
 
 	name    string
+	core    string   // the name without its minor steps
 	sources []string // the names of the bands and scores that it is made from
 	level   int      // of its grid; 0 for a number
 	resized bool     // its samples have no known size in pixels
@@ -116,7 +115,8 @@ func (d *describer) describeAnew(n *lang.Node, in scope) description {
 }
 
 func describeNumber(v float64) description {
-	return description{text: shortNumber(v), name: strings.ReplaceAll(shortNumber(v), "-", "minus_"), number: v}
+	name := strings.ReplaceAll(shortNumber(v), "-", "minus_")
+	return description{text: shortNumber(v), name: name, core: name, number: v}
 }
 
 func shortNumber(v float64) string {
@@ -125,7 +125,7 @@ func shortNumber(v float64) string {
 }
 
 func describeSource(phrase, name string) description {
-	return description{text: phrase, name: name, sources: []string{name}, level: 1}
+	return description{text: phrase, name: name, core: name, sources: []string{name}, level: 1}
 }
 
 func (d *describer) symbol(n *lang.Node, in scope) description {
@@ -168,13 +168,19 @@ func (d *describer) tree(name string) description {
 	return describeSource(Title(d.program, name), strings.TrimPrefix(name, lang.EFI+"_"))
 }
 
+// These end the title of an EFI_ tree.
+const (
+	scoreWord  = " score"
+	chanceWord = " chance"
+)
+
 // Title returns what sentences call one of an outliner's EFI_ trees.
 func Title(p *lang.Program, tree string) string {
 	name := strings.ReplaceAll(strings.TrimPrefix(tree, lang.EFI+"_"), "_", " ")
 	if p.ClassOf(tree) != nil || operatorOf(p, p.Tree(tree)).Name == "chance" {
-		return "the " + name + " chance"
+		return "the " + name + chanceWord
 	}
-	return "the " + name + " score"
+	return "the " + name + scoreWord
 }
 
 func (d *describer) view(view, dimension string) description {
@@ -214,6 +220,7 @@ func (d *describer) defn(n *lang.Node, in scope) description {
 	body := d.describe(f.Body[len(f.Body)-1], inside)
 	named := description{text: n.Head(), level: body.level, resized: body.resized, number: body.number}
 	named.name = strings.Join(append(names, n.Head()), "_")
+	named.core = named.name
 	named.sources = sources
 	if len(sources) == 0 {
 		named.sources = []string{n.Head()}
@@ -239,8 +246,12 @@ func union(a, b []string) []string {
 
 // shortened gives up on a phrase, or a name, that has grown too long.
 func (d description) shortened() description {
-	if len(d.name) > maxName && len(d.sources) > 0 {
-		d.name = d.sources[0] + "_mix"
+	if !isShort(d.name, d.sources) {
+		d.name = "mix"
+		if len(d.sources) > 0 {
+			d.name = strings.Join(d.sources[:min(len(d.sources), 2)], "_") + "_mix"
+		}
+		d.core = d.name
 	}
 	if len(d.text) <= maxPhrase {
 		return d
@@ -250,6 +261,7 @@ func (d description) shortened() description {
 		phrase += " of " + strings.ReplaceAll(text.List(d.sources, "and"), "_", " ")
 	}
 	return description{
-		text: phrase, shape: compound, name: d.name, sources: d.sources, level: d.level, resized: d.resized,
+		text: phrase, shape: compound, name: d.name, core: d.core, sources: d.sources,
+		level: d.level, resized: d.resized,
 	}
 }

@@ -78,9 +78,9 @@ func sameMaps(t *testing.T, a, b *lang.Program) bool {
 
 func TestRead(t *testing.T) {
 	for body, want := range map[string]string{
-		"I_m":                                "I_m",
+		"I_m":                                "(* 1 I_m)",
 		"(+ (* 2 I_m) 3 (* I_r -1.5 I_g) 1)": "(+ 4 (* 2 I_m) (* -1.5 I_r I_g))",
-		"(- I_m (+ (neg I_r) (* k I_g) 2))":  "(+ -2 I_m I_r (* -4 I_g))",
+		"(- I_m (+ (neg I_r) (* k I_g) 2))":  "(+ -2 (* 1 I_m) (* 1 I_r) (* -4 I_g))",
 		"(chance (+ -3 (* 2 (* 3 I_m))))":    "(chance (+ -3 (* 6 I_m)))",
 		"(* 2 (+ I_m I_r))":                  "(* 2 (+ I_m I_r))",
 	} {
@@ -98,14 +98,21 @@ func TestSentences(t *testing.T) {
 		(EVO_n (local-min (smooth I_y 8) 20))`
 	for term, want := range map[string]string{
 		"(* 5 (ramp VM_e 0.02 0.1) (ramp VM_r 0.8 0.9))": "+5 where 2-pixel edges of magenta are strong " +
-			"(0.02 to 0.1) and red is high (0.8 to 0.9)",
-		"(* -2.5 (ramp VM_b 0.3 0.1))":  "-2.5 where brightness, averaged over 12 pixels, is low (0.3 to 0.1)",
+			"(0.02 to 0.1), and red is high (0.8 to 0.9)",
+		"(* -2.5 (ramp VM_b 0.3 0.1))":  "-2.5 where the 12-pixel average of brightness is low (0.3 to 0.1)",
 		"(ramp (dilate VM_r 1) 0 1)":    "+1 where red is high (0 to 1) somewhere within 16 pixels",
 		"(ramp (local-max VM_r 5) 1 0)": "+1 where red is low (1 to 0) everywhere within 16 pixels",
-		"(ramp VM_n 0 1)": "+1 where yellow, averaged over 8 pixels, is high (0 to 1) " +
+		"(ramp VM_n 0 1)": "+1 where the 8-pixel average of yellow is high (0 to 1) " +
 			"everywhere within 24 pixels",
 		"(ramp VM_x 1 0)": "+1 where 1-pixel edges of " +
-			"[green, less its average over 16 pixels] are weak (1 to 0)",
+			"[green, minus its average over 16 pixels] are weak (1 to 0)",
+		"(ramp (min VM_r VM_Int) 0 1)": "+1 where both red and brightness are high (0 to 1)",
+		"(ramp (min VM_r VM_Int) 1 0)": "+1 where either red or brightness is low (1 to 0)",
+		"(ramp (min VM_r 0.5) 1 0)":    "+1 where the lesser of red and 0.5 is low (1 to 0)",
+		"(ramp (ratio VM_r 64) 5 2)": "+1 where red is not high compared with its average over 64 pixels " +
+			"(5 to 2 times)",
+		"(ramp (standardise VM_r) 0 -2)": "+1 where red is low compared with the whole photo " +
+			"(0 to -2 standard deviations)",
 		"(* 3 CS_r (> VM_e 0.5))": "+3 times the contrast in red where 2-pixel edges of magenta are above 0.5",
 		"(* 2 VM_d)":              "+2 times the redness of red",
 	} {
@@ -169,8 +176,9 @@ func TestAnnotate(t *testing.T) {
       ; +5.1 where 2-pixel edges of magenta are strong (0.02 to 0.1). Worth 70%.
       ; mine
       (* 5.1 (ramp VM_e 0.02 0.1))
-      ; -2.8 where 2-pixel edges of magenta, less their average over 64 pixels, are low
-      ;     (0.2 to 0), and brightness is high (0.8 to 0.9). Worth 30%.
+      ; -2.8 where 2-pixel edges of magenta are not strong compared with their average over 64
+      ;     pixels (0.2 to 0),
+      ;     and brightness is high (0.8 to 0.9). Worth 30%.
       (* -2.8 (ramp (excess VM_e 64) 0.2 0) (ramp VM_Int 0.8 0.9)))))
 `
 	script := formula.Annotate(p, worth).Script()
@@ -195,8 +203,8 @@ func TestNamed(t *testing.T) {
 	named := formula.Named(p)
 	const want = "(EVO_magenta_edges_2 (edges I_m 2)) (EVO_magenta_edges_8 (edges I_m 8)) " +
 		"(EVO_magenta_and_yellow (min I_m I_y)) " +
-		"(EVO_smooth_red_texture (smooth (texture (edges (- I_r I_g) 1) 2) 8)) " +
-		"(EFI (+ VM_magenta_edges_2 VM_magenta_edges_8 CS_magenta_and_yellow CM_magenta_edges_2 VM_smooth_red_texture))"
+		"(EVO_smooth_red_green_mix (smooth (texture (edges (- I_r I_g) 1) 2) 8)) " +
+		"(EFI (+ VM_magenta_edges_2 VM_magenta_edges_8 CS_magenta_and_yellow CM_magenta_edges_2 VM_smooth_red_green_mix))"
 	if flat(named) != want || !sameMaps(t, p, named) {
 		t.Errorf("got %s", flat(named))
 	}

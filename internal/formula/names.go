@@ -8,8 +8,14 @@ import (
 	"dorsal/lang"
 )
 
-// maxName is the most letters of a tree's name, apart from its prefix and a number.
-const maxName = 26
+// isShort reports whether a name has few enough letters beside those of its first source, which it cannot do without.
+func isShort(name string, sources []string) bool {
+	const most = 20
+	if len(sources) == 0 {
+		return len(name) <= most
+	}
+	return len(name) <= most+len(sources[0])
+}
 
 // Named returns the program with each EVO_ tree called after what it measures, with what several of them share
 // written once, and without those that it does not use. It computes the same, and its digest is the same.
@@ -39,8 +45,8 @@ func renamed(p *lang.Program) *lang.Program {
 	taken := map[string]bool{lang.Intensity: true}
 	for _, t := range visualTrees(p) {
 		stem := d.tree(t.Name).name
-		if size := outerSize(t.Body); uses[stem] > 1 && size != "" {
-			stem += "_" + size
+		if uses[stem] > 1 {
+			stem += sizesIn(t.Body)
 		}
 		name := stem
 		for n := 2; taken[name]; n++ {
@@ -58,14 +64,15 @@ func renamed(p *lang.Program) *lang.Program {
 	return result
 }
 
-// outerSize returns the number that ends a call, or else the one that ends its first argument.
-func outerSize(n *lang.Node) string {
-	for ; len(n.Args()) > 0; n = n.Args()[0] {
-		if last := n.Items[len(n.Items)-1]; last.Kind == lang.NumberNode && last.Number > 0 {
-			return shortNumber(last.Number)
+// sizesIn returns the last two positive numbers of an expression, each after a _.
+func sizesIn(n *lang.Node) string {
+	var sizes []string
+	for item := range n.All() {
+		if item.Number > 0 {
+			sizes = append(sizes, "_"+shortNumber(item.Number))
 		}
 	}
-	return ""
+	return strings.Join(sizes[max(len(sizes)-2, 0):], "")
 }
 
 func visualTrees(p *lang.Program) []lang.Tree {

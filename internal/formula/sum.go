@@ -93,9 +93,6 @@ func (s Sum) Node() *lang.Node {
 
 // Node writes the term as an expression, whose value is the points that it gives.
 func (t Term) Node() *lang.Node {
-	if t.Weight == 1 {
-		return t.Value()
-	}
 	return lang.Call("*", append([]*lang.Node{lang.Num(t.Weight)}, t.Factors...)...)
 }
 

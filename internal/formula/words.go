@@ -16,9 +16,12 @@ const commentWidth = 92
 
 // Sentence says in plain English what points a term of one of the program's [Sums] gives, and where:
 // "+5.1 where 2-pixel edges of magenta are strong (0.02 to 0.1)".
-func Sentence(p *lang.Program, t Term) string { return newDescriber(p).sentence(t) }
+func Sentence(p *lang.Program, t Term) string {
+	return strings.Join(newDescriber(p).sentence(t), " ")
+}
 
-func (d *describer) sentence(t Term) string {
+// sentence returns a term's, broken before each further condition.
+func (d *describer) sentence(t Term) []string {
 	var conditions []description
 	var amounts []string
 	for _, factor := range t.Factors {
@@ -32,11 +35,13 @@ func (d *describer) sentence(t Term) string {
 			amounts = append(amounts, "times "+described.bracketed())
 		}
 	}
-	words := append([]string{Points(t.Weight)}, amounts...)
+	opening := strings.Join(append([]string{Points(t.Weight)}, amounts...), " ")
+	parts := []string{opening}
 	if len(conditions) > 0 {
-		words = append(words, "where", joinClauses(conditions))
+		parts = clausesOf(conditions)
+		parts[0] = opening + " where " + parts[0]
 	}
-	return text.Line(strings.Join(words, " "))
+	return lists.Map(parts, text.Line)
 }
 
 // Points writes a weight with its sign.
@@ -46,9 +51,6 @@ func Points(weight float64) string {
 	}
 	return "+" + shortNumber(weight)
 }
-
-// Measures says in plain English what one of the program's EVO_ trees measures.
-func Measures(p *lang.Program, tree string) string { return text.Line(newDescriber(p).tree(tree).text) }
 
 // Legend returns the sentences that say how to read a program's terms.
 func Legend(p *lang.Program) []string {
@@ -88,12 +90,12 @@ func Annotate(p *lang.Program, worth func(tree string, term int) string) *lang.P
 			if len(t.Factors) == 0 {
 				return n
 			}
-			words := Words(d.sentence(t) + ".")
-			if worth != nil && worth(tree.Name, terms) != "" {
-				words = append(words, text.Line(worth(tree.Name, terms)))
+			var remark string
+			if worth != nil {
+				remark = text.Line(worth(tree.Name, terms))
 			}
 			terms++
-			return withNotes(n, append(commentOf(words), t.Notes...))
+			return withNotes(n, append(commentOf(d.sentence(t), remark), t.Notes...))
 		})
 		if i == 0 {
 			legend := lists.Map(Legend(p), func(line string) string { return "; " + line })
@@ -137,14 +139,21 @@ func handWritten(notes []string) (kept []string) {
 	return kept
 }
 
-var word = regexp.MustCompile(`\(\S+ to \S+|\S+`)
+// word matches what a line is not broken in: a range, or a word.
+var word = regexp.MustCompile(`\([^()]* to [^()]*\)\S*|\S+`)
 
-// Words splits a sentence where a line may end, which is not inside a range.
-func Words(sentence string) []string { return word.FindAllString(sentence, -1) }
-
-// commentOf returns words as the lines of a comment.
-func commentOf(words []string) []string {
-	lines := text.Wrap(words, func(line string) bool { return len(continued+line) < commentWidth })
+// commentOf returns the parts of a sentence, each on a new line, and a remark after them.
+func commentOf(parts []string, remark string) (lines []string) {
+	for i, part := range parts {
+		words := word.FindAllString(part, -1)
+		if i == len(parts)-1 {
+			words[len(words)-1] += "."
+		}
+		if i == len(parts)-1 && remark != "" {
+			words = append(words, remark)
+		}
+		lines = append(lines, text.Wrap(words, func(line string) bool { return len(continued+line) < commentWidth })...)
+	}
 	for i := range lines {
 		if i == 0 {
 			lines[i] = "; " + lines[i]

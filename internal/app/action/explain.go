@@ -98,7 +98,8 @@ func explain(ctx context.Context, p *lang.Program, look *Look, o ExplainOptions)
 	if err != nil {
 		return nil, err
 	}
-	return &Explanation{Program: p.Name, Photo: look.Photo.Name, Picture: points.draw(look.Image), Points: points}, nil
+	page := points.draw(look.Image.ForDisplay())
+	return &Explanation{Program: p.Name, Photo: look.Photo.Name, Picture: page, Points: points}, nil
 }
 
 func explainSteps(ctx context.Context, p *lang.Program, look *Look) (*Explanation, error) {

@@ -15,7 +15,8 @@ import (
 // How far a score may fall, as a share of its whole range, and still count as unchanged.
 const (
 	wholeSlack  = 0.001 // over all the photos
-	sampleSlack = 0.025 // on one photo, or a few
+	sampleSlack = 0.005 // over a few
+	photoSlack  = 0.025 // on one
 )
 
 // A trial holds pruned programs against the original on some photos.
@@ -42,12 +43,12 @@ func newTrial(ctx context.Context, env Env, set *dataset.Set, p *lang.Program, s
 func (t *trial) passes(s score.Scores) bool {
 	const fitnessRange = focus.Attempts
 	was := t.original
-	if was.Detection != nil && was.Outlining != nil {
+	if was.IsOfOutliner() {
 		return t.passesAsOutliner(s)
 	}
 	for i, now := range s.Outcomes {
 		then := was.Outcomes[i]
-		if now.FalseDetections > then.FalseDetections || now.Fitness < then.Fitness-sampleSlack*fitnessRange {
+		if now.FalseDetections > then.FalseDetections || now.Fitness < then.Fitness-photoSlack*fitnessRange {
 			return false
 		}
 	}
@@ -63,7 +64,7 @@ func (t *trial) passes(s score.Scores) bool {
 			return false
 		}
 	}
-	return s.BoxOverlap >= was.BoxOverlap-sampleSlack
+	return s.BoxOverlap >= was.BoxOverlap-photoSlack
 }
 
 func (t *trial) passesAsOutliner(s score.Scores) bool {

@@ -270,7 +270,7 @@ func (p *scorecardPage) tinted(m ops.Map) *image.RGBA {
 	for i, v := range m.Pix {
 		pale := uint8(96 + 150*luma(pixel(p.backdrop.Pix, i))/255)
 		*pixel(out.Pix, i) = [4]uint8{pale, pale, pale, 0xff}
-		signColour(float64(v)).blend(out.Pix[4*i:], 0.8*min(math.Abs(float64(v)), 1))
+		signColour(float64(v)).blend(out.Pix[4*i:], 0.7*min(math.Abs(float64(v)), 1))
 	}
 	zoom := ratio(out.Rect.Size(), p.Photo.Size())
 	for i, place := range p.Places {
