@@ -204,7 +204,8 @@ func TestNamed(t *testing.T) {
 	const want = "(EVO_magenta_edges_2 (edges I_m 2)) (EVO_magenta_edges_8 (edges I_m 8)) " +
 		"(EVO_magenta_and_yellow (min I_m I_y)) " +
 		"(EVO_smooth_red_green_mix (smooth (texture (edges (- I_r I_g) 1) 2) 8)) " +
-		"(EFI (+ VM_magenta_edges_2 VM_magenta_edges_8 CS_magenta_and_yellow CM_magenta_edges_2 VM_smooth_red_green_mix))"
+		"(EFI (+ VM_magenta_edges_2 VM_magenta_edges_8 CS_magenta_and_yellow " +
+		"CM_magenta_edges_2 VM_smooth_red_green_mix))"
 	if flat(named) != want || !sameMaps(t, p, named) {
 		t.Errorf("got %s", flat(named))
 	}
