@@ -134,7 +134,8 @@ func Interleave(masks []Mask) (runs []Run, owners []int) {
 		}
 	}
 	slices.SortFunc(all, func(a, b owned) int { return a.Compare(b.Run) })
-	runs, owners = make([]Run, len(all)), make([]int, len(all))
+	runs = make([]Run, len(all))
+	owners = make([]int, len(all))
 	for k, r := range all {
 		runs[k] = r.Run
 		owners[k] = r.owner

@@ -98,7 +98,9 @@ func Summarise(findings []Finding) *Scores {
 
 // countByClass returns nil unless there are several classes.
 func countByClass(findings []Finding) (classes []ClassCounts) {
-	objects, right, wrong := map[string]int{}, map[string]int{}, map[string]int{}
+	objects := map[string]int{}
+	right := map[string]int{}
+	wrong := map[string]int{}
 	unnamed := 0
 	for _, f := range findings {
 		for _, o := range f.Objects {

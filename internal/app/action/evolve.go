@@ -108,6 +108,9 @@ func Evolve(ctx context.Context, env Env, r EvolveRequest) (*EvolveResult, error
 	}
 	e := &EvolveResult{Result: result, Seed: r.Seed, trainImages: len(train.Items)}
 	e.fail(result.CheckpointError)
+	if e.Train.IsOfOutliner() {
+		e.Worst = WorstNames(e.Train)
+	}
 	goesOn := e.IsScored() && !e.Interrupted
 	if test != nil && goesOn {
 		e.fail(e.test(ctx, env, test))

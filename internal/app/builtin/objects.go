@@ -68,7 +68,8 @@ func objectBuiltins(s *Session) []eval.Builtin {
 		define("object-map", lang.MapType, objectMap,
 			"A map of each pixel's object, counting from 1, in which the ground is 0.", "(object-map "+red+")"),
 		define("measure", lang.TableType, measure,
-			"A table with a row for each object: its centre, area, perimeter, axes, mean of each channel and confidence.",
+			"A table with a row for each object: its centre, area, perimeter, axes, "+
+				"mean of each channel and confidence.",
 			`(measure (sized `+red+` :least 500) :pixel-size "0.5mm")`),
 		define("column", lang.NumberType.List(), column,
 			"One measurement of each object, under its name in the table.",

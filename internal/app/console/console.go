@@ -81,8 +81,7 @@ func (c *Console) Observe(event action.Event) {
 	case action.RunResumed:
 		c.Note("%s resumes at generation %d", e.Task, e.Generation)
 	case action.RunFinished:
-		c.Note("%s, %.1f s: false looks %.2f in training, %.2f in test",
-			e.Run.Task, e.Run.Seconds, e.Run.Train.FalseDetections, e.Run.Test.FalseDetections)
+		c.noteFinished(e.Run)
 	case action.StudyInterrupted:
 		c.Note("the same command goes on from here")
 	case action.RunsMissing:

@@ -31,7 +31,9 @@ func (c *Console) NoteRun(e *action.EvolveResult) {
 	if e.NoEstimate != "" {
 		c.Note("no cross-validated score: %s", e.NoEstimate)
 	}
-	if len(e.Worst) > 0 {
+	if len(e.Worst) > 0 && e.Train.IsOfOutliner() {
+		c.Note("worst training photos: %s", strings.Join(e.Worst, ", "))
+	} else if len(e.Worst) > 0 {
 		how := ""
 		if e.Estimate != nil {
 			how = " in cross-validation"

@@ -67,3 +67,13 @@ func falseLooks(r *study.Results) []string {
 	}
 	return lines
 }
+
+func (c *Console) noteFinished(r *study.Run) {
+	if r.Test.IsOfOutliner() {
+		c.Note("%s, %.1f s: %s %.3f in training, %.3f in test",
+			r.Task, r.Seconds, r.Test.MeritName(), r.Train.Merit(), r.Merit())
+		return
+	}
+	c.Note("%s, %.1f s: false looks %.2f in training, %.2f in test",
+		r.Task, r.Seconds, r.Train.FalseDetections, r.FalseDetections())
+}

@@ -76,10 +76,13 @@ func (g Group) roleOf(tree string) string {
 }
 
 // primitive returns the name that a symbol is counted under: CM for every tree's CM_ under the terms recipe.
-// The name of another tree is not counted, and has none.
+// The name of an earlier tree counts under its prefix.
 func (g Group) primitive(name string) string {
-	if _, isTree := lang.Dimension(name); isTree || lang.IsPixelTree(name) {
-		return ""
+	if _, isTree := lang.Dimension(name); isTree {
+		return lang.TreePrefix
+	}
+	if lang.IsPixelTree(name) {
+		return lang.PixelPrefix
 	}
 	view, dimension, ok := lang.SplitView(name)
 	if ok && g.Recipe.Method == recipe.Terms && dimension != lang.Intensity {

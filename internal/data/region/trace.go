@@ -16,7 +16,8 @@ func Trace(mask ops.Mask) []image.Point {
 	for side := 0; ; {
 		from, to := b.ends(side)
 		corners = appendCorner(appendCorner(corners, from), to)
-		if side = b.next[side]; side == 0 {
+		side = b.next[side]
+		if side == 0 {
 			break
 		}
 	}
@@ -104,8 +105,9 @@ func (b boundary) joinHoles() {
 			seen[side] = true
 		}
 		if first > 0 {
-			left, last := first-1, b.previous[first]
-			b.next[left], b.next[last] = first, b.next[left]
+			left := first - 1
+			b.next[b.previous[first]] = b.next[left]
+			b.next[left] = first
 		}
 	}
 }
