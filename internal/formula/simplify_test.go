@@ -3,6 +3,7 @@ package formula_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"dorsal/evolve"
@@ -148,5 +149,20 @@ func TestConstantsInTheRows(t *testing.T) {
 		if op.Cancels {
 			equal("("+op.Name+" I_rg I_rg)", filled(0))
 		}
+	}
+}
+
+func TestAnOutlinerIsSimplifiedAndNamed(t *testing.T) {
+	p := program(t, `(ads p :sets extended
+		(EVO_a (abs (smooth (min I_m I_y) 4)))
+		(EFI_draft (+ EVO_a (- I_r I_r) (+ (smooth I_g 8) (- I_b I_b))))
+		(EVO_b (edges (min I_m I_y) 2))
+		(EFI_x :class "x" (chance (* EFI_draft (positive EVO_b)))))`)
+	simple := formula.Named(formula.Simplify(p))
+	const want = "(EVO_magenta_and_yellow (min I_m I_y)) " +
+		"(EVO_smooth_magenta_and_yellow (smooth EVO_magenta_and_yellow 4)) " +
+		"(EFI_draft (+ EVO_smooth_magenta_and_yellow (+ (smooth I_g 8) (- I_b I_b)))) " // the zero sets the grid
+	if !strings.HasPrefix(flat(simple), want) || !sameMaps(t, p, simple) {
+		t.Errorf("got %s", flat(simple))
 	}
 }

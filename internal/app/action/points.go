@@ -66,7 +66,7 @@ type pointsCounter struct {
 
 	lowerer *plan.Lowerer
 	roots   []*plan.Node
-	readers []func(plan.Value) // one for each root
+	readers []func(*mapSummary) // one for each root
 }
 
 func countPoints(ctx context.Context, p *lang.Program, look *Look, at *image.Point) (*Points, error) {
@@ -94,35 +94,61 @@ func countPoints(ctx context.Context, p *lang.Program, look *Look, at *image.Poi
 		points.Sums[i].firstRow = row
 		row += len(sums[i].Terms)
 	}
-	working, err := look.Photo.Working(stream.InputOf(p))
-	if err != nil {
-		return nil, err
-	}
-	machine := plan.Machine{Spread: true}
-	steps := plan.Compile(c.roots, []*plan.Node{plan.Photo()})
-	err = machine.Run(ctx, steps, []plan.Value{working}, func(root int, v plan.Value) { c.readers[root](v) })
-	if err != nil {
+	if err := c.run(ctx); err != nil {
 		return nil, err
 	}
 	points.addVerdicts(p)
 	return points, nil
 }
 
-// add has read called with the value of an expression, on the grid where the program decides.
-func (c *pointsCounter) add(expr *lang.Node, read func(plan.Value)) error {
+// add has read called with the map of an expression, on the grid where the program decides.
+func (c *pointsCounter) add(expr *lang.Node, read func(*mapSummary)) error {
 	root, err := c.lowerer.Lower(c.program, expr)
 	if err != nil {
 		return err
 	}
-	switch {
-	case root.IsNumber():
-	case c.program.IsOutliner():
+	if root.IsNumber() {
+		zero := lang.Call("-", lang.Sym("I_r"), lang.Sym("I_r"))
+		return c.add(lang.Call("+", zero, expr), read)
+	}
+	if c.program.IsOutliner() {
 		root = plan.OnPixels(root)
-	default:
+	} else {
 		root = plan.Cells(root, plan.Photo())
 	}
 	c.roots = append(c.roots, root)
 	c.readers = append(c.readers, read)
+	return nil
+}
+
+// run computes the maps, an outliner's in tiles if the photo is large, and calls their readers.
+func (c *pointsCounter) run(ctx context.Context) error {
+	working, err := c.look.Photo.Working(stream.InputOf(c.program))
+	if err != nil {
+		return err
+	}
+	summaries := lists.Map(c.roots, func(root *plan.Node) *mapSummary {
+		return newMapSummary(c.look.Size, root.Grid(working.Grid.Base), c.points.Places, c.thumbnail)
+	})
+	machine := plan.Machine{Spread: true}
+	if c.program.IsOutliner() {
+		err = machine.Cover(ctx, plan.NewTiling(c.roots), working, func(tile plan.Tile) {
+			for i, m := range tile.Maps {
+				summaries[i].add(m, tile.Box, tile.Origin)
+			}
+		})
+	} else {
+		steps := plan.Compile(c.roots, []*plan.Node{plan.Photo()})
+		err = machine.Run(ctx, steps, []plan.Value{working}, func(root int, v plan.Value) {
+			summaries[root].add(v.Map, image.Rectangle{Max: v.Size()}, image.Point{})
+		})
+	}
+	if err != nil {
+		return err
+	}
+	for i, read := range c.readers {
+		read(summaries[i])
+	}
 	return nil
 }
 
@@ -138,15 +164,14 @@ func (c *pointsCounter) addSum(points *SumPoints, tree lang.Tree, sum formula.Su
 		t := &points.Terms[i]
 		*t = TermPoints{Sentence: formula.Sentence(c.program, term), Formula: term.Node().String(), Weight: term.Weight}
 		isRule := formula.IsRule(c.program, term)
-		err := c.add(term.Node(), func(v plan.Value) {
-			lo, hi := rangeOfValue(v)
-			reach := max(hi, -lo, math.SmallestNonzeroFloat32)
+		err := c.add(term.Node(), func(m *mapSummary) {
+			reach := max(m.hi, -m.lo, math.SmallestNonzeroFloat32)
 			if isRule {
 				reach = max(reach, math.Abs(term.Weight)) // so that a rule which barely holds is pale
 			}
-			t.Points = c.atPlaces(v)
-			t.most = hi
-			t.tint = c.tint(v, func(points float64) float64 { return points / reach })
+			t.Points = m.atPlaces
+			t.most = m.hi
+			t.tint = m.tint(c.thumbnail, func(points float64) float64 { return points / reach })
 		})
 		if err != nil {
 			return err
@@ -154,16 +179,15 @@ func (c *pointsCounter) addSum(points *SumPoints, tree lang.Tree, sum formula.Su
 	}
 	chance := c.chanceOf(tree, sum)
 	sum.Chance = false
-	return c.add(sum.Node(), func(v plan.Value) {
-		points.Totals = c.atPlaces(v)
+	return c.add(sum.Node(), func(m *mapSummary) {
+		points.Totals = m.atPlaces
 		if chance != nil {
 			points.Chances = lists.Map(points.Totals, chance)
-			points.tint = c.tint(v, chance)
+			points.tint = m.tint(c.thumbnail, chance)
 			return
 		}
-		lo, hi := rangeOfValue(v)
-		points.tint = c.tint(v, func(total float64) float64 {
-			share := (total - lo) / max(hi-lo, math.SmallestNonzeroFloat32)
+		points.tint = m.tint(c.thumbnail, func(total float64) float64 {
+			share := (total - m.lo) / max(m.hi-m.lo, math.SmallestNonzeroFloat32)
 			return share * share // which leaves the ground pale
 		})
 	})
@@ -184,47 +208,6 @@ func (c *pointsCounter) chanceOf(tree lang.Tree, sum formula.Sum) func(total flo
 		}
 		return min(max(total, 0), 1)
 	}
-}
-
-func rangeOfValue(v plan.Value) (lo, hi float64) {
-	if v.Pix == nil {
-		return v.Number, v.Number
-	}
-	least, greatest := v.Range()
-	return float64(least), float64(greatest)
-}
-
-// sampleAt returns the sample of a map that covers a place of a photo of some size.
-func sampleAt(v plan.Value, x, y float64, size image.Point) float64 {
-	if v.Pix == nil {
-		return v.Number
-	}
-	index := func(at float64, pixels, base, samples int) int {
-		i := (at + 0.5) * float64(base) / float64(pixels) / lang.Spacing(v.Grid.Level)
-		return min(max(int(i), 0), samples-1)
-	}
-	return float64(v.At(index(x, size.X, v.Grid.Base.X, v.W), index(y, size.Y, v.Grid.Base.Y, v.H)))
-}
-
-func (c *pointsCounter) atPlaces(v plan.Value) []float64 {
-	return lists.Map(c.points.Places, func(place Place) float64 {
-		// A map holds about seven digits, and the rest would only be noise in JSON.
-		shortest := strconv.FormatFloat(sampleAt(v, place.X, place.Y, c.look.Size), 'g', -1, 32)
-		value, _ := strconv.ParseFloat(shortest, 64)
-		return value + 0 // which turns −0 into 0
-	})
-}
-
-// tint returns a small copy of a map, with strength of each of its values.
-func (c *pointsCounter) tint(v plan.Value, strength func(float64) float64) ops.Map {
-	if v.W > c.thumbnail.X && v.H > c.thumbnail.Y {
-		v = plan.MapValue(v.Resize(c.thumbnail.X, c.thumbnail.Y))
-	}
-	tint := ops.NewMap(c.thumbnail.X, c.thumbnail.Y)
-	for i := range tint.Pix {
-		tint.Pix[i] = float32(strength(sampleAt(v, float64(i%tint.W), float64(i/tint.W), c.thumbnail)))
-	}
-	return tint
 }
 
 // Title says what the page shows.
