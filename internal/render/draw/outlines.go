@@ -32,10 +32,7 @@ func OutlinesIn(photo *ops.Image, objects []Object, box image.Point) *image.RGBA
 	width := max(1, round(penWidth(size)/3))
 	paint := func(first, end int) {
 		for _, o := range objects[first:end] {
-			c := classColours[o.Class%len(classColours)].colour
-			mask := scaledMask(o.Mask, size)
-			tint(out, mask, c, 0.18)
-			tint(out, rim(mask, width), c, 1)
+			shade(out, o.Mask, classColours[o.Class%len(classColours)].colour, 0.18, width)
 		}
 	}
 	if size == photo.Size() {
@@ -63,9 +60,16 @@ func MistakesOn(photo *ops.Image, m Mistakes, box image.Point) *image.RGBA {
 	for _, mask := range m.Outline {
 		tint(out, rim(scaledMask(mask, size), 1), amber, 0.9)
 	}
-	tint(out, scaledMask(m.Missed, size), cyan, 0.7)
-	tint(out, scaledMask(m.Extra, size), magenta, 0.7)
+	shade(out, m.Missed, cyan, 0.35, 1)
+	shade(out, m.Extra, magenta, 0.35, 1)
 	return out
+}
+
+// shade tints a mask of the whole picture, whatever its size, and draws its rim in full.
+func shade(dst *image.RGBA, mask ops.Mask, c colour, opacity float64, width int) {
+	mask = scaledMask(mask, dst.Rect.Size())
+	tint(dst, mask, c, opacity)
+	tint(dst, rim(mask, width), c, 1)
 }
 
 // scaledMask returns the pixels of a picture of another size that hold any of the target.
