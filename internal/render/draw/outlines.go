@@ -29,7 +29,7 @@ func ClassColour(class int) string { return classColours[class%len(classColours)
 func OutlinesIn(photo *ops.Image, objects []Object, box image.Point) *image.RGBA {
 	out := PhotoIn(photo, box)
 	size := out.Rect.Size()
-	width := max(1, round(penWidth(size)/3))
+	width := max(1, round(penWidth(size)*0.8))
 	paint := func(first, end int) {
 		for _, o := range objects[first:end] {
 			shade(out, o.Mask, classColours[o.Class%len(classColours)].colour, 0.18, width)
@@ -69,6 +69,7 @@ func MistakesOn(photo *ops.Image, m Mistakes, box image.Point) *image.RGBA {
 func shade(dst *image.RGBA, mask ops.Mask, c colour, opacity float64, width int) {
 	mask = scaledMask(mask, dst.Rect.Size())
 	tint(dst, mask, c, opacity)
+	tint(dst, rim(mask, width+1), ink, 0.5) // so that it shows on any colour
 	tint(dst, rim(mask, width), c, 1)
 }
 
