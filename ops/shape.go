@@ -18,15 +18,15 @@ func (m Mask) Shape() Shape {
 	var xx, yy, xy float64
 	for _, r := range m.Runs {
 		n := float64(r.X1 - r.X0)
-		dx := float64(r.X0+r.X1-1)/2 - s.X
+		dx := float64(float64(r.X0+r.X1-1)/2) - s.X
 		dy := float64(r.Y) - s.Y
-		xx += n * (dx*dx + (n*n-1)/12)
-		yy += n * dy * dy
-		xy += n * dx * dy
+		xx += float64(n * (float64(dx*dx) + (float64(n*n)-1)/12))
+		yy += float64(n * dy * dy)
+		xy += float64(n * dx * dy)
 	}
-	spread := math.Hypot((xx-yy)/2, xy)
-	s.Major = 4 * math.Sqrt(((xx+yy)/2+spread)/area)
-	s.Minor = 4 * math.Sqrt(max((xx+yy)/2-spread, 0)/area)
+	spread := math.Hypot(xx-yy, 2*xy)
+	s.Major = math.Sqrt(8 * (xx + yy + spread) / area)
+	s.Minor = math.Sqrt(8 * max(xx+yy-spread, 0) / area)
 	s.Perimeter = m.perimeter(s.Area)
 	return s
 }

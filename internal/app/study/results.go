@@ -212,7 +212,7 @@ func (g Group) Outlines() bool {
 
 // OnlyOutlines reports whether every recipe gave outliners, so that false looks and baselines say nothing.
 func (r *Results) OnlyOutlines() bool {
-	return !slices.ContainsFunc(r.Groups, func(g Group) bool { return !g.Outlines() })
+	return len(r.Groups) > 0 && !slices.ContainsFunc(r.Groups, func(g Group) bool { return !g.Outlines() })
 }
 
 // Evaluations returns how many programs, or under the terms recipe trees, the run tried.
