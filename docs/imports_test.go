@@ -22,7 +22,7 @@ const layers = `
 	eval/plan eval/detect eval/stream eval
 	internal/data/region internal/data/label internal/data/maskfile internal/data/sample internal/data/dataset
 	internal/scoring/metric internal/scoring/score internal/scoring/itti
-	evolve/internal/fit evolve/internal/terms evolve/recipe
+	evolve/internal/fit evolve/internal/scorecard evolve/recipe
 	internal/render/notation internal/render/retarget internal/render/draw internal/render/terminal
 	internal/app/study internal/app/report internal/app/action internal/app/console internal/app/builtin
 	repl/internal/editor repl/internal/assist repl cmd/dorsal`

@@ -53,15 +53,13 @@ func NewGrammar(role lang.Role, uses lang.Uses) (*Grammar, error) {
 		case op == nil:
 			return nil, fmt.Errorf("the set of %s names %s, which is no longer a function", role.Name, name)
 		case op.Coarsens: // a map on another grid cannot stand wherever a map can
-		case slices.ContainsFunc(op.Params, isRequiredNumber): // a tree has only maps to give
+		case op.NeedsNumber(): // a tree has only maps to give
 		default:
 			g.Functions = append(g.Functions, Function{name, op.Arity()})
 		}
 	}
 	return g, nil
 }
-
-func isRequiredNumber(p lang.Param) bool { return p.Bounds != nil && !p.Optional }
 
 // Grow returns a random tree of at most so many levels. A full one has every branch that long.
 func (g *Grammar) Grow(rng *rand.Rand, levels int, full bool) *lang.Node {

@@ -13,6 +13,8 @@ type Operator struct {
 	ReadsImage bool    // it needs the image itself, and not only its arguments
 	Coarsens   bool    // its result may lie further down the pyramid than its argument
 	LeastSigma float64 // if set, it goes as far down as leaves its σ at least so many samples
+	InPixels   bool    // its size is in pixels of the image, whatever its argument's grid
+	WholePhoto bool    // its result at one place depends on all of its argument
 	OnCells    bool    // its result lies on the cells
 
 	Phrase Phrase // how it is put in plain words
@@ -41,11 +43,10 @@ type Operator struct {
 	MagnitudeOf string              // f(a, b) = |g(a, b)|, for the operator g of this name
 	Composes    [2]string           // f(a) = g(h(a)), for the operators of these names
 
-	// What the search for terms makes of it.
-	Cost          Cost
-	Drawn         Frequency
-	TakesConstant bool    // a number is worth trying as its second argument
-	Tuning        *Tuning // nil if no parameter is varied
+	// What the search for scorecards makes of it.
+	Drawn   Frequency
+	Detects bool    // it responds to a kind of structure. One such of another is hard to picture, and is not bred
+	Tuning  *Tuning // nil if no parameter is varied
 }
 
 // A Precedence says how loosely a notation binds.
@@ -66,47 +67,26 @@ const (
 	SignOfArguments      // it is not below zero unless an argument is
 )
 
-// A Cost is about how many pointwise passes over its map an operator takes. The zero Cost stands for one pass.
-type Cost struct {
-	Passes  float64
-	PerUnit float64 // further passes for each unit of the tuned parameter
-}
-
-// CostOf returns about how many pointwise passes a call of the operator takes, apart from its arguments.
-func (op *Operator) CostOf(call *Node) float64 {
-	switch {
-	case op.Cost == Cost{}:
-		return 1
-	case op.Cost.PerUnit == 0:
-		return op.Cost.Passes
-	}
-	written := call.Items[len(call.Items)-1].Number
-	size := cmp.Or(written, op.tuned().Default.Number)
-	return op.Cost.Passes + float64(op.Cost.PerUnit*size)
-}
-
-// A Frequency says how often the search draws an operator. Those that only
-// rescale or shift, which a term's weight does anyway, are drawn seldom or never.
-type Frequency uint8
+// A Frequency says how often the search draws an operator from sets that have the measuring operators.
+// Those that only rescale, which a ramp does anyway, or that a measuring operator outdoes, are never drawn.
+type Frequency int
 
 const (
-	Usually Frequency = iota
-	Never
-	Seldom
-	Often
+	Never   Frequency = 0
+	Seldom  Frequency = 1
+	Usually Frequency = 3
+	Often   Frequency = 8
 )
 
-// Weight returns the chance of being drawn, relative to that of [Usually].
-func (f Frequency) Weight() float64 {
-	return [...]float64{Usually: 1, Never: 0, Seldom: 0.4, Often: 2}[f]
+// A Tuning names the parameter of a one-map operator that the search varies, and the values that it tries, in order.
+type Tuning struct {
+	Param  string
+	Values []float64
 }
 
-// A Tuning names the parameter of a one-map operator that the search varies, and the values that it tries.
-type Tuning struct {
-	Param      string
-	Values     []float64
-	AtCreation bool // a new call draws a value, in place of the default
-	Odds       int  // to one, that a mutation of a call draws a new value and not another operator
+// NeedsNumber reports whether a call must give a number that no map can stand for.
+func (op *Operator) NeedsNumber() bool {
+	return slices.ContainsFunc(op.Params, func(p Param) bool { return p.Bounds != nil && !p.Optional })
 }
 
 func (op *Operator) tuned() *Param {
@@ -127,7 +107,7 @@ var Operators = sync.OnceValue(func() []*Operator {
 	return slices.Concat(
 		topic("Arithmetic", arithmetic()),
 		topic("Filters", filters()),
-		topic("Measurements", undrawn(measurements())),
+		topic("Measurements", measurements()),
 		topic("Rules", rules()),
 		topic("Whole maps", wholeMaps()),
 		topic("Statistics", statistics()),

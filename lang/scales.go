@@ -9,8 +9,8 @@ func measurements() []*Operator {
 	const coarser = " With a σ of 2 or more the result may lie on a coarser level of the pyramid."
 	sigma := Arg("sigma").Between(0.5, 512).Or(Num(2))
 	radius := Arg("radius").Count(1, 500).Or(Num(2))
-	sigmas := func(values ...float64) *Tuning { return &Tuning{Param: "sigma", Values: values, AtCreation: true} }
-	radii := &Tuning{Param: "radius", Values: []float64{1, 2, 3, 5, 8, 12, 20, 32}, AtCreation: true}
+	sigmas := func(values ...float64) *Tuning { return &Tuning{Param: "sigma", Values: values} }
+	radii := &Tuning{Param: "radius", Values: []float64{1, 2, 3, 5, 8, 12, 20, 32}}
 	curvature := func(name, what, inWords string) *Operator {
 		return &Operator{
 			Signature: ofMap(name,
@@ -19,6 +19,9 @@ func measurements() []*Operator {
 				"("+name+" I_v 3)", sigma),
 			Sign:       NonNegative,
 			Coarsens:   true,
+			Drawn:      Usually,
+			InPixels:   true,
+			Detects:    true,
 			Tuning:     sigmas(1.5, 2, 3, 4, 6, 8, 12, 16, 24),
 			Phrase:     features("#1_"+name, "#size-pixel "+inWords+" in #1"),
 			LeastSigma: math.Sqrt2,
@@ -31,10 +34,11 @@ func measurements() []*Operator {
 			TeX:        `G_{\sigma \approx #2}(#1)`,
 			Sign:       SignOfArguments,
 			Coarsens:   true,
-			Drawn:      Often,
 			Tuning:     sigmas(0.7, 1, 1.5, 2, 3, 4, 6, 8, 12, 16, 32, 64),
 			Phrase:     averagedPhrase(),
 			LeastSigma: 1,
+			Drawn:      Often,
+			InPixels:   true,
 		},
 		{
 			Signature: ofMap("edges",
@@ -45,6 +49,9 @@ func measurements() []*Operator {
 			Tuning:     sigmas(1, 1.5, 2, 3, 4, 6, 8, 16),
 			Phrase:     features("#1_edges", "#size-pixel edges of #1"),
 			LeastSigma: 1,
+			Drawn:      Usually,
+			InPixels:   true,
+			Detects:    true,
 		},
 		curvature("ridges", "Lines and spots where a is high", "lines or spots high"),
 		curvature("valleys", "Lines and spots where a is low", "lines or spots low"),
@@ -58,53 +65,70 @@ func measurements() []*Operator {
 			Tuning:     sigmas(1, 2, 4, 8, 16, 32),
 			Phrase:     texturePhrase(),
 			LeastSigma: 1,
+			Drawn:      Usually,
+			InPixels:   true,
+			Detects:    true,
 		},
 		{
 			Signature: ofMap("excess", "a less its mean within about σ pixels.", "(excess I_v 16)", sigma),
 			Tuning:    sigmas(2, 4, 8, 16, 32, 64),
 			Phrase:    excessPhrase(),
+			Drawn:     Usually,
+			InPixels:  true,
 		},
 		{
 			Signature: ofMap("ratio", "a over its mean within about σ pixels, which does not change with the light.",
 				"(ratio I_v 16)", sigma),
-			Sign:   SignOfArguments,
-			Tuning: sigmas(2, 4, 8, 16, 32, 64),
-			Phrase: ratioPhrase(),
+			Sign:     SignOfArguments,
+			Tuning:   sigmas(2, 4, 8, 16, 32, 64),
+			Phrase:   ratioPhrase(),
+			Drawn:    Usually,
+			InPixels: true,
 		},
 		{
 			Signature: ofMap("local-max", "The greatest a within a square that reaches so many pixels each way.",
 				"(local-max I_m 5)", radius),
-			Sign:   SignOfArguments,
-			Tuning: radii,
-			Phrase: greatestPhrase(RoundedPixels),
+			Sign:     SignOfArguments,
+			Tuning:   radii,
+			Phrase:   greatestPhrase(RoundedPixels),
+			Drawn:    Usually,
+			InPixels: true,
 		},
 		{
 			Signature: ofMap("local-min", "The least a within a square that reaches so many pixels each way.",
 				"(local-min I_m 5)", radius),
-			Sign:   SignOfArguments,
-			Tuning: radii,
-			Phrase: leastPhrase(RoundedPixels),
+			Sign:     SignOfArguments,
+			Tuning:   radii,
+			Phrase:   leastPhrase(RoundedPixels),
+			Drawn:    Usually,
+			InPixels: true,
 		},
 		{
 			Signature: ofMap("top-hat", "a less its opening: the high parts that are narrower than twice the radius.",
 				"(top-hat I_v 8)", radius),
-			Sign:   NonNegative,
-			Drawn:  Seldom,
-			Tuning: radii,
-			Phrase: patchesPhrase("#1_patches", "high"),
+			Sign:     NonNegative,
+			Tuning:   radii,
+			Phrase:   patchesPhrase("#1_patches", "high"),
+			Drawn:    Seldom,
+			InPixels: true,
+			Detects:  true,
 		},
 		{
 			Signature: ofMap("bottom-hat", "a's closing less a: the low parts that are narrower than twice the radius.",
 				"(bottom-hat I_v 8)", radius),
-			Sign:   NonNegative,
-			Drawn:  Seldom,
-			Tuning: radii,
-			Phrase: patchesPhrase("#1_holes", "low"),
+			Sign:     NonNegative,
+			Tuning:   radii,
+			Phrase:   patchesPhrase("#1_holes", "low"),
+			Drawn:    Seldom,
+			InPixels: true,
+			Detects:  true,
 		},
 		{
 			Signature: ofMap("standardise", "a less its mean over the photo, in standard deviations.",
 				"(standardise I_v)"),
-			Phrase: standardPhrase(),
+			Phrase:     standardPhrase(),
+			Drawn:      Usually,
+			WholePhoto: true,
 		},
 	}
 }
@@ -120,7 +144,6 @@ func rules() []*Operator {
 				"(ramp I_m 0.4 0.7)", a, bound("from"), bound("to")),
 			TeX:    `\mathrm{ramp}_{#2}^{#3}(#1)`,
 			Sign:   NonNegative,
-			Drawn:  Never,
 			Phrase: Phrase{Name: "#1_range", Holds: true},
 		},
 		{
@@ -128,16 +151,7 @@ func rules() []*Operator {
 				"(chance (* 20 (- I_m 0.5)))", a),
 			TeX:    `\mathrm{logistic}(#1)`,
 			Sign:   NonNegative,
-			Drawn:  Never,
 			Phrase: Phrase{Text: "the chance that comes from #1", Name: "#1_chance"},
 		},
 	}
-}
-
-// undrawn keeps operators from the search for terms, which cannot follow their grids.
-func undrawn(rows []*Operator) []*Operator {
-	for _, op := range rows {
-		op.Drawn = Never
-	}
-	return rows
 }

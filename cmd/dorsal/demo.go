@@ -4,28 +4,32 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"dorsal/eval/stream"
 	"dorsal/evolve/recipe"
 	"dorsal/internal/app/action"
+	"dorsal/internal/app/builtin"
+	"dorsal/internal/app/console"
 	"dorsal/internal/base/fileio"
-	"dorsal/lang"
 	"dorsal/ops/focus"
 )
 
 func (a *app) demoCommand() *cobra.Command {
 	c := command{use: "demo", short: "Evolve a program on the built-in sample, test it, show it and save it"}
-	return a.command(c, func(ctx context.Context, _ []string) error { return a.demo(ctx) })
+	var outlines bool
+	cmd := a.command(c, func(ctx context.Context, _ []string) error { return a.demo(ctx, outlines) })
+	cmd.Flags().BoolVar(&outlines, "outline", false, "evolve a program that outlines and measures the target")
+	return cmd
 }
 
-func (a *app) demo(ctx context.Context) error {
+func (a *app) demo(ctx context.Context, outlines bool) error {
 	stem := "demo"
 	for n := 2; fileio.Exists(stem+".dorsal") || fileio.Exists(stem+".png"); n++ {
 		stem = fmt.Sprint("demo-", n)
 	}
-	a.Note("Evolving a program that finds the red can among other cans and other red things.")
 	sample := action.Sample()
 	r := action.EvolveRequest{
 		Split:  action.Split{Data: action.Data{Set: sample}},
@@ -36,30 +40,64 @@ func (a *app) demo(ctx context.Context) error {
 	}
 	r.Recipe.MaxTerms = 4
 	r.Recipe.Generations = 12
+	verb := "finds"
+	show := a.showFixations
+	if outlines {
+		r.Name = "red-can-outliner"
+		r.Recipe.Fitness = recipe.Outline
+		r.Recipe.MaxTerms = 6
+		r.Recipe.Generations = 6
+		verb = "outlines"
+		show = a.showOutlines
+	}
+	a.Note("Evolving a program that %s the red can among other cans and other red things.", verb)
 	program, err := a.evolve(ctx, r, false)
 	if err != nil {
 		return err
 	}
-	path, err := attendTo(ctx, program, action.SamplePhoto(uint64(len(sample.Items))))
+	compiled, err := stream.Compile(program)
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(a.Draw(path.Overlay, false), action.SavePath(stem+".png", path)); err != nil {
+	unseen := action.LookRequest{Program: compiled, Photo: action.SamplePhoto(uint64(len(sample.Items)))}
+	if err := show(ctx, unseen, stem+".png"); err != nil {
 		return err
 	}
-	a.Note("saved %s.png: where it looks in a scene that it has never seen", stem)
 	a.Note("next: dorsal explain %s.dorsal -o steps.png, or dorsal for the REPL", stem)
 	return nil
 }
 
-func attendTo(ctx context.Context, program *lang.Program, photo stream.Photo) (*action.ScanPath, error) {
-	compiled, err := stream.Compile(program)
+func (a *app) showFixations(ctx context.Context, r action.LookRequest, file string) error {
+	look, err := action.LookAt(ctx, r)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	look, err := action.LookAt(ctx, action.LookRequest{Program: compiled, Photo: photo})
+	path, err := look.Scan(action.ScanOptions{Count: 5, Focus: focus.Proto})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return look.Scan(action.ScanOptions{Count: 5, Focus: focus.Proto})
+	if err := cmp.Or(a.Draw(path.Overlay, false), action.SavePath(file, path)); err != nil {
+		return err
+	}
+	a.Note("saved %s: where it looks in a scene that it has never seen", file)
+	return nil
+}
+
+func (a *app) showOutlines(ctx context.Context, r action.LookRequest, file string) error {
+	objects, err := action.OutlinePhoto(ctx, r)
+	if err != nil {
+		return err
+	}
+	measured, err := objects.Measure(action.Length{})
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(a.Draw(objects.Overlay, false), a.Save(builtin.Objects{Objects: objects}, file)); err != nil {
+		return err
+	}
+	for line := range strings.SplitSeq(console.Measurements(measured, shownObjects), "\n") {
+		a.Note("%s", line)
+	}
+	a.Note("saved %s: what it outlines in a scene that it has never seen", file)
+	return nil
 }

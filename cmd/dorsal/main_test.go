@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -30,6 +31,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"dorsal": mai
 //	scenes FOLDER N [SEED]      write N generated scenes as FOLDER/images/scene-SEED.png and FOLDER/masks/scene-SEED.png
 //	flat FILE W H [GREY]        write a picture of one grey, 128 unless given
 //	spots FOLDER N BITS C PEAK  write N TIFFs of C channels, with a spot in the last, and their masks; 32 BITS are floats
+//	replace FILE OLD NEW        edit a file
 //	size FILE W H               the picture has this size
 //	await FILE                  wait for a command in the background to write this file
 //	status N PROGRAM [ARG…]     exec, which must exit with this status
@@ -37,12 +39,13 @@ func TestTranscripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata", UpdateScripts: *update,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"scenes": scriptCommand(2, writeScenes),
-			"flat":   scriptCommand(3, writeFlat),
-			"spots":  scriptCommand(5, writeSpots),
-			"size":   scriptCommand(3, expectSize),
-			"await":  scriptCommand(1, awaitFile),
-			"status": scriptCommand(2, expectStatus),
+			"scenes":  scriptCommand(2, writeScenes),
+			"flat":    scriptCommand(3, writeFlat),
+			"spots":   scriptCommand(5, writeSpots),
+			"replace": scriptCommand(3, replaceText),
+			"size":    scriptCommand(3, expectSize),
+			"await":   scriptCommand(1, awaitFile),
+			"status":  scriptCommand(2, expectStatus),
 		},
 	})
 }
@@ -90,6 +93,11 @@ func writeFlat(l scriptLine) {
 	picture := image.NewGray(image.Rect(0, 0, l.number(1, 0), l.number(2, 0)))
 	draw.Draw(picture, picture.Rect, image.NewUniform(color.Gray{uint8(l.number(3, 128))}), image.Point{}, draw.Src)
 	l.write(picture, l.args[0])
+}
+
+func replaceText(l scriptLine) {
+	edited := strings.ReplaceAll(l.ReadFile(l.args[0]), l.args[1], l.args[2])
+	l.Check(os.WriteFile(l.MkAbs(l.args[0]), []byte(edited), 0o666))
 }
 
 func expectSize(l scriptLine) {

@@ -61,8 +61,8 @@ DATA is a folder of labelled photos, or the built-in "sample" or "popout".`,
 	cobra.EnableCommandSorting = false
 	root.AddCommand(
 		a.demoCommand(), a.evalCommand(), a.runCommand(), a.attendCommand(), a.outlineCommand(),
-		a.explainCommand(),
-		a.inspectCommand(), a.evolveCommand(), a.scoreCommand(), a.compareCommand(),
+		a.explainCommand(), a.inspectCommand(), a.evolveCommand(), a.fitCommand(),
+		a.scoreCommand(), a.compareCommand(),
 		a.experimentCommand(), a.reportCommand(), a.workerCommand(),
 		a.checkCommand(), a.fmtCommand(), a.simplifyCommand(), a.exportCommand(),
 	)

@@ -30,13 +30,13 @@ func Check(p *lang.Program) error {
 		return nil
 	case p.Rejected == nil:
 		return fmt.Errorf("%s has no calibration, so it gives no confidence and "+
-			"cannot tell whether a target is there: evolve a program with the default recipe", p.Name)
+			"cannot tell whether a target is there: give it one with dorsal fit PROGRAM DATA", p.Name)
 	case p.Rejected.Gain == 0:
 		return fmt.Errorf("%s has no :gain, so its :threshold and the like mean nothing: give :gain and :bias "+
 			"(with :gain 1 :bias -V, a peak of height V has the confidence 0.5), or evolve a program", p.Name)
 	}
 	return fmt.Errorf("%s has a stale calibration, since its formula, :size or :range has changed: "+
-		"undo the change, evolve again with --start FILE, or set :gain and :bias by hand and delete :fitted", p.Name)
+		"undo the change, run dorsal fit PROGRAM DATA, or set :gain and :bias by hand and delete :fitted", p.Name)
 }
 
 // A Detection is a target that was found, in the image's own pixels, whose centres are whole numbers.

@@ -150,9 +150,10 @@ func (b *brain) best() (*lang.Program, string) {
 	return b.program(b.population.Best.Trees), fmt.Sprintf("best %.3f", b.population.Best.Fitness)
 }
 
-func (b *brain) finish(result *Result) {
+func (b *brain) finish(_ context.Context, result *Result) error {
 	result.Program = b.program(b.population.Best.Trees)
 	result.Found = b.population.Found
+	return nil
 }
 
 // A storedPopulation is the state in a checkpoint of the paper's method.

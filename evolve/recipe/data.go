@@ -9,6 +9,7 @@ import (
 
 	"dorsal/eval/plan"
 	"dorsal/eval/stream"
+	"dorsal/evolve/internal/scorecard"
 	"dorsal/internal/base/lists"
 	"dorsal/internal/scoring/score"
 	"dorsal/lang"
@@ -40,6 +41,9 @@ func (run Run) workingSize() int {
 	if run.Recipe.Size != AutoSize {
 		return run.Recipe.Size
 	}
+	if run.onPixels() {
+		return scorecard.OutlineSize(run.Train.Set)
+	}
 	var sides []float64 // as shares of the photo's longer side
 	var longer []int
 	for _, item := range run.Train.Items {
@@ -61,10 +65,8 @@ func (run Run) workingSize() int {
 	return max(lang.DefaultSize, min(size, longer[len(longer)/2], largest))
 }
 
-// liveRoles returns the roles to breed, the EFI last: those that the EFI can use,
-// without the bands that are constant on every training photo.
-func (run Run) liveRoles(ctx context.Context, input stream.Input) (roles []lang.Role, err error) {
-	constant, err := run.constantBands(ctx, input)
+// roles returns those to breed, the EFI last: those that the EFI can use, with the extra bands.
+func (run Run) roles() (roles []lang.Role) {
 	sets := run.Recipe.Sets
 	efi := lang.Group(lang.Symbols(slices.Concat(sets.EFI.Leaves, sets.EFI.Functions))...)
 	uses := (&lang.Program{Uses: run.Recipe.Uses, Body: efi}).Mentions()
@@ -72,10 +74,16 @@ func (run Run) liveRoles(ctx context.Context, input stream.Input) (roles []lang.
 		dimension, _ := lang.Dimension(role.Name)
 		if slices.ContainsFunc(sets.Views(dimension), func(view string) bool { return uses[view] }) {
 			role.Leaves = slices.Concat(role.Leaves, run.Train.ExtraBands())
-			roles = append(roles, without(role, constant))
+			roles = append(roles, role)
 		}
 	}
-	return append(roles, sets.EFI), err
+	return append(roles, sets.EFI)
+}
+
+// liveRoles is [Run.roles] without the bands that are constant on every training photo.
+func (run Run) liveRoles(ctx context.Context, input stream.Input) ([]lang.Role, error) {
+	constant, err := run.constantBands(ctx, input)
+	return lists.Map(run.roles(), func(role lang.Role) lang.Role { return without(role, constant) }), err
 }
 
 // without returns the role less some terminals, unless that would leave it none.
@@ -98,12 +106,7 @@ func (run Run) constantBands(ctx context.Context, input stream.Input) (constant 
 	defer cancel(nil)
 	errAllVary := errors.New("every band varies")
 	count := atomic.Int64{}
-	var album *stream.Album
-	if run.Recipe.Method == Terms {
-		album, _ = run.Train.WholeAlbum(input)
-	} else {
-		album = run.Train.Album(input)
-	}
+	album := run.Train.Album(input)
 	err = album.Run(settled, roots, func(_, _, root int, v plan.Value) {
 		if lo, hi := v.Range(); lo < hi && !varies[root].Swap(true) && count.Add(1) == int64(len(bands)) {
 			cancel(errAllVary)

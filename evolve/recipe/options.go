@@ -47,7 +47,7 @@ var options = []option{
 		before: OwnRange,
 	},
 	{
-		Param: lang.Option("fitness", "what to strive for").OneOf(FMeasure, Hits, FalseDetections, Detect),
+		Param: lang.Option("fitness", "what to strive for").OneOf(FMeasure, Hits, FalseDetections, Detect, Outline),
 		field: word(func(r *Recipe) *string { return &r.Fitness }),
 	},
 	{
@@ -57,13 +57,20 @@ var options = []option{
 		only:  Paper,
 	},
 	{
-		Param: count("terms", "the most terms in the formula", 1, 50),
-		field: number(func(r *Recipe) *int { return &r.MaxTerms }),
+		Param: lang.Option("grid", "where detect works: on the cells, or on the pixels with an outliner").
+			OneOf(AutoGrid, Cells, Pixels),
+		field:  word(func(r *Recipe) *string { return &r.Grid }),
+		only:   Terms,
+		before: Cells,
+	},
+	{
+		Param: count("terms", "the most terms in one map's formula", 1, MostTerms).OneOf("auto"),
+		field: number(func(r *Recipe) *int { return &r.MaxTerms }).named("auto", 0),
 		only:  Terms,
 	},
 	{
-		Param: count("nodes", "the most nodes in the program", 8, 1000),
-		field: number(func(r *Recipe) *int { return &r.MaxNodes }),
+		Param: count("nodes", "the most nodes in one map's formula", 8, 1000).OneOf("auto"),
+		field: number(func(r *Recipe) *int { return &r.MaxNodes }).named("auto", 0),
 		only:  Terms,
 	},
 	{

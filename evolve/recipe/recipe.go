@@ -26,6 +26,14 @@ const (
 	Hits            = "hits"
 	FalseDetections = "false-detections"
 	Detect          = "detect"
+	Outline         = "outline"
+)
+
+// The grids that a run under [Detect] may work on.
+const (
+	AutoGrid = "auto" // the pixels where there are classes, dots or objects to count, and else the cells
+	Cells    = "cells"
+	Pixels   = "pixels"
 )
 
 // AutoSize as a recipe's size chooses one from the size of the targets.
@@ -48,6 +56,7 @@ type Recipe struct {
 	Size        int
 	Range       string // LO:HI, AutoRange or OwnRange
 	Fitness     string
+	Grid        string
 	Generations int
 	evolve.Settings
 	MaxTerms, MaxNodes int
@@ -79,9 +88,8 @@ var builtins = map[string]func() Recipe{
 			Range:       AutoRange,
 			Fitness:     FalseDetections,
 			Generations: 18,
-			Settings:    evolve.Settings{Population: 30},
-			MaxTerms:    12,
-			MaxNodes:    150,
+			Settings:    evolve.Settings{Population: 100},
+			Grid:        AutoGrid,
 		}
 	},
 }
@@ -109,6 +117,22 @@ func (r Recipe) FitnessOf(s score.Scores) float64 {
 	return focus.Attempts - s.FalseDetections
 }
 
+// MostTerms is the most that a formula may be allowed.
+const MostTerms = 50
+
+// KeepFront makes the recipe one whose result has a front of sizes, which only a finder of terms has.
+func (r *Recipe) KeepFront() error {
+	switch {
+	case r.Method != Terms:
+		return fmt.Errorf("only the %s recipe keeps a front of sizes", Terms)
+	case r.Fitness == Outline || r.Fitness == Detect && r.Grid == Pixels:
+		return errors.New("an outliner keeps no front of sizes; --terms bounds the rules of each of its maps")
+	case r.Fitness == Detect:
+		return r.Set("grid", lang.Str(Cells))
+	}
+	return nil
+}
+
 // Check reports settings that contradict each other.
 func (r Recipe) Check() error {
 	if r.Method != Paper {
@@ -119,8 +143,8 @@ func (r Recipe) Check() error {
 		return fmt.Errorf("min-depth %d is over max-depth %d", r.MinDepth, r.MaxDepth)
 	case r.ChromosomeCrossover+r.GeneCrossover+r.ChromosomeMutation+r.GeneMutation == 0:
 		return errors.New("the shares of crossover and mutation are all 0, so no child can be made")
-	case r.Fitness == Detect:
-		return errors.New("the detect fitness needs a confidence, which only the terms recipe gives")
+	case r.Fitness == Detect || r.Fitness == Outline:
+		return fmt.Errorf("the %s fitness needs a confidence, which only the terms recipe gives", r.Fitness)
 	}
 	return nil
 }

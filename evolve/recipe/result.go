@@ -3,6 +3,7 @@ package recipe
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -32,6 +33,7 @@ type Result struct {
 	Front       []*lang.Program // the best of each number of terms, the smallest first
 	FrontScores []score.Scores  // on the training photos
 	Estimate    *score.Scores   // cross-validated, on the training photos
+	IsEmpty     bool            // no term told the targets from the rest
 	NoEstimate  string          // why there is none, if there is none
 }
 
@@ -40,7 +42,9 @@ type Result struct {
 func (r *Result) IsScored() bool { return r.Train.Outcomes != nil }
 
 func (run Run) finish(ctx context.Context, m method, result *Result) (*Result, error) {
-	m.finish(result)
+	if err := m.finish(ctx, result); err != nil && ctx.Err() == nil {
+		return nil, err
+	}
 	result.Program = result.Program.Effective()
 	programs := append([]*lang.Program{result.Program}, result.Front...)
 	for _, p := range programs {
@@ -82,6 +86,11 @@ func (r *Result) RecordScores(label string, s score.Scores) {
 func (r *Result) scoreComments(label string, s score.Scores) []string {
 	return lists.Map(r.Recipe.Describe(label, s), func(line string) string { return comment("%s", line) })
 }
+
+var scoreComment = regexp.MustCompile(`^; ((training|test|cross-validated|held out): +| {9,})\S.*\d|^; Fitted by dorsal `)
+
+// IsScoreComment reports whether a line of a header is one that dorsal wrote of the program's scores.
+func IsScoreComment(line string) bool { return scoreComment.MatchString(line) }
 
 // Describe gives some scores on a line or two. What the recipe strives for comes first.
 func (r Recipe) Describe(label string, s score.Scores) []string {

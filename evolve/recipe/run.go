@@ -21,7 +21,8 @@ type method interface {
 	// best returns the best program so far, and a few words on how good it is, at little cost.
 	best() (*lang.Program, string)
 	// finish fills in the result's program, and what else the method knows of it.
-	finish(result *Result)
+	// If the context ends first, the program is as it stands.
+	finish(ctx context.Context, result *Result) error
 
 	save() (json.RawMessage, error)
 	restore(ctx context.Context, state json.RawMessage) error
@@ -145,7 +146,7 @@ func (s *search) setUp(ctx context.Context) (err error) {
 	if s.Recipe.Method == Paper {
 		s.method, err = newBrain(ctx, s.Run)
 	} else {
-		s.method, err = newWeighted(ctx, s.Run)
+		s.method, err = newScorecards(ctx, s.Run)
 	}
 	if err != nil {
 		return err

@@ -5,7 +5,6 @@ import (
 	"image"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"dorsal/eval"
@@ -14,6 +13,7 @@ import (
 	"dorsal/internal/base/memory"
 	"dorsal/internal/data/dataset"
 	"dorsal/internal/data/sample"
+	"dorsal/internal/formula"
 	"dorsal/internal/scoring/score"
 	"dorsal/lang"
 	"dorsal/ops"
@@ -91,7 +91,7 @@ func TestTermsKeepToTheirBounds(t *testing.T) {
 		t.Fatalf("the front has %d programs, want 2 to 4", len(result.Front))
 	}
 	for i, p := range result.Front {
-		terms := max(strings.Count(p.Script(), "without it"), 1) // a lone term has no such note
+		terms := len(formula.Read(p, p.Body).Terms)
 		if p.Check() != nil || p.Nodes() > 40 || terms != i+1 {
 			t.Errorf("program %d of the front has %d nodes (%v):\n%s", i+1, p.Nodes(), p.Check(), p.Script())
 		}

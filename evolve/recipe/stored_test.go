@@ -82,10 +82,10 @@ func TestAnOptionThatIsGivenDifferentlyIsRefusedByName(t *testing.T) {
 	changeDefaults(t)
 	eachFixture(t, func(t *testing.T, format int, method string) {
 		for want, change := range map[string]func(*Recipe){
-			", not hits":           func(r *Recipe) { check(t, r.Set("fitness", lang.Str(Hits))) }, // the new default
-			"has sets ":            func(r *Recipe) { r.UseSets(r.Sets) },
-			"size 160, not 320":    func(r *Recipe) { r.Size = 320 },
-			"population 8, not 30": func(r *Recipe) { r.Population = Builtin(method).Population }, // given only then
+			", not hits":            func(r *Recipe) { check(t, r.Set("fitness", lang.Str(Hits))) }, // the new default
+			"has sets ":             func(r *Recipe) { r.UseSets(r.Sets) },
+			"size 160, not 320":     func(r *Recipe) { r.Size = 320 },
+			"population 8, not 100": func(r *Recipe) { r.Population = Builtin(method).Population }, // given only then
 		} {
 			run := resumedFrom(t, format, method)
 			change(&run.Recipe)
@@ -117,7 +117,7 @@ func TestSettingsOfFormat1OutliveAChangeOfDefaults(t *testing.T) {
 	asked.Population = 50
 	got := must(asked.Continuing(was.Store())).Declaration("t").String()
 	const want = "(recipe t :from terms :sets extended :generations 18 :population 50 :size auto" +
-		" :range own :fitness false-detections :terms 12 :nodes 150)"
+		" :range own :fitness false-detections :grid cells :terms 12 :nodes 150)"
 	if got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

@@ -6,38 +6,91 @@ import (
 	"fmt"
 	"slices"
 
-	"dorsal/evolve/internal/terms"
+	"dorsal/evolve/internal/scorecard"
 	"dorsal/internal/base/lists"
 	"dorsal/internal/data/dataset"
 	"dorsal/internal/scoring/score"
 	"dorsal/lang"
 )
 
-// weighted is the method of evolved terms with fitted weights.
-type weighted struct{ *terms.Search }
+// scorecards is the method of the terms recipe.
+type scorecards struct {
+	scorecard.Search
+	train *score.Scorer // the photos that it searches on
+}
 
-func newWeighted(ctx context.Context, run Run) (*weighted, error) {
+func newScorecards(ctx context.Context, run Run) (*scorecards, error) {
 	r := run.Recipe
 	input, err := run.input(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if run.Train, err = searchable(run.Train, input.Size); err != nil {
+	c := scorecard.Config{
+		Input: input, Seed: run.Seed, Name: run.Name, OnPixels: run.onPixels(),
+		Aim: aimOf(r.Fitness), Bands: run.Train.ExtraBands(), Uses: r.usesWithStart(), Start: r.Start, Roles: run.roles(),
+		Trees: r.Population, MaxTerms: r.MaxTerms, MaxNodes: r.MaxNodes,
+	}
+	c.Train = run.Train
+	if !c.OnPixels {
+		c.Train, err = searchable(run.Train, input.Size)
+		if err != nil {
+			return nil, err
+		}
+	}
+	c.Sets, err = r.widenedSets()
+	if err != nil {
 		return nil, err
 	}
-	c := terms.Config{
-		Train: run.Train, Input: input, Seed: run.Seed, Name: run.Name,
-		Aim:  map[string]terms.Aim{FMeasure: terms.Outline, Detect: terms.Detect}[r.Fitness],
-		Uses: r.Uses, Start: r.Start, Trees: r.Population, MaxTerms: r.MaxTerms, MaxNodes: r.MaxNodes,
+	search, err := scorecard.New(ctx, c)
+	return &scorecards{search, c.Train}, err
+}
+
+func aimOf(fitness string) scorecard.Aim {
+	aims := map[string]scorecard.Aim{FMeasure: scorecard.Cover, Detect: scorecard.Detect, Outline: scorecard.Outline}
+	return aims[fitness]
+}
+
+// usesWithStart returns the definitions of the recipe's sets, and those that its models to start from need.
+func (r Recipe) usesWithStart() lang.Uses {
+	uses := slices.Clone(r.Uses)
+	for _, p := range r.Start {
+		for _, d := range p.Uses {
+			if p.Sets == nil && uses.Find(d.Name) == nil {
+				uses = append(uses, d)
+			}
+		}
 	}
-	if c.Roles, err = run.liveRoles(ctx, input); err != nil {
-		return nil, err
+	return uses
+}
+
+// modelRoles returns what each model to start from is made of, which its terms must be allowed as trees.
+func (r Recipe) modelRoles() (roles []lang.Role) {
+	for _, p := range r.Start {
+		var role lang.Role
+		for n := range p.Body.All() {
+			d := p.Uses.Find(n.Name())
+			isFunction := d != nil && d.Defn != nil || d == nil && lang.FindOperator(n.Head()) != nil
+			if p.Sets == nil && isFunction {
+				role.Functions = append(role.Functions, n.Name())
+			}
+		}
+		roles = append(roles, role)
 	}
-	if c.Sets, err = r.widenedSets(); err != nil {
-		return nil, err
+	return roles
+}
+
+// onPixels reports whether the run breeds an outliner.
+func (run Run) onPixels() bool {
+	r := run.Recipe
+	switch {
+	case r.Fitness != Detect:
+		return r.Fitness == Outline
+	case r.Grid != AutoGrid:
+		return r.Grid == Pixels
+	case len(r.Start) > 0:
+		return r.Start[0].IsOutliner()
 	}
-	search, err := terms.New(ctx, c)
-	return &weighted{search}, err
+	return scorecard.CallsForOutliner(run.Train.Set)
 }
 
 // searchable returns the photos to search on. The search holds dozens of maps of them all, so of a large
@@ -96,12 +149,12 @@ func (r Recipe) widenedSets() (*lang.Sets, error) {
 		}
 	}
 	plain := len(form.Items)
-	widen("EVO", *extended.Open, r.Sets.Visual...)
+	widen("EVO", *extended.Open, append(r.modelRoles(), r.Sets.Visual...)...)
 	widen(lang.EFI, extended.EFI, r.Sets.EFI)
 	if len(form.Items) == plain {
 		return extended, nil
 	}
-	forms := append(lists.Map(r.Uses, func(d *lang.Definition) *lang.Node { return d.Form }), form)
+	forms := append(lists.Map(r.usesWithStart(), func(d *lang.Definition) *lang.Node { return d.Form }), form)
 	statements, err := lang.Check(forms, lang.NewScope(nil, nil), nil)
 	if err != nil {
 		return nil, fmt.Errorf("the %s sets cannot make terms: %w", r.Sets.Name, err)
@@ -109,50 +162,51 @@ func (r Recipe) widenedSets() (*lang.Sets, error) {
 	return statements[len(statements)-1].Binds[0].Sets, nil
 }
 
-func (w *weighted) step(ctx context.Context) error { return w.Step(ctx) }
+func (s *scorecards) step(ctx context.Context) error { return s.Step(ctx) }
 
-func (w *weighted) stepShort(ctx context.Context, population int) (int, error) {
-	err := w.StepShort(ctx, population)
-	return w.Trees, err
+func (s *scorecards) stepShort(ctx context.Context, population int) (int, error) {
+	return s.StepShort(ctx, population)
 }
 
-func (w *weighted) best() (*lang.Program, string) {
-	if estimate := w.CrossValidate(score.DiskSearch); estimate != nil {
-		return w.Best(), fmt.Sprintf("%.2f false looks, cross-validated", estimate.FalseDetections)
-	}
-	return w.Best(), fmt.Sprintf("%.2f false looks in training", w.Training(score.DiskSearch).FalseDetections)
+func (s *scorecards) best() (*lang.Program, string) {
+	status := s.Status()
+	return status.Programs[0], status.Merit
 }
 
-func (w *weighted) record() Generation {
-	programs, fitness := w.Programs()
-	g := describe(programs, fitness, func(tree string) lang.Role {
+func (s *scorecards) record() Generation {
+	status := s.Status()
+	g := describe(status.Programs, status.Fitness, func(tree string) lang.Role {
 		if tree != lang.EFI {
 			tree = "EVO"
 		}
 		return lang.Role{Name: tree}
 	})
-	g.Best, g.Number, g.Evaluations = fitness[0], w.Generation(), w.Tried()
+	g.Best = status.Fitness[0]
+	g.Number = status.Generation
+	g.Evaluations = status.Tried
 	return g
 }
 
-func (w *weighted) finish(result *Result) {
-	r := w.Result()
+func (s *scorecards) finish(ctx context.Context, result *Result) error {
+	r, err := s.Result(ctx)
 	result.Program = r.Program
 	result.Front = r.Front
 	result.Found = r.Found
 	result.Estimate = r.Estimate
-	result.NoEstimate = w.WhyUnvalidated()
+	result.NoEstimate = r.NoEstimate
+	result.IsEmpty = r.IsEmpty
 	if r.Estimate != nil {
-		result.Worst = result.Recipe.worst(*r.Estimate, w.Train.Items)
+		result.Worst = result.Recipe.worst(*r.Estimate, s.train.Items)
 	}
+	return err
 }
 
-func (w *weighted) save() (json.RawMessage, error) { return json.Marshal(w.Save()) }
+func (s *scorecards) save() (json.RawMessage, error) { return json.Marshal(s.Save()) }
 
-func (w *weighted) restore(ctx context.Context, state json.RawMessage) error {
-	var saved terms.Saved
+func (s *scorecards) restore(ctx context.Context, state json.RawMessage) error {
+	var saved scorecard.Saved
 	if err := json.Unmarshal(state, &saved); err != nil {
 		return err
 	}
-	return w.Restore(ctx, saved)
+	return s.Restore(ctx, saved)
 }

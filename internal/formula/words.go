@@ -80,7 +80,7 @@ const continued = ";    "
 
 // Annotate returns the program with a sentence above each term of its [Sums], and a legend above the first.
 // They replace those of an earlier call, and other comments stay. worth gives what follows the sentence of a
-// tree's term, counted from 0, such as "Without it, the loss is 31% higher." It may be nil.
+// tree's term, counted from 0, such as "Worth 31%." It may be nil.
 func Annotate(p *lang.Program, worth func(tree string, term int) string) *lang.Program {
 	d := newDescriber(p)
 	annotated := p

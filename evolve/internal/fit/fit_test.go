@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+
+	"dorsal/internal/base/kernel"
 )
 
 // toy returns 30 photos of 200 cells with one object each, and three features:
@@ -23,11 +25,12 @@ func toy() (*Fitter, [][]float32) {
 				features[j] = append(features[j], 10+float32(rng.NormFloat64())+sign*(1-background[c]))
 			}
 		}
-		f.Add(background, []Object{{1, []int32{0, 1, 2}, []float32{0.25, 0.5, 0.25}}})
+		f.Append(Photo{Background: background, Objects: []Object{{1, []int32{0, 1, 2}, []float32{0.25, 0.5, 0.25}}}})
 		f.Train = append(f.Train, photo)
 	}
 	for _, feature := range features {
-		f.Standardise(feature)
+		mean, deviation := f.Moments(feature)
+		kernel.Rescale(feature, feature, float32(mean), float32(deviation))
 	}
 	return f, features
 }
@@ -69,40 +72,52 @@ func TestEstimatesAreNearTheRefittedTruth(t *testing.T) {
 	}
 }
 
-func TestASampleStandsForTheWhole(t *testing.T) {
-	f, features := toy()
-	whole := f.Fit(features[:1], f.Empty().With(), 50)
-	odds := make([]float32, f.Cells)
-	whole.Sum(odds, features[:1], 0)
-	for i, z := range odds {
-		odds[i] = float32(math.Exp(float64(z)))
-	}
-	sample := f.Sample(rand.New(rand.NewPCG(2, 2)), func(int) bool { return true }, odds, 40)
-	column := make([]float32, sample.Cells)
+// asPixels makes each cell of the toy's objects a target by itself.
+func asPixels(f *Fitter) {
 	for i := range f.Photos {
-		sample.Gather(column, i, f.Photos[i].Of(features[0]))
-	}
-	f.Problem = &sample.Problem
-	got := f.Fit([][]float32{column}, whole.Model, 0).Objective
-	if sample.Cells > 30*45 || !(math.Abs(got/whole.Objective-1) <= 0.05) {
-		t.Errorf("%d cells give %g, and all give %g", sample.Cells, got, whole.Objective)
+		photo := &f.Photos[i]
+		photo.Target = make([]float32, len(photo.Background))
+		copy(photo.Target, photo.Objects[0].Prior)
+		photo.Objects = nil
 	}
 }
 
-func TestAConstantFeatureIsRefused(t *testing.T) {
-	f, features := toy()
-	for i := range features[0] {
-		features[0][i] = 1000 + features[0][i]/1000
-	}
-	if _, varies := f.Standardise(features[0]); varies {
-		t.Error("rounding noise passed for a feature")
+func TestASubsampleStandsForTheWhole(t *testing.T) {
+	for _, pixels := range []bool{false, true} {
+		f, features := toy()
+		if pixels {
+			asPixels(f)
+		}
+		whole := f.Fit(features[:1], f.Empty().With(), 50)
+		sample := f.Subsample(rand.New(rand.NewPCG(2, 2)), f.Train, features[:1], whole.Model, 1200)
+		f.Problem = &sample.Problem
+		got := f.Fit([][]float32{sample.Gather(features[0])}, whole.Model, 0).Objective
+		if sample.Cells > 1350 || !(math.Abs(got/whole.Objective-1) <= 0.05) {
+			t.Errorf("%d cells give %g, and all give %g", sample.Cells, got, whole.Objective)
+		}
 	}
 }
 
-func TestLikenessFindsATwin(t *testing.T) {
-	f, features := toy()
-	fit := f.Fit(append(features[:2:2], features[0]), f.Empty().With().With().With(), 50)
-	if twin, other := fit.Correlation(0, 2), fit.Correlation(0, 1); !(twin >= 0.999 && other <= 0.7) {
-		t.Errorf("a feature is %g like its copy, and %g like another", twin, other)
+func TestSlopesAreThoseOfTheLoss(t *testing.T) {
+	for _, pixels := range []bool{false, true} {
+		f, features := toy()
+		if pixels {
+			asPixels(f)
+		}
+		f.Ridge = 0
+		m := f.Empty().With()
+		m.Weights = []float64{-2, 1}
+		slopes, _ := f.Derivatives(features[:1], m)
+		var slope float64
+		for c, v := range features[0] {
+			slope += float64(v * slopes[c])
+		}
+		at := func(weight float64) float64 {
+			m.Weights[1] = weight
+			return f.Fit(features[:1], m, 0).Objective
+		}
+		if want := (at(1.01) - at(0.99)) / 0.02; !(math.Abs(slope/want-1) <= 0.02) {
+			t.Errorf("the slopes sum to %g, and the loss changes by %g", slope, want)
+		}
 	}
 }

@@ -1,7 +1,7 @@
 package fit
 
 import (
-	"slices"
+	"math"
 
 	"dorsal/internal/base/kernel"
 	"dorsal/internal/base/lists"
@@ -32,10 +32,9 @@ type Fitter struct {
 	rows, columns, product []float32
 }
 
-// On returns a fitter like f for those of its photos that a sample holds.
-func (f *Fitter) On(s *Sample) Fitter {
-	held := slices.DeleteFunc(slices.Clone(f.Train), func(i int) bool { return len(s.picks[i]) == 0 })
-	return Fitter{Problem: &s.Problem, Settings: f.Settings, Train: held}
+// Clone returns a fitter like f that may be used at the same time.
+func (f *Fitter) Clone() Fitter {
+	return Fitter{Problem: f.Problem, Settings: f.Settings, Train: f.Train}
 }
 
 // A Model is a weighted sum of features.
@@ -70,6 +69,13 @@ func (f *Fitter) photoLoss(photo *Photo, features [][]float32, m Model, offset f
 		}
 	}
 	background := len(cells)
+	for c, weight := range photo.Target {
+		if weight > 0 {
+			cells = append(cells, int32(c))
+			picked = append(picked, z[c]+shift)
+		}
+	}
+	bags := len(cells)
 	for _, o := range photo.Objects {
 		for _, c := range o.Cells {
 			cells = append(cells, c)
@@ -89,7 +95,13 @@ func (f *Fitter) photoLoss(photo *Photo, features [][]float32, m Model, offset f
 		slopes[k] = weight * (1 - right[k])
 		curvatures[k] = slopes[k] * right[k]
 	}
-	at := background
+	for k := background; k < bags; k++ {
+		weight := photo.Target[cells[k]]
+		loss += float64(weight * logLoss[k])
+		slopes[k] = weight * (right[k] - 1)
+		curvatures[k] = -slopes[k] * right[k]
+	}
+	at := bags
 	for _, o := range photo.Objects {
 		end := at + len(o.Cells)
 		loss += float64(o.Weight * f.bagLoss(slopes[at:end], logLoss[at:end], o.Prior))
@@ -147,4 +159,33 @@ func (f *Fitter) moments(photo *Photo, features [][]float32) (sums []float32, st
 	sums = lists.Resize(&f.product, 4*quads*stride)
 	kernel.Product(sums, rows, columns, stride, n, stride, quads, n, stride)
 	return sums, stride
+}
+
+// Derivatives returns the slope and the curvature of the loss at each cell, with respect to its log-odds.
+func (f *Fitter) Derivatives(features [][]float32, m Model) (slopes, curvatures []float32) {
+	slopes = make([]float32, f.Cells)
+	curvatures = make([]float32, f.Cells)
+	for _, i := range f.Train {
+		photo := &f.Photos[i]
+		f.photoLoss(photo, features, m, m.Offsets[i])
+		for k, c := range f.cells {
+			slopes[photo.First+int(c)] += f.slopes[k]
+			curvatures[photo.First+int(c)] += f.curvatures[k]
+		}
+	}
+	return slopes, curvatures
+}
+
+// Loss returns one photo's, given the log-odds of every cell, with the offset that suits it best.
+func (f *Fitter) Loss(photo int, logOdds []float32) float64 {
+	one := f.Clone()
+	one.Train = []int{photo}
+	features, model := [][]float32{logOdds}, Model{Weights: []float64{0, 1}}
+	offset, loss := 0.0, math.Inf(1)
+	for range 6 {
+		loss = min(loss, one.photoLoss(&f.Photos[photo], features, model, offset))
+		slope := lists.Sum(one.slopes) + float64(f.OffsetRidge*offset)
+		offset -= min(max(slope/(lists.Sum(one.curvatures)+f.OffsetRidge), -2), 2)
+	}
+	return loss
 }

@@ -8,10 +8,9 @@ import (
 // A quadratic is the objective near a model, once each photo's offset has been set free to follow the weights:
 // its Hessian is the Schur complement of the offsets.
 type quadratic struct {
-	gradient    []float64
-	hessian     matrix      // factorised
-	unpenalised matrix      // the same before the penalty, and not factorised
-	offsets     []offsetRow // by place in Train
+	gradient []float64
+	hessian  matrix      // factorised
+	offsets  []offsetRow // by place in Train
 }
 
 // An offsetRow is a photo's offset's row of the Hessian, and its slope.
@@ -25,7 +24,7 @@ type offsetRow struct {
 // expand returns the quadratic at m, and fills in m's losses.
 func (f *Fitter) expand(features [][]float32, m *Model) quadratic {
 	d := len(m.Weights)
-	q := quadratic{make([]float64, d), newMatrix(d), newMatrix(d), make([]offsetRow, len(f.Train))}
+	q := quadratic{make([]float64, d), newMatrix(d), make([]offsetRow, len(f.Train))}
 	m.Losses = make([]float64, len(f.Train))
 	m.Objective = 0
 	store := make([]float64, 2*d*len(f.Train))
@@ -52,9 +51,6 @@ func (f *Fitter) expand(features [][]float32, m *Model) quadratic {
 		q.offsets[t] = o
 	}
 	q.hessian[0][0] += 1e-6
-	for j, row := range q.hessian {
-		copy(q.unpenalised[j], row)
-	}
 	for j := 1; j < d; j++ {
 		w := m.Weights[j]
 		m.Objective += float64(f.Ridge * w * w / 2)
@@ -129,14 +125,8 @@ func (fit Fit) Drop(feature int) (Model, float64) {
 	return fit.moved(column, w/variance).Without(feature), w * w / variance / 2
 }
 
-// Correlation returns the correlation of two weighted features, on the cells that are in doubt.
-func (fit Fit) Correlation(a, b int) float64 {
-	h := fit.near.unpenalised
-	covariance := func(j, k int) float64 { return h[max(j, k)][min(j, k)] - h[j][0]*h[k][0]/h[0][0] }
-	a, b = a+1, b+1
-	sign := math.Copysign(1, fit.Weights[a]*fit.Weights[b])
-	return sign * covariance(a, b) / math.Sqrt(max(covariance(a, a)*covariance(b, b), 1e-30))
-}
+// Step returns the model one Newton step from a fit, whether or not that is better.
+func (fit Fit) Step() Model { return fit.moved(fit.near.hessian.solve(fit.near.gradient), 1) }
 
 // Gain returns by how much a fit beats another, less so many standard errors of the photos' gains.
 // So a gain that few photos carry counts for little.

@@ -79,8 +79,10 @@ func Evolve(ctx context.Context, env Env, r EvolveRequest) (*EvolveResult, error
 	if err := checkName(r.Name); err != nil {
 		return nil, err
 	}
-	if r.Front != "" && r.Recipe.Method != recipe.Terms {
-		return nil, fmt.Errorf("only the %s recipe keeps a front of sizes", recipe.Terms)
+	if r.Front != "" {
+		if err := r.Recipe.KeepFront(); err != nil {
+			return nil, err
+		}
 	}
 	train, test, err := r.Split.open(ctx, env)
 	if err != nil {
@@ -116,9 +118,8 @@ func Evolve(ctx context.Context, env Env, r EvolveRequest) (*EvolveResult, error
 		e.fail(e.test(ctx, env, test))
 	}
 	e.Seconds = time.Since(start).Seconds()
-	if r.Recipe.Method == recipe.Terms && len(e.Front) == 0 && goesOn {
-		env.warn("no term told the targets from the rest, so the program is only intensity's conspicuity; " +
-			"check the labels with inspect")
+	if e.IsEmpty && goesOn {
+		env.warn("no term told the targets from the rest, so the program finds nothing; check the labels with inspect")
 	}
 	if r.Output != "" {
 		e.fail(e.save(r.Output))
@@ -145,7 +146,7 @@ func checkName(name string) error {
 func (r EvolveRequest) planOutputs() error {
 	var outputs fileio.Outputs
 	if r.Front != "" {
-		if err := planFront(&outputs, r.Front, r.Recipe.MaxTerms); err != nil {
+		if err := planFront(&outputs, r.Front, cmp.Or(r.Recipe.MaxTerms, recipe.MostTerms)); err != nil {
 			return err
 		}
 	}

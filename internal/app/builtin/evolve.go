@@ -17,6 +17,9 @@ func evolutionBuiltins(s *Session) []eval.Builtin {
 		define("evolve", lang.ProgramType, s.with(evolve),
 			"Breeds a program that finds the targets of a dataset. Ctrl-C gives the best so far.",
 			"(evolve (scenes 3) :recipe paper :generations 2 :seed 1)"),
+		define("fit", lang.ProgramType, s.with(fit),
+			"A program with the same terms, and with the weights and the calibration that suit a dataset.",
+			"(model red :size 160 (- I_r I_g)) (fit red (scenes 4))"),
 		define("recipe", lang.RecipeType, s.with(nameRecipe),
 			"Names the settings of a run, for :recipe and for --recipe FILE:NAME. "+
 				"It stands at the top level, with its name bare.",

@@ -1,4 +1,4 @@
-package terms
+package scorecard
 
 import (
 	"encoding/json"
@@ -12,6 +12,7 @@ import (
 	"dorsal/eval/stream"
 	"dorsal/internal/base/memory"
 	"dorsal/internal/data/dataset"
+	"dorsal/internal/formula"
 	"dorsal/internal/scoring/score"
 	"dorsal/lang"
 	"dorsal/ops"
@@ -99,17 +100,17 @@ func configOf(items []dataset.Item) Config {
 	return Config{
 		Train: scorerOf(items), Input: stream.Input{Size: width}, Seed: 1, Name: "p", Sets: sets,
 		Roles: append(slices.Clone(sets.Visual), sets.EFI),
-		Trees: 30, MaxTerms: 12, MaxNodes: 150,
+		Trees: 100,
 	}
 }
 
-func run(t *testing.T, c Config, generations int) *Search {
-	s := must(New(t.Context(), c))
+func run(t *testing.T, c Config, generations int) *finder {
+	s := must(newFinder(t.Context(), c))
 	advance(t, s, generations)
 	return s
 }
 
-func advance(t *testing.T, s *Search, generations int) {
+func advance(t *testing.T, s Search, generations int) {
 	for range generations {
 		if err := s.Step(t.Context()); err != nil {
 			t.Fatal(err)
@@ -117,8 +118,10 @@ func advance(t *testing.T, s *Search, generations int) {
 	}
 }
 
-func testScores(t *testing.T, s *Search, items []dataset.Item) score.Scores {
-	return must(scorerOf(items).Score(t.Context(), score.All, s.Result().Program))[0]
+func resultOf(t *testing.T, s Search) *Result { return must(s.Result(t.Context())) }
+
+func testScores(t *testing.T, s Search, items []dataset.Item) score.Scores {
+	return must(scorerOf(items).Score(t.Context(), score.All, resultOf(t, s).Program))[0]
 }
 
 // conjunction gives a red ring among red discs, rings of other colours, and orange rings, all of uneven size and light.
@@ -164,22 +167,12 @@ func TestCopiesAreChangedOnlyWhereThatDoesNoHarm(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			config := configOf(photosOf(1, 18, c.thingAt))
-			s := run(t, config, 5)
+			s := run(t, config, 7)
 			scores := testScores(t, s, photosOf(2, 40, c.thingAt))
-			if s.harmful&c.harmful != c.harmful || s.harmful&c.harmless != 0 || !(scores.FirstHitRate >= 0.9) {
-				t.Errorf("it does without the changes %04b; %s", s.harmful, scores.DescribeLooks())
+			if s.allowed&c.harmful != 0 || s.allowed&c.harmless != c.harmless || !(scores.FirstHitRate >= 0.9) {
+				t.Errorf("it allows the changes %04b; %s\n%s", s.allowed, scores.DescribeLooks(), resultOf(t, s).Program.Script())
 			}
-			var saved Saved
-			if err := json.Unmarshal(must(json.Marshal(s.Save())), &saved); err != nil {
-				t.Fatal(err)
-			}
-			resumed := run(t, config, 0)
-			if err := resumed.Restore(t.Context(), saved); err != nil {
-				t.Fatal(err)
-			}
-			if got, want := resumed.Result().Program.Script(), s.Result().Program.Script(); got != want {
-				t.Errorf("from a checkpoint it gives\n%s\nand not\n%s", got, want)
-			}
+			checkResumes(t, config, s)
 		})
 	}
 }
@@ -191,7 +184,7 @@ func TestCrossValidationFindsNothingInRandomLabels(t *testing.T) {
 	for seed := range uint64(seeds) {
 		items := slices.Repeat(photosOf(seed, 12, nothingToLearn), 2) // and each photo has a copy
 		s := run(t, configOf(items), 8)
-		estimate := s.CrossValidate(score.DiskSearch)
+		estimate := resultOf(t, s).Estimate
 		if in := estimate.Intervals.FirstHitRate; !(in[0] <= 1./6 && 1./6 <= in[1]) {
 			t.Errorf("chance lies outside the interval: %s", estimate.DescribeLooks())
 		}
@@ -207,13 +200,11 @@ func TestNoLearnerButTheProgramsTakesFromAnother(t *testing.T) {
 	t.Parallel()
 	c := configOf(photosOf(1, 12, nothingToLearn))
 	s := run(t, c, 0)
-	hint := newTerm(newView("VM", lang.Call("-", lang.Sym("I_h"), lang.Num(0.123))))
-	s.archives[0], s.archives[1] = []term{hint}, []term{hint}
-	proposed, spans := s.propose(rand.New(rand.NewPCG(1, 1)), 60)
-	for l, span := range spans {
-		hasHint := slices.ContainsFunc(proposed[span.from:span.to], func(t term) bool {
-			return strings.Contains(t.text, "0.123")
-		})
+	hint := newMeasurement(newView(lang.Call("-", lang.Sym("I_h"), lang.Num(0.123)), ops.CellLevel))
+	s.learners[1].pool = []*measurement{hint}
+	rng := rand.New(rand.NewPCG(1, 1))
+	for l, offspring := range s.round(1, 60).breed(rng, slices.Repeat([]*rand.Rand{rng}, len(s.learners))) {
+		hasHint := slices.ContainsFunc(offspring, func(m *measurement) bool { return strings.Contains(m.text, "0.123") })
 		if hasHint != (l < 2) {
 			t.Errorf("learner %d is offered the hint: %v", l, hasHint)
 		}
@@ -224,24 +215,24 @@ func TestNoScoreIsGivenThatCannotBeHad(t *testing.T) {
 	t.Parallel()
 	enough := photosOf(1, fewestToValidate, greenDisc)
 	s := run(t, configOf(enough), 1)
-	if s.Result().Estimate == nil {
-		t.Fatalf("there is none, since %s", s.WhyUnvalidated())
+	if resultOf(t, s).Estimate == nil {
+		t.Fatalf("there is none, since %s", s.whyUnvalidated())
 	}
 	started := configOf(enough)
-	started.Start = []*lang.Program{s.Best()}
+	started.Start = []*lang.Program{s.Status().Programs[0]}
 	old := run(t, configOf(enough), 0)
 	saved := s.Save()
-	saved.BlindToFolds = false
+	saved.SawFolds = true
 	if err := old.Restore(t.Context(), saved); err != nil {
 		t.Fatal(err)
 	}
-	for name, s := range map[string]*Search{
+	for name, s := range map[string]Search{
 		"too few photos":    run(t, configOf(enough[1:]), 1),
 		"copies of too few": run(t, configOf(slices.Repeat(enough[:4], 3)), 1),
 		"a start":           run(t, started, 1),
 		"an old checkpoint": old,
 	} {
-		if r := s.Result(); r.Estimate != nil || r.Program.Calibration == nil {
+		if r := resultOf(t, s); r.Estimate != nil || r.Program.Calibration == nil {
 			t.Errorf("with %s there is an estimate, or no calibration", name)
 		}
 	}
@@ -267,15 +258,65 @@ func TestIgnoredTargetsAreNotLearntAsGround(t *testing.T) {
 	c := configOf(items)
 	c.Aim = Detect
 	s := run(t, c, 2)
-	for i, e := range s.examples {
-		m := s.logOdds(s.formulas[0], i)
-		for cell, weight := range s.problem.Photos[i].Background {
-			if weight > 0 && m.Pix[cell] > 3 || weight > 0 && e.target.Ignores(cell) {
-				t.Fatalf("cell %d of example %d is ground, with log-odds of %g", cell, i, m.Pix[cell])
+	logOdds := s.learners[0].logOdds(s.learners[0].card)
+	for i, v := range s.data.versions {
+		own := s.layout.Photos[i].Of(logOdds)
+		for cell, weight := range s.layout.Photos[i].Background {
+			if weight > 0 && own[cell] > 3 || weight > 0 && v.target.Ignores(cell) {
+				t.Fatalf("cell %d of example %d is ground, with log-odds of %g", cell, i, own[cell])
 			}
 		}
 	}
 	if scores := testScores(t, s, photosOf(2, 20, greenDisc)); !(scores.F1 >= 0.9) {
 		t.Errorf("on photos that are labelled in full: %s", scores.DescribeDetections())
+	}
+}
+
+// checkResumes holds a search from s's checkpoint to the script of s itself, one generation later.
+func checkResumes(t *testing.T, c Config, s Search) {
+	t.Helper()
+	var saved Saved
+	if err := json.Unmarshal(must(json.Marshal(s.Save())), &saved); err != nil {
+		t.Fatal(err)
+	}
+	resumed := must(New(t.Context(), c))
+	if err := resumed.Restore(t.Context(), saved); err != nil {
+		t.Fatal(err)
+	}
+	advance(t, s, 1)
+	advance(t, resumed, 1)
+	if got, want := resultOf(t, resumed).Program.Script(), resultOf(t, s).Program.Script(); got != want {
+		t.Errorf("from a checkpoint it gives\n%s\nand not\n%s", got, want)
+	}
+}
+
+func TestAFormulaIsSmallShallowAndInWords(t *testing.T) {
+	t.Parallel()
+	items := photosOf(1, 12, middlingDisc)
+	for _, item := range items {
+		im := must(item.Image())
+		im.G, im.B = im.R, im.R
+	}
+	r := resultOf(t, run(t, configOf(items), 4))
+	for _, p := range r.Front {
+		if err := p.Check(); err != nil || p.Calibration == nil || !formula.IsAnnotated(p) {
+			t.Errorf("%v in\n%s", err, p.Script())
+		}
+		for name := range p.Mentions() {
+			if lang.IsBand(name) && name != "I_int" {
+				t.Errorf("grey photos have one band, and this uses %s", name)
+			}
+		}
+	}
+	if len(r.Front) == 0 || !slices.Contains(r.Front, r.Program) {
+		t.Errorf("the program is not one of the front of %d", len(r.Front))
+	}
+}
+
+func TestAnEasyTargetGetsFewTerms(t *testing.T) {
+	t.Parallel()
+	p := resultOf(t, run(t, configOf(photosOf(1, 12, greenDisc)), 6)).Program
+	if terms := len(formula.Read(p, p.Body).Terms); terms > 3 {
+		t.Errorf("%d terms:\n%s", terms, p.Script())
 	}
 }

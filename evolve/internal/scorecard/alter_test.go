@@ -1,4 +1,4 @@
-package terms
+package scorecard
 
 import (
 	"image"

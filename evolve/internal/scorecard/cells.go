@@ -1,4 +1,4 @@
-package terms
+package scorecard
 
 import (
 	"math"
@@ -8,26 +8,26 @@ import (
 	"dorsal/ops/focus"
 )
 
-// cells sorts the example's cells into objects and background. For a first look, a margin
+// cells sorts the version's cells into objects and background. For a first look, a margin
 // of one cell counts as neither, and a photo's many objects count for less each.
-func (e example) cells(aim Aim) (photo fit.Photo) {
+func (v version) cells(aim Aim) (photo fit.Photo) {
 	margin, weight := 0, 1.0
 	if aim == FirstLook {
-		margin, weight = 1, 1/math.Sqrt(float64(len(e.objects)))
+		margin, weight = 1, 1/math.Sqrt(float64(len(v.objects)))
 	}
-	w, h := e.frame.Columns(), e.frame.Rows()
+	w, h := v.frame.Columns(), v.frame.Rows()
 	touched := ops.NewMap(w, h)
-	for cell, pixels := range e.target.Pixels {
+	for cell, pixels := range v.target.Pixels {
 		touched.Pix[cell] = float32(min(pixels, 1))
 	}
-	for cell, v := range touched.Dilated(margin).Pix {
-		if e.target.Ignores(cell) || !e.shows(cell) {
-			v = 1
+	for cell, near := range touched.Dilated(margin).Pix {
+		if v.target.Ignores(cell) || !v.shows(cell) {
+			near = 1
 		}
-		photo.Background = append(photo.Background, 1-v)
+		photo.Background = append(photo.Background, 1-near)
 	}
-	for _, mask := range e.objects {
-		if o := e.bag(mask, weight); len(o.Cells) > 0 {
+	for _, mask := range v.objects {
+		if o := v.bag(mask, weight); len(o.Cells) > 0 {
 			photo.Objects = append(photo.Objects, o)
 		}
 	}
@@ -35,18 +35,18 @@ func (e example) cells(aim Aim) (photo fit.Photo) {
 }
 
 // shows reports whether a cell's middle lies in the part that counts.
-func (e example) shows(cell int) bool {
-	r := e.frame.Pixels(cell)
-	return r.Min.Add(r.Max).Div(2).In(e.counted)
+func (v version) shows(cell int) bool {
+	r := v.frame.Pixels(cell)
+	return r.Min.Add(r.Max).Div(2).In(v.counted)
 }
 
 // bag returns an object's cells. The prior favours those that it fills, and those near its middle.
-func (e example) bag(mask ops.Mask, weight float64) fit.Object {
+func (v version) bag(mask ops.Mask, weight float64) fit.Object {
 	box := mask.Bounds()
 	var total, most float32
 	var priors []float32
-	for cell, pixels := range focus.CountPixels(mask, e.frame) {
-		r := e.frame.Pixels(cell)
+	for cell, pixels := range focus.CountPixels(mask, v.frame) {
+		r := v.frame.Pixels(cell)
 		dx := float32(r.Min.X+r.Max.X-box.Min.X-box.Max.X) / float32(box.Dx()+ops.Cell)
 		dy := float32(r.Min.Y+r.Max.Y-box.Min.Y-box.Max.Y) / float32(box.Dy()+ops.Cell)
 		priors = append(priors, float32(pixels)/(1+float32(8*(float32(dx*dx)+float32(dy*dy)))))
@@ -54,7 +54,7 @@ func (e example) bag(mask ops.Mask, weight float64) fit.Object {
 	}
 	o := fit.Object{Weight: weight}
 	for cell, prior := range priors {
-		if 4*prior > most && e.shows(cell) {
+		if 4*prior > most && v.shows(cell) {
 			o.Cells = append(o.Cells, int32(cell))
 			o.Prior = append(o.Prior, prior)
 			total += prior

@@ -1,0 +1,146 @@
+package scorecard
+
+import (
+	"context"
+	"slices"
+
+	"dorsal/eval/plan"
+	"dorsal/eval/stream"
+	"dorsal/evolve/internal/fit"
+	"dorsal/internal/base/lists"
+	"dorsal/lang"
+	"dorsal/ops"
+)
+
+// examples are the training photos and their altered copies, each with the points at which cards are fitted.
+type examples struct {
+	batches []batch
+	layout  fit.Problem // where each example's points lie in a column
+	// pixels holds each point's column and row, for an outliner. A finder's points are all its cells, in order.
+	pixels  []pixel
+	context *lang.Program // that measurements stand in
+}
+
+type pixel struct{ x, y int32 }
+
+// A batch is some examples that are evaluated together.
+type batch struct {
+	album      *stream.Album
+	first, end int
+}
+
+func (b batch) holds(example int) bool { return b.first <= example && example < b.end }
+
+// evaluate computes expressions on some batches. A map is valid only during its visit.
+func (e *examples) evaluate(
+	ctx context.Context, exprs []*lang.Node, batches []batch, visit func(example, expr int, v plan.Value),
+) error {
+	roots, err := plan.NewLowerer().LowerAll(e.context, exprs)
+	if err != nil {
+		return err
+	}
+	if e.pixels == nil { // a model's terms may lie on any grid
+		for i := range roots {
+			roots[i] = plan.Cells(roots[i], plan.Photo())
+		}
+	}
+	for _, b := range batches {
+		err := b.album.Run(ctx, roots, func(_, photo, root int, v plan.Value) { visit(b.first+photo, root, v) })
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// expressions returns what to evaluate for some measurements. An outliner's
+// points can be read from a coarse map, which is much quicker than enlarging it.
+func (e *examples) expressions(measurements []*measurement) []*lang.Node {
+	return lists.Map(measurements, func(m *measurement) *lang.Node {
+		if e.pixels != nil && m.Head() == "level" && m.Items[2].Number == 1 {
+			return m.Items[1]
+		}
+		return m.Node
+	})
+}
+
+// measure fills in the values of those measurements that lack them.
+func (e *examples) measure(ctx context.Context, measurements []*measurement) error {
+	missing := slices.DeleteFunc(slices.Clone(measurements), func(m *measurement) bool { return m.values != nil })
+	columns := make([][]float32, len(missing))
+	for i := range columns {
+		columns[i] = make([]float32, e.layout.Cells)
+	}
+	err := e.evaluate(ctx, e.expressions(missing), e.batches, func(example, i int, v plan.Value) {
+		photo := &e.layout.Photos[example]
+		part := photo.Of(columns[i])
+		if e.pixels == nil {
+			copy(part, v.Pix)
+			return
+		}
+		read := newReader(v)
+		for k, p := range e.pixels[photo.First:][:len(part)] {
+			part[k] = read.at(p)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	for i, m := range missing {
+		m.values = columns[i]
+		m.lo, m.hi = ops.Map{Pix: m.values}.Range()
+		m.spread = ops.Map{W: len(m.values), H: 1, Pix: m.values}.Deviation()
+	}
+	return nil
+}
+
+// gather sets an example's part of a subsample's column from its map.
+func (e *examples) gather(column []float32, sample *fit.Subsample, example int, v plan.Value) {
+	photo := &sample.Photos[example]
+	part := photo.Of(column)
+	picks := sample.Picks[photo.First:][:len(part)]
+	if e.pixels == nil {
+		first := int32(e.layout.Photos[example].First)
+		for k, c := range picks {
+			part[k] = v.Pix[c-first]
+		}
+		return
+	}
+	read := newReader(v)
+	for k, c := range picks {
+		part[k] = read.at(e.pixels[c])
+	}
+}
+
+// A reader gives a map's value at a pixel, linearly between the centres of its samples.
+type reader struct {
+	pix   []float32
+	w, h  int32
+	shift int32 // the map's level, less 1
+	unit  float32
+}
+
+func newReader(v plan.Value) reader {
+	shift := int32(v.Grid.Level - 1)
+	return reader{v.Pix, int32(v.W), int32(v.H), shift, 1 / float32(int32(2)<<shift)}
+}
+
+func (r *reader) at(p pixel) float32 {
+	if r.shift == 0 {
+		return r.pix[p.y*r.w+p.x]
+	}
+	x0, x1, fx := r.between(p.x, r.w)
+	y0, y1, fy := r.between(p.y, r.h)
+	above, below := r.pix[y0*r.w:], r.pix[y1*r.w:]
+	top := above[x0] + float32(fx*(above[x1]-above[x0]))
+	bottom := below[x0] + float32(fx*(below[x1]-below[x0]))
+	return top + float32(fy*(bottom-top))
+}
+
+// between returns the two samples, of n, on either side of a pixel, and how far along it lies.
+func (r *reader) between(pixel, n int32) (before, after int32, along float32) {
+	halves := 2*pixel + 1 - 1<<r.shift // of a pixel, from the first sample's centre
+	before = halves >> (r.shift + 1)
+	along = float32(halves-before<<(r.shift+1)) * r.unit
+	return max(before, 0), min(before+1, n-1), along
+}

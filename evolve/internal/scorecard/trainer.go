@@ -1,0 +1,146 @@
+package scorecard
+
+import (
+	"slices"
+
+	"dorsal/evolve/internal/fit"
+	"dorsal/internal/base/kernel"
+	"dorsal/internal/base/lists"
+)
+
+// A trainer fits cards on all the points of a problem, or on a subsample of them.
+type trainer struct {
+	fit.Fitter
+	limits
+	sample   *fit.Subsample // nil for all the points
+	gathered map[*measurement][]float32
+}
+
+// limits bound a card, and say what its size costs.
+type limits struct {
+	maxRules, maxNodes int
+	nodeCost           float64 // by how much each node must lower the objective
+	narrowest          float64 // of a tuned ramp, in standard deviations of its measurement
+}
+
+// A fitted card has the value of each rule at a trainer's points, and the objective there.
+type fitted struct {
+	rules   []rule
+	columns [][]float32
+	fit.Fit
+}
+
+func (f fitted) card() card { return card{f.rules, f.Model} }
+
+// on returns a trainer like t for a subsample.
+func (t *trainer) on(sample *fit.Subsample) *trainer {
+	var photos []int
+	for _, i := range t.Train {
+		if len(sample.Photos[i].Background) > 0 {
+			photos = append(photos, i)
+		}
+	}
+	return &trainer{
+		Fitter:   fit.Fitter{Problem: &sample.Problem, Settings: t.Settings, Train: photos},
+		limits:   t.limits,
+		sample:   sample,
+		gathered: map[*measurement][]float32{},
+	}
+}
+
+func (t *trainer) values(m *measurement) []float32 {
+	if t.sample == nil {
+		return m.values
+	}
+	if t.gathered[m] == nil {
+		t.gathered[m] = t.sample.Gather(m.values)
+	}
+	return t.gathered[m]
+}
+
+// column returns a rule's value at each point. That of no factors is 1.
+func (t *trainer) column(r rule) []float32 {
+	product := make([]float32, t.Cells)
+	t.fill(product, r)
+	return product
+}
+
+func (t *trainer) fill(product []float32, r rule) {
+	if len(r) == 0 {
+		kernel.Fill(product, 1)
+		return
+	}
+	r[0].apply(product, t.values(r[0].measurement))
+	var part [2048]float32
+	for _, f := range r[1:] {
+		values := t.values(f.measurement)
+		for at := 0; at < len(product); at += len(part) {
+			n := min(len(part), len(product)-at)
+			f.apply(part[:n], values[at:])
+			kernel.Mul(product[at:at+n], product[at:], part[:])
+		}
+	}
+}
+
+// fit improves a card's weights by at most so many of Newton's steps.
+func (t *trainer) fit(c card, steps int) fitted {
+	return t.refit(c.rules, lists.Map(c.rules, t.column), c.Model, steps)
+}
+
+func (t *trainer) refit(rules []rule, columns [][]float32, start fit.Model, steps int) fitted {
+	return fitted{rules, columns, t.Fit(columns, start, steps)}
+}
+
+func (t *trainer) with(f fitted, r rule, steps int) fitted {
+	return t.refit(append(slices.Clip(f.rules), r), append(slices.Clip(f.columns), t.column(r)), f.With(), steps)
+}
+
+func (t *trainer) without(f fitted, j, steps int) fitted {
+	rest, _ := f.Drop(j)
+	return t.refit(deleted(f.rules, j), deleted(f.columns, j), rest, steps)
+}
+
+// replaced returns the card with another rule in place of rule j, starting from its weight.
+func (t *trainer) replaced(f fitted, j int, r rule, steps int) fitted {
+	rules, columns := slices.Clone(f.rules), slices.Clone(f.columns)
+	rules[j] = r
+	columns[j] = t.column(r)
+	return t.refit(rules, columns, f.Model, steps)
+}
+
+func deleted[T any](list []T, i int) []T { return slices.Delete(slices.Clone(list), i, i+1) }
+
+// pruned drops rules until the card is within the limits, and each rule earns its nodes.
+func (t *trainer) pruned(f fitted) fitted {
+	for len(f.rules) > 0 {
+		weakest, worth := t.weakest(f)
+		fits := len(f.rules) <= t.maxRules && countNodes(f.rules) <= t.maxNodes
+		if fits && (worth > 0 || len(f.rules) == 1) {
+			break
+		}
+		f = t.without(f, weakest, 2)
+	}
+	return f
+}
+
+// weakest returns the rule that is worth least beyond its nodes, and that worth.
+func (t *trainer) weakest(f fitted) (weakest int, least float64) {
+	nodes := countNodes(f.rules)
+	for j := range f.rules {
+		_, worth := f.Drop(j)
+		worth -= float64(t.nodeCost * float64(nodes-countNodes(deleted(f.rules, j))))
+		if j == 0 || worth < least {
+			weakest, least = j, worth
+		}
+	}
+	return weakest, least
+}
+
+// gain returns by how much one card is better than another, less the cost of its further nodes.
+// It takes off part of a standard error over the photos, so that a gain which few photos carry counts for little.
+func (t *trainer) gain(f, over fitted) float64 {
+	if len(over.rules) == 0 {
+		return f.Gain(over.Fit, 0) // anything is better than nothing
+	}
+	return f.Gain(over.Fit, 0.5) - float64(t.nodeCost*float64(countNodes(f.rules)-countNodes(over.rules)))
+}
