@@ -20,7 +20,7 @@ const layers = `
 	evolve
 	ops ops/focus ops/stentiford ops/imagefile
 	eval/plan eval/detect eval/stream eval
-	internal/data/region internal/data/label internal/data/maskfile internal/data/sample internal/data/dataset
+	internal/data/video internal/data/region internal/data/label internal/data/maskfile internal/data/sample internal/data/dataset
 	internal/scoring/metric internal/scoring/score internal/scoring/itti
 	evolve/internal/fit evolve/internal/scorecard evolve/recipe
 	internal/render/notation internal/render/retarget internal/render/draw internal/render/terminal

@@ -65,6 +65,11 @@ func (ps *Params) Float(dst *float64, p lang.Param) {
 	ps.Func(p, func(v Value) { *dst = float64(v.(Number)) })
 }
 
+// OptionalFloat declares a number that stays nil unless it is given.
+func (ps *Params) OptionalFloat(dst **float64, p lang.Param) {
+	ps.Func(p, func(v Value) { *dst = new(float64(v.(Number))) })
+}
+
 // Int declares a whole number.
 func (ps *Params) Int(dst *int, p lang.Param) { ps.Func(p, func(v Value) { *dst = int(v.(Number)) }) }
 

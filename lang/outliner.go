@@ -72,15 +72,25 @@ func (p *Program) Only(wanted []string) (*Program, error) {
 		}
 		chosen[classes[i].Name] = true
 	}
-	only := *p
-	only.Trees = slices.Clone(p.Trees)
-	for i, t := range only.Trees {
+	return p.withClasses(func(c *Class) { c.Omitted = !chosen[c.Name] }), nil
+}
+
+// WithThreshold returns an outliner all of whose classes have one threshold.
+func (p *Program) WithThreshold(threshold float64) *Program {
+	return p.withClasses(func(c *Class) { c.Threshold = threshold })
+}
+
+// withClasses returns a copy with a change to each class.
+func (p *Program) withClasses(change func(*Class)) *Program {
+	changed := *p
+	changed.Trees = slices.Clone(p.Trees)
+	for i, t := range changed.Trees {
 		if t.Class != nil {
-			only.Trees[i].Class = new(*t.Class)
-			only.Trees[i].Class.Omitted = !chosen[t.Class.Name]
+			changed.Trees[i].Class = new(*t.Class)
+			change(changed.Trees[i].Class)
 		}
 	}
-	return &only, nil
+	return &changed
 }
 
 func findClass(classes []Class, name string) int {

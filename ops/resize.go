@@ -15,7 +15,7 @@ func Stretching(from, to image.Point) Scale {
 
 // Fit returns the size of a w × h picture whose longer side is brought to size.
 func Fit(w, h, size int) (int, int) {
-	longer := max(w, h)
+	longer := max(w, h, 1) // a photo that cannot be read has no size
 	side := func(n int) int { return max(1, (2*n*size+longer)/(2*longer)) }
 	return side(w), side(h)
 }

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 
+	"dorsal/internal/app/builtin"
 	"dorsal/lang"
 )
 
@@ -35,7 +36,6 @@ func (r *repl) commandTable() []command {
 		define("save-session", r.saveSession, "Writes the forms that succeeded as a script for dorsal run.",
 			`(save-session "session.dorsal")`, lang.Arg("file", lang.StringType)),
 		define("quit", quit, "Ends the session, as Ctrl-D does.", ""),
-		define("exit", quit, "Ends the session, as Ctrl-D does.", ""),
 	}
 }
 
@@ -64,7 +64,7 @@ func (c *command) call(ctx context.Context, form *lang.Node) error {
 	return c.run(ctx, form.Args())
 }
 
-func quit(context.Context, []*lang.Node) error { return errQuit }
+func quit(context.Context, []*lang.Node) error { return builtin.Exit(0) }
 
 func (r *repl) names(context.Context, []*lang.Node) error {
 	var rows []row

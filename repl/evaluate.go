@@ -17,11 +17,11 @@ import (
 // lastValue is the name of the last value shown.
 const lastValue = "_"
 
-// enter runs an entry, and reports what stops it. Its only error is errQuit.
+// enter runs an entry, and reports what stops it. Its only error is a [builtin.Exit].
 func (r *repl) enter(ctx context.Context, entry string) error {
 	left, err := r.runEntry(ctx, entry)
 	switch {
-	case err == nil || errors.Is(err, errQuit):
+	case err == nil || isExit(err):
 		return err
 	case ctx.Err() != nil:
 		r.Note("interrupted")
@@ -81,7 +81,8 @@ func firstLine(forms []*lang.Node) []*lang.Node {
 }
 
 func (r *repl) isCommandName(form *lang.Node) bool {
-	return form.Kind == lang.SymbolNode && r.command(form.Text) != nil && r.Scope.Find(form.Text) == nil
+	isCommand := r.command(form.Text) != nil || form.Text == "exit"
+	return form.Kind == lang.SymbolNode && isCommand && r.Scope.Find(form.Text) == nil
 }
 
 func onOneLine(a, b *lang.Node) bool {

@@ -20,8 +20,8 @@ import (
 	"dorsal/repl/internal/editor"
 )
 
-// errQuit ends the session.
-var errQuit = errors.New("quit")
+// isExit reports whether an error asks for the end of the session.
+func isExit(err error) bool { return errors.As(err, new(builtin.Exit)) }
 
 // A repl is a session with what only the terminal adds to it.
 type repl struct {
@@ -70,7 +70,7 @@ func Run(ctx context.Context, session *builtin.Session, version string) error {
 			err = r.answer(ctx, e, entry)
 		}
 		switch {
-		case errors.Is(err, io.EOF), errors.Is(err, errQuit):
+		case errors.Is(err, io.EOF), errors.Is(err, builtin.Exit(0)):
 			return nil
 		case err != nil || ctx.Err() != nil:
 			return cmp.Or(context.Cause(ctx), err)
@@ -127,7 +127,7 @@ func (r *repl) read(ctx context.Context, e *editor.Editor) (string, error) {
 	return entry, err
 }
 
-// answer evaluates an entry, which Ctrl-C interrupts. Its only error is errQuit.
+// answer evaluates an entry, which Ctrl-C interrupts. Its only error is a [builtin.Exit].
 func (r *repl) answer(ctx context.Context, e *editor.Editor, entry string) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
 	defer stop()

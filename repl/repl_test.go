@@ -97,8 +97,9 @@ func TestAnswers(t *testing.T) {
 		{"help gaussian derivative", `These mention it:\n  D_x`},
 		{"(help :wavelength)", `\n  gabor `},
 		{"(help xyzzy)", `lists every name`},
-		{"quit", `^quit$`},
-		{"(exit)", `^quit$`},
+		{"quit", `^exit status 0$`},
+		{"exit", `: exit status 0\n`},
+		{"(if (> 2 1) (exit 3))", `: exit status 3\n`},
 		{"(def tour 3) (defn type (x) x)\ntour\n(type 5)", `\n3\n5\n$`},
 	} {
 		if got := r.answerTo(step[0]); !regexp.MustCompile(step[1]).MatchString(got) {

@@ -21,6 +21,7 @@ import (
 const (
 	failed      = 1
 	badUsage    = 2
+	rejected    = 3 // by --fail-on
 	interrupted = 130
 )
 
@@ -47,9 +48,12 @@ func run(args []string) int {
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(context.Background())
 	_, isUsage := errors.AsType[usageError](err)
+	status, isExit := errors.AsType[builtin.Exit](err)
 	switch {
 	case err == nil:
 		return 0
+	case isExit:
+		return int(status)
 	case errors.Is(err, errInterrupted):
 		a.Note("dorsal: interrupted")
 		return interrupted

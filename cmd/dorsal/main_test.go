@@ -32,6 +32,8 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"dorsal": mai
 //	flat FILE W H [GREY]        write a picture of one grey, 128 unless given
 //	spots FOLDER N BITS C PEAK  write N TIFFs of C channels, with a spot in the last, and their masks; 32 BITS are floats
 //	replace FILE OLD NEW        edit a file
+//	belt FOLDER                 write three frames in FOLDER/belt, and labelled parts in FOLDER/parts
+//	join FILE PART…             write the parts one after another; half:PART is the first half of one
 //	size FILE W H               the picture has this size
 //	await FILE                  wait for a command in the background to write this file
 //	status N PROGRAM [ARG…]     exec, which must exit with this status
@@ -43,6 +45,8 @@ func TestTranscripts(t *testing.T) {
 			"flat":    scriptCommand(3, writeFlat),
 			"spots":   scriptCommand(5, writeSpots),
 			"replace": scriptCommand(3, replaceText),
+			"belt":    scriptCommand(1, writeBelt),
+			"join":    scriptCommand(2, joinFiles),
 			"size":    scriptCommand(3, expectSize),
 			"await":   scriptCommand(1, awaitFile),
 			"status":  scriptCommand(2, expectStatus),

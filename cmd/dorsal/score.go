@@ -29,6 +29,7 @@ func (a *app) scoreCommand() *cobra.Command {
 	c.params.Float(&r.Holdout, builtin.HoldoutOption())
 	builtin.DeclareMetrics(&c.params, &r.Entrants)
 	builtin.DeclareRange(&c.params, &r.Range)
+	builtin.DeclareMaxEscapes(&c.params, &r)
 	cmd := a.dataCommand(c, &r.Data, func(ctx context.Context, refs []string) error {
 		if err := a.addEntrants(&r.Entrants, refs); err != nil {
 			return err

@@ -88,3 +88,14 @@ func EscapeBound(escapes, withTarget int) float64 {
 	}
 	return mathext.InvRegIncBeta(float64(escapes+1), float64(withTarget-escapes), 0.95)
 }
+
+// NoteCandidates sets an outliner's finding from the objects that it would have at a threshold of 0.
+func (f *Finding) NoteCandidates(candidates []Outline) {
+	f.Blank = true
+	for _, o := range candidates {
+		if !f.Ignore.Contains(o.Detection().Pixel()) {
+			f.Blank = false
+			f.Confidence = max(f.Confidence, o.Confidence)
+		}
+	}
+}

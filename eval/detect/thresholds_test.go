@@ -49,7 +49,9 @@ func TestChosenThresholdsAgainstTryingThemAll(t *testing.T) {
 }
 
 func TestEscapeBoundWithNoEscape(t *testing.T) {
-	if got, want := EscapeBound(0, 30), 1-math.Pow(0.05, 1.0/30); !(math.Abs(got-want) < 1e-9) {
+	got := EscapeBound(0, 30)
+	want := 1 - math.Pow(0.05, 1.0/30)
+	if !(math.Abs(got-want) < 1e-9) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -16,13 +16,15 @@ import (
 
 // A Moment is a frame's place in a sequence.
 type Moment struct {
-	Frame int     `json:"frame"` // from 0; damaged frames count
-	Time  float64 `json:"time"`  // in seconds
+	Path  string  // the sequence's
+	Frame int     // from 0; damaged frames count
+	Time  float64 // in seconds
 }
 
 // A Sequence is Netpbm, PNG or JPEG pictures that arrive one after another.
 type Sequence struct {
-	Name   string
+	Path   string // as the user gave it
+	Name   string // for messages
 	Source io.Reader
 	// Time is called as each frame arrives.
 	Time func(frame int) time.Duration
@@ -54,7 +56,8 @@ func (s Sequence) Frames(ctx context.Context) iter.Seq[Photo] {
 
 func (s Sequence) photo(frame int, encoded imagefile.Encoded, damage error) Photo {
 	name := fmt.Sprintf("%s, frame %d", s.Name, frame)
-	photo := Photo{Name: name, Moment: &Moment{frame, float64(s.Time(frame).Microseconds()) / 1e6}}
+	seconds := float64(s.Time(frame).Microseconds()) / 1e6
+	photo := Photo{Name: name, Moment: &Moment{s.Path, frame, seconds}}
 	if damage == nil {
 		photo.Header, damage = encoded.Header()
 	}

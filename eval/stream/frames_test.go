@@ -75,7 +75,8 @@ func TestMotionOfNumberedFrames(t *testing.T) {
 		{"still.ppm", 0, "has no number"},
 	}
 	for _, f := range frames {
-		if err := os.WriteFile(filepath.Join(folder, f.name), []byte(pixel(f.grey, f.grey, f.grey)), 0o666); err != nil {
+		frame := pixel(f.grey, f.grey, f.grey)
+		if err := os.WriteFile(filepath.Join(folder, f.name), []byte(frame), 0o666); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -17,7 +17,7 @@ type AttendRequest struct {
 	Batch
 	Scan ScanOptions
 
-	// Each of these names a file for one photo, or a folder for several. "" writes nothing.
+	// Each of these names a file for one photo, or a folder for several. "" writes nothing. Overlays may name a video.
 	Overlays, Maps, Cells, Confidences string
 }
 
@@ -33,7 +33,7 @@ func Attend(ctx context.Context, env Env, r AttendRequest, visit func(*ScanPath,
 	if err != nil {
 		return nil, err
 	}
-	files, err := r.planOutputs(ctx, &batch.outputs)
+	files, err := r.planOutputs(ctx, batch)
 	if err != nil {
 		return nil, err
 	}
@@ -52,10 +52,11 @@ func Attend(ctx context.Context, env Env, r AttendRequest, visit func(*ScanPath,
 }
 
 // attendFiles are the files of each photo, by kind. A kind that is not wanted has none.
-type attendFiles struct{ overlays, maps, cells, confidences []string }
+type attendFiles struct{ overlays, maps, cells, confidences photoFiles }
 
-func (r AttendRequest) planOutputs(ctx context.Context, plan *photoOutputs) (files attendFiles, err error) {
-	files.overlays, err = plan.add(ctx, r.Overlays, lang.PathType, ".png", "overlay")
+func (r AttendRequest) planOutputs(ctx context.Context, batch *openBatch) (files attendFiles, err error) {
+	plan := &batch.outputs
+	files.overlays, err = batch.planOverlays(ctx, r.Overlays, lang.PathType)
 	if err != nil {
 		return files, err
 	}
@@ -74,16 +75,16 @@ func (r AttendRequest) planOutputs(ctx context.Context, plan *photoOutputs) (fil
 func (f attendFiles) save(i int, look *Look, path *ScanPath) error {
 	var errs []error
 	if f.overlays != nil {
-		errs = append(errs, SavePath(f.overlays[i], path))
+		errs = append(errs, SavePath(f.overlays(i), path))
 	}
 	if f.maps != nil {
-		errs = append(errs, SaveMap(f.maps[i], look.Map()))
+		errs = append(errs, SaveMap(f.maps(i), look.Map()))
 	}
 	if f.cells != nil {
-		errs = append(errs, SaveMap(f.cells[i], look.Saliency))
+		errs = append(errs, SaveMap(f.cells(i), look.Saliency))
 	}
 	if f.confidences != nil {
-		errs = append(errs, saveConfidence(f.confidences[i], look))
+		errs = append(errs, saveConfidence(f.confidences(i), look))
 	}
 	return errors.Join(errs...)
 }
@@ -114,3 +115,5 @@ func (p *ScanPath) predicted(string) label.Predicted {
 }
 
 func (p *ScanPath) warnOfRange() string { return p.rangeWarning }
+
+func (p *ScanPath) isEmpty() bool { return len(p.Fixations) == 0 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 
 	"dorsal/internal/base/fileio"
 	"dorsal/internal/data/dataset"
@@ -21,12 +22,13 @@ const (
 // A LabelOutput asks for what was found as a dataset's labels.
 type LabelOutput struct {
 	Format string // "" for none
-	Path   string // a file, or for YOLO a folder. With none, the caller writes [LabelOutput.Content] itself
+	Path   string // a file, or for YOLO a folder. With none, they go to Out
 	IDs    string // the COCO file whose ids to use; "" for that of the photos' own set, if any
+	Out    io.Writer
 }
 
-// Content returns labels as one file. YOLO has none.
-func (o LabelOutput) Content(labels *label.Predictions) fileio.Content {
+// content returns labels as one file. YOLO has none.
+func (o LabelOutput) content(labels *label.Predictions) fileio.Content {
 	switch o.Format {
 	case COCO:
 		return labels.WriteCOCO
@@ -90,10 +92,12 @@ func (o LabelOutput) plan(ctx context.Context, plan *photoOutputs) error {
 
 func (o LabelOutput) save(labels *label.Predictions) error {
 	switch {
-	case o.Format == "" || o.Path == "":
+	case o.Format == "":
 		return nil
+	case o.Path == "":
+		return o.content(labels)(o.Out)
 	case o.Format == YOLO:
 		return labels.WriteYOLO(o.Path)
 	}
-	return fileio.Write(o.Path, o.Content(labels))
+	return fileio.Write(o.Path, o.content(labels))
 }

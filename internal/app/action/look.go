@@ -109,8 +109,22 @@ func (p *ScanPath) MarshalJSON() ([]byte, error) {
 		fixations = append(fixations, fixation{f.Class, f.X, f.Y, f.Saliency, f.Confidence, corners(f.Box)})
 	}
 	return json.Marshal(struct {
-		Image     string     `json:"image"`
+		origin
 		Fixations []fixation `json:"fixations"`
 		Blank     string     `json:"blank,omitempty"`
-	}{p.Photo.Name, fixations, p.Blank})
+	}{originOf(p.Photo), fixations, p.Blank})
+}
+
+// An origin is the keys of JSON that say which photo or frame a result is of.
+type origin struct {
+	Image string   `json:"image"`
+	Frame *int     `json:"frame,omitempty"`
+	Time  *float64 `json:"time,omitempty"`
+}
+
+func originOf(photo stream.Photo) origin {
+	if m := photo.Moment; m != nil {
+		return origin{m.Path, &m.Frame, &m.Time}
+	}
+	return origin{Image: photo.Name}
 }

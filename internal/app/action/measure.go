@@ -154,10 +154,10 @@ func (m *Measurements) MarshalJSON() ([]byte, error) {
 		totals = append(totals, r)
 	}
 	return json.Marshal(struct {
-		Image   string   `json:"image"`
+		origin
 		Objects []record `json:"objects"`
 		Totals  []record `json:"totals"`
-	}{m.Photo.Name, objects, totals})
+	}{originOf(m.Photo), objects, totals})
 }
 
 // A record is a JSON object whose keys are known only when it is written, and keep their order.
@@ -218,3 +218,5 @@ func (m *Measurements) predicted(format string) label.Predicted {
 }
 
 func (m *Measurements) warnOfRange() string { return m.RangeWarning }
+
+func (m *Measurements) isEmpty() bool { return len(m.Rows) == 0 }

@@ -5,14 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"io"
 	"slices"
 
 	"dorsal/eval/detect"
 	"dorsal/eval/stream"
-	"dorsal/internal/base/fileio"
 	"dorsal/internal/base/lists"
-	"dorsal/internal/base/text"
 	"dorsal/internal/render/draw"
 	"dorsal/lang"
 	"dorsal/ops/imagefile"
@@ -21,9 +18,10 @@ import (
 // An OutlineRequest takes an outliner through photos.
 type OutlineRequest struct {
 	Batch
-	PixelSize Length // zero for none
+	PixelSize Length   // zero for none
+	Threshold *float64 // stands in for that of each class; nil for none
 
-	// Each of these names a file for one photo, or a folder for several. "" writes nothing.
+	// Each of these names a file for one photo, or a folder for several. "" writes nothing. Overlays may name a video.
 	ClassMasks, ObjectMasks, Overlays string
 
 	Totals string // a CSV file for a row for each photo and class; "" for none
@@ -36,11 +34,14 @@ func Outline(
 	if err := stream.CheckOutliner(r.Program); err != nil {
 		return nil, err
 	}
+	if r.Threshold != nil {
+		r.Program = r.Program.WithThreshold(*r.Threshold)
+	}
 	batch, err := r.open(ctx, env)
 	if err != nil {
 		return nil, err
 	}
-	files, err := r.planOutputs(ctx, &batch.outputs)
+	files, err := r.planOutputs(ctx, batch)
 	if err != nil {
 		return nil, err
 	}
@@ -55,23 +56,26 @@ func Outline(
 		}
 		return measured, files.save(i, objects)
 	}
-	totals := [][]string{totalsHeader(r.PixelSize)}
-	result, err := runBatch(ctx, batch, 1, outline, func(m *Measurements, err error) error {
-		if err == nil && r.Totals != "" {
-			totals = append(totals, m.totalRows()...)
-		}
-		return visit(m, err)
-	})
-	if err != nil || r.Totals == "" {
-		return result, err
+	if r.Totals == "" {
+		return runBatch(ctx, batch, 1, outline, visit)
 	}
-	return result, fileio.Write(r.Totals, func(w io.Writer) error { return text.WriteCSV(w, totals) })
+	totals := batch.newCSV(r.Totals)
+	return runBatch(ctx, batch, 1, outline, func(m *Measurements, failure error) error {
+		if failure == nil {
+			table := append([][]string{totalsHeader(r.PixelSize)}, m.totalRows()...)
+			if err := totals.add(m.Photo, table); err != nil {
+				return err
+			}
+		}
+		return visit(m, failure)
+	})
 }
 
 // outlineFiles are the files of each photo, by kind. A kind that is not wanted has none.
-type outlineFiles struct{ classes, objects, overlays []string }
+type outlineFiles struct{ classes, objects, overlays photoFiles }
 
-func (r OutlineRequest) planOutputs(ctx context.Context, plan *photoOutputs) (files outlineFiles, err error) {
+func (r OutlineRequest) planOutputs(ctx context.Context, batch *openBatch) (files outlineFiles, err error) {
+	plan := &batch.outputs
 	files.classes, err = plan.add(ctx, r.ClassMasks, maskType, ".png", "mask of classes")
 	if err != nil {
 		return files, err
@@ -80,7 +84,7 @@ func (r OutlineRequest) planOutputs(ctx context.Context, plan *photoOutputs) (fi
 	if err != nil {
 		return files, err
 	}
-	files.overlays, err = plan.add(ctx, r.Overlays, lang.PictureType, ".png", "overlay")
+	files.overlays, err = batch.planOverlays(ctx, r.Overlays, lang.PictureType)
 	if err != nil {
 		return files, err
 	}
@@ -90,13 +94,13 @@ func (r OutlineRequest) planOutputs(ctx context.Context, plan *photoOutputs) (fi
 func (f outlineFiles) save(i int, o *Objects) error {
 	var errs []error
 	if f.classes != nil {
-		errs = append(errs, imagefile.Write(f.classes[i], o.ClassMask()))
+		errs = append(errs, imagefile.Write(f.classes(i), o.ClassMask()))
 	}
 	if f.objects != nil {
-		errs = append(errs, o.saveObjectMask(f.objects[i]))
+		errs = append(errs, o.saveObjectMask(f.objects(i)))
 	}
 	if f.overlays != nil {
-		errs = append(errs, o.saveOverlay(f.overlays[i]))
+		errs = append(errs, o.saveOverlay(f.overlays(i)))
 	}
 	return errors.Join(errs...)
 }

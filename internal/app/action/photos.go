@@ -23,11 +23,16 @@ func OpenPhoto(env Env, path string) (stream.Photo, error) {
 
 // A photoList is the photos that some arguments name.
 type photoList struct {
-	paths   []string
-	several bool // each output is then a folder
+	paths    []string
+	several  bool   // each output is then a folder
+	sequence string // a video or [StandardInput], in place of paths
 }
 
 func listPhotos(inputs []string) (list photoList, err error) {
+	list.sequence, err = sequenceOf(inputs)
+	if list.sequence != "" || err != nil {
+		return list, err
+	}
 	for _, input := range inputs {
 		if !isFolder(input) {
 			list.paths = append(list.paths, input)
@@ -53,6 +58,9 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
+// namesFile reports whether an output's path could be that of a file.
+func namesFile(path string) bool { return !isFolder(path) && !os.IsPathSeparator(path[len(path)-1]) }
+
 func (l photoList) open(env Env) iter.Seq[stream.Photo] {
 	return func(yield func(stream.Photo) bool) {
 		for _, path := range l.paths {
@@ -69,20 +77,27 @@ func (l photoList) open(env Env) iter.Seq[stream.Photo] {
 type photoOutputs struct {
 	photos  photoList
 	outputs fileio.Outputs
+	lone    string // an output that has room for one frame of a sequence; "" if there is none
 }
+
+// photoFiles gives the file of each photo, by its place.
+type photoFiles func(i int) string
 
 // add returns each photo's file for an output that holds a type, or none if path is empty.
 // In a folder the files have the photos' stems and the extension.
-func (p *photoOutputs) add(ctx context.Context, path string, t lang.Type, extension, noun string) ([]string, error) {
+func (p *photoOutputs) add(ctx context.Context, path string, t lang.Type, extension, noun string) (photoFiles, error) {
 	if path == "" {
 		return nil, nil
 	}
+	if p.photos.sequence != "" {
+		return p.addFrames(path, t, extension, noun)
+	}
 	purpose := func(i int) string { return fmt.Sprintf("the %s of %s", noun, p.photos.paths[i]) }
-	if !p.photos.several && !isFolder(path) && !os.IsPathSeparator(path[len(path)-1]) {
+	if !p.photos.several && namesFile(path) {
 		if err := CheckFormat(t, path); err != nil {
 			return nil, err
 		}
-		return []string{path}, p.claim(ctx, []string{path}, purpose)
+		return func(int) string { return path }, p.claim(ctx, []string{path}, purpose)
 	}
 	if err := fileio.MakeFolder(path); err != nil {
 		return nil, err
@@ -91,7 +106,7 @@ func (p *photoOutputs) add(ctx context.Context, path string, t lang.Type, extens
 	for _, stem := range distinctStems(p.photos.paths) {
 		files = append(files, filepath.Join(path, stem+extension))
 	}
-	return files, p.claim(ctx, files, purpose)
+	return func(i int) string { return files[i] }, p.claim(ctx, files, purpose)
 }
 
 // addTable plans one file of text for all the photos, unless path is empty.

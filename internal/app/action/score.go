@@ -46,6 +46,8 @@ type ScoreRequest struct {
 	Holdout  float64 // if above 0, only the part that a run with this holdout tests on is scored
 	PerImage string  // a CSV file for a row for each photo; "" for none
 	Sheet    string  // a file for the picture of an outliner's worst photos; "" for none
+	// MaxEscapes asks for a threshold that passes at most this share of the photos with a target. It may be nil.
+	MaxEscapes *float64
 }
 
 // Score returns a row for each program, and then for each folder.
@@ -70,6 +72,9 @@ func Score(ctx context.Context, env Env, r ScoreRequest) (*Table, error) {
 		env.emit(ScoringEveryPart{})
 	}
 	table, err := tabulate(ctx, env, set, r.Entrants, folders)
+	if err == nil {
+		err = table.addSortings(r.MaxEscapes)
+	}
 	if err == nil && r.PerImage != "" {
 		err = fileio.Write(r.PerImage, table.WriteCSV)
 	}
@@ -181,7 +186,7 @@ func tabulate(ctx context.Context, env Env, set *dataset.Set, e Entrants, folder
 		if verdict.Warning != "" {
 			env.emit(Warning{verdict.Warning})
 		}
-		table.Rows = append(table.Rows, Row{verdict.Scores, verdict.Metrics})
+		table.Rows = append(table.Rows, Row{Scores: verdict.Scores, Metrics: verdict.Metrics})
 	}
 	return table, nil
 }
@@ -205,7 +210,7 @@ func scorePrograms(
 	}
 	table := &Table{Images: len(set.Items), WithTarget: set.WithTarget(), set: set, programs: programs}
 	for i := range scores {
-		table.Rows = append(table.Rows, Row{scores[i], metrics[i]})
+		table.Rows = append(table.Rows, Row{Scores: scores[i], Metrics: metrics[i]})
 	}
 	return table, warnOfBlanks(ctx, env, set, programs, scores)
 }

@@ -28,6 +28,7 @@ type Table struct {
 type Row struct {
 	score.Scores
 	score.Metrics
+	*Sorting // nil unless it detects, and some photos have no target
 }
 
 // WriteCSV writes a row for each program and photo. A cell is empty

@@ -112,10 +112,14 @@ func DeclareScan(p *eval.Params, o *action.ScanOptions) {
 	})
 }
 
+// ThresholdOption returns the option that stands in for a program's threshold.
+func ThresholdOption() lang.Param {
+	return lang.Option("threshold", "the least confidence of a target, in place of the program's own").Between(0, 1)
+}
+
 // DeclareThreshold declares the option that moves a program's threshold, and so asks for all detections.
 func DeclareThreshold(p *eval.Params, o *action.ScanOptions) {
-	threshold := lang.Option("threshold", "the least confidence of a target, in place of the program's own")
-	p.Func(threshold.Between(0, 1), func(v eval.Value) {
+	p.Func(ThresholdOption(), func(v eval.Value) {
 		o.Threshold = new(float64(v.(eval.Number)))
 		o.All = true
 	})

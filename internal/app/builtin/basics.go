@@ -48,6 +48,8 @@ func basicBuiltins(s *Session) []eval.Builtin {
 			"The arguments that follow the script's name in dorsal run.", "(args)"),
 		define("arg", lang.StringType, s.with(oneArg),
 			"One of the script's arguments, counting from 1.", `(arg 1 "street.jpg")`),
+		define("exit", lang.NothingType, exit,
+			"Ends the script, or the session, with an exit status.", "(if (> (mean I_v) 0.99) (exit 3))"),
 	}
 }
 

@@ -58,6 +58,12 @@ func DeclareMetrics(p *eval.Params, e *action.Entrants) {
 	})
 }
 
+// DeclareMaxEscapes declares the option that asks for a threshold.
+func DeclareMaxEscapes(p *eval.Params, r *action.ScoreRequest) {
+	const help = "choose a threshold at which at most this share of the photos with a target get no detection"
+	p.OptionalFloat(&r.MaxEscapes, lang.Option("max-escapes", help).Between(0, 1))
+}
+
 // DeclareCompare declares the options of compare.
 func DeclareCompare(p *eval.Params, r *action.CompareRequest) {
 	DeclareTest(p, &r.Split, "data to score on")
@@ -71,6 +77,7 @@ func scoreEntrants(s *Session, p *eval.Params) eval.Run {
 	declareData(p, &r.Data)
 	DeclareMetrics(p, &r.Entrants)
 	DeclareRange(p, &r.Range)
+	DeclareMaxEscapes(p, &r)
 	return func(ctx context.Context) (eval.Value, error) {
 		table, err := action.Score(ctx, s.Env(), r)
 		return Table{table}, err

@@ -12,9 +12,9 @@ import (
 	"dorsal/internal/scoring/score"
 )
 
-// Table returns the scores as up to three tables: of outlines, of where programs look, and of their detections.
+// Table returns the scores as tables: of outlines, of where programs look, of their detections and of their thresholds.
 func Table(t *action.Table) string {
-	tables := []string{outlineScores(t), looks(t), detections(t)}
+	tables := []string{outlineScores(t), looks(t), detections(t), sortings(t)}
 	if len(t.Rows) == 1 && t.Rows[0].IsOfOutliner() {
 		if worst := action.WorstNames(t.Rows[0].Scores); len(worst) > 0 {
 			tables = append(tables, text.Line("worst: "+strings.Join(worst, ", ")))

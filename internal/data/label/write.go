@@ -48,8 +48,11 @@ const ConfidenceColumn = "confidence"
 // classOf returns the place of a box's class among the classes.
 func (p *Predictions) classOf(b ScoredBox) int { return max(slices.Index(p.Classes, b.Class), 0) }
 
-// WriteCSV writes a row for each box, and one with no numbers for a photo that has none.
-func (p *Predictions) WriteCSV(w io.Writer) error {
+// WriteCSV writes the table.
+func (p *Predictions) WriteCSV(w io.Writer) error { return text.WriteCSV(w, p.Table()) }
+
+// Table returns a header, a row for each box, and one with no numbers for a photo that has none.
+func (p *Predictions) Table() [][]string {
 	columns := p.columns()
 	header := append(strings.Fields("filename image_width image_height class xmin ymin xmax ymax"), columns...)
 	if !slices.Contains(columns, ConfidenceColumn) {
@@ -72,7 +75,7 @@ func (p *Predictions) WriteCSV(w io.Writer) error {
 			addRow()
 		}
 	}
-	return text.WriteCSV(w, rows)
+	return rows
 }
 
 // columns returns those of the photo with the most channels, which holds those of every other.

@@ -19,6 +19,7 @@ type record struct {
 	outcomes    []Outcome        // of those with a target
 	findings    []detect.Finding // nil for a program that does not detect
 	pairing     *ClassPairing    // an outliner's
+	classes     []lang.Class     // the same
 }
 
 func (s *Scorer) newRecord(key cacheKey, items []dataset.Item) *record {
@@ -35,7 +36,8 @@ func (s *Scorer) recordOf(p *lang.Program, items []dataset.Item) *record {
 	r := s.newRecord(keyOf(p, All), items)
 	if p.IsOutliner() {
 		r.findings = make([]detect.Finding, len(items))
-		r.pairing = new(PairClasses(items, p.Classes()))
+		r.classes = p.Classes()
+		r.pairing = new(PairClasses(items, r.classes))
 	}
 	return r
 }
@@ -43,9 +45,11 @@ func (s *Scorer) recordOf(p *lang.Program, items []dataset.Item) *record {
 // addAttention scores what a program made of a photo.
 func (r *record) addAttention(evaluator *Evaluator, photo int, a *stream.Attention) {
 	if r.pairing != nil {
-		found, _ := a.Outlines(nil) // it is an outliner
-		labels, outlines := r.pairing.Apply(r.items[photo], found.Objects)
+		all, _ := a.Outlines(new(0.0)) // it is an outliner
+		const anyArea = 0              // the least areas have been applied
+		labels, outlines := r.pairing.Apply(r.items[photo], detect.Keep(all.Objects, r.classes, anyArea))
 		r.findings[photo] = labels.MatchOutlines(outlines)
+		r.findings[photo].NoteCandidates(all.Objects)
 	}
 	r.add(evaluator, photo, a.Unstretched(), a.Frame, targetOf(r.items[photo], a.Frame))
 }
