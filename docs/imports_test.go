@@ -19,7 +19,7 @@ const layers = `
 	lang parser examples internal/formula
 	evolve
 	ops ops/focus ops/stentiford ops/imagefile
-	eval/plan eval/detect eval/stream eval
+	eval/plan eval/detect eval/stream eval internal/export
 	internal/data/video internal/data/region internal/data/label internal/data/maskfile internal/data/sample internal/data/dataset
 	internal/scoring/metric internal/scoring/score internal/scoring/itti
 	evolve/internal/fit evolve/internal/scorecard evolve/recipe

@@ -151,21 +151,3 @@ func rewrite(path, content string) error {
 	}
 	return fileio.Replace(path, fileio.String(content))
 }
-
-func (a *app) exportCommand() *cobra.Command {
-	var format string
-	c := command{use: "export PROGRAM", least: 1, most: 1, short: "Print a program as a script, as LaTeX or for Graphviz"}
-	c.params.Text(&format, lang.Option("format", "what to print").OneOf("script", "latex", "dot").Or(lang.Str("script")))
-	return a.command(c, func(_ context.Context, refs []string) error {
-		program, err := eval.LoadProgram(refs[0])
-		if err != nil {
-			return err
-		}
-		source, err := action.Export(program, format)
-		if err != nil {
-			return err
-		}
-		_, err = fmt.Fprint(a.Out, text.Lines(source))
-		return err
-	})
-}

@@ -10,6 +10,9 @@ import (
 // A Lowerer turns the trees of checked programs into nodes on the [Photo].
 // It is not safe for concurrent use.
 type Lowerer struct {
+	// OnCall, if set, is told of each call of an operator, with the nodes of its arguments as they were written.
+	OnCall func(call *lang.Node, args []lang.Argument, values []*Node)
+
 	photo    *Node
 	bands    map[string]*Node
 	program  *lang.Program
@@ -82,6 +85,9 @@ func (l *Lowerer) lower(n *lang.Node, locals *scope) (*Node, error) {
 	args, values, err := l.arguments(&lang.FindOperator(n.Head()).Signature, n, locals)
 	if err != nil {
 		return nil, err
+	}
+	if l.OnCall != nil {
+		l.OnCall(n, args, values)
 	}
 	if l.onPixels {
 		toFinestLevel(values)

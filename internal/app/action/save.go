@@ -11,7 +11,6 @@ import (
 	"dorsal/internal/base/fileio"
 	"dorsal/internal/base/text"
 	"dorsal/internal/render/draw"
-	"dorsal/internal/render/notation"
 	"dorsal/lang"
 	"dorsal/ops"
 	"dorsal/ops/imagefile"
@@ -70,6 +69,9 @@ func claim(outputs *fileio.Outputs, t lang.Type, file, purpose string) error {
 	if err := CheckFormat(t, file); err != nil {
 		return err
 	}
+	if format := FormatOf(file); t == lang.ProgramType && (format == Python || format == ONNX) {
+		return fmt.Errorf("cannot write %s: keep the program as a script, and then run dorsal export on that", file)
+	}
 	return outputs.Claim(file, purpose)
 }
 
@@ -115,20 +117,9 @@ func SaveJSON[T any](file string, result T) error {
 
 // SaveProgram writes a program in the format that the file's extension names, or else as a script.
 func SaveProgram(file string, p *lang.Program) error {
-	source, err := Export(p, Extension(file))
+	source, err := Source(p, FormatOf(file))
 	if err != nil {
 		return err
 	}
 	return fileio.Write(file, fileio.String(source))
-}
-
-// Export returns a program as "latex" or "dot", or else as a script.
-func Export(p *lang.Program, format string) (string, error) {
-	switch format {
-	case "latex", "tex":
-		return notation.LaTeX(p), nil
-	case "dot", "gv":
-		return notation.Dot(p)
-	}
-	return p.Script(), nil
 }

@@ -56,7 +56,7 @@ func export(format string) eval.Prepare {
 	return func(p *eval.Params) eval.Run {
 		program := eval.Var[eval.Program](p, programArg())
 		return func(context.Context) (eval.Value, error) {
-			source, err := action.Export(program.Program, format)
+			source, err := action.Source(program.Program, format)
 			return eval.String(source), err
 		}
 	}
