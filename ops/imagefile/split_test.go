@@ -130,3 +130,18 @@ func TestAFramePastTheLimitIsPassedOver(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestRawColoursOfEveryWidth(t *testing.T) {
+	for seed := range 20 {
+		file := noisyFrame(t, "P6", seed)
+		im, err := Encoded(file).Decode()
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, sample := range file[len(file)-3*len(im.R):] {
+			if got := im.Planes()[i%3][i/3]; got != uint16(sample)*257 {
+				t.Fatalf("at a width of %d, sample %d is %d, not 257 × %d", im.W, i, got, sample)
+			}
+		}
+	}
+}
