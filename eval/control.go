@@ -6,8 +6,13 @@ import (
 	"dorsal/lang"
 )
 
+// body begins no form once the context has ended. A form that has begun stops only
+// in work that heeds the context, so that (save (evolve …) FILE) saves the best so far.
 func (in *Interpreter) body(ctx context.Context, forms []*lang.Node, env locals) (last Value, err error) {
 	for _, form := range forms {
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
 		last, err = in.eval(ctx, form, nil, env)
 		if err != nil {
 			return nil, err

@@ -66,9 +66,6 @@ func (in *Interpreter) evaluate(ctx context.Context, node *plan.Node) (plan.Valu
 
 // eval leaves a map as a graph, so that nested operators stream together.
 func (in *Interpreter) eval(ctx context.Context, n *lang.Node, p *lang.Param, env locals) (Value, error) {
-	if ctx.Err() != nil {
-		return nil, context.Cause(ctx)
-	}
 	name := n.Head()
 	switch {
 	case n.IsLiteral():

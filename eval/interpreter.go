@@ -112,6 +112,9 @@ func (in *Interpreter) Import(ctx context.Context, path string) (defined []*lang
 // The statements of one check must run in their order, and stop at the first error.
 func (in *Interpreter) Execute(ctx context.Context, s lang.Statement) (v Value, err error) {
 	if s.Expr != nil {
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
 		v, err = in.value(ctx, s.Expr, nil, nil)
 		if err != nil {
 			return nil, err
