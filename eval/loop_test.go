@@ -77,7 +77,7 @@ func TestALoopNoticesThatALabelledPhotoHasChangedSize(t *testing.T) {
 	if err == nil {
 		err = in.Run(t.Context(), file, func(eval.Value) error { return nil })
 	}
-	if err == nil || !strings.Contains(err.Error(), "2.png: its size has changed") {
+	if err == nil || !strings.Contains(err.Error(), "2.png: the file has changed") {
 		t.Errorf("got %v", err)
 	}
 }

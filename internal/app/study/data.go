@@ -142,7 +142,9 @@ func (s storedSet) labels() *dataset.Set {
 }
 
 func (it storedItem) restore() dataset.Item {
-	item := dataset.Item{Name: it.Name, Path: it.Path, Split: it.Split, Mask: it.mask(it.Runs)}
+	item := dataset.OfFile(it.Name, it.Path)
+	item.Split = it.Split
+	item.Mask = it.mask(it.Runs)
 	if len(it.Ignore) > 0 {
 		item.Ignore = it.mask(it.Ignore)
 	}

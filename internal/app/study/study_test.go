@@ -296,7 +296,12 @@ func TestAWorkerGetsAllOfTheLabels(t *testing.T) {
 	item := dataset.Item{Name: "a", Path: photo, Mask: row(0), Ignore: row(2), Objects: []dataset.Object{object}}
 	e := experiment()
 	e.Train = dataset.New("photos", "masks", []dataset.Item{item})
-	if got := must(begin(t, e).OpenData(t.Context(), scene)).Train.Items[0]; !reflect.DeepEqual(got, item) {
+	it := must(begin(t, e).OpenData(t.Context(), scene)).Train.Items[0]
+	got := dataset.Item{ // without the file's version, which holds the time of its last reading
+		Name: it.Name, Path: it.Path, Split: it.Split,
+		Mask: it.Mask, Ignore: it.Ignore, Objects: it.Objects, Points: it.Points,
+	}
+	if !reflect.DeepEqual(got, item) {
 		t.Errorf("got %+v, want %+v", got, item)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"dorsal/internal/base/fileio"
 	"dorsal/internal/data/label"
 	"dorsal/internal/data/maskfile"
 	"dorsal/internal/data/region"
@@ -155,6 +156,7 @@ func (e *entry) addMask(from *file, opts Options) error {
 }
 
 func (e *entry) addFixationMap(from *file) error {
+	version := fileio.VersionOf(from.path)
 	mask, dots, err := maskfile.ReadFixations(from.path)
 	if err != nil {
 		return err
@@ -178,21 +180,17 @@ func (e *entry) addFixationMap(from *file) error {
 		return nil
 	}
 	e.addParts(part{}, mask.Parts()...)
-	e.density = densityReader(from.path, turn, e.header.Size())
+	e.density = densityReader(from.path, version, turn)
 	return nil
 }
 
-func densityReader(path string, turn imagefile.Orientation, size image.Point) func() (ops.Map, error) {
+func densityReader(path string, version fileio.Version, turn imagefile.Orientation) func() (ops.Map, error) {
 	return func() (ops.Map, error) {
-		m, err := imagefile.ReadMap(path)
-		switch {
-		case err != nil:
+		m, err := fileio.ReadUnchanged(path, version, imagefile.ReadMap)
+		if err != nil || turn == imagefile.Upright {
 			return m, err
-		case turn.Size(m.Size()) != size:
-			return ops.Map{}, fmt.Errorf("%s: its size has changed since it was first read", path)
-		case turn == imagefile.Upright:
-			return m, nil
 		}
+		size := turn.Size(m.Size())
 		upright := ops.NewMap(size.X, size.Y)
 		imagefile.Turn(turn, upright.Pix, m.Pix, 0, m.Size())
 		return upright, nil

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 
+	"dorsal/internal/base/fileio"
 	"dorsal/ops"
 	"dorsal/ops/imagefile"
 )
@@ -18,6 +19,7 @@ type Item struct {
 	Objects []Object      // the separate targets
 	Points  []image.Point // where viewers looked, if known
 
+	version fileio.Version // of the photo's file, when the item was made
 	paint   func() *ops.Image
 	density func() (ops.Map, error)
 }
@@ -28,6 +30,11 @@ type Object struct {
 	Number string          // the labels' own number or colour for the class, or else for the object; may be empty
 	Box    image.Rectangle // the least that holds the mask
 	Mask   ops.Mask
+}
+
+// OfFile returns an item, with no labels yet, whose photo is what a file holds now.
+func OfFile(name, path string) Item {
+	return Item{Name: name, Path: path, version: fileio.VersionOf(path)}
 }
 
 // Generated returns an item that has no file: paint makes its photo each time
@@ -43,15 +50,13 @@ func Generated(name string, mask ops.Mask, paint func() *ops.Image) Item {
 // HasTarget reports whether any pixel is marked.
 func (it Item) HasTarget() bool { return len(it.Mask.Runs) > 0 }
 
-// Image decodes the photo. It keeps no copy, and is safe for concurrent use.
-func (it Item) Image() (*ops.Image, error) { return it.ImageBy(imagefile.Read) }
-
-// ImageBy is [Item.Image] with another way to read the file.
-func (it Item) ImageBy(read func(path string) (*ops.Image, error)) (*ops.Image, error) {
+// Image decodes the photo, and refuses a file that has changed since the item was made.
+// It keeps no copy, and is safe for concurrent use.
+func (it Item) Image() (*ops.Image, error) {
 	if it.paint != nil {
 		return it.paint(), nil
 	}
-	im, err := read(it.Path)
+	im, err := fileio.ReadUnchanged(it.Path, it.version, imagefile.Read)
 	if err == nil && (im.W != it.Mask.W || im.H != it.Mask.H) {
 		return nil, fmt.Errorf("%s: its size has changed since its labels were read", it.Path)
 	}
@@ -61,7 +66,8 @@ func (it Item) ImageBy(read func(path string) (*ops.Image, error)) (*ops.Image, 
 // HasDensity reports whether the item has a map of how much viewers looked at each pixel.
 func (it Item) HasDensity() bool { return it.density != nil }
 
-// Density reads the map of fixation density, which has the photo's size. It keeps no copy.
+// Density reads the map of fixation density, which has the photo's size.
+// Like [Item.Image], it keeps no copy and refuses a file that has changed.
 func (it Item) Density() (ops.Map, error) {
 	if it.density == nil {
 		return ops.Map{}, fmt.Errorf("%s: has no map of fixation density", it.Name)

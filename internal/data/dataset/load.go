@@ -63,7 +63,8 @@ func (s *scan) load(ctx context.Context, r *reading) (*draft, error) {
 		if err != nil {
 			return nil, err
 		}
-		e := entry{Item: Item{Name: photo.name, Path: photo.path, Split: photo.split}, photo: photo, claims: claims}
+		e := entry{Item: OfFile(photo.name, photo.path), photo: photo, claims: claims}
+		e.Split = photo.split
 		if claims != nil {
 			e.Split = claims[0].split
 		}

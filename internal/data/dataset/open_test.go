@@ -218,6 +218,33 @@ func TestDensityIsTurnedWithItsPhoto(t *testing.T) {
 	}
 }
 
+func TestFilesThatChangeAfterOpeningAreRefused(t *testing.T) {
+	before := maskFile(40, 30, image.Rect(4, 6, 12, 18))
+	after := maskFile(40, 30, image.Rect(1, 1, 9, 9), image.Rect(20, 6, 33, 28))
+	root := files{"images/a.png": before, "fixations/a.png": before}.write(t)
+	set, err := Open(t.Context(), root, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	it := set.Items[0]
+	readers := map[string]func() error{
+		"images":    func() error { _, err := it.Image(); return err },
+		"fixations": func() error { _, err := it.Density(); return err },
+	}
+	for folder, read := range readers {
+		if err := read(); err != nil {
+			t.Fatal(err)
+		}
+		path := filepath.Join(root, folder, "a.png")
+		if err := os.WriteFile(path, []byte(after), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		if err := read(); err == nil || !strings.Contains(err.Error(), path+": the file has changed") {
+			t.Errorf("%s: got %v", folder, err)
+		}
+	}
+}
+
 func TestOpenStopsWhenCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
