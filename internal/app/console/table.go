@@ -15,6 +15,9 @@ import (
 // Table returns the scores as tables: of outlines, of where programs look, of their detections and of their thresholds.
 func Table(t *action.Table) string {
 	tables := []string{outlineScores(t), looks(t), detections(t), sortings(t)}
+	if slices.ContainsFunc(t.Rows, func(r action.Row) bool { return r.IsOfOutliner() && !r.HasOutlines() }) {
+		tables = append(tables, "The labels are boxes or dots, so outlines are not scored.")
+	}
 	if len(t.Rows) == 1 && t.Rows[0].IsOfOutliner() {
 		if worst := action.WorstNames(t.Rows[0].Scores); len(worst) > 0 {
 			tables = append(tables, text.Line("worst: "+strings.Join(worst, ", ")))
@@ -85,11 +88,22 @@ func detections(t *action.Table) string {
 	return columns(lines)
 }
 
-// columns aligns lines whose cells are parted by tabs.
+// columns aligns lines whose cells are parted by tabs. A line may lack its last cells.
 func columns(lines []string) string {
+	tabs := 0
+	for _, line := range lines {
+		tabs = max(tabs, strings.Count(line, "\t"))
+	}
 	var out strings.Builder
 	w := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
-	fmt.Fprint(w, strings.Join(lines, "\n"))
+	for _, line := range lines {
+		// A tabwriter ends a column at the first line that lacks it.
+		fmt.Fprintln(w, line+strings.Repeat("\t", tabs-strings.Count(line, "\t")))
+	}
 	w.Flush()
-	return out.String()
+	aligned := strings.Split(strings.TrimSuffix(out.String(), "\n"), "\n")
+	for i, line := range aligned {
+		aligned[i] = strings.TrimRight(line, " ")
+	}
+	return strings.Join(aligned, "\n")
 }
