@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"dorsal/internal/base/text"
 )
 
 // A row is a label and the text beside it.
@@ -21,24 +23,10 @@ func (r *repl) width() int {
 // paragraph wraps text after a lead, under which its later lines are indented.
 // Unlike [ansi.Wordwrap] it never breaks at a hyphen, which would split names.
 func (r *repl) paragraph(lead, s string) string {
-	indent, width := ansi.StringWidth(lead), r.width()
-	var out strings.Builder
-	out.WriteString(lead)
-	column := indent
-	for word := range strings.FieldsSeq(s) {
-		switch size := ansi.StringWidth(word); {
-		case column == indent:
-			column += size
-		case column+1+size > width:
-			out.WriteString("\n" + strings.Repeat(" ", indent))
-			column = indent + size
-		default:
-			out.WriteByte(' ')
-			column += 1 + size
-		}
-		out.WriteString(word)
-	}
-	return strings.TrimRight(out.String(), " ")
+	indent := ansi.StringWidth(lead)
+	room := r.width() - indent
+	lines := text.Wrap(strings.Fields(s), func(line string) bool { return ansi.StringWidth(line) <= room })
+	return strings.TrimRight(lead+strings.Join(lines, "\n"+strings.Repeat(" ", indent)), " ")
 }
 
 func (r *repl) table(indent string, rows []row) string {

@@ -1,6 +1,10 @@
 package plan
 
-import "math"
+import (
+	"math"
+
+	"dorsal/lang"
+)
 
 // This file lowers the operators whose sizes are in pixels of the image. A wide
 // filter runs on a coarse level of the pyramid, so its cost does not grow with σ.
@@ -32,7 +36,7 @@ func scaleBindings() map[string]binding {
 }
 
 // spacing returns how many pixels lie between two samples of a's grid.
-func spacing(a *Node) float64 { return float64(int(1) << (a.level - 1)) }
+func spacing(a *Node) float64 { return lang.Spacing(a.level) }
 
 // atScale returns a blurred so that, after a filter whose own blur has some variance in samples,
 // the whole blur is about σ pixels. It works on the coarsest level that leaves room for that filter.
@@ -41,10 +45,9 @@ func atScale(a *Node, sigma, filterVariance float64) *Node {
 		reduceVariance = 1.25 / 4 // of the taps 1 5 10 10 5 1, in samples of the result
 		leastSigma     = 0.4      // a narrower blur has one tap
 	)
+	level := min(lang.LevelFor(a.level, sigma, math.Sqrt(max(filterVariance, 1))), maxLevel)
 	variance := 0.0
-	level := a.level
-	for room := sigma / spacing(a); room >= 2*math.Sqrt(max(filterVariance, 1)) && level < maxLevel; room /= 2 {
-		level++
+	for range level - a.level {
 		variance = float64(variance/4) + reduceVariance
 	}
 	a = atLevel(a, level)
@@ -71,7 +74,9 @@ func edges(a *Node, sigma float64) *Node {
 // and the lesser if it is −1. With mean = (xx + yy)/2, they are mean ± √(((xx − yy)/2)² + xy²).
 func curvature(a *Node, sigma, sign, side float64) *Node {
 	b := atScale(a, sigma, 2)
-	xx, yy, xy := slopeX(slopeX(b)), slopeY(slopeY(b)), slopeX(slopeY(b))
+	xx := slopeX(slopeX(b))
+	yy := slopeY(slopeY(b))
+	xy := slopeX(slopeY(b))
 	mean := pointwise(Half, add(xx, yy))
 	root := pointwise(Sqrt, add(square(pointwise(Half, sub(xx, yy))), square(xy)))
 	eigenvalue := add(mean, root)
