@@ -45,7 +45,8 @@ func (a *app) evalCommand() *cobra.Command {
 		}
 		return a.eval(ctx, args[0], args[1:], stored, output)
 	})
-	cmd.Flags().StringVarP(&output, "output", "o", "", "save the value to `FILE`: .npy is exact, .png is for looking at")
+	cmd.Flags().StringVarP(&output, "output", "o", "",
+		"save the value to `FILE`: .npy is exact, .png is for looking at")
 	return cmd
 }
 

@@ -118,7 +118,10 @@ func plattScale(candidates []candidate) (gain, bias float64) {
 	)
 	gain = 1
 	for range 25 {
-		gg, gb, bb := float64(gainPrior), 0.0, float64(biasPrior) // the Hessian
+		// The Hessian.
+		gg := float64(gainPrior)
+		gb := 0.0
+		bb := float64(biasPrior)
 		slopeG, slopeB := float64(gainPrior*(gain-1)), float64(biasPrior*bias)
 		for _, c := range candidates {
 			height := min(c.height, greatestHeight)
@@ -137,7 +140,9 @@ func plattScale(candidates []candidate) (gain, bias float64) {
 		stepG := (float64(bb*slopeG) - float64(gb*slopeB)) / determinant
 		stepB := (float64(gg*slopeB) - float64(gb*slopeG)) / determinant
 		if gain == leastGain && stepG > 0 {
-			stepG, stepB = 0, slopeB/bb // the joint step would move the bias to suit a gain that is never taken
+			// The joint step would move the bias to suit a gain that is never taken.
+			stepG = 0
+			stepB = slopeB / bb
 		}
 		damping := max(1, 4*math.Abs(stepG), math.Abs(stepB))
 		gain = max(gain-stepG/damping, leastGain)

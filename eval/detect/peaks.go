@@ -49,7 +49,8 @@ func (m Map) peaks(floor float32) (peaks []peak) {
 	for _, cell := range order {
 		var own int32
 		for n := range m.neighbours(int(cell)) {
-			if other := find(region[n]); own == 0 {
+			other := find(region[n])
+			if own == 0 {
 				own = other
 			} else if other != 0 && other != own {
 				lower := max(own, other)

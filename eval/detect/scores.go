@@ -147,7 +147,8 @@ func (s *Scores) HasOutlines() bool { return s != nil && s.Outlining != nil && !
 
 // presenceAUC returns the area under the ROC curve of telling, by its confidence, whether a photo has a target.
 func presenceAUC(findings []Finding) float64 {
-	confidences, present := make([]float64, len(findings)), make([]bool, len(findings))
+	confidences := make([]float64, len(findings))
+	present := make([]bool, len(findings))
 	for i, f := range findings {
 		confidences[i] = f.Confidence
 		present[i] = len(f.Objects) > 0

@@ -52,7 +52,8 @@ func WhyBlank(ctx context.Context, p *lang.Program, photo Photo) (string, error)
 	if im := working.Image; slices.Equal(im.R, im.G) && slices.Equal(im.R, im.B) {
 		grey = ", which is grey"
 	}
-	return fmt.Sprintf("the map is blank because %s, which %s uses, %s constant in this image%s", text.List(constant, "and"), p.Name, verb, grey), nil
+	return fmt.Sprintf("the map is blank because %s, which %s uses, %s constant in this image%s",
+		text.List(constant, "and"), p.Name, verb, grey), nil
 }
 
 func lowContrast(p *lang.Program, im *ops.Image) string {

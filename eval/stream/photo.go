@@ -169,7 +169,8 @@ func (p Photo) working(input Input, resizer *ops.Resizer) (plan.Value, error) {
 // Value returns the photo's image, at any size, as a plan takes it. Each extra band follows when it is first wanted.
 func (p Photo) Value(im *ops.Image) plan.Value {
 	var mu sync.Mutex
-	bands, read := map[string]ops.Map{}, p.Band
+	bands := map[string]ops.Map{}
+	read := p.Band
 	v := plan.ImageValue(im)
 	v.Extra = func(name string) (ops.Map, error) {
 		mu.Lock()

@@ -42,7 +42,8 @@ func Compile(p *lang.Program) (*Stream, error) {
 
 // OfMap returns the stream that gives one map, which covers the image, whatever the image shows.
 func OfMap(m plan.Value) *Stream {
-	p, body := &lang.Program{Name: "map", Size: lang.DefaultSize, Body: lang.Group()}, plan.Input(m)
+	p := &lang.Program{Name: "map", Size: lang.DefaultSize, Body: lang.Group()}
+	body := plan.Input(m)
 	if m.Grid.Level == ops.CellLevel {
 		p.Size = max(m.Grid.Base.X, m.Grid.Base.Y) // so that its cells stay the cells
 	}
@@ -162,7 +163,8 @@ func (a *Attention) Fixations(n int, kind focus.Kind) (path []Fixation) {
 		f.X, f.Y = a.Frame.Point(step.Winner, a.Size)
 		for _, cell := range step.Cells {
 			box := a.Frame.Box(cell, a.Size)
-			f.Box, f.Region = f.Box.Union(box), append(f.Region, box)
+			f.Box = f.Box.Union(box)
+			f.Region = append(f.Region, box)
 		}
 		path = append(path, f)
 	}

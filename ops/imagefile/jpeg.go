@@ -76,7 +76,7 @@ func segments(file *io.SectionReader) iter.Seq[segment] {
 
 func jpegHeader(file *io.SectionReader) (Header, error) {
 	header := Header{Orientation: Upright, Lossy: true}
-	hasEXIF, hasAdobe := false, false
+	var hasEXIF, hasAdobe bool
 	for s := range segments(file) {
 		if s.marker == startOfScan {
 			break

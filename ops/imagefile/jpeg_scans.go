@@ -171,7 +171,8 @@ func (f *jpegFrame) readScan(header, data []byte) error {
 		ac = append(ac, &f.tables[1][entry[1]&15])
 	}
 	s := scan{bitReader: bitReader{data: data}, last: 63}
-	if tail := header[len(header)-3:]; f.progressive {
+	if f.progressive {
+		tail := header[len(header)-3:]
 		s.first, s.last = int(tail[0]), int(tail[1])
 		s.refines = tail[2]>>4 > 0
 		s.shift = int(tail[2] & 15)

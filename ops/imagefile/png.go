@@ -73,7 +73,8 @@ func writePNG(w io.Writer, size image.Point, channels, bits int, fetch func(dst 
 	stride := 1 + size.X*channels*bits/8
 	filtered := make([]byte, stride*size.Y)
 	parallel.Rows(size.X, size.Y, func(y0, y1 int) {
-		row, above := make([]byte, stride-1), make([]byte, stride-1)
+		row := make([]byte, stride-1)
+		above := make([]byte, stride-1)
 		if y0 > 0 {
 			fetch(above, y0-1)
 		}

@@ -82,7 +82,8 @@ func fromVideoRange(picture image.Image) image.Image {
 		read(y, row.R, row.G, row.B)
 		for x := range row.W {
 			p := out.Pix[y*out.Stride+4*x:][:4]
-			p[0], p[1], p[2], p[3] = byte(row.R[x]), byte(row.G[x]), byte(row.B[x]), 255
+			p[0], p[1], p[2] = byte(row.R[x]), byte(row.G[x]), byte(row.B[x])
+			p[3] = 255
 			if alpha != nil {
 				p[3] = alpha.A[y*alpha.AStride+x]
 			}

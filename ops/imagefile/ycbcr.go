@@ -23,7 +23,8 @@ func ycbcrRows(src *image.YCbCr, m matrix) rowReader {
 	top := box.Min.Y / step.Y
 	width := (box.Max.X-1)/step.X - box.Min.X/step.X + 1
 	height := (box.Max.Y-1)/step.Y - top + 1
-	narrow, wide := make([]uint32, width), make([]uint32, width*step.X)
+	narrow := make([]uint32, width)
+	wide := make([]uint32, width*step.X)
 	return func(y int, r, g, b []uint16) {
 		near := (box.Min.Y+y)/step.Y - top
 		far := near

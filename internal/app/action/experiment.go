@@ -177,7 +177,8 @@ func carryOut(ctx context.Context, env Env, st *study.Study, tasks []study.Task)
 				env.emit(RunResumed{Task: task, Generation: status.Number})
 			}
 			begun = true
-			env.emit(StudyGeneration{Task: task, Status: status, Done: (float64(i) + status.Done) / float64(len(tasks))})
+			done := (float64(i) + status.Done) / float64(len(tasks))
+			env.emit(StudyGeneration{Task: task, Status: status, Done: done})
 		})
 		env.emit(EvolutionEnded{})
 		if lapse, ok := errors.AsType[*recipe.CheckpointError](err); ok && ctx.Err() != nil {

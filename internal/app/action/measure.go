@@ -34,7 +34,8 @@ func ParseLength(written string) (Length, error) {
 			return Length{value, parts[2]}, nil
 		}
 	}
-	return Length{}, fmt.Errorf("a pixel's size is a number above 0 and its unit, like 0.02mm or 0.65um, not %q", written)
+	const form = "a number above 0 and its unit, like 0.02mm or 0.65um"
+	return Length{}, fmt.Errorf("a pixel's size is %s, not %q", form, written)
 }
 
 // AreaColumn returns the name of the column of areas in the length's unit.
@@ -89,7 +90,8 @@ func (o *Objects) Measure(pixel Length) (*Measurements, error) {
 		s := object.Mask.Shape()
 		row := []float64{float64(i + 1), s.X, s.Y, float64(s.Area), s.Perimeter, s.Major, s.Minor}
 		if side := pixel.Value; side != 0 {
-			row = append(row, s.X*side, s.Y*side, float64(s.Area)*side*side, s.Perimeter*side, s.Major*side, s.Minor*side)
+			row = append(row, s.X*side, s.Y*side, float64(s.Area)*side*side)
+			row = append(row, s.Perimeter*side, s.Major*side, s.Minor*side)
 		}
 		for _, plane := range channels {
 			row = append(row, stored.Lo+stored.Span()*ops.MeanOver(object.Mask, plane)/math.MaxUint16)

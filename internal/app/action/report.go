@@ -81,7 +81,9 @@ func reportRun(ctx context.Context, env Env, e *EvolveResult, train, test *datas
 }
 
 // illustrated returns the report of results, with such pictures as can be had. noBaselines is why it has none, if so.
-func illustrated(ctx context.Context, env Env, results *study.Results, il illustrator, noBaselines error) report.Report {
+func illustrated(
+	ctx context.Context, env Env, results *study.Results, il illustrator, noBaselines error,
+) report.Report {
 	r := report.Report{Results: results, Pictures: map[string]report.Pictures{}}
 	lacks := func(what string, cause error) {
 		if cause != nil && ctx.Err() == nil {

@@ -50,7 +50,8 @@ func (t *Table) WriteCSV(w io.Writer) error {
 		outcomes := r.Outcomes
 		for _, item := range t.set.Items {
 			photo := []string{r.Name, text.PathCell(item.Name), strconv.Itoa(len(item.Objects))}
-			searched, detected := make([]string, 3), make([]string, 3)
+			searched := make([]string, 3)
+			detected := make([]string, 3)
 			if item.HasTarget() {
 				o := outcomes[0]
 				outcomes = outcomes[1:]
@@ -58,7 +59,8 @@ func (t *Table) WriteCSV(w io.Writer) error {
 			}
 			f, ok := findings[item.Name]
 			if ok {
-				detected = []string{fmt.Sprint(len(f.Matches)), fmt.Sprint(f.Right()), fmt.Sprintf("%.4f", f.Confidence)}
+				confidence := fmt.Sprintf("%.4f", f.Confidence)
+				detected = []string{fmt.Sprint(len(f.Matches)), fmt.Sprint(f.Right()), confidence}
 			}
 			outlined := make([]string, 2)
 			if a := f.Agreement; a != nil {

@@ -22,7 +22,8 @@ const maxAspect = 1000
 func applicationBuiltins(s *Session) []eval.Builtin {
 	return []eval.Builtin{
 		define("heat", lang.PictureType, s.with(heat),
-			"A map's values, or a program's saliency in 0..1, in false colours over the image, with the maximum ringed.",
+			"A map's values, or a program's saliency in 0..1, in false colours over the image, "+
+				"with the maximum ringed.",
 			"(heat (stentiford) :above 0.95)"),
 		define("crop", lang.ImageType, s.with(crop),
 			"The part of an image, of a given aspect, that keeps the most attention.",
@@ -108,7 +109,8 @@ func compress(s *Session, p *eval.Params) eval.Run {
 	p.Value(&look.program, programOrMapArg())
 	p.Value(&look.image, imageArg())
 	p.Path(&r.File, lang.Arg("file", lang.StringType))
-	p.Float(&r.Keep, lang.Option("keep", "the share of the image that stays sharp").Between(0.001, 1).Or(lang.Num(0.25)))
+	keep := lang.Option("keep", "the share of the image that stays sharp")
+	p.Float(&r.Keep, keep.Between(0.001, 1).Or(lang.Num(0.25)))
 	p.Float(&r.Blur, lang.Option("blur", "the σ, in pixels, for the rest").Between(0.4, 100).Or(lang.Num(2)))
 	p.Int(&r.Quality, lang.Option("quality", "of the JPEG").Count(1, 100).Or(lang.Num(85)))
 	return func(ctx context.Context) (_ eval.Value, err error) {

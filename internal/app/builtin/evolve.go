@@ -35,7 +35,8 @@ func DeclareEvolve(p *eval.Params, r *action.EvolveRequest) (resolve func(*lang.
 	p.Value(&base, recipeOption("recipe", "the settings to begin with"))
 	p.Uint64(&r.Seed, lang.Seed())
 	const timeHelp = `how long to run, such as "90s" or "5m", in place of the recipe's count of generations`
-	p.Func(lang.Option("time", timeHelp, lang.StringType, lang.NumberType).Vetted(parses(parseTime)), func(v eval.Value) {
+	limit := lang.Option("time", timeHelp, lang.StringType, lang.NumberType).Vetted(parses(parseTime))
+	p.Func(limit, func(v eval.Value) {
 		r.Limit, _ = parseTime(eval.AsLiteral(v).Text) // it has been vetted
 	})
 	p.Path(&r.Checkpoint, lang.Option("checkpoint", "a file to resume from, and to keep up to date", lang.StringType))

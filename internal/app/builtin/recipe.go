@@ -46,7 +46,8 @@ func (c *recipeChanges) apply(scope *lang.Scope, base eval.Value) (r recipe.Reci
 		r = base.Recipe
 	case eval.String:
 		if base != recipe.Terms && base != recipe.Paper {
-			return r, fmt.Errorf("there is no built-in recipe %q: there are %s and %s", base, recipe.Terms, recipe.Paper)
+			return r, fmt.Errorf("there is no built-in recipe %q: there are %s and %s",
+				base, recipe.Terms, recipe.Paper)
 		}
 		r = recipe.Builtin(string(base))
 	}

@@ -67,12 +67,14 @@ func byGeneration(g study.Group, name, axis, caption string, all ...series) *cha
 		}
 	}
 	c.X.Tick.Marker = roundTicks{whole: true}
-	c.X.Min, c.X.Max = 1, max(c.X.Max, 2)
+	c.X.Min = 1
+	c.X.Max = max(c.X.Max, 2)
 	if c.Y.Min < c.Y.Max/2 { // a curve that stays high keeps its detail
 		c.Y.Min = 0
 	}
 	margin := max(0.03*(c.Y.Max-c.Y.Min), 0.05)
-	c.Y.Min, c.Y.Max = max(c.Y.Min-margin, 0), c.Y.Max+margin
+	c.Y.Min = max(c.Y.Min-margin, 0)
+	c.Y.Max += margin
 	return c
 }
 
@@ -138,7 +140,8 @@ func runsChart(g study.Group, baselines []score.Scores, focus string, under func
 	c.dots("best in training", triangle, plotter.XYs{{X: float64(best.Number), Y: under(best.Test).Mean}})
 	c.X.Tick.Marker = roundTicks{whole: true}
 	c.X.Min, c.X.Max = 0.2, end
-	c.Y.Min, c.Y.Max = 0, max(1.03*c.Y.Max, 1)
+	c.Y.Min = 0
+	c.Y.Max = max(1.03*c.Y.Max, 1)
 	return c
 }
 
@@ -169,7 +172,8 @@ func usageChart(g study.Group, u study.Usage) *chart {
 	c.Y.Tick.Marker = nameTicks(names)
 	c.Y.Tick.Length = 0
 	c.X.Tick.Marker = roundTicks{whole: true}
-	c.X.Min, c.X.Max = 0, float64(len(g.Runs))
+	c.X.Min = 0
+	c.X.Max = float64(len(g.Runs))
 	return c
 }
 
@@ -190,12 +194,15 @@ func recipesChart(r *study.Results) *chart {
 		c.line("", bar, plotter.XYs{{X: median, Y: y - 0.33}, {X: median, Y: y + 0.33}})
 		names = append(names, g.Recipe.Name)
 	}
-	c.Y.Min, c.Y.Max = -0.5, float64(len(names))-0.5
+	c.Y.Min = -0.5
+	c.Y.Max = float64(len(names)) - 0.5
 	if s := r.Trained(); s != nil {
 		c.line(s.Name, stroke(0), plotter.XYs{{X: s.FalseDetections, Y: c.Y.Min}, {X: s.FalseDetections, Y: c.Y.Max}})
 	}
-	c.width, c.height = wide, 60+40*vg.Length(len(names))
+	c.width = wide
+	c.height = 60 + 40*vg.Length(len(names))
 	c.Y.Tick.Marker = nameTicks(names)
-	c.X.Min, c.X.Max = 0, max(1.03*c.X.Max, 1)
+	c.X.Min = 0
+	c.X.Max = max(1.03*c.X.Max, 1)
 	return c
 }

@@ -92,7 +92,8 @@ func (g Group) primitive(name string) string {
 }
 
 func (g Group) count(u *Usage, p *lang.Program) {
-	functions, terminals := map[string]int{}, map[string]int{}
+	functions := map[string]int{}
+	terminals := map[string]int{}
 	var visit func(n *lang.Node)
 	visit = func(n *lang.Node) {
 		switch name := g.primitive(n.Name()); {

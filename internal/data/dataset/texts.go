@@ -28,7 +28,8 @@ func (p *pairing) addTexts(ctx context.Context, files []*file) error {
 	}
 	usual := map[string]string{} // the format of each extension, for a file that is empty or damaged
 	for i, text := range texts {
-		if ext := fold(path.Ext(files[i].base)); !text.Many {
+		if !text.Many {
+			ext := fold(path.Ext(files[i].base))
 			usual[ext] = cmp.Or(usual[ext], text.Format)
 		}
 	}

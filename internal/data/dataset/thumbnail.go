@@ -27,7 +27,9 @@ type thumbnail struct {
 	isSpeck   bool            // the target is too small to show
 }
 
-func thumbnailsOf(ctx context.Context, budget *memory.Budget, items []Item, photos []stream.Photo) ([]*thumbnail, error) {
+func thumbnailsOf(
+	ctx context.Context, budget *memory.Budget, items []Item, photos []stream.Photo,
+) ([]*thumbnail, error) {
 	job := stream.Job[*thumbnail]{Copies: 1}
 	job.Do = func(_ context.Context, i int, photo stream.Photo) (*thumbnail, error) {
 		im, err := photo.Load()

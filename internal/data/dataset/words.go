@@ -121,7 +121,8 @@ func isNumber(word string) bool { return leadingDigits(word) == len(word) }
 func wordSpans(name string) (spans [][2]int) {
 	last := ' '
 	for i, r := range name {
-		switch end := i + len(string(r)); {
+		end := i + len(string(r))
+		switch {
 		case isSeparator(r):
 		case isSeparator(last),
 			unicode.IsDigit(r) != unicode.IsDigit(last),

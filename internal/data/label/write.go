@@ -69,7 +69,8 @@ func (p *Predictions) Table() [][]string {
 		for _, b := range photo.Boxes {
 			corners := lists.Map([]int{b.Min.X, b.Min.Y, b.Max.X, b.Max.Y}, strconv.Itoa)
 			score := fmt.Sprintf("%.4f", b.Score)
-			addRow(slices.Concat([]string{p.Classes[p.classOf(b)]}, corners, photo.values(b, columns), []string{score})...)
+			class := p.Classes[p.classOf(b)]
+			addRow(slices.Concat([]string{class}, corners, photo.values(b, columns), []string{score})...)
 		}
 		if len(photo.Boxes) == 0 {
 			addRow()

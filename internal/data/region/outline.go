@@ -96,10 +96,12 @@ func (o Outline) Scale(size image.Point) Outline {
 
 // Extent returns the least and the greatest coordinates.
 func (o Outline) Extent() (lo, hi Point) {
-	lo, hi = Point{math.Inf(1), math.Inf(1)}, Point{math.Inf(-1), math.Inf(-1)}
+	lo = Point{math.Inf(1), math.Inf(1)}
+	hi = Point{math.Inf(-1), math.Inf(-1)}
 	for _, ring := range o {
 		for _, p := range ring {
-			lo, hi = Point{min(lo.X, p.X), min(lo.Y, p.Y)}, Point{max(hi.X, p.X), max(hi.Y, p.Y)}
+			lo = Point{min(lo.X, p.X), min(lo.Y, p.Y)}
+			hi = Point{max(hi.X, p.X), max(hi.Y, p.Y)}
 		}
 	}
 	return lo, hi

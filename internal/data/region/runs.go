@@ -42,7 +42,8 @@ func Turn(mask ops.Mask, o imagefile.Orientation) ops.Mask {
 	if box.Empty() {
 		return turned
 	}
-	before, after := make([]byte, box.Dx()*box.Dy()), make([]byte, box.Dx()*box.Dy())
+	before := make([]byte, box.Dx()*box.Dy())
+	after := make([]byte, box.Dx()*box.Dy())
 	for _, r := range mask.Runs {
 		row := before[(int(r.Y)-box.Min.Y)*box.Dx():]
 		for x := r.X0; x < r.X1; x++ {

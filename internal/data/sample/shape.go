@@ -22,7 +22,8 @@ func everywhere() shape {
 
 // box returns a rectangle with corners of the given radius.
 func box(x0, y0, x1, y1, radius float32) shape {
-	lo, hi := point{x0, y0}, point{x1, y1}
+	lo := point{x0, y0}
+	hi := point{x1, y1}
 	centre := lo.plus(hi).times(0.5)
 	half := hi.minus(lo).times(0.5).minus(point{radius, radius})
 	return shape{lo, hi, func(p point) float32 {
@@ -72,7 +73,8 @@ func stroke(from, to point, radius float32) shape {
 
 // and returns s and t together.
 func (s shape) and(t shape) shape {
-	lo, hi := point{min(s.lo.x, t.lo.x), min(s.lo.y, t.lo.y)}, point{max(s.hi.x, t.hi.x), max(s.hi.y, t.hi.y)}
+	lo := point{min(s.lo.x, t.lo.x), min(s.lo.y, t.lo.y)}
+	hi := point{max(s.hi.x, t.hi.x), max(s.hi.y, t.hi.y)}
 	return shape{lo, hi, func(p point) float32 { return min(s.distance(p), t.distance(p)) }}
 }
 
