@@ -14,7 +14,9 @@ import (
 
 func benchmarkSizes(b *testing.B, run func(b *testing.B, im *ops.Image)) {
 	for _, size := range []image.Point{{64, 64}, {640, 480}, {6000, 4000}} {
-		b.Run(fmt.Sprint(size.X, "x", size.Y), func(b *testing.B) { run(b, sample.Scene(1).Paint().Resize(size.X, size.Y)) })
+		b.Run(fmt.Sprint(size.X, "x", size.Y), func(b *testing.B) {
+			run(b, sample.Scene(1).Paint().Resize(size.X, size.Y))
+		})
 	}
 }
 
@@ -39,13 +41,16 @@ func BenchmarkLine(b *testing.B) {
 		}
 		benchmarkScript(b, in, "(def a I_r) (def b I_g)")()
 		for _, expr := range []string{
-			"I_m", "I_h", "(+ a b)", "(/ a b)", "(sqrt a)", "(log2 a)", "(exp a)", "(> a 0.5)", "(G1 a)", "(G2 a)", "(blur a 8)", "(D_x a)", "(D_xy a)",
-			"(gabor a)", "(dilate a)", "(dilate a 15)", "(reduce a)", "(resize a 400)", "(EQ a)", "(stretch a)", "(mean a)", "(sd a)", "(highest a)",
+			"I_m", "I_h", "(+ a b)", "(/ a b)", "(sqrt a)", "(log2 a)", "(exp a)", "(> a 0.5)",
+			"(G1 a)", "(G2 a)", "(blur a 8)", "(D_x a)", "(D_xy a)",
+			"(gabor a)", "(dilate a)", "(dilate a 15)", "(reduce a)", "(resize a 400)",
+			"(EQ a)", "(stretch a)", "(mean a)", "(sd a)", "(highest a)",
 			"(quantile a)", "(conspicuity a)", "(stentiford)",
 		} {
 			b.Run(expr, func(b *testing.B) {
 				run := benchmarkScript(b, in, expr)
-				for run(); b.Loop(); {
+				run()
+				for b.Loop() {
 					run()
 				}
 			})

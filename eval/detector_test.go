@@ -35,7 +35,8 @@ func TestDetectorIsSafeForConcurrentUse(t *testing.T) {
 		}
 		users.Go(func() {
 			for range 4 {
-				if got, err := shared.Attend(t.Context(), picture); err != nil || !slices.Equal(got.Saliency.Pix, want.Saliency.Pix) {
+				got, err := shared.Attend(t.Context(), picture)
+				if err != nil || !slices.Equal(got.Saliency.Pix, want.Saliency.Pix) {
 					t.Errorf("picture %d has another map when the detector is shared; error: %v", i, err)
 				}
 			}
@@ -70,7 +71,12 @@ func TestALoopStopsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	lines := 0
-	s := builtin.NewSession(writerFunc(func(p []byte) (int, error) { lines++; cancel(); return len(p), nil }), io.Discard)
+	out := writerFunc(func(p []byte) (int, error) {
+		lines++
+		cancel()
+		return len(p), nil
+	})
+	s := builtin.NewSession(out, io.Discard)
 	file, _ := parser.Parse("test", "(for (i (range 1 100)) (print i))")
 	if err := s.RunScript(ctx, file); !errors.Is(err, context.Canceled) || lines != 1 {
 		t.Errorf("%d lines, and the error %v", lines, err)

@@ -16,7 +16,8 @@ import (
 func redSquare(centre image.Point) *image.RGBA {
 	picture := image.NewRGBA(image.Rect(0, 0, 640, 480))
 	draw.Draw(picture, picture.Rect, image.NewUniform(color.Gray{128}), image.Point{}, draw.Src)
-	draw.Draw(picture, image.Rect(-20, -20, 20, 20).Add(centre), image.NewUniform(color.RGBA{255, 0, 0, 255}), image.Point{}, draw.Src)
+	red := image.NewUniform(color.RGBA{255, 0, 0, 255})
+	draw.Draw(picture, image.Rect(-20, -20, 20, 20).Add(centre), red, image.Point{}, draw.Src)
 	return picture
 }
 

@@ -36,13 +36,15 @@ func amongPhotos(t *testing.T, count, side int) {
 func TestALoopReadsEachPhotoAsItIsThen(t *testing.T) {
 	const red = "(* 255 (highest I_r))"
 	for script, want := range map[string]string{
-		`(for (f "photos") (use f) RED)`:                                                      "(list 1 2 3 4 5)",
-		`(for (im (images "photos")) (use im) (use im) RED)`:                                  "(list 1 2 3 4 5)",
-		`(for (f "photos") (use "photos/2.png") RED)`:                                         "(list 2 2 2 2 2)",
-		`(for (f (list "photos/4.png" "none" "photos/3.png")) (use "photos/4.png") RED)`:      "(list 4 4 4)",
-		`(for (f (list "photos/1.png" "photos/3.png")) (for (g (list "a" "b")) (use f) RED))`: "(list (list 1 1) (list 3 3))",
+		`(for (f "photos") (use f) RED)`:                                                 "(list 1 2 3 4 5)",
+		`(for (im (images "photos")) (use im) (use im) RED)`:                             "(list 1 2 3 4 5)",
+		`(for (f "photos") (use "photos/2.png") RED)`:                                    "(list 2 2 2 2 2)",
+		`(for (f (list "photos/4.png" "none" "photos/3.png")) (use "photos/4.png") RED)`: "(list 4 4 4)",
+		`(for (f (list "photos/1.png" "photos/3.png"))
+		 (for (g (list "a" "b")) (use f) RED))`: "(list (list 1 1) (list 3 3))",
 		`(save (image "photos/1.png") "x.png")
-		 (for (f (list "photos/2.png" "x.png")) (use f) (let ((r RED)) (save (image "photos/5.png") "x.png") r))`: "(list 2 5)",
+		 (for (f (list "photos/2.png" "x.png")) (use f)
+		 (let ((r RED)) (save (image "photos/5.png") "x.png") r))`: "(list 2 5)",
 	} {
 		for _, budget := range []int64{400, 1 << 30} {
 			amongPhotos(t, 5, 4)
@@ -153,7 +155,8 @@ func TestALoopsResultsHoldNoPhotos(t *testing.T) {
 	}
 	before := heap()
 	paths := lastOf(t, in, `(for (f "photos") (use f) (list (attend ADS_C14 f) (attend itti-max)))`).(eval.List)
-	if grown, photo := heap()-before, int64(6*side*side); grown > 3*photo {
+	photo := int64(6 * side * side)
+	if grown := heap() - before; grown > 3*photo {
 		t.Errorf("%d scan paths hold %d bytes, and a photo has %d", 2*photos, grown, photo)
 	}
 	in.Define("third", paths[2].(eval.List)[0])

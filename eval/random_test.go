@@ -18,9 +18,12 @@ import (
 
 // loose is a grammar of scripts that ignores types. Its few names collide all the time.
 var loose = map[string]string{
-	"F": `(def N E) ~ (def N 2) ~ (defn N () E) ~ (defn N (N) E) ~ (defn N (N :N 2) E E) ~ (model N E) ~ (model N :size 32 :bands (b) E) ~ E ~ E ~ ` +
-		`(sets N :from S (EVO :add (N))) ~ (sets N :from S (EFI :add (N))) ~ (ads N :sets S (EVO_C T) (EFI T)) ~ (ads N :sets S (EVO_C T) (EFI CM_C))`,
-	"E": `N ~ N ~ N ~ I_m ~ I_m ~ I_r ~ 2 ~ 0 ~ "s" ~ CM_C ~ (N) ~ (N E) ~ (N E) ~ (N E :N E) ~ (+ E E) ~ (G1 E) ~ (blur I_m E) ~ (mean E) ~ (level E 3) ~ ` +
+	"F": `(def N E) ~ (def N 2) ~ (defn N () E) ~ (defn N (N) E) ~ (defn N (N :N 2) E E) ~ ` +
+		`(model N E) ~ (model N :size 32 :bands (b) E) ~ E ~ E ~ ` +
+		`(sets N :from S (EVO :add (N))) ~ (sets N :from S (EFI :add (N))) ~ ` +
+		`(ads N :sets S (EVO_C T) (EFI T)) ~ (ads N :sets S (EVO_C T) (EFI CM_C))`,
+	"E": `N ~ N ~ N ~ I_m ~ I_m ~ I_r ~ 2 ~ 0 ~ "s" ~ CM_C ~ (N) ~ (N E) ~ (N E) ~ (N E :N E) ~ ` +
+		`(+ E E) ~ (G1 E) ~ (blur I_m E) ~ (mean E) ~ (level E 3) ~ ` +
 		`(let ((N E)) E) ~ (if E E E) ~ (if 0 L L) ~ (for (N L) E) ~ (nth L 1) ~ (nth E 2) ~ L ~ (print E) ~ (EVO_C E)`,
 	"L": `(list) ~ (list E) ~ (list L L) ~ N`,
 	"T": `I_m ~ CM_C ~ N ~ (N) ~ (N T) ~ (N T T) ~ (+ T T)`,
@@ -32,7 +35,8 @@ var nonterminal = regexp.MustCompile(`\b[FELTSN]\b`)
 
 func generate(rng *rand.Rand, symbol string) string {
 	choices := strings.Split(loose[symbol], " ~ ")
-	return nonterminal.ReplaceAllStringFunc(choices[rng.IntN(len(choices))], func(s string) string { return generate(rng, s) })
+	choice := choices[rng.IntN(len(choices))]
+	return nonterminal.ReplaceAllStringFunc(choice, func(s string) string { return generate(rng, s) })
 }
 
 // TestWhatPassesTheCheckerRuns holds that a checked form never panics and gives a value of

@@ -33,7 +33,8 @@ func TestTranscripts(t *testing.T) {
 				t.Fatal(err)
 			}
 			unpack(t, archive)
-			want, got := string(archive.Comment), replay(t, string(archive.Comment))
+			want := string(archive.Comment)
+			got := replay(t, string(archive.Comment))
 			if *update {
 				archive.Comment = []byte(got)
 				err = os.WriteFile(path, txtar.Format(archive), 0o666)
@@ -63,7 +64,8 @@ func unpack(t *testing.T, archive *txtar.Archive) {
 func ramp() eval.Image {
 	im := ops.NewImage(64, 48)
 	for i := range im.R {
-		im.R[i], im.B[i] = uint16(i%64*1024), 65535
+		im.R[i] = uint16(i % 64 * 1024)
+		im.B[i] = 65535
 	}
 	return eval.Image{Photo: stream.PhotoOf("ramp", im)}
 }
@@ -80,7 +82,8 @@ func replay(t *testing.T, transcript string) string {
 			continue
 		}
 		file, err := parser.Parse("in", input)
-		if printed.Reset(); err == nil {
+		printed.Reset()
+		if err == nil {
 			err = s.RunScript(t.Context(), file)
 		}
 		if err != nil {

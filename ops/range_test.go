@@ -8,7 +8,8 @@ import (
 )
 
 func TestWithRangeGivesTheSameLevelsForAnyStoredType(t *testing.T) {
-	size, r := image.Pt(4, 1), Range{Lo: 100, Hi: 200}
+	size := image.Pt(4, 1)
+	r := Range{Lo: 100, Hi: 200}
 	want := []uint16{0, 16384, 65535, 65535}
 	for name, im := range map[string]*Image{
 		"8 bits":  ImageOfChannels(size, [][]uint16{{0, 125 * 257, 200 * 257, 65535}}, Range{Hi: 255}),

@@ -14,7 +14,8 @@ import (
 
 // experimentOf returns the command line of three small runs.
 func experimentOf(folder, generations string, more ...string) []string {
-	return slices.Concat(strings.Fields("dorsal experiment popout --holdout 0.5 --recipe paper --size 160 --runs 3 --generations"), []string{generations, "-o", folder}, more)
+	const command = "dorsal experiment popout --holdout 0.5 --recipe paper --size 160 --runs 3 --generations"
+	return slices.Concat(strings.Fields(command), []string{generations, "-o", folder}, more)
 }
 
 func mustRun(t *testing.T, words ...string) string {
@@ -46,12 +47,15 @@ func await(t *testing.T, what string, pause time.Duration, holds func() bool) {
 
 func awaitSecondRun(t *testing.T, folder string) {
 	t.Helper()
-	await(t, "the checkpoint of run 2", time.Millisecond, func() bool { return fileio.Exists(filepath.Join(folder, "runs/paper/002/checkpoint.json")) })
+	checkpoint := filepath.Join(folder, "runs/paper/002/checkpoint.json")
+	await(t, "the checkpoint of run 2", time.Millisecond, func() bool { return fileio.Exists(checkpoint) })
 }
 
 func expectSameStudy(t *testing.T, got, want string) {
 	t.Helper()
-	for _, file := range strings.Fields("generations.csv photos.csv usage.csv comparisons.csv runs/paper/001/winner.dorsal runs/paper/002/winner.dorsal runs/paper/003/winner.dorsal") {
+	const files = `generations.csv photos.csv usage.csv comparisons.csv
+		runs/paper/001/winner.dorsal runs/paper/002/winner.dorsal runs/paper/003/winner.dorsal`
+	for _, file := range strings.Fields(files) {
 		if mustRead(t, got, file) != mustRead(t, want, file) {
 			t.Errorf("%s differs from that of an unbroken experiment", file)
 		}
@@ -73,7 +77,8 @@ func TestKilledExperimentEndsLikeAnUnbrokenOne(t *testing.T) {
 	if err := cmd.Process.Kill(); err != nil || cmd.Wait() == nil {
 		t.Fatalf("the experiment was not killed: %v", err)
 	}
-	if out := mustRun(t, words...); !strings.Contains(out, "run 2 of paper resumes") || strings.Contains(out, "run 1 of paper") {
+	out := mustRun(t, words...)
+	if !strings.Contains(out, "run 2 of paper resumes") || strings.Contains(out, "run 1 of paper") {
 		t.Errorf("it did not go on from where it was killed:\n%s", out)
 	}
 	expectSameStudy(t, broken, unbroken)

@@ -28,9 +28,9 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"dorsal": mai
 
 // TestTranscripts runs each testdata/*.txtar in a folder of its own. Beside testscript's commands, there are:
 //
-//	scenes FOLDER N [SEED]      write N generated scenes as FOLDER/images/scene-SEED.png and FOLDER/masks/scene-SEED.png
+//	scenes FOLDER N [SEED]      write N generated scenes as FOLDER/images/scene-SEED.png, and their masks
 //	flat FILE W H [GREY]        write a picture of one grey, 128 unless given
-//	spots FOLDER N BITS C PEAK  write N TIFFs of C channels, with a spot in the last, and their masks; 32 BITS are floats
+//	spots FOLDER N BITS C PEAK  write N TIFFs of C channels, with a spot in the last, and masks; 32 BITS are floats
 //	replace FILE OLD NEW        edit a file
 //	belt FOLDER                 write three frames in FOLDER/belt, and labelled parts in FOLDER/parts
 //	join FILE PART…             write the parts one after another; half:PART is the first half of one
@@ -122,9 +122,11 @@ func awaitFile(l scriptLine) {
 }
 
 func expectStatus(l scriptLine) {
-	status, err := 0, l.Exec(l.args[1], l.args[2:]...)
+	status := 0
+	err := l.Exec(l.args[1], l.args[2:]...)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		status, err = exit.ExitCode(), nil
+		status = exit.ExitCode()
+		err = nil
 	}
 	l.Check(err)
 	if want := l.number(0, 0); status != want {

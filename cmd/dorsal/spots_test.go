@@ -14,7 +14,9 @@ import (
 // writeSpots writes photos as a microscope might: a spot as bright as PEAK, on noise around a quarter of that.
 func writeSpots(l scriptLine) {
 	const width, height, side = 160, 128, 16
-	bits, channels, peak := l.number(2, 0), l.number(3, 0), float64(l.number(4, 0))
+	bits := l.number(2, 0)
+	channels := l.number(3, 0)
+	peak := float64(l.number(4, 0))
 	l.Check(os.MkdirAll(l.MkAbs(filepath.Join(l.args[0], "images")), 0o777))
 	for i := range l.number(1, 0) {
 		rng := rand.New(rand.NewPCG(1, uint64(i)))

@@ -95,7 +95,8 @@ func TestAnAlbumGivesAStreamsBitsInAnyBudget(t *testing.T) {
 			}
 		}
 		if same.Load() != 6 || loads.Load() != wantLoads {
-			t.Errorf("in %d bytes: %d of 6 maps agree, after %d loads; want %d", budget, same.Load(), loads.Load(), wantLoads)
+			t.Errorf("in %d bytes: %d of 6 maps agree, after %d loads; want %d",
+				budget, same.Load(), loads.Load(), wantLoads)
 		}
 	}
 }

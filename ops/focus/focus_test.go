@@ -28,8 +28,10 @@ func cellsWith(f Frame, values map[image.Point]float32) ops.Map {
 }
 
 func TestFitnessIsThatOfTwentyFloods(t *testing.T) {
-	f, rng := Frame{203, 150}, rand.New(rand.NewPCG(1, 1))
-	target, scanner := NewTarget(boxMask(f, image.Rect(30, 20, 140, 99)), ops.Mask{}, f), NewScanner(f)
+	f := Frame{203, 150}
+	rng := rand.New(rand.NewPCG(1, 1))
+	target := NewTarget(boxMask(f, image.Rect(30, 20, 140, 99)), ops.Mask{}, f)
+	scanner := NewScanner(f)
 	for range 200 {
 		m := ops.NewMap(f.Columns(), f.Rows())
 		for i := range m.Pix {
@@ -66,7 +68,8 @@ func TestFitnessIsThatOfTwentyFloods(t *testing.T) {
 }
 
 func TestNearIsWithinTheRadius(t *testing.T) {
-	f, box := Frame{640, 486}, image.Rect(300, 470, 303, 480)
+	f := Frame{640, 486}
+	box := image.Rect(300, 470, 303, 480)
 	for cell, got := range NewTarget(boxMask(f, box), ops.Mask{}, f).Near {
 		x, y := centre(cell%40, f.W), centre(cell/40, f.H)
 		want := false
@@ -84,7 +87,8 @@ func TestScanPath(t *testing.T) {
 	m := cellsWith(f, map[image.Point]float32{{5, 5}: 1, {6, 5}: 0.6, {7, 5}: 0.4, {20, 9}: 0.3, {3, 9}: 0.3})
 	winners := func(kind Kind) (cells, sizes []int) {
 		for step := range NewScanner(f).Path(m, kind) {
-			cells, sizes = append(cells, step.Winner), append(sizes, len(step.Cells))
+			cells = append(cells, step.Winner)
+			sizes = append(sizes, len(step.Cells))
 		}
 		return cells, sizes
 	}

@@ -25,7 +25,8 @@ func seedFiles(t testing.TB) []string {
 
 // decodeBare reads a file without the recovery from panics that users have.
 func decodeBare(contents string) (pixels int, err error) {
-	read, file := decode, inMemory([]byte(contents))
+	read := decode
+	file := inMemory([]byte(contents))
 	if strings.HasPrefix(contents, npyMagic) {
 		read = decodeNPY
 	}

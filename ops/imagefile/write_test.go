@@ -47,7 +47,8 @@ func TestJPEGIsWrittenOverWhite(t *testing.T) {
 func TestJPEGInBandsHasThePixelsOfAWholeOne(t *testing.T) {
 	for _, size := range []image.Point{{1, 1}, {3, 9000}, {5000, 33}, {333, 1001}, {256, 256}} {
 		box := image.Rectangle{Max: size}.Add(image.Pt(3, 5))
-		grey, colour := image.NewGray(box), noisyYCbCr(box, image.YCbCrSubsampleRatio444)
+		grey := image.NewGray(box)
+		colour := noisyYCbCr(box, image.YCbCrSubsampleRatio444)
 		noise(grey.Pix)
 		for _, picture := range []image.Image{grey, FromImage(colour).RGBA()} {
 			var banded, whole bytes.Buffer

@@ -11,7 +11,9 @@ func noisyYCbCr(box image.Rectangle, ratio image.YCbCrSubsampleRatio) *image.YCb
 	src := image.NewYCbCr(box, ratio)
 	all := make([]byte, len(src.Y)+2*len(src.Cb))
 	noise(all)
-	src.Y, src.Cb, src.Cr = all[:len(src.Y)], all[len(src.Y):][:len(src.Cb)], all[len(src.Y)+len(src.Cb):]
+	src.Y = all[:len(src.Y)]
+	src.Cb = all[len(src.Y):][:len(src.Cb)]
+	src.Cr = all[len(src.Y)+len(src.Cb):]
 	return src
 }
 
@@ -37,7 +39,9 @@ func TestYCbCr(t *testing.T) {
 			im := FromImage(src)
 			for i := range im.R {
 				x, y := box.Min.X+i%im.W, box.Min.Y+i/im.W
-				luma, cb, cr := float64(src.YCbCrAt(x, y).Y), chromaAt(src, src.Cb, x, y), chromaAt(src, src.Cr, x, y)
+				luma := float64(src.YCbCrAt(x, y).Y)
+				cb := chromaAt(src, src.Cb, x, y)
+				cr := chromaAt(src, src.Cr, x, y)
 				for p, want := range []float64{luma + 1.402*cr, luma - 0.344136*cb - 0.714136*cr, luma + 1.772*cb} {
 					got := im.Planes()[p][i]
 					if got%257 != 0 || !(math.Abs(float64(got/257)-min(max(want, 0), 255)) <= 0.51) {

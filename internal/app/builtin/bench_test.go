@@ -40,7 +40,8 @@ func BenchmarkPhoto(b *testing.B) {
 	for _, size := range []image.Point{{64, 64}, {640, 480}, {6000, 4000}} {
 		b.Run(fmt.Sprint(size.X, "x", size.Y), func(b *testing.B) {
 			s := builtin.NewSession(io.Discard, io.Discard)
-			if err := s.Use(eval.Image{Photo: stream.PhotoOf("scene", sample.Scene(1).Paint().Resize(size.X, size.Y))}); err != nil {
+			photo := stream.PhotoOf("scene", sample.Scene(1).Paint().Resize(size.X, size.Y))
+			if err := s.Use(eval.Image{Photo: photo}); err != nil {
 				b.Fatal(err)
 			}
 			benchmarkScripts(b, s, `(save (image) "in.jpg") (save (image) "in.png")`,
@@ -54,7 +55,8 @@ func BenchmarkPhoto(b *testing.B) {
 func BenchmarkEvolution(b *testing.B) {
 	for _, photos := range []int{5, 45} {
 		b.Run(fmt.Sprint(photos), func(b *testing.B) {
-			benchmarkScripts(b, builtin.NewSession(io.Discard, io.Discard), fmt.Sprintf("(def data (scenes %d))", photos),
+			benchmarkScripts(b, builtin.NewSession(io.Discard, io.Discard),
+				fmt.Sprintf("(def data (scenes %d))", photos),
 				"(score ADS_C14 data)", "(evolve data :recipe paper)", "(evolve data)")
 		})
 	}
@@ -62,5 +64,6 @@ func BenchmarkEvolution(b *testing.B) {
 
 func BenchmarkReport(b *testing.B) {
 	benchmarkScripts(b, builtin.NewSession(io.Discard, io.Discard),
-		`(experiment (scenes 3) "study" :test (scenes 3 :seed 101) :recipe paper :runs 30 :generations 2)`, `(report "study")`)
+		`(experiment (scenes 3) "study" :test (scenes 3 :seed 101) :recipe paper :runs 30 :generations 2)`,
+		`(report "study")`)
 }

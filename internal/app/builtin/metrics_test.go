@@ -15,7 +15,8 @@ import (
 // onBenchmarkMaps evaluates an expression over the maps that the benchmarks' own code was run on.
 func onBenchmarkMaps(t *testing.T, expr string) (last eval.Value, err error) {
 	t.Helper()
-	s, k := NewSession(io.Discard, io.Discard), func(x, y int) int { return 29 * (8*y + x) % 48 }
+	s := NewSession(io.Discard, io.Discard)
+	k := func(x, y int) int { return 29 * (8*y + x) % 48 }
 	for name, value := range map[string]func(x, y int) int{
 		"k":       k,
 		"bytes":   func(x, y int) int { return 2*k(x, y) + 20*x },
@@ -50,7 +51,8 @@ func TestMetricBuiltins(t *testing.T) {
 		"(mae (resize (>= x 4) 16 12) (< x 4))": 1 - 0.125/4,
 		"(damage x :above 5)":                   0.25,
 	} {
-		if got, err := onBenchmarkMaps(t, expr); err != nil || math.Abs(float64(got.(eval.Number))-want) > 1e-6 {
+		got, err := onBenchmarkMaps(t, expr)
+		if err != nil || !(math.Abs(float64(got.(eval.Number))-want) <= 1e-6) {
 			t.Errorf("%s gives %v, %v; want %v", expr, got, err, want)
 		}
 	}

@@ -57,7 +57,8 @@ func TestTermsAreCountedAsOneRole(t *testing.T) {
 	if want := []Use{{"blur", 1, 1}, {"I_m", 1, 2}, {"VM", 1, 2}, {"CS_Int", 1, 1}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
-	if got, want := g.Dimensions(g.Runs[0].Program), "2 evolved dimensions and intensity"; got != want {
+	const want = "2 evolved dimensions and intensity"
+	if got := g.Dimensions(g.Runs[0].Program); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -143,7 +144,8 @@ func TestBootstrapDoubtsAGainOnThreePhotos(t *testing.T) {
 	if c := falseLooks.compare("", "", on(ones), on(lumpy)); !(c.Difference == -0.5 && c.Low < -0.5 && c.High > 0) {
 		t.Errorf("a gain on three photos: %+v", c)
 	}
-	if c := falseLooks.compare("", "", on(lumpy), on(lists.Map(lumpy, func(n uint8) uint8 { return max(n, 1) }))); !(c.High < 0) {
+	worse := lists.Map(lumpy, func(n uint8) uint8 { return max(n, 1) })
+	if c := falseLooks.compare("", "", on(lumpy), on(worse)); !(c.High < 0) {
 		t.Errorf("a steady gain, which only pairing shows: %+v", c)
 	}
 }

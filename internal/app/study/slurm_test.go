@@ -22,7 +22,8 @@ func TestJobScriptPassesAnyPathAsItIs(t *testing.T) {
 	scripts := must(Slurm{Program: program, Memory: 1 << 30}.Plan(&Study{Folder: folder}, tasks))
 	cmd := exec.Command("sh", "-c", scripts.Runs)
 	cmd.Env = []string{"SLURM_ARRAY_TASK_ID=7", "SLURM_CPUS_ON_NODE=4"}
-	if got, want := string(must(cmd.Output())), "worker|"+folder+"|7|--workers|4|--memory|1024MB|"; got != want {
+	want := "worker|" + folder + "|7|--workers|4|--memory|1024MB|"
+	if got := string(must(cmd.Output())); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	if !strings.Contains(scripts.Runs, "#SBATCH --array=1-2,7\n") {

@@ -187,8 +187,8 @@ func TestOpenRefuses(t *testing.T) {
 }
 
 func TestPhotosAndLabelsApart(t *testing.T) {
-	photos, labels := files{"a.jpg": photoFile(1)}.write(t),
-		files{"a.png": maskFile(40, 30, image.Rect(4, 6, 12, 18))}.write(t)
+	photos := files{"a.jpg": photoFile(1)}.write(t)
+	labels := files{"a.png": maskFile(40, 30, image.Rect(4, 6, 12, 18))}.write(t)
 	set, err := Open(t.Context(), "", Options{Images: photos, Labels: labels})
 	if err != nil || len(set.Items) != 1 || set.Items[0].Mask.Area() != 96 {
 		t.Fatalf("got %v, %v", set, err)

@@ -58,7 +58,9 @@ func describe(mask Mask) string {
 }
 
 func TestRead(t *testing.T) {
-	black, green, navy := grey(0), color.RGBA{0, 255, 0, 255}, color.RGBA{0, 0, 128, 255}
+	black := grey(0)
+	green := color.RGBA{0, 255, 0, 255}
+	navy := color.RGBA{0, 0, 128, 255}
 	voc := make(color.Palette, 256)
 	for i := range voc {
 		voc[i] = color.RGBA{uint8(i), 0, 64, 255}

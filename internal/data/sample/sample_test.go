@@ -110,7 +110,8 @@ func TestTheOddColourIsMaskedAndNoBrighter(t *testing.T) {
 			c := [3]uint16{im.R[i], im.G[i], im.B[i]}
 			side := int(on)
 			if c[0] != c[1] {
-				if counts[side][c]++; counts[side][c] > counts[side][commonest[side]] {
+				counts[side][c]++
+				if counts[side][c] > counts[side][commonest[side]] {
 					commonest[side] = c
 				}
 			}
