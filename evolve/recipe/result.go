@@ -66,7 +66,8 @@ func (run Run) finish(ctx context.Context, m method, result *Result) (*Result, e
 	for i, p := range programs {
 		p.Header = append(p.Header, result.scoreComments("training", scores[i])...)
 	}
-	result.Train, result.FrontScores = scores[0], scores[1:]
+	result.Train = scores[0]
+	result.FrontScores = scores[1:]
 	if result.Estimate != nil {
 		result.RecordScores("cross-validated", *result.Estimate)
 	} else {
@@ -87,7 +88,8 @@ func (r *Result) scoreComments(label string, s score.Scores) []string {
 	return lists.Map(r.Recipe.Describe(label, s), func(line string) string { return comment("%s", line) })
 }
 
-var scoreComment = regexp.MustCompile(`^; ((training|test|cross-validated|held out): +| {9,})\S.*\d|^; Fitted by dorsal `)
+var scoreComment = regexp.MustCompile(
+	`^; ((training|test|cross-validated|held out): +| {9,})\S.*\d|^; Fitted by dorsal `)
 
 // IsScoreComment reports whether a line of a header is one that dorsal wrote of the program's scores.
 func IsScoreComment(line string) bool { return scoreComment.MatchString(line) }

@@ -27,7 +27,8 @@ func newScorecards(ctx context.Context, run Run) (*scorecards, error) {
 	}
 	c := scorecard.Config{
 		Input: input, Seed: run.Seed, Name: run.Name, OnPixels: run.onPixels(),
-		Aim: aimOf(r.Fitness), Bands: run.Train.ExtraBands(), Uses: r.usesWithStart(), Start: r.Start, Roles: run.roles(),
+		Aim: aimOf(r.Fitness), Bands: run.Train.ExtraBands(), Uses: r.usesWithStart(),
+		Start: r.Start, Roles: run.roles(),
 		Trees: r.Population, MaxTerms: r.MaxTerms, MaxNodes: r.MaxNodes,
 	}
 	c.Train = run.Train

@@ -180,8 +180,10 @@ func (f *Fitter) Derivatives(features [][]float32, m Model) (slopes, curvatures 
 func (f *Fitter) Loss(photo int, logOdds []float32) float64 {
 	one := f.Clone()
 	one.Train = []int{photo}
-	features, model := [][]float32{logOdds}, Model{Weights: []float64{0, 1}}
-	offset, loss := 0.0, math.Inf(1)
+	features := [][]float32{logOdds}
+	model := Model{Weights: []float64{0, 1}}
+	offset := 0.0
+	loss := math.Inf(1)
 	for range 6 {
 		loss = min(loss, one.photoLoss(&f.Photos[photo], features, model, offset))
 		slope := lists.Sum(one.slopes) + float64(f.OffsetRidge*offset)

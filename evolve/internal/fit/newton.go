@@ -121,7 +121,8 @@ func (fit Fit) Drop(feature int) (Model, float64) {
 	unit := make([]float64, len(fit.Weights))
 	unit[1+feature] = 1
 	column := fit.near.hessian.solve(unit)
-	w, variance := fit.Weights[1+feature], column[1+feature]
+	w := fit.Weights[1+feature]
+	variance := column[1+feature]
 	return fit.moved(column, w/variance).Without(feature), w * w / variance / 2
 }
 

@@ -54,13 +54,16 @@ func (f *Fitter) screenPhoto(
 	photo *Photo, candidates *Candidates, d int, visit func(c int, sums []float32, square float32),
 ) {
 	const batch = 32
-	n, stride := len(photo.Background), lanes(d+1)
+	n := len(photo.Background)
+	stride := lanes(d + 1)
 	columns := make([]float32, n*stride) // the fitter's, put back at their cells
 	for k, c := range f.cells {
 		part := columns[int(c)*stride:][:stride]
 		kernel.Add(part, part, f.columns[k*stride:])
 	}
-	squares, sums, squareSums := make([]float32, batch*n), make([]float32, batch*stride), make([]float32, batch*8)
+	squares := make([]float32, batch*n)
+	sums := make([]float32, batch*stride)
+	squareSums := make([]float32, batch*8)
 	for first := 0; first < candidates.count; first += batch {
 		count := min(batch, candidates.count-first)
 		for c := range count {
@@ -93,7 +96,8 @@ func (s *scoreTest) add(photo int, sums []float32, square float32, o *offsetRow)
 
 func (s *scoreTest) gain(near *quadratic, ridge, robustness float64) float64 {
 	explained := near.hessian.solve(s.cross) // the part of it that the model has already
-	slope, scatter := -dot(explained, near.gradient), 0.0
+	slope := -dot(explained, near.gradient)
+	scatter := 0.0
 	for t, own := range s.slopes {
 		slope += own
 		own -= dot(explained, near.offsets[t].gradient)

@@ -158,8 +158,10 @@ func (a alteration) mask(m ops.Mask) ops.Mask {
 	for _, run := range m.Resize(a.w, a.h).Runs {
 		rows[run.Y] = append(rows[run.Y], run)
 	}
-	out, columns := ops.Mask{W: a.frame.W, H: a.frame.H}, a.columns()
-	scaled, moved := make([]byte, a.w), make([]byte, out.W)
+	out := ops.Mask{W: a.frame.W, H: a.frame.H}
+	columns := a.columns()
+	scaled := make([]byte, a.w)
+	moved := make([]byte, out.W)
 	for y := range out.H {
 		runs := rows[reflect(y+a.dy, a.h)]
 		if len(runs) == 0 {

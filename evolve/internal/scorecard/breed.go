@@ -194,7 +194,8 @@ func (b *breeder) isSoundCall(lowerer *plan.Lowerer, call *lang.Node) bool {
 	if len(operands) != 1 { // points and bands are in different units, and so are not mixed
 		return !slices.ContainsFunc(call.Args(), mentionsDraft) || !slices.ContainsFunc(call.Args(), mentionsBand)
 	}
-	op, inner := b.operator(call.Head()), call.Items[1]
+	op := b.operator(call.Head())
+	inner := call.Items[1]
 	if op.InPixels && op.Tuning != nil {
 		spacing := float64(int(1) << (operands[0].Level() - 1))
 		if spacing > 1 && call.Items[len(call.Items)-1].Number < spacing {

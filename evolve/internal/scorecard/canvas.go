@@ -95,7 +95,8 @@ func ignoringBeyond(mask ops.Mask, box image.Rectangle, size image.Point) ops.Ma
 // chooseWindows returns an even spread within a budget. Each class, and the ground, gets its
 // turn, so that a rare class is kept whole, and so are the few photos that have a target.
 func chooseWindows(windows []window, budget int) []window {
-	count, pixels := map[string]int{}, 0
+	count := map[string]int{}
+	pixels := 0
 	for _, w := range windows {
 		pixels += w.box.Dx() * w.box.Dy()
 		for _, o := range w.labels.Objects {
@@ -137,7 +138,9 @@ func chooseWindows(windows []window, budget int) []window {
 }
 
 // loadCanvases reads the windows that the search works on. It reports whether any is less than its whole photo.
-func loadCanvases(ctx context.Context, c Config, style labelStyle, budget int) (canvases []*canvas, cut bool, err error) {
+func loadCanvases(
+	ctx context.Context, c Config, style labelStyle, budget int,
+) (canvases []*canvas, cut bool, err error) {
 	items := c.Train.Set.Items
 	photos := score.Photos(items, c.Train.Bands)
 	var windows []window

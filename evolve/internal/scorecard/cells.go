@@ -13,7 +13,8 @@ import (
 func (v version) cells(aim Aim) (photo fit.Photo) {
 	margin, weight := 0, 1.0
 	if aim == FirstLook {
-		margin, weight = 1, 1/math.Sqrt(float64(len(v.objects)))
+		margin = 1
+		weight = 1 / math.Sqrt(float64(len(v.objects)))
 	}
 	w, h := v.frame.Columns(), v.frame.Rows()
 	touched := ops.NewMap(w, h)

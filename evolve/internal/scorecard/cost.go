@@ -32,7 +32,8 @@ func (b *breeder) cost(n *lang.Node) (passes float64) {
 		for _, arg := range node.Args() {
 			ofShared = visit(arg) && ofShared
 		}
-		own, level := 1.0, node.Level()
+		own := 1.0
+		level := node.Level()
 		switch node.Op().(type) {
 		case plan.Reduce:
 			if ofShared {

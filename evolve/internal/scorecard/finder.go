@@ -154,7 +154,8 @@ func (f *finder) Restore(ctx context.Context, saved Saved) error {
 		rules := lists.Map(saved.Formulas[0].Terms, func(t evolve.Tree) rule { return linearRule(t.Node) })
 		return f.adopt(ctx, rules)
 	}
-	if originals, items := f.Train.WholeAlbum(f.Input); saved.Copied {
+	if saved.Copied {
+		originals, items := f.Train.WholeAlbum(f.Input)
 		if err := f.begin(ctx, versionsOf(items, originals.Bytes()), changes(saved.Allowed)); err != nil {
 			return err
 		}

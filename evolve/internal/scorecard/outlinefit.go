@@ -79,7 +79,8 @@ type setting struct {
 }
 
 func (c *calibrator) add(e outlineExample) {
-	e.Objects = slices.DeleteFunc(slices.Clone(e.Objects), func(o detect.Object) bool { return o.Class != c.class.Name })
+	isOther := func(o detect.Object) bool { return o.Class != c.class.Name }
+	e.Objects = slices.DeleteFunc(slices.Clone(e.Objects), isOther)
 	for _, o := range e.Objects {
 		c.areas = append(c.areas, float64(o.Mask.Area()))
 	}
@@ -114,7 +115,8 @@ func (c *calibrator) search(ctx context.Context) (best setting, err error) {
 	best = c.try(ctx, best)
 	filled := best
 	filled.class.FillHoles = true
-	if filled = c.try(ctx, filled); filled.merit >= best.merit {
+	filled = c.try(ctx, filled)
+	if filled.merit >= best.merit {
 		best = filled
 	}
 	if hasCores {

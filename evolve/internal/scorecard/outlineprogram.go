@@ -129,7 +129,8 @@ func pixelTerminal(view *lang.Node, dimension string) string {
 
 // treeNames returns the name in the script for each [draftName], such as EFI_nucleus_cores_draft.
 func (o *outliner) treeNames() map[string]string {
-	names, taken := map[string]string{}, map[string]bool{}
+	names := map[string]string{}
+	taken := map[string]bool{}
 	for stage := range len(o.drafts) + 1 {
 		for g, goal := range o.goals {
 			name := lang.PixelPrefix + identifier(goal.class)

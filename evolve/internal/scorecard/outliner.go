@@ -296,7 +296,8 @@ func (o *outliner) carryOver(s *stage, before []progress, known interner) {
 		l.rules = []rule{{{measurement: own, from: -reach, to: reach}}}
 		l.Weights = []float64{-reach, 2 * reach}
 		kept := before[g].pool[:min(len(before[g].pool), len(measurementsOf(before[g].rules)))]
-		l.pool = toFront(lists.Map(kept, func(m *measurement) *measurement { return known.of(m.Node) }), []*measurement{own})
+		kept = lists.Map(kept, func(m *measurement) *measurement { return known.of(m.Node) })
+		l.pool = toFront(kept, []*measurement{own})
 	}
 	b := *o.breeder
 	b.context = s.context

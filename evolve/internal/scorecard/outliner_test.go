@@ -116,7 +116,8 @@ func TestAnOutlinerLearnsFromStrokes(t *testing.T) {
 		items[i].Objects = nil
 		for _, o := range item.Objects {
 			if stroke := o.Mask.Intersect(painted); len(stroke.Runs) > 0 {
-				o.Mask, o.Box = stroke, stroke.Bounds()
+				o.Mask = stroke
+				o.Box = stroke.Bounds()
 				items[i].Objects = append(items[i].Objects, o)
 			}
 		}

@@ -39,6 +39,7 @@ func (t *trainer) propose(rng *rand.Rand, f fitted, measurements []*measurement,
 		if !varies {
 			continue
 		}
+		knot := func(i int) float64 { return lo + float64(width*float64(i)) }
 		var best proposal
 		for k, stem := range stems {
 			if stem.uses(m) {
@@ -46,7 +47,7 @@ func (t *trainer) propose(rng *rand.Rand, f fitted, measurements []*measurement,
 			}
 			from, to, gain := weighted[k].bestRamp(bins, t.Ridge)
 			if gain > best.gain {
-				ramp := factor{measurement: m, from: lo + float64(width*float64(from)), to: lo + float64(width*float64(to))}
+				ramp := factor{measurement: m, from: knot(from), to: knot(to)}
 				best = proposal{stem.times(ramp), gain}
 			}
 		}

@@ -66,7 +66,9 @@ func (r refitting) fit(l *learner) fitted {
 
 // weighted returns the sum with new weights, and the worth of each term. One that is constant gets no points.
 func (r refitting) weighted(l *learner, f fitted) (formula.Sum, []string) {
-	sum, rounded, worths := r.sum, f.card().sum(), l.worths(f)
+	sum := r.sum
+	rounded := f.card().sum()
+	worths := l.worths(f)
 	sum.Bias = rounded.Bias
 	sum.Terms = slices.Clone(sum.Terms)
 	sentences := slices.Repeat([]string{"It is constant on these photos."}, len(sum.Terms))
@@ -128,7 +130,8 @@ func refitOutliner(ctx context.Context, c Config, p *lang.Program) (*lang.Progra
 	for _, tree := range p.Outputs() {
 		if !slices.ContainsFunc(o.style.classes, func(c classStyle) bool { return c.Name == tree.Class.Name }) {
 			names := lists.Map(o.style.classes, func(c classStyle) string { return strconv.Quote(c.Name) })
-			return nil, fmt.Errorf("it has the class %q, and the labels have only %s", tree.Class.Name, text.List(names, "and"))
+			have := text.List(names, "and")
+			return nil, fmt.Errorf("it has the class %q, and the labels have only %s", tree.Class.Name, have)
 		}
 		goals[tree.Name] = goal{class: tree.Class.Name}
 		if lang.IsPixelTree(tree.Class.Cores) {
@@ -165,7 +168,8 @@ func (o *outliner) logOddsOf(ctx context.Context, p *lang.Program, tree string) 
 	sum := formula.Read(p, p.Tree(tree))
 	if !sum.Chance { // a hand-written map in 0..1
 		const steepness = 8
-		sum = formula.Sum{Bias: -steepness / 2, Terms: []formula.Term{{Weight: steepness, Factors: []*lang.Node{lang.Sym(tree)}}}}
+		whole := formula.Term{Weight: steepness, Factors: []*lang.Node{lang.Sym(tree)}}
+		sum = formula.Sum{Bias: -steepness / 2, Terms: []formula.Term{whole}}
 	}
 	sum.Chance = false
 	o.context = p
@@ -176,7 +180,9 @@ func (o *outliner) logOddsOf(ctx context.Context, p *lang.Program, tree string) 
 	return maps, err
 }
 
-func (o *outliner) refitTree(ctx context.Context, p *lang.Program, tree lang.Tree, g goal) (formula.Sum, []string, error) {
+func (o *outliner) refitTree(
+	ctx context.Context, p *lang.Program, tree lang.Tree, g goal,
+) (formula.Sum, []string, error) {
 	present, err := o.logOddsOf(ctx, p, tree.Name)
 	if err != nil {
 		return formula.Sum{}, nil, err
@@ -190,7 +196,8 @@ func (o *outliner) refitTree(ctx context.Context, p *lang.Program, tree lang.Tre
 	if err != nil {
 		return formula.Sum{}, nil, err
 	}
-	o.pixels, o.layout = pixels, *problems[0]
+	o.pixels = pixels
+	o.layout = *problems[0]
 	r, err := o.newRefitting(ctx, formula.Read(p, tree.Body))
 	if err != nil {
 		return formula.Sum{}, nil, err

@@ -40,7 +40,8 @@ func disc(radius int, colour [3]int) thing {
 // arrow points right for a direction of 1, and left for −1.
 func arrow(direction int) thing {
 	return thing{covers: func(x, y int) bool {
-		x, y = x*direction, max(y, -y)
+		x = x * direction
+		y = max(y, -y)
 		return -14 <= x && x < 0 && y <= 2 || 0 <= x && x+y <= 14
 	}}
 }

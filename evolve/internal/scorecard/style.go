@@ -51,7 +51,8 @@ func styleOf(set *dataset.Set, aim Aim) (style labelStyle) {
 			if tallies[name] == nil {
 				tallies[name] = &tally{}
 			}
-			t, area := tallies[name], o.Mask.Area()
+			t := tallies[name]
+			area := o.Mask.Area()
 			if o.Class != "" {
 				t.number = o.Number
 			}
@@ -167,7 +168,8 @@ func (s labelStyle) objects(item dataset.Item) (objects []detect.Object) {
 			own.Box = o.Box.Inset(-s.dot).Intersect(image.Rectangle{Max: o.Mask.Size()})
 			own.Mask.Runs = nil
 			for y := own.Box.Min.Y; y < own.Box.Max.Y; y++ {
-				own.Mask.Runs = append(own.Mask.Runs, ops.Run{Y: int32(y), X0: int32(own.Box.Min.X), X1: int32(own.Box.Max.X)})
+				run := ops.Run{Y: int32(y), X0: int32(own.Box.Min.X), X1: int32(own.Box.Max.X)}
+				own.Mask.Runs = append(own.Mask.Runs, run)
 			}
 		}
 		objects = append(objects, own)
@@ -198,7 +200,8 @@ func OutlineSize(set *dataset.Set) int {
 // CallsForOutliner reports whether detecting is better done on pixels than
 // on cells: where there are classes to tell apart, dots, or objects to count.
 func CallsForOutliner(set *dataset.Set) bool {
-	style, objects := styleOf(set, Detect), 0
+	style := styleOf(set, Detect)
+	objects := 0
 	for _, item := range set.Items {
 		objects += len(item.Objects)
 	}

@@ -29,7 +29,8 @@ func (c *canvas) weights(g goal, style labelStyle) ops.Map {
 		power = 0.7
 	}
 	weigh := func(area float64) float32 { return float32(portable.Exp(-power * portable.Log(max(area, 20)))) }
-	groundArea := style.classes[slices.IndexFunc(style.classes, func(c classStyle) bool { return c.Name == g.class })].area
+	class := slices.IndexFunc(style.classes, func(c classStyle) bool { return c.Name == g.class })
+	groundArea := style.classes[class].area
 	if style.counts && len(own) > 0 {
 		groundArea = 0
 		for _, o := range own {

@@ -13,7 +13,8 @@ import (
 // derivatives of each rule join the features with weights of 0, and a Newton step gives δ times the rule's weight.
 func (t *trainer) tuned(f fitted, first, steps int) fitted {
 	for range steps {
-		columns, model := slices.Clone(f.columns), f.Model
+		columns := slices.Clone(f.columns)
+		model := f.Model
 		for _, r := range f.rules[first:] {
 			for k := range r {
 				if !r[k].linear {
@@ -38,7 +39,8 @@ func (t *trainer) tuned(f fitted, first, steps int) fitted {
 // derivatives returns those of a rule with respect to δ₀ and δ₁ of its factor k.
 func (t *trainer) derivatives(r rule, k int) [][]float32 {
 	ramp := t.column(r[k : k+1])
-	shift, tilt := t.column(deleted(r, k)), make([]float32, t.Cells)
+	shift := t.column(deleted(r, k))
+	tilt := make([]float32, t.Cells)
 	kernel.Threshold(tilt, ramp, 0)
 	kernel.Mul(shift, shift, tilt)
 	kernel.Complement(tilt, ramp)
@@ -51,7 +53,9 @@ func (t *trainer) derivatives(r rule, k int) [][]float32 {
 // stepped returns the card after a share of a step: the bias, the weights, and then each ramp's two derivatives.
 func (t *trainer) stepped(f fitted, first int, step []float64, share float64) fitted {
 	const most = 0.6 // beyond this the derivatives are a poor guide
-	rules, columns, model := slices.Clone(f.rules), slices.Clone(f.columns), f.Model
+	rules := slices.Clone(f.rules)
+	columns := slices.Clone(f.columns)
+	model := f.Model
 	model.Weights = slices.Clone(f.Weights)
 	for j, w := range f.Weights {
 		model.Weights[j] += float64(share * (step[j] - w))

@@ -53,7 +53,8 @@ func newVocabulary(roles []lang.Role, uses lang.Uses) (v vocabulary) {
 
 // newBreeder returns one for formulas on a level's grid.
 func (c Config) newBreeder(ctx context.Context, e *examples, level int) (*breeder, error) {
-	visual, efi := c.Roles[:len(c.Roles)-1], c.Roles[len(c.Roles)-1]
+	visual := c.Roles[:len(c.Roles)-1]
+	efi := c.Roles[len(c.Roles)-1]
 	if len(visual) == 0 {
 		return nil, errors.New("the EFI of these sets uses no tree, so no term can be grown")
 	}
