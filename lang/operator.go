@@ -44,9 +44,10 @@ type Operator struct {
 	Composes    [2]string           // f(a) = g(h(a)), for the operators of these names
 
 	// What the search for scorecards makes of it.
-	Drawn   Frequency
-	Detects bool    // it responds to a kind of structure. One such of another is hard to picture, and is not bred
-	Tuning  *Tuning // nil if no parameter is varied
+	Drawn    Frequency
+	Detects  bool    // it responds to a kind of structure. One such of another is hard to picture, and is not bred
+	Oriented bool    // it responds to one direction, with either sign, so that the search takes its size or its extremes
+	Tuning   *Tuning // nil if no parameter is varied
 }
 
 // A Precedence says how loosely a notation binds.

@@ -258,7 +258,8 @@ func filters() []*Operator {
 			TeX:       `D_x(#1)`,
 			Constants: map[float64]float64{0: 0, 1: 0},
 			Phrase:    Phrase{Text: "the #size-pixel rightward rise in #1", Name: "#1_x_slope"}.inSamples(1),
-			Drawn:     Seldom,
+			Drawn:     Usually,
+			Oriented:  true,
 			Detects:   true,
 		},
 		{
@@ -266,7 +267,8 @@ func filters() []*Operator {
 			TeX:       `D_y(#1)`,
 			Constants: map[float64]float64{0: 0, 1: 0},
 			Phrase:    Phrase{Text: "the #size-pixel downward rise in #1", Name: "#1_y_slope"}.inSamples(1),
-			Drawn:     Seldom,
+			Drawn:     Usually,
+			Oriented:  true,
 			Detects:   true,
 		},
 		{
@@ -289,7 +291,8 @@ func filters() []*Operator {
 			Constants: map[float64]float64{0: 0, 1: 0},
 			Composes:  [2]string{"D_x", "D_y"},
 			Phrase:    Phrase{Text: "the #size-pixel diagonal twist in #1", Name: "#1_twist"}.inSamples(1.4),
-			Drawn:     Seldom,
+			Drawn:     Usually,
+			Oriented:  true,
 			Detects:   true,
 		},
 		{

@@ -88,7 +88,7 @@ var builtins = map[string]func() Recipe{
 			Range:       AutoRange,
 			Fitness:     FalseDetections,
 			Generations: 18,
-			Settings:    evolve.Settings{Population: 100},
+			Settings:    evolve.Settings{Population: 60},
 			Grid:        AutoGrid,
 		}
 	},

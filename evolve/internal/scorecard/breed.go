@@ -10,16 +10,11 @@ import (
 	"dorsal/ops"
 )
 
-// These keep a measurement simple enough to be said in words.
-const (
-	maxOperators = 3
-	maxDetectors = 1 // operators that pick something out, as ridges do
-)
+// maxDetectors is how many operators of a measurement may pick something out, as ridges do. More are hard to picture.
+const maxDetectors = 1
 
-const (
-	binaryShare = 0.15 // of the operators that are drawn
-	readings    = 4    // ways in which a finder reads each new tree on the cells
-)
+// binaryShare is that of the operators drawn that join two maps.
+const binaryShare = 0.15
 
 // A breeder makes new measurements: at random, and by small changes to those that have done well.
 type breeder struct {
@@ -27,9 +22,12 @@ type breeder struct {
 	// cheap is the cost up to which every tree is tried. A dearer one is tried with the chance (cheap/cost)².
 	cheap float64
 	level int // of the grid that the formula works on
+	depth int // the most operators of a measurement, but for roots and sizes: few enough to be said in words
 	trees vocabulary
 	bands []*lang.Node // the leaves that the photo itself gives
 	cells vocabulary   // what a finder may do to a tree once it is on the cells
+	// readsRoots is set if the sets allow the fixed readings.
+	readsRoots bool
 }
 
 // breed returns up to count measurements that are not among the known ones. With no parents they are random.
@@ -59,14 +57,46 @@ func (b *breeder) breed(rng *rand.Rand, parents, known []*measurement, count int
 			continue
 		}
 		made++
-		if len(b.cells.unary) > 0 { // once a tree is on the cells, reading it in other ways costs little
-			add(view)
-			for range readings {
-				add(b.call(rng, evolve.Pick(rng, b.cells.unary), view))
-			}
+		for _, reading := range b.readings(rng, view) {
+			add(reading)
 		}
 	}
 	return offspring
+}
+
+// readings returns other ways to read a tree that is on the cells, which cost little beside the tree.
+// A root evens out faint and strong targets, and an excess sets a cell against its surroundings.
+func (b *breeder) readings(rng *rand.Rand, view *lang.Node) []*lang.Node {
+	if len(b.cells.unary) == 0 {
+		return nil
+	}
+	readings := []*lang.Node{view}
+	for range 2 {
+		readings = append(readings, b.call(rng, evolve.Pick(rng, b.cells.unary), view))
+	}
+	if !b.readsRoots {
+		return readings
+	}
+	root := lang.Call("sqrt", view)
+	readings = append(readings, root, lang.Call("G1", root), lang.Call("standardise", root))
+	for _, cells := range [...]float64{1, 2, 4} {
+		readings = append(readings, lang.Call("excess", root, lang.Num(cells*ops.Cell)))
+	}
+	return readings
+}
+
+// oriented returns the first band's steepest changes in each direction. They alone can tell a target from its mirror.
+func (b *breeder) oriented() (found []*measurement) {
+	const radius = ops.Cell // so that a cell holds the steepest, and not the mean
+	for _, name := range slices.Compact(slices.Clone(b.trees.unary)) {
+		for _, extreme := range [...]string{"local-max", "local-min"} {
+			if b.operator(name).Oriented && slices.Contains(b.trees.unary, extreme) {
+				tree := lang.Call(extreme, lang.Call(name, b.bands[0]), lang.Num(radius))
+				found = append(found, newMeasurement(newView(tree, b.level)))
+			}
+		}
+	}
+	return found
 }
 
 // grown returns a new tree.
@@ -91,7 +121,17 @@ func (b *breeder) wrapped(rng *rand.Rand, tree *lang.Node, parents []*measuremen
 	if len(v.unary) == 0 {
 		return tree
 	}
-	return b.call(rng, evolve.Pick(rng, v.unary), tree)
+	name := evolve.Pick(rng, v.unary)
+	tree = b.call(rng, name, tree)
+	if !b.operator(name).Oriented {
+		return tree
+	}
+	// Its rises and falls would cancel in a cell.
+	summary := evolve.Pick(rng, []string{"abs", "abs", "local-max", "local-min"})
+	if slices.Contains(v.unary, summary) {
+		return b.call(rng, summary, tree)
+	}
+	return tree
 }
 
 // call draws the size of a call, if its operator has one, from those that suit the operand's grid.
@@ -168,11 +208,13 @@ func (b *breeder) isSound(n *lang.Node) bool {
 		if isView(call) || b.isLeaf(call) {
 			continue
 		}
-		operators++
+		if head := call.Head(); head != "sqrt" && head != "abs" {
+			operators++
+		}
 		if b.operator(call.Head()).Detects {
 			detectors++
 		}
-		if operators > maxOperators || detectors > maxDetectors || !b.isSoundCall(lowerer, call) {
+		if operators > b.depth || detectors > maxDetectors || !b.isSoundCall(lowerer, call) {
 			return false
 		}
 	}

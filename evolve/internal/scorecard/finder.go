@@ -80,12 +80,12 @@ func (c Config) newCellLearner(d *cellData, trains func(version) bool) *learner 
 	l.Problem = &d.layout
 	// Copies bring less news than photos do, so the penalties grow with their number.
 	copies := float64(len(d.batches))
-	l.Settings = fit.Settings{Ridge: 0.6 * math.Sqrt(copies), OffsetRidge: 0.3, Sharpness: 0.5, Background: 0.3}
+	l.Settings = fit.Settings{Ridge: 0.05 * math.Sqrt(copies), OffsetRidge: 0.3, Sharpness: 0.5, Background: 0.3}
 	l.limits = limits{
-		maxRules:  cmp.Or(c.MaxTerms, 6),
-		maxNodes:  cmp.Or(c.MaxNodes, 80),
-		nodeCost:  0.02 * copies,
-		narrowest: 1,
+		maxRules: cmp.Or(c.MaxTerms, 7),
+		maxNodes: cmp.Or(c.MaxNodes, 80),
+		nodeCost: 0.01 * copies,
+		gradual:  true,
 	}
 	// Where targets are rare, even a cell of which nothing is known has low odds, and it must count.
 	l.Negligible = min(-6.5, -portable.Log(1+float64(l.Background*d.layout.Imbalance()))-0.6)
@@ -107,7 +107,7 @@ func (c Config) newCellLearner(d *cellData, trains func(version) bool) *learner 
 
 // Step implements [Search].
 func (f *finder) Step(ctx context.Context) error {
-	if f.generation >= pilotGenerations && !f.copied {
+	if !f.copied && f.pilotIsOver() {
 		if err := f.addCopies(ctx); err != nil {
 			return err
 		}
@@ -127,6 +127,9 @@ func (f *finder) round(generation, trees int) round {
 	r := round{stage: f.stage, screenOn: f.screened(generation, (enough+n-1)/n)}
 	r.mayUse = func(learner, breeder int) bool { return learner == breeder || learner == 0 }
 	r.fresh = freshOf(trees)
+	if !f.copied && generation%2 == 0 {
+		r.given = f.breeder.oriented()
+	}
 	own := (trees - r.fresh + 1) / 2
 	r.efforts = []effort{{offspring: own, promoted: 8, moves: 8, screenedPoints: 3000, points: 10_000}}
 	ofFold := effort{offspring: (own + 2) / 3, promoted: 3, moves: 3, screenedPoints: 2000, points: 6000}

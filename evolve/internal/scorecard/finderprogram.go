@@ -133,9 +133,11 @@ func (f *finder) Result(ctx context.Context) (*Result, error) {
 	return result, nil
 }
 
-// choose returns the smallest formula that cross-validation cannot tell from the best: the first whose
-// loss is within one standard error of the least, by the differences on each photo (Breiman's rule).
+// choose returns the smallest formula that cross-validation cannot tell from the best, by the differences
+// on each photo. This is Breiman's rule with a third of his one standard error, since the folds search
+// less than the program does, and so understate what a further term gains.
 func (f *finder) choose(validations []validation) int {
+	const negligible = 0.02 // loss on one photo
 	if f.whyUnvalidated() != "" {
 		return len(validations) - 1
 	}
@@ -153,7 +155,8 @@ func (f *finder) choose(validations []validation) int {
 			sum += d
 			squares += float64(d * d)
 		}
-		if sum <= math.Sqrt(max(squares-sum*sum/float64(len(losses[k])), 0)) {
+		standardError := math.Sqrt(max(squares-sum*sum/float64(len(losses[k])), 0))
+		if sum <= max(standardError/3, negligible*float64(len(f.data.versions))) {
 			return k
 		}
 	}

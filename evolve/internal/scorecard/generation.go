@@ -19,8 +19,9 @@ type effort struct {
 type round struct {
 	*stage
 	screenOn []batch
-	fresh    int      // random trees, which owe nothing to any labels, so that every learner may see them
-	efforts  []effort // by learner
+	fresh    int            // random trees, which owe nothing to any labels, so that every learner may see them
+	given    []*measurement // that every learner tries as well
+	efforts  []effort       // by learner
 	// mayUse reports whether a learner may see what another has bred.
 	mayUse func(learner, breeder int) bool
 }
@@ -65,7 +66,7 @@ func (r round) breed(rng *rand.Rand, rngs []*rand.Rand) [][]*measurement {
 			}
 		}
 	}
-	fresh := r.breeder.breed(rng, nil, nil, r.fresh)
+	fresh := append(r.breeder.breed(rng, nil, nil, r.fresh), r.given...)
 	for i, l := range r.learners {
 		offer(i, fresh)
 		used := measurementsOf(l.rules)

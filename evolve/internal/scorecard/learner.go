@@ -8,9 +8,6 @@ import (
 	"dorsal/internal/base/lists"
 )
 
-// maxFactors keeps a rule short enough to be said in a sentence.
-const maxFactors = 2
-
 // How widely a learner looks.
 const (
 	screeningStems  = 4  // products that a new measurement is tried in
@@ -56,16 +53,16 @@ func (t *trainer) weakened(rng *rand.Rand, f fitted) (fitted, rule) {
 }
 
 // stems returns so many of the products that a new ramp may multiply, of which the first has no factor.
-func stems(rng *rand.Rand, rules []rule, first rule, count int) []rule {
+func (t *trainer) stems(rng *rand.Rand, rules []rule, first rule, count int) []rule {
+	if !t.products {
+		return []rule{nil}
+	}
 	var all []rule
 	for _, r := range rules {
 		for _, f := range r {
 			if !f.linear {
 				all = append(all, rule{f}, rule{f.reversed()})
 			}
-		}
-		if len(r) > 1 && len(r) < maxFactors {
-			all = append(all, r, r)
 		}
 	}
 	rng.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
@@ -87,7 +84,7 @@ func (t *trainer) base(rng *rand.Rand, f fitted, count int) (fitted, []rule) {
 	if t.isFull(f) && rng.IntN(4) > 0 || len(f.rules) > 1 && rng.IntN(4) == 0 {
 		f, rest = t.weakened(rng, f)
 	}
-	return f, stems(rng, f.rules, rest, count)
+	return f, t.stems(rng, f.rules, rest, count)
 }
 
 // shortlist returns the new measurements that promise most. t holds their values at its points.

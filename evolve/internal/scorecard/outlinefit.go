@@ -113,6 +113,10 @@ func (c *calibrator) search(ctx context.Context) (best setting, err error) {
 		}
 	}
 	best = c.try(ctx, best)
+	for best.merit <= 0 && best.shift < 6 { // a weak cue for a rare class finds nothing, and no small step gains
+		best.shift++
+		best = c.try(ctx, best)
+	}
 	filled := best
 	filled.class.FillHoles = true
 	filled = c.try(ctx, filled)

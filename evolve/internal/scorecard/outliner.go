@@ -109,6 +109,7 @@ func (o *outliner) StepShort(ctx context.Context, trees int) (int, error) {
 func (o *outliner) round(generation, trees int) round {
 	r := round{stage: o.stage, screenOn: o.screened(generation, 1), mayUse: func(int, int) bool { return true }}
 	n := len(o.learners)
+	trees *= 2 // in place of a finder's many readings of each
 	r.fresh = freshOf(trees)
 	each := effort{
 		offspring:      (trees - r.fresh + n - 1) / n,
@@ -248,10 +249,10 @@ func (o *outliner) newLearner(problem *fit.Problem) *learner {
 	prior := min(portable.Log(targetWeight/ground), 10)
 	l.Settings = fit.Settings{Ridge: 0.1, OffsetRidge: 1e9, Background: 1, Negligible: min(-7, prior-2)}
 	l.limits = limits{
-		maxRules:  cmp.Or(o.MaxTerms, 10),
-		maxNodes:  cmp.Or(o.MaxNodes, 1000),
-		nodeCost:  0.03,
-		narrowest: 0.2,
+		maxRules: cmp.Or(o.MaxTerms, 10),
+		maxNodes: cmp.Or(o.MaxNodes, 1000),
+		nodeCost: 0.03,
+		products: true,
 	}
 	l.Model = l.Empty()
 	l.Weights[0] = prior

@@ -146,7 +146,7 @@ func TestAnOutlinerCountsFromBoxesAndDots(t *testing.T) {
 				t.Error("these labels are left to a finder")
 			}
 			s := must(New(t.Context(), c))
-			advance(t, s, 3)
+			advance(t, s, stageGenerations+1)
 			if got := outlineScores(t, s, cellsOf(2, 6)); !(got.F1 >= 0.95 && got.CountError <= 0.5) {
 				t.Errorf("on new photos: %s", got.DescribeDetections())
 			}

@@ -6,10 +6,19 @@ import (
 
 	"dorsal/internal/base/lists"
 	"dorsal/internal/base/parallel"
+	"dorsal/internal/scoring/score"
 )
 
-// pilotGenerations work on the photos as they are. So their cards can show what an altered copy would hide.
-const pilotGenerations = 4
+// pilotIsOver reports whether the first generations, on the photos as they are, have gone on long enough
+// for their cards to show what an altered copy would hide. A subtle cue takes longer to find.
+func (f *finder) pilotIsOver() bool {
+	const fewest, most, found = 4, 12, 0.8
+	if f.generation < fewest || f.generation >= most {
+		return f.generation >= most
+	}
+	points := f.learners[0].logOdds(f.learners[0].card)
+	return f.scores(func(int) []float32 { return points }, score.DiskSearch).FirstHitRate >= found
+}
 
 // addCopies goes on with altered copies of the photos, but for the changes that hide what marks the target:
 // as mirroring hides which way an arrow points, and other light which of three greys a disc has.

@@ -35,7 +35,7 @@ func (t *trainer) propose(rng *rand.Rand, f fitted, measurements []*measurement,
 	var proposals []proposal
 	bins := make([]uint8, t.Cells)
 	for _, m := range measurements {
-		lo, width, varies := bin(bins, t.values(m), probes)
+		lo, width, varies := t.bin(bins, t.values(m), probes)
 		if !varies {
 			continue
 		}
@@ -45,7 +45,7 @@ func (t *trainer) propose(rng *rand.Rand, f fitted, measurements []*measurement,
 			if stem.uses(m) {
 				continue
 			}
-			from, to, gain := weighted[k].bestRamp(bins, t.Ridge)
+			from, to, gain := weighted[k].bestRamp(bins, t.rampWidths(), t.Ridge)
 			if gain > best.gain {
 				ramp := factor{measurement: m, from: knot(from), to: knot(to)}
 				best = proposal{stem.times(ramp), gain}
@@ -110,8 +110,17 @@ func drawProbes(rng *rand.Rand, slopes []float32) (probes []int32) {
 // knots is how many evenly spaced values a ramp may begin or end at, before it is tuned.
 const knots = 25
 
+// rampWidths returns over how many knots a new ramp may rise.
+func (l limits) rampWidths() []int {
+	widths := []int{knots - 1, 18, 12, 6, 3}
+	if l.gradual {
+		return widths[:1]
+	}
+	return widths
+}
+
 // bin sets each point's nearest knot. The knots run from lo in steps of width, over nearly all the probes' values.
-func bin(bins []uint8, values []float32, probes []int32) (lo, width float64, varies bool) {
+func (t *trainer) bin(bins []uint8, values []float32, probes []int32) (lo, width float64, varies bool) {
 	if len(probes) == 0 {
 		return 0, 0, false
 	}
@@ -121,6 +130,9 @@ func bin(bins []uint8, values []float32, probes []int32) (lo, width float64, var
 	}
 	slices.Sort(sorted)
 	tail := len(sorted) / 32
+	if t.gradual {
+		tail = 0
+	}
 	low, high := sorted[tail], sorted[len(sorted)-1-tail]
 	if !(high-low > max(1e-3*max(high, -low), 1e-5)) { // what is left would be rounding noise
 		return 0, 0, false
@@ -155,7 +167,7 @@ func newWeighting(stem, slopes, curvatures []float32) weighting {
 
 // bestRamp returns the knots of the ramp r with the greatest gain (Σg·r)²/(2·Σh·r²), with r
 // centred. As in gradient boosting, it needs only a histogram of the slopes g and curvatures h.
-func (w weighting) bestRamp(bins []uint8, ridge float64) (from, to int, gain float64) {
+func (w weighting) bestRamp(bins []uint8, widths []int, ridge float64) (from, to int, gain float64) {
 	var histogram [32]derivative
 	sums := w.sums[:len(w.points)]
 	for i, c := range w.points {
@@ -176,7 +188,7 @@ func (w weighting) bestRamp(bins []uint8, ridge float64) (from, to int, gain flo
 	}
 	gAll := gAbove + float64(histogram[0].slope)
 	hAll := hAbove + float64(histogram[0].curvature) + 1e-30
-	for _, width := range [...]int{3, 6, 12, 18, knots - 1} {
+	for _, width := range widths {
 		n := float64(width)
 		for a := 0; a+width < knots; a++ {
 			b := a + width

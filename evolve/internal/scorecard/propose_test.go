@@ -26,7 +26,7 @@ func planted() (*trainer, []*measurement) {
 		m.hi, m.spread = 1, 0.29
 		all = append(all, m)
 	}
-	t := &trainer{limits: limits{maxRules: 1, maxNodes: 100}}
+	t := &trainer{limits: limits{maxRules: 1, maxNodes: 100, products: true}}
 	t.Problem = new(fit.Problem)
 	t.Settings = fit.Settings{Ridge: 0.01, OffsetRidge: 1e9, Background: 1, Negligible: -10}
 	t.Cells = photos * points
@@ -75,7 +75,7 @@ func TestTheHistogramGivesTheGainOfThePlainSums(t *testing.T) {
 		w.points = append(w.points, int32(c))
 		w.sums = append(w.sums, derivative{slope, rng.Float32()})
 	}
-	from, to, got := w.bestRamp(bins, 1)
+	from, to, got := w.bestRamp(bins, limits{}.rampWidths(), 1)
 	ramp := func(c int) float64 { return min(max(float64(int(bins[c])-from)/float64(to-from), 0), 1) }
 	var weight, mean, slope, variance float64
 	for c, d := range w.sums {

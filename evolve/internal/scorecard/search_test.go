@@ -101,7 +101,7 @@ func configOf(items []dataset.Item) Config {
 	return Config{
 		Train: scorerOf(items), Input: stream.Input{Size: width}, Seed: 1, Name: "p", Sets: sets,
 		Roles: append(slices.Clone(sets.Visual), sets.EFI),
-		Trees: 100,
+		Trees: 60,
 	}
 }
 
@@ -144,12 +144,12 @@ func conjunction(rng *rand.Rand, k int) thing {
 func TestTheSearchLearnsAConjunctionOfShapeAndColour(t *testing.T) {
 	t.Parallel()
 	test := photosOf(2, 100, conjunction)
-	s := run(t, configOf(photosOf(1, 24, conjunction)), 1)
-	first := testScores(t, s, test)
-	advance(t, s, 9)
-	last := testScores(t, s, test)
+	config := configOf(photosOf(1, 24, conjunction))
+	last := testScores(t, run(t, config, 10), test)
+	config.MaxTerms = 1
+	first := testScores(t, run(t, config, 2), test)
 	if !(first.FirstHitRate < 0.8) {
-		t.Errorf("the set is too easy to notice a loss: one generation gives %s", first.DescribeLooks())
+		t.Errorf("the set is too easy to notice a loss: one term gives %s", first.DescribeLooks())
 	}
 	if !(last.FirstHitRate >= 0.9 && last.F1 >= 0.8) {
 		t.Errorf("on new photos: %s; %s", last.DescribeLooks(), last.DescribeDetections())
@@ -161,14 +161,14 @@ func TestCopiesAreChangedOnlyWhereThatDoesNoHarm(t *testing.T) {
 		thingAt           func(*rand.Rand, int) thing
 		harmful, harmless changes
 	}{
-		"arrows":  {arrows, mirror, light | colour},
+		"arrows":  {arrows, mirror, colour}, // other light may hide how steep an edge is
 		"sizes":   {middlingDisc, zoom, mirror},
 		"colours": {greenDisc, 0, allChanges},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			config := configOf(photosOf(1, 18, c.thingAt))
-			s := run(t, config, 7)
+			s := run(t, config, 14)
 			scores := testScores(t, s, photosOf(2, 40, c.thingAt))
 			if s.allowed&c.harmful != 0 || s.allowed&c.harmless != c.harmless || !(scores.FirstHitRate >= 0.9) {
 				t.Errorf("it allows the changes %04b; %s\n%s", s.allowed, scores.DescribeLooks(), resultOf(t, s).Program.Script())

@@ -20,7 +20,10 @@ type trainer struct {
 type limits struct {
 	maxRules, maxNodes int
 	nodeCost           float64 // by how much each node must lower the objective
-	narrowest          float64 // of a tuned ramp, in standard deviations of its measurement
+	products           bool    // a rule may have two factors
+	// gradual ramps span all of a measurement's values that matter, and are not thresholds.
+	// A finder has few objects to learn from, and a threshold would fit their accidents.
+	gradual bool
 }
 
 // A fitted card has the value of each rule at a trainer's points, and the objective there.

@@ -78,7 +78,7 @@ func (t *trainer) stepped(f fitted, first int, step []float64, share float64) fi
 			span := (ramp.to - ramp.from) / (1 + tilt)
 			ramp.from -= float64(shift * span)
 			ramp.to = ramp.from + span
-			ramp.confine(f.rules[j][k], t.narrowest)
+			ramp.confine(f.rules[j][k], t.gradual)
 		}
 		columns[j] = t.column(rules[j])
 	}
@@ -87,12 +87,13 @@ func (t *trainer) stepped(f fitted, first int, step []float64, share float64) fi
 
 // confine keeps a ramp's ends among its measurement's values, so that they tell a reader something.
 // A ramp that would become a mere step, which tells photos apart by chance, stays as it was.
-func (f *factor) confine(was factor, narrowest float64) {
+// So does a gradual one that would narrow at all.
+func (f *factor) confine(was factor, gradual bool) {
 	lo, hi := float64(f.lo), float64(f.hi)
 	f.from = min(max(f.from, lo), hi)
 	f.to = min(max(f.to, lo), hi)
 	width := math.Abs(f.to - f.from)
-	if width < narrowest*f.spread && width < math.Abs(was.to-was.from) {
+	if (gradual || width < f.spread/5) && width < math.Abs(was.to-was.from) {
 		*f = was
 	}
 }

@@ -60,8 +60,12 @@ func (c Config) newBreeder(ctx context.Context, e *examples, level int) (*breede
 	}
 	b := &breeder{context: e.context, level: level, trees: newVocabulary(visual, c.Uses)}
 	b.cheap = 15
+	b.depth = 3
 	if level > 1 {
-		b.cheap = 0.7
+		b.cheap = 2.5
+		b.depth = 2
+		lacks := func(name string) bool { return !slices.Contains(efi.Functions, name) || c.Uses.Find(name) != nil }
+		b.readsRoots = !slices.ContainsFunc([]string{"sqrt", "G1", "standardise", "excess"}, lacks)
 		b.cells = newVocabulary([]lang.Role{efi}, c.Uses)
 	}
 	var leaves []*lang.Node
