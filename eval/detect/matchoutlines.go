@@ -84,7 +84,7 @@ func (l Labels) holders(found []Detection) [][]int {
 	return holders
 }
 
-// AreMarks reports whether labelled objects only mark places, being nearly all boxes or all dots, and show no outline.
+// AreMarks reports whether labelled objects only mark places, being mostly boxes or dots, and show no outline.
 func AreMarks(objects []Object) bool {
 	const dotSide = 11 // a point is drawn as a disk of radius 5
 	marks := 0
@@ -95,5 +95,5 @@ func AreMarks(objects []Object) bool {
 			marks++
 		}
 	}
-	return 10*marks > 8*len(objects) // the picture's edge and ignored regions cut some
+	return 2*marks > len(objects) // in a mask some run together, and edges and ignored regions cut others
 }

@@ -10,8 +10,11 @@ import (
 	"dorsal/ops"
 )
 
-// maxDetectors is how many operators of a measurement may pick something out, as ridges do. More are hard to picture.
-const maxDetectors = 1
+// These keep a measurement simple enough to be said in words.
+const (
+	maxOperators = 2 // but for roots and sizes
+	maxDetectors = 1 // operators that pick something out, as ridges do
+)
 
 // binaryShare is that of the operators drawn that join two maps.
 const binaryShare = 0.15
@@ -22,7 +25,6 @@ type breeder struct {
 	// cheap is the cost up to which every tree is tried. A dearer one is tried with the chance (cheap/cost)².
 	cheap float64
 	level int // of the grid that the formula works on
-	depth int // the most operators of a measurement, but for roots and sizes: few enough to be said in words
 	trees vocabulary
 	bands []*lang.Node // the leaves that the photo itself gives
 	cells vocabulary   // what a finder may do to a tree once it is on the cells
@@ -214,7 +216,7 @@ func (b *breeder) isSound(n *lang.Node) bool {
 		if b.operator(call.Head()).Detects {
 			detectors++
 		}
-		if operators > b.depth || detectors > maxDetectors || !b.isSoundCall(lowerer, call) {
+		if operators > maxOperators || detectors > maxDetectors || !b.isSoundCall(lowerer, call) {
 			return false
 		}
 	}

@@ -74,7 +74,7 @@ func styleOf(set *dataset.Set, aim Aim) (style labelStyle) {
 		}
 	}
 	style.strokes = hasStrokes(set)
-	style.boxes = 10*boxes >= 9*objects && !style.strokes
+	style.boxes = 2*boxes > objects && !style.strokes // in a mask, boxes that overlap are one other shape
 	style.counts = style.boxes
 	style.detects = style.boxes || aim == Detect
 	if style.boxes && 10*dots >= 9*objects {

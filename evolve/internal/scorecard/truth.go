@@ -46,7 +46,7 @@ func (c *canvas) weights(g goal, style labelStyle) ops.Map {
 	}
 	for _, o := range own {
 		shape := o.Mask
-		if style.boxes {
+		if style.boxes && o.Mask.Area() == o.Box.Dx()*o.Box.Dy() {
 			shape = ellipse(o)
 		}
 		weight := weigh(float64(o.Mask.Area()))

@@ -59,11 +59,9 @@ func (c Config) newBreeder(ctx context.Context, e *examples, level int) (*breede
 		return nil, errors.New("the EFI of these sets uses no tree, so no term can be grown")
 	}
 	b := &breeder{context: e.context, level: level, trees: newVocabulary(visual, c.Uses)}
-	b.cheap = 15
-	b.depth = 3
+	b.cheap = 50
 	if level > 1 {
 		b.cheap = 2.5
-		b.depth = 2
 		lacks := func(name string) bool { return !slices.Contains(efi.Functions, name) || c.Uses.Find(name) != nil }
 		b.readsRoots = !slices.ContainsFunc([]string{"sqrt", "G1", "standardise", "excess"}, lacks)
 		b.cells = newVocabulary([]lang.Role{efi}, c.Uses)
