@@ -83,7 +83,7 @@ func styleOf(set *dataset.Set, aim Aim) (style labelStyle) {
 	for _, name := range slices.SortedFunc(maps.Keys(tallies), compareNames) {
 		t := tallies[name]
 		class := classStyle{Class: lang.Class{Name: name}, width: median(t.widths), area: t.area / float64(t.objects)}
-		class.touches = style.dot > 0 || 50*(t.objects-t.parts) > t.objects
+		class.touches = style.boxes || 50*(t.objects-t.parts) > t.objects
 		if number, err := strconv.Atoi(t.number); err == nil && number >= 1 && number <= lang.MaxClasses {
 			class.Number = number
 		}
