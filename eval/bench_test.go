@@ -61,7 +61,7 @@ func BenchmarkLine(b *testing.B) {
 // BenchmarkAttend times the Go API on a decoded image.
 func BenchmarkAttend(b *testing.B) {
 	benchmarkSizes(b, func(b *testing.B, im *ops.Image) {
-		for _, program := range []string{"ADS_C14", "itti-iterative", "testdata/red-can.dorsal"} {
+		for _, program := range []string{"ADS_C14", "itti-iterative", "testdata/signs.dorsal"} {
 			b.Run(program, func(b *testing.B) {
 				detector, err := eval.Open(program)
 				for b.Loop() && err == nil {

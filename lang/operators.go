@@ -103,7 +103,7 @@ func arithmetic() []*Operator {
 			Sign:      NonNegative,
 			Even:      true,
 			Constants: map[float64]float64{0: 0, 1: 1},
-			Phrase:    Phrase{Text: "the square root of the size of #1", Name: "#1_root"},
+			Phrase:    Phrase{Text: "the root of the size of #1", IfUnsigned: "the root of #1", Name: "#1_root"},
 		},
 		{
 			Signature: pointwise("log2", "log₂|a|, and 0 where |a| < 1e-6.", "(log2 I_v)", a),

@@ -12,6 +12,8 @@ type Phrase struct {
 	// IfHigh and IfLow, if set, say more plainly that the result is high or low. They have #verdict
 	// for the likes of "is high (0.2 to 0.4)", and #verdicts for "are high (0.2 to 0.4)" whatever the argument.
 	IfHigh, IfLow string
+	// IfUnsigned, if set, is a shorter Text for an argument that is never below zero.
+	IfUnsigned string
 	// Against, if set, is what the argument is compared with.
 	Against Reference
 

@@ -56,6 +56,7 @@ func (c *call) describe() description {
 	}
 	d.name, d.core = c.names()
 	d.sources = c.sources
+	d.unsigned = c.op.Sign == lang.NonNegative || c.op.Sign == lang.SignOfArguments && c.ofUnsigned()
 	d.resized = c.resized || c.settings["width"] > 0
 	switch {
 	case c.op.Result == lang.NumberType:
@@ -70,8 +71,16 @@ func (c *call) describe() description {
 	return d.shortened()
 }
 
+// ofUnsigned reports whether no argument is ever below zero.
+func (c *call) ofUnsigned() bool {
+	return !slices.ContainsFunc(c.args, func(arg description) bool { return !arg.unsigned })
+}
+
 func (c *call) words() description {
 	phrase := c.op.Phrase
+	if phrase.IfUnsigned != "" && c.ofUnsigned() {
+		phrase.Text = phrase.IfUnsigned
+	}
 	switch {
 	case c.op.Name == "ramp":
 		return condition(c.args[0].clauseFor(span{c.settings["from"], c.settings["to"]}))

@@ -29,6 +29,8 @@ type description struct {
 	level   int      // of its grid; 0 for a number
 	resized bool     // its samples have no known size in pixels
 	number  float64
+
+	unsigned bool // it is never below zero
 }
 
 // A shape says where a phrase needs brackets.
@@ -116,7 +118,7 @@ func (d *describer) describeAnew(n *lang.Node, in scope) description {
 
 func describeNumber(v float64) description {
 	name := strings.ReplaceAll(shortNumber(v), "-", "minus_")
-	return description{text: shortNumber(v), name: name, core: name, number: v}
+	return description{text: shortNumber(v), name: name, core: name, number: v, unsigned: v >= 0}
 }
 
 func shortNumber(v float64) string {
@@ -137,7 +139,9 @@ func (d *describer) symbol(n *lang.Node, in scope) description {
 		return describeNumber(value)
 	}
 	if band, ok := lang.FindBand(n.Text); ok {
-		return describeSource(band.Phrase, strings.ReplaceAll(band.Phrase, " ", "_"))
+		described := describeSource(band.Phrase, strings.ReplaceAll(band.Phrase, " ", "_"))
+		described.unsigned = !band.Signed
+		return described
 	}
 	if n.Text == lang.MotionBand {
 		return describeSource("motion", "motion")

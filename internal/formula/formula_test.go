@@ -102,6 +102,8 @@ func TestSentences(t *testing.T) {
 		"(* -2.5 (ramp VM_b 0.3 0.1))":  "-2.5 where the 12-pixel average of brightness is low (0.3 to 0.1)",
 		"(ramp (dilate VM_r 1) 0 1)":    "+1 where red is high (0 to 1) somewhere within 16 pixels",
 		"(ramp (local-max VM_r 5) 1 0)": "+1 where red is low (1 to 0) everywhere within 16 pixels",
+		"(ramp (sqrt VM_r) 0 1)":        "+1 where the root of red is high (0 to 1)",
+		"(ramp (sqrt (- VM_r 1)) 0 1)":  "+1 where the root of the size of [red minus 1] is high (0 to 1)",
 		"(ramp VM_n 0 1)": "+1 where the 8-pixel average of yellow is high (0 to 1) " +
 			"everywhere within 24 pixels",
 		"(ramp VM_x 1 0)": "+1 where 1-pixel edges of " +
