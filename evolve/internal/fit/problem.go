@@ -75,8 +75,8 @@ func (p *Problem) Moments(feature []float32) (mean, deviation float64) {
 	}
 	var square float64
 	for _, m := range [...]moments{background, targets} {
-		mean += m.sum / max(m.weight, 1e-30) / 2
-		square += m.squares / max(m.weight, 1e-30) / 2
+		mean += float64(m.sum / max(m.weight, 1e-30) / 2)
+		square += float64(m.squares / max(m.weight, 1e-30) / 2)
 	}
 	return origin + mean, math.Sqrt(max(square-float64(mean*mean), 0))
 }

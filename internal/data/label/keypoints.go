@@ -63,5 +63,5 @@ func AreKeypoints(marks []Mark) bool {
 
 // isNear reports whether p is within a share of size from centre, on both axes.
 func isNear(p, centre, size region.Point, share float64) bool {
-	return math.Abs(p.X-centre.X) <= share*size.X && math.Abs(p.Y-centre.Y) <= share*size.Y
+	return math.Abs(p.X-float64(centre.X)) <= share*size.X && math.Abs(p.Y-float64(centre.Y)) <= share*size.Y
 }
