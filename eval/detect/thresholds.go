@@ -61,7 +61,7 @@ func OperatingPoints(findings []Finding) []OperatingPoint {
 
 // roundBetween returns a number of few digits in the middle half of an interval.
 func roundBetween(lo, hi float64) float64 {
-	middle := (lo + hi) / 2
+	middle := float64((lo + hi) / 2)
 	for scale := 10.0; ; scale *= 10 {
 		if rounded := math.Round(middle*scale) / scale; math.Abs(rounded-middle) <= (hi-lo)/4 {
 			return rounded

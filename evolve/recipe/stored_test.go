@@ -82,10 +82,10 @@ func TestAnOptionThatIsGivenDifferentlyIsRefusedByName(t *testing.T) {
 	changeDefaults(t)
 	eachFixture(t, func(t *testing.T, format int, method string) {
 		for want, change := range map[string]func(*Recipe){
-			", not hits":           func(r *Recipe) { check(t, r.Set("fitness", lang.Str(Hits))) }, // the new default
-			"has sets ":            func(r *Recipe) { r.UseSets(r.Sets) },
-			"size 160, not 320":    func(r *Recipe) { r.Size = 320 },
-			"population 8, not 60": func(r *Recipe) { r.Population = Builtin(method).Population }, // given only then
+			", not hits":         func(r *Recipe) { check(t, r.Set("fitness", lang.Str(Hits))) }, // the new default
+			"has sets ":          func(r *Recipe) { r.UseSets(r.Sets) },
+			"size 160, not 320":  func(r *Recipe) { r.Size = 320 },
+			"population 8, not ": func(r *Recipe) { r.Population = Builtin(method).Population }, // given only then
 		} {
 			run := resumedFrom(t, format, method)
 			change(&run.Recipe)

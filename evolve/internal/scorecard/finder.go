@@ -107,12 +107,19 @@ func (c Config) newCellLearner(d *cellData, trains func(version) bool) *learner 
 
 // Step implements [Search].
 func (f *finder) Step(ctx context.Context) error {
-	if !f.copied && f.pilotIsOver() {
-		if err := f.addCopies(ctx); err != nil {
-			return err
-		}
+	if f.copied || !f.pilotIsOver() {
+		return f.step(ctx, f.round)
 	}
-	return f.step(ctx, f.round)
+	pilot := *f
+	if err := f.addCopies(ctx); err != nil {
+		return err
+	}
+	err := f.step(ctx, f.round)
+	if err != nil { // or the result would not be that of the last whole generation
+		f.data.releaseCopies()
+		*f = pilot
+	}
+	return err
 }
 
 // StepShort implements [Search].

@@ -92,12 +92,18 @@ func (o *outliner) stageOf(generation int) int {
 
 // Step implements [Search].
 func (o *outliner) Step(ctx context.Context) error {
-	if o.stageOf(o.generation+1) > len(o.drafts) {
-		if err := o.nextStage(ctx); err != nil {
-			return err
-		}
+	if o.stageOf(o.generation+1) <= len(o.drafts) {
+		return o.step(ctx, o.round)
 	}
-	return o.step(ctx, o.round)
+	before := *o
+	if err := o.nextStage(ctx); err != nil {
+		return err
+	}
+	err := o.step(ctx, o.round)
+	if err != nil { // or the result would not be that of the last whole generation
+		*o = before
+	}
+	return err
 }
 
 // StepShort implements [Search].

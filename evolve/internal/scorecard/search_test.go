@@ -1,12 +1,14 @@
 package scorecard
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"image"
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"dorsal/eval/stream"
@@ -319,5 +321,48 @@ func TestAnEasyTargetGetsFewTerms(t *testing.T) {
 	p := resultOf(t, run(t, configOf(photosOf(1, 12, greenDisc)), 6)).Program
 	if terms := len(formula.Read(p, p.Body).Terms); terms > 3 {
 		t.Errorf("%d terms:\n%s", terms, p.Script())
+	}
+}
+
+// A countdown is a context that ends once it has been asked so many times.
+type countdown struct {
+	context.Context
+	end  context.CancelFunc
+	left atomic.Int64
+}
+
+func (c *countdown) Err() error {
+	if c.left.Add(-1) < 0 {
+		c.end()
+	}
+	return c.Context.Err()
+}
+
+// The generation that adds copies, or begins a stage, has the most to undo.
+func TestAStepThatIsStoppedChangesNothing(t *testing.T) {
+	for name, c := range map[string]struct {
+		config      Config
+		generations int
+	}{
+		"finder":   {configOf(photosOf(1, 4, greenDisc)), 4},
+		"outliner": {outlinerConfig(cellsOf(1, 2)), stageGenerations},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := must(New(t.Context(), c.config))
+			advance(t, s, c.generations)
+			want := resultOf(t, s).Program.Script()
+			for asked := int64(1); ; asked += 1 + asked/2 {
+				ctx := new(countdown)
+				ctx.Context, ctx.end = context.WithCancel(t.Context())
+				ctx.left.Store(asked)
+				if s.Step(ctx) == nil {
+					break
+				}
+				if got := resultOf(t, s).Program.Script(); got != want {
+					t.Fatalf("after %d checks it gives\n%s\nwant\n%s", asked, got, want)
+				}
+			}
+		})
 	}
 }
