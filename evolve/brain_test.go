@@ -72,7 +72,9 @@ func TestTheFirstGenerationIsRamped(t *testing.T) {
 	b.Start = []Chromosome{{nil, lang.Sym("I_k"), nil}}
 	members := breed(t, b, 1, func(Population) {}).Members
 	for slot := 2; slot < 30; slot += 2 {
-		if got, want := b.Grammars[1].Role.Depth(members[slot].Trees[1]), 2+slot/2%5; got != want {
+		got := b.Grammars[1].Role.Depth(members[slot].Trees[1])
+		want := 2 + slot/2%5
+		if got != want {
 			t.Errorf("full tree %d has depth %d, want %d", slot, got, want)
 		}
 	}

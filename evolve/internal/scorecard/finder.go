@@ -27,8 +27,7 @@ type finder struct {
 	sawFolds bool
 }
 
-func newFinder(ctx context.Context, c Config) (_ *finder, err error) {
-	f := &finder{core: core{Config: c}}
+func newFinder(ctx context.Context, c Config) (*finder, error) {
 	var given []rule
 	for _, p := range c.Start {
 		rules, err := c.rulesOf(p)
@@ -37,12 +36,8 @@ func newFinder(ctx context.Context, c Config) (_ *finder, err error) {
 		}
 		given = append(given, rules...)
 	}
-	originals, items := c.Train.WholeAlbum(c.Input)
-	f.folds, err = newFolds(ctx, c.Train.Memory, items, originals)
+	f, err := newEmptyFinder(ctx, c)
 	if err != nil {
-		return nil, err
-	}
-	if err := f.begin(ctx, 1, 0); err != nil {
 		return nil, err
 	}
 	f.breeder, err = c.newBreeder(ctx, f.examples, ops.CellLevel)
@@ -50,6 +45,17 @@ func newFinder(ctx context.Context, c Config) (_ *finder, err error) {
 		return nil, err
 	}
 	return f, f.adopt(ctx, given)
+}
+
+// newEmptyFinder returns one on the photos as they are, with no rules and no breeder.
+func newEmptyFinder(ctx context.Context, c Config) (*finder, error) {
+	originals, items := c.Train.WholeAlbum(c.Input)
+	folds, err := newFolds(ctx, c.Train.Memory, items, originals)
+	if err != nil {
+		return nil, err
+	}
+	f := &finder{core: core{Config: c}, folds: folds}
+	return f, f.begin(ctx, 1, 0)
 }
 
 // begin makes so many versions of each photo, and learners that have no rule yet.

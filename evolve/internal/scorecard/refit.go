@@ -82,14 +82,9 @@ func (r refitting) weighted(l *learner, f fitted) (formula.Sum, []string) {
 	return sum, sentences
 }
 
-func refitFinder(ctx context.Context, c Config, p *lang.Program) (_ *lang.Program, err error) {
-	f := &finder{core: core{Config: c}}
-	originals, items := c.Train.WholeAlbum(c.Input)
-	f.folds, err = newFolds(ctx, c.Train.Memory, items, originals)
+func refitFinder(ctx context.Context, c Config, p *lang.Program) (*lang.Program, error) {
+	f, err := newEmptyFinder(ctx, c)
 	if err != nil {
-		return nil, err
-	}
-	if err := f.begin(ctx, 1, 0); err != nil {
 		return nil, err
 	}
 	f.context = p

@@ -173,7 +173,7 @@ func TestCopiesAreChangedOnlyWhereThatDoesNoHarm(t *testing.T) {
 			s := run(t, config, 14)
 			scores := testScores(t, s, photosOf(2, 40, c.thingAt))
 			if s.allowed&c.harmful != 0 || s.allowed&c.harmless != c.harmless || !(scores.FirstHitRate >= 0.9) {
-				t.Errorf("it allows the changes %04b; %s\n%s", s.allowed, scores.DescribeLooks(), resultOf(t, s).Program.Script())
+				t.Errorf("it allows the changes %04b; %s", s.allowed, scores.DescribeLooks())
 			}
 			checkResumes(t, config, s)
 		})
@@ -207,7 +207,8 @@ func TestNoLearnerButTheProgramsTakesFromAnother(t *testing.T) {
 	s.learners[1].pool = []*measurement{hint}
 	rng := rand.New(rand.NewPCG(1, 1))
 	for l, offspring := range s.round(1, 60).breed(rng, slices.Repeat([]*rand.Rand{rng}, len(s.learners))) {
-		hasHint := slices.ContainsFunc(offspring, func(m *measurement) bool { return strings.Contains(m.text, "0.123") })
+		isHint := func(m *measurement) bool { return strings.Contains(m.text, "0.123") }
+		hasHint := slices.ContainsFunc(offspring, isHint)
 		if hasHint != (l < 2) {
 			t.Errorf("learner %d is offered the hint: %v", l, hasHint)
 		}
