@@ -178,16 +178,14 @@ func (f *Fitter) Derivatives(features [][]float32, m Model) (slopes, curvatures 
 
 // Loss returns one photo's, given the log-odds of every cell, with the offset that suits it best.
 func (f *Fitter) Loss(photo int, logOdds []float32) float64 {
-	one := f.Clone()
-	one.Train = []int{photo}
 	features := [][]float32{logOdds}
 	model := Model{Weights: []float64{0, 1}}
 	offset := 0.0
 	loss := math.Inf(1)
 	for range 6 {
-		loss = min(loss, one.photoLoss(&f.Photos[photo], features, model, offset))
-		slope := lists.Sum(one.slopes) + float64(f.OffsetRidge*offset)
-		offset -= min(max(slope/(lists.Sum(one.curvatures)+f.OffsetRidge), -2), 2)
+		loss = min(loss, f.photoLoss(&f.Photos[photo], features, model, offset))
+		slope := lists.Sum(f.slopes) + float64(f.OffsetRidge*offset)
+		offset -= min(max(slope/(lists.Sum(f.curvatures)+f.OffsetRidge), -2), 2)
 	}
 	return loss
 }
