@@ -70,7 +70,7 @@ func TestFixationsAreInThePhotosOwnPixels(t *testing.T) {
 	}
 }
 
-func TestAnAlbumGivesAStreamsBitsInAnyBudget(t *testing.T) {
+func TestAnRunnerGivesAStreamsBitsInAnyBudget(t *testing.T) {
 	p := published()
 	root := plan.Cells(must(plan.NewLowerer().Lower(p, p.Body)), plan.Photo())
 	s := must(stream.Compile(p))
@@ -82,10 +82,10 @@ func TestAnAlbumGivesAStreamsBitsInAnyBudget(t *testing.T) {
 			want = append(want, must(s.Attend(t.Context(), photo)).Unstretched().Pix)
 		}
 		loads.Store(0)
-		album := stream.NewAlbum(photos, stream.InputOf(p), memory.NewBudget(budget), false)
+		runner := stream.NewRunner(photos, stream.InputOf(p), memory.NewBudget(budget), false)
 		var same atomic.Int64
 		for range 2 {
-			err := album.Run(t.Context(), []*plan.Node{root}, func(_, photo, _ int, v plan.Value) {
+			err := runner.Run(t.Context(), []*plan.Node{root}, func(_, photo, _ int, v plan.Value) {
 				if slices.Equal(v.Pix, want[photo]) {
 					same.Add(1)
 				}
@@ -101,10 +101,10 @@ func TestAnAlbumGivesAStreamsBitsInAnyBudget(t *testing.T) {
 	}
 }
 
-func TestAlbumsTogetherKeepToOneBudget(t *testing.T) {
+func TestRunnersTogetherKeepToOneBudget(t *testing.T) {
 	var loads atomic.Int64
 	budget := memory.NewBudget(2 * ops.ImageBytes(image.Pt(320, 240))) // its cache has room for one
-	run := func(a *stream.Album) int64 {
+	run := func(a *stream.Runner) int64 {
 		loads.Store(0)
 		root := plan.Band("I_r", plan.Photo())
 		if err := a.Run(t.Context(), []*plan.Node{root}, func(int, int, int, plan.Value) {}); err != nil {
@@ -112,8 +112,8 @@ func TestAlbumsTogetherKeepToOneBudget(t *testing.T) {
 		}
 		return loads.Load()
 	}
-	first := stream.NewAlbum(squares(1, &loads), stream.Input{Size: lang.OwnSize}, budget, false)
-	second := stream.NewAlbum(squares(1, &loads), stream.Input{Size: lang.OwnSize}, budget, false)
+	first := stream.NewRunner(squares(1, &loads), stream.Input{Size: lang.OwnSize}, budget, false)
+	second := stream.NewRunner(squares(1, &loads), stream.Input{Size: lang.OwnSize}, budget, false)
 	got := []int64{run(first), run(second), run(first), run(second)}
 	first.Release()
 	got = append(got, run(second), run(second))

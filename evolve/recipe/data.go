@@ -106,8 +106,8 @@ func (run Run) constantBands(ctx context.Context, input stream.Input) (constant 
 	defer cancel(nil)
 	errAllVary := errors.New("every band varies")
 	count := atomic.Int64{}
-	album := run.Train.Album(input)
-	err = album.Run(settled, roots, func(_, _, root int, v plan.Value) {
+	runner := run.Train.Runner(input)
+	err = runner.Run(settled, roots, func(_, _, root int, v plan.Value) {
 		if lo, hi := v.Range(); lo < hi && !varies[root].Swap(true) && count.Add(1) == int64(len(bands)) {
 			cancel(errAllVary)
 		}

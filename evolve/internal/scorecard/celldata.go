@@ -32,7 +32,7 @@ type version struct {
 
 // newCellData gives each item so many versions, of which the first is the original.
 func (c Config) newCellData(
-	ctx context.Context, items []dataset.Item, originals *stream.Album, count int, allowed changes,
+	ctx context.Context, items []dataset.Item, originals *stream.Runner, count int, allowed changes,
 ) (*cellData, error) {
 	n := len(items)
 	d := &cellData{items: items, versions: make([]version, n*count)}
@@ -83,7 +83,7 @@ func (v *version) label(item dataset.Item, place func(ops.Mask) ops.Mask) {
 // releaseCopies gives the memory of the altered copies back to the budget.
 func (d *cellData) releaseCopies() {
 	for _, b := range d.batches[1:] {
-		b.album.Release()
+		b.runner.Release()
 	}
 }
 

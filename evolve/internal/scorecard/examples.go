@@ -25,7 +25,7 @@ type pixel struct{ x, y int32 }
 
 // A batch is some examples that are evaluated together.
 type batch struct {
-	album      *stream.Album
+	runner     *stream.Runner
 	first, end int
 }
 
@@ -45,7 +45,7 @@ func (e *examples) evaluate(
 		}
 	}
 	for _, b := range batches {
-		err := b.album.Run(ctx, roots, func(_, photo, root int, v plan.Value) { visit(b.first+photo, root, v) })
+		err := b.runner.Run(ctx, roots, func(_, photo, root int, v plan.Value) { visit(b.first+photo, root, v) })
 		if err != nil {
 			return err
 		}

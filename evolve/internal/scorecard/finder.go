@@ -49,7 +49,7 @@ func newFinder(ctx context.Context, c Config) (*finder, error) {
 
 // newEmptyFinder returns one on the photos as they are, with no rules and no breeder.
 func newEmptyFinder(ctx context.Context, c Config) (*finder, error) {
-	originals, items := c.Train.WholeAlbum(c.Input)
+	originals, items := c.Train.WholeRunner(c.Input)
 	folds, err := newFolds(ctx, c.Train.Memory, items, originals)
 	if err != nil {
 		return nil, err
@@ -60,7 +60,7 @@ func newEmptyFinder(ctx context.Context, c Config) (*finder, error) {
 
 // begin makes so many versions of each photo, and learners that have no rule yet.
 func (f *finder) begin(ctx context.Context, count int, allowed changes) error {
-	originals, items := f.Train.WholeAlbum(f.Input)
+	originals, items := f.Train.WholeRunner(f.Input)
 	data, err := f.newCellData(ctx, items, originals, count, allowed)
 	if err != nil {
 		return err
@@ -171,7 +171,7 @@ func (f *finder) Restore(ctx context.Context, saved Saved) error {
 		return f.adopt(ctx, rules)
 	}
 	if saved.Copied {
-		originals, items := f.Train.WholeAlbum(f.Input)
+		originals, items := f.Train.WholeRunner(f.Input)
 		if err := f.begin(ctx, versionsOf(items, originals.Bytes()), changes(saved.Allowed)); err != nil {
 			return err
 		}

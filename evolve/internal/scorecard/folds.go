@@ -22,15 +22,15 @@ type folds struct {
 }
 
 // newFolds takes items of which those with a target come first.
-func newFolds(ctx context.Context, budget *memory.Budget, items []dataset.Item, album *stream.Album) (folds, error) {
-	// Running anything fills the album's cache, so that no photo is decoded twice.
+func newFolds(ctx context.Context, budget *memory.Budget, items []dataset.Item, runner *stream.Runner) (folds, error) {
+	// Running anything fills the runner's cache, so that no photo is decoded twice.
 	red := []*plan.Node{plan.Band("I_r", plan.Photo())}
-	if err := album.Run(ctx, red, func(_, _, _ int, _ plan.Value) {}); err != nil {
+	if err := runner.Run(ctx, red, func(_, _, _ int, _ plan.Value) {}); err != nil {
 		return folds{}, err
 	}
 	photos := make([]stream.Photo, len(items))
 	for i := range photos {
-		photos[i] = album.Photo(i)
+		photos[i] = runner.Photo(i)
 	}
 	groups, err := dataset.Groups(ctx, budget, items, photos)
 	return dealFolds(items, groups), err

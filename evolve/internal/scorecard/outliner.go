@@ -154,7 +154,7 @@ func (o *outliner) nextStage(ctx context.Context) error {
 		return err
 	}
 	for _, b := range o.batches {
-		b.album.Release()
+		b.runner.Release()
 	}
 	o.saved = append(o.saved, lists.Map(before, progress.saved))
 	o.stage = next
@@ -235,8 +235,8 @@ func (o *outliner) newBatches() (batches []batch) {
 		photos = append(photos, c.photo())
 		pixels += c.pixels()
 		if end := i + 1; pixels >= 1<<20 && len(photos)%2 == 0 || end == len(o.canvases) {
-			album := stream.NewAlbum(photos, stream.Input{}, o.Train.Memory, true)
-			batches = append(batches, batch{album, end - len(photos), end})
+			runner := stream.NewRunner(photos, stream.Input{}, o.Train.Memory, true)
+			batches = append(batches, batch{runner, end - len(photos), end})
 			photos = nil
 			pixels = 0
 		}

@@ -24,7 +24,7 @@ func (f *finder) pilotIsOver() bool {
 // as mirroring hides which way an arrow points, and other light which of three greys a disc has.
 // After an error the finder is as it was.
 func (f *finder) addCopies(ctx context.Context) error {
-	originals, items := f.Train.WholeAlbum(f.Input)
+	originals, items := f.Train.WholeRunner(f.Input)
 	count := versionsOf(items, originals.Bytes())
 	if count == 1 {
 		f.copied = true

@@ -89,13 +89,13 @@ func meanLeads(
 			return nil, err
 		}
 	}
-	album := stream.NewAlbum(score.Photos(scorer.Items, scorer.Bands), stream.InputOf(model), scorer.Memory, true)
+	runner := stream.NewRunner(score.Photos(scorer.Items, scorer.Bands), stream.InputOf(model), scorer.Memory, true)
 	leads := make([]float64, len(scorer.Items)*len(features))
 	targets := make([]*focus.Target, len(scorer.Items))
-	err := album.Run(ctx, roots, func(_, photo, k int, cells plan.Value) {
+	err := runner.Run(ctx, roots, func(_, photo, k int, cells plan.Value) {
 		if targets[photo] == nil {
 			item := scorer.Items[photo]
-			targets[photo] = focus.NewTarget(item.Mask, item.Ignore, album.Frame(photo))
+			targets[photo] = focus.NewTarget(item.Mask, item.Ignore, runner.Frame(photo))
 		}
 		leads[photo*len(features)+k] = lead(cells.Map, targets[photo])
 	})

@@ -64,7 +64,7 @@ func (s *Scorer) scoreEach(
 	ctx context.Context, programs []*lang.Program, withMetrics bool,
 ) (_ []Scores, _ []Metrics, err error) {
 	detects := func(p *lang.Program) bool { return detect.Check(p) == nil }
-	items := s.itemsOf(albumShape{withEmpty: slices.ContainsFunc(programs, detects)})
+	items := s.itemsOf(runnerShape{withEmpty: slices.ContainsFunc(programs, detects)})
 	measured := make([]measuredProgram, len(programs))
 	for k, p := range programs {
 		if measured[k].Stream, err = stream.Compile(p); err != nil {

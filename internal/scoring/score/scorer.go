@@ -28,8 +28,8 @@ type Scorer struct {
 
 	empty    []dataset.Item // the others
 	once     bool
-	album    *stream.Album
-	shape    albumShape
+	runner   *stream.Runner
+	shape    runnerShape
 	targets  []*focus.Target
 	cache    map[cacheKey]Scores
 	reserved *memory.Lease
@@ -37,7 +37,7 @@ type Scorer struct {
 	extraBands []string // nil until they are asked for
 }
 
-type albumShape struct {
+type runnerShape struct {
 	input     stream.Input
 	withEmpty bool // the photos with no target follow the others
 }
@@ -95,7 +95,7 @@ func Programs(ctx context.Context, set *dataset.Set, resources Resources, progra
 	return s.Score(ctx, All, programs...)
 }
 
-// Photos returns the items as an album takes them.
+// Photos returns the items as a runner takes them.
 func Photos(items []dataset.Item, bands stream.Bands) []stream.Photo {
 	var header imagefile.Header
 	if len(items) > 0 && items[0].Path != "" {
@@ -197,28 +197,30 @@ func (s *Scorer) scoreFinders(ctx context.Context, wanted Measures, programs []*
 	return scores, nil
 }
 
-// Album returns the photos with a target, in the form of an input. Asking for another lets go of what it holds.
-func (s *Scorer) Album(input stream.Input) *stream.Album { return s.albumOf(albumShape{input: input}) }
-
-// WholeAlbum is [Scorer.Album] with the photos that have no target too. It returns the items in its order.
-func (s *Scorer) WholeAlbum(input stream.Input) (*stream.Album, []dataset.Item) {
-	shape := albumShape{input, len(s.empty) > 0}
-	return s.albumOf(shape), s.itemsOf(shape)
+// Runner returns the photos with a target, in the form of an input. Asking for another lets go of what it holds.
+func (s *Scorer) Runner(input stream.Input) *stream.Runner {
+	return s.runnerOf(runnerShape{input: input})
 }
 
-func (s *Scorer) albumOf(shape albumShape) *stream.Album {
-	if s.album == nil || s.shape != shape {
-		if s.album != nil {
-			s.album.Release()
+// WholeRunner is [Scorer.Runner] with the photos that have no target too. It returns the items in its order.
+func (s *Scorer) WholeRunner(input stream.Input) (*stream.Runner, []dataset.Item) {
+	shape := runnerShape{input, len(s.empty) > 0}
+	return s.runnerOf(shape), s.itemsOf(shape)
+}
+
+func (s *Scorer) runnerOf(shape runnerShape) *stream.Runner {
+	if s.runner == nil || s.shape != shape {
+		if s.runner != nil {
+			s.runner.Release()
 		}
 		s.shape = shape
 		s.targets = make([]*focus.Target, len(s.Set.Items))
-		s.album = stream.NewAlbum(Photos(s.itemsOf(shape), s.Bands), shape.input, s.Memory, s.once)
+		s.runner = stream.NewRunner(Photos(s.itemsOf(shape), s.Bands), shape.input, s.Memory, s.once)
 	}
-	return s.album
+	return s.runner
 }
 
-func (s *Scorer) itemsOf(shape albumShape) []dataset.Item {
+func (s *Scorer) itemsOf(shape runnerShape) []dataset.Item {
 	if shape.withEmpty {
 		return slices.Concat(s.Items, s.empty)
 	}
@@ -227,19 +229,19 @@ func (s *Scorer) itemsOf(shape albumShape) []dataset.Item {
 
 // scoreAll scores programs of one input.
 func (s *Scorer) scoreAll(ctx context.Context, keys []cacheKey, roots map[cacheKey]*plan.Node) error {
-	shape := albumShape{keys[0].input, len(s.empty) > 0 && slices.ContainsFunc(keys, cacheKey.isCalibrated)}
-	if s.album != nil && s.shape.input == shape.input && s.shape.withEmpty {
-		shape = s.shape // the album at hand has all that is needed
+	shape := runnerShape{keys[0].input, len(s.empty) > 0 && slices.ContainsFunc(keys, cacheKey.isCalibrated)}
+	if s.runner != nil && s.shape.input == shape.input && s.shape.withEmpty {
+		shape = s.shape // the runner at hand has all that is needed
 	}
-	album, items := s.albumOf(shape), s.itemsOf(shape)
+	runner, items := s.runnerOf(shape), s.itemsOf(shape)
 	evaluators := make([]Evaluator, parallel.Workers())
 	nodes, records := make([]*plan.Node, len(keys)), make([]*record, len(keys))
 	for k, key := range keys {
 		nodes[k] = roots[key]
 		records[k] = s.newRecord(key, items)
 	}
-	err := album.Run(ctx, nodes, func(worker, photo, k int, cells plan.Value) {
-		frame := album.Frame(photo)
+	err := runner.Run(ctx, nodes, func(worker, photo, k int, cells plan.Value) {
+		frame := runner.Frame(photo)
 		if s.targets[photo] == nil {
 			s.targets[photo] = targetOf(items[photo], frame)
 		}

@@ -16,10 +16,10 @@ import (
 	"dorsal/ops/focus"
 )
 
-// An Album evaluates expressions over many photos at one working size. Within a budget it caches
+// A Runner evaluates expressions over many photos at one working size. Within a budget it caches
 // working images, and the cell maps that cost most to make; the rest it makes again,
 // with the same bits. It is not safe for concurrent use.
-type Album struct {
+type Runner struct {
 	photos  []Photo
 	input   Input
 	scratch []scratch // by worker
@@ -44,9 +44,9 @@ type cacheEntry struct {
 	lastRun int
 }
 
-// NewAlbum returns an album of photos in the form of an input. If it will run only once, it caches nothing.
-func NewAlbum(photos []Photo, input Input, budget *memory.Budget, once bool) *Album {
-	a := &Album{
+// NewRunner returns a runner of photos in the form of an input. If it will run only once, it caches nothing.
+func NewRunner(photos []Photo, input Input, budget *memory.Budget, once bool) *Runner {
+	r := &Runner{
 		photos:     photos,
 		input:      input,
 		scratch:    make([]scratch, parallel.Workers()),
@@ -59,61 +59,61 @@ func NewAlbum(photos []Photo, input Input, budget *memory.Budget, once bool) *Al
 	}
 	for i := range photos {
 		const leastCells, overhead = 128, 100
-		frame := a.Frame(i)
-		a.entryBytes += int64(4*max(frame.Columns()*frame.Rows(), leastCells) + overhead)
+		frame := r.Frame(i)
+		r.entryBytes += int64(4*max(frame.Columns()*frame.Rows(), leastCells) + overhead)
 	}
-	return a
+	return r
 }
 
-// Sibling returns an album of other photos, which are at their working size already.
-// It shares a's buffers, so the two must not run at once.
-func (a *Album) Sibling(photos []Photo) *Album {
-	sibling := NewAlbum(photos, Input{Size: lang.OwnSize}, a.budget, false)
-	sibling.scratch = a.scratch
+// Sibling returns a runner of other photos, which are at their working size already.
+// It shares r's buffers, so the two must not run at once.
+func (r *Runner) Sibling(photos []Photo) *Runner {
+	sibling := NewRunner(photos, Input{Size: lang.OwnSize}, r.budget, false)
+	sibling.scratch = r.scratch
 	return sibling
 }
 
 // Release empties the caches, and gives their room back to the budget.
-func (a *Album) Release() {
-	clear(a.images)
-	clear(a.cache)
-	a.imageLease.Release()
-	a.cacheLease.Release()
+func (r *Runner) Release() {
+	clear(r.images)
+	clear(r.cache)
+	r.imageLease.Release()
+	r.cacheLease.Release()
 }
 
 // Frame returns the working size of photo i.
-func (a *Album) Frame(i int) focus.Frame {
-	return a.photos[i].Frame(a.input.Size)
+func (r *Runner) Frame(i int) focus.Frame {
+	return r.photos[i].Frame(r.input.Size)
 }
 
 // Bytes returns the memory that all the working images would take.
-func (a *Album) Bytes() (total int64) {
-	for i := range a.photos {
-		total += a.bytes(i)
+func (r *Runner) Bytes() (total int64) {
+	for i := range r.photos {
+		total += r.bytes(i)
 	}
 	return total
 }
 
-func (a *Album) bytes(photo int) int64 {
-	frame := a.Frame(photo)
+func (r *Runner) bytes(photo int) int64 {
+	frame := r.Frame(photo)
 	bytes := ops.ImageBytes(image.Pt(frame.W, frame.H))
-	if a.photos[photo].Band != nil {
+	if r.photos[photo].Band != nil {
 		bytes *= 2 // room for its bands
 	}
 	const channelBytes = 6 // as levels, and as a map
-	return bytes + int64(channelBytes*a.photos[photo].Header.Extra*frame.W*frame.H)
+	return bytes + int64(channelBytes*r.photos[photo].Header.Extra*frame.W*frame.H)
 }
 
 // Photo returns photo i at the working size, from the cache while it is there. It must not be loaded during a run.
-func (a *Album) Photo(i int) Photo {
-	p := a.photos[i]
-	frame := a.Frame(i)
+func (r *Runner) Photo(i int) Photo {
+	p := r.photos[i]
+	frame := r.Frame(i)
 	p.Size = image.Pt(frame.W, frame.H)
 	p.Load = func() (*ops.Image, error) {
-		if cached := a.images[i].Image; cached != nil {
+		if cached := r.images[i].Image; cached != nil {
 			return cached, nil
 		}
-		v, err := a.photos[i].Working(a.input)
+		v, err := r.photos[i].Working(r.input)
 		return v.Image, err
 	}
 	return p
@@ -124,35 +124,35 @@ func (a *Album) Photo(i int) Photo {
 type Visitor func(worker, photo, root int, v plan.Value)
 
 // Run computes each root on each photo, a photo to a core.
-func (a *Album) Run(ctx context.Context, roots []*plan.Node, visit Visitor) error {
-	if len(roots) == 0 || len(a.photos) == 0 {
+func (r *Runner) Run(ctx context.Context, roots []*plan.Node, visit Visitor) error {
+	if len(roots) == 0 || len(r.photos) == 0 {
 		return nil
 	}
-	a.runs++
+	r.runs++
 	slots := []*plan.Node{plan.Photo()}
 	var hits []*cacheEntry
 	var misses []*plan.Node
 	for _, node := range plan.Entries(roots) {
-		entry := a.cache[node.Key()]
+		entry := r.cache[node.Key()]
 		if entry == nil {
 			misses = append(misses, node)
 			continue
 		}
-		entry.lastRun = a.runs
+		entry.lastRun = r.runs
 		slots = append(slots, node)
 		hits = append(hits, entry)
 	}
-	added := a.newEntries(len(misses))
+	added := r.newEntries(len(misses))
 	misses = misses[:len(added)]
 	batches := split(slices.Concat(roots, misses), slots, 0)
-	semaphore := a.budget.NewSemaphore()
+	semaphore := r.budget.NewSemaphore()
 	defer semaphore.Close()
-	err := parallel.For(ctx, len(a.photos), func(worker, photo int) error {
+	err := parallel.For(ctx, len(r.photos), func(worker, photo int) error {
 		values := make([]plan.Value, len(slots))
 		for k, entry := range hits {
 			values[1+k] = entry.maps[photo]
 		}
-		return a.runPhoto(ctx, semaphore, worker, photo, batches, values, func(root int, v plan.Value) {
+		return r.runPhoto(ctx, semaphore, worker, photo, batches, values, func(root int, v plan.Value) {
 			if root < len(roots) {
 				visit(worker, photo, root, v)
 			} else {
@@ -161,33 +161,33 @@ func (a *Album) Run(ctx context.Context, roots []*plan.Node, visit Visitor) erro
 		})
 	})
 	if err != nil {
-		a.cacheLease.Shrink(int64(len(added)) * a.entryBytes)
+		r.cacheLease.Shrink(int64(len(added)) * r.entryBytes)
 		return err
 	}
 	for k, entry := range added {
-		a.cache[misses[k].Key()] = entry
+		r.cache[misses[k].Key()] = entry
 	}
 	return nil
 }
 
 // newEntries returns as many of n entries as fit, evicting the least recently used.
-func (a *Album) newEntries(n int) (entries []*cacheEntry) {
-	if a.once || n == 0 {
+func (r *Runner) newEntries(n int) (entries []*cacheEntry) {
+	if r.once || n == 0 {
 		return nil
 	}
-	oldest := slices.SortedFunc(maps.Keys(a.cache), func(x, y plan.Key) int {
-		return cmp.Compare(a.cache[x].lastRun, a.cache[y].lastRun)
+	oldest := slices.SortedFunc(maps.Keys(r.cache), func(x, y plan.Key) int {
+		return cmp.Compare(r.cache[x].lastRun, r.cache[y].lastRun)
 	})
 	for len(entries) < n {
-		grew := len(a.cache)+len(entries) < maxCacheEntries && a.cacheLease.TryGrow(a.entryBytes)
+		grew := len(r.cache)+len(entries) < maxCacheEntries && r.cacheLease.TryGrow(r.entryBytes)
 		if !grew {
-			if len(oldest) == 0 || a.cache[oldest[0]].lastRun == a.runs {
+			if len(oldest) == 0 || r.cache[oldest[0]].lastRun == r.runs {
 				break
 			}
-			delete(a.cache, oldest[0])
+			delete(r.cache, oldest[0])
 			oldest = oldest[1:]
 		}
-		entries = append(entries, &cacheEntry{make([]plan.Value, len(a.photos)), a.runs})
+		entries = append(entries, &cacheEntry{make([]plan.Value, len(r.photos)), r.runs})
 	}
 	return entries
 }
@@ -211,24 +211,24 @@ func split(roots, slots []*plan.Node, first int) []batch {
 	return append(split(roots[:half], slots, first), split(roots[half:], slots, first+half)...)
 }
 
-func (a *Album) runPhoto(
+func (r *Runner) runPhoto(
 	ctx context.Context, semaphore *memory.Semaphore, worker, photo int,
 	batches []batch, slots []plan.Value, visit func(int, plan.Value),
 ) error {
-	frame := a.Frame(photo)
+	frame := r.Frame(photo)
 	slots[0].Grid = plan.Grid{Base: image.Pt(frame.W, frame.H), Level: 1}
-	s := &a.scratch[worker]
-	s.machine.Spread = photo >= len(a.photos)/len(a.scratch)*len(a.scratch) // the last few leave cores idle
+	s := &r.scratch[worker]
+	s.machine.Spread = photo >= len(r.photos)/len(r.scratch)*len(r.scratch) // the last few leave cores idle
 	if slices.ContainsFunc(batches, func(b batch) bool { return b.ReadsSlot(0) }) {
 		bytes := 16 * int64(frame.W) * int64(frame.H) // a few whole maps
-		if a.images[photo].Image == nil {
-			bytes += a.photos[photo].DecodingBytes()
+		if r.images[photo].Image == nil {
+			bytes += r.photos[photo].DecodingBytes()
 		}
 		if err := semaphore.Acquire(ctx, bytes); err != nil {
 			return err
 		}
 		defer semaphore.Release(bytes)
-		working, err := a.image(photo, &s.resizer)
+		working, err := r.image(photo, &s.resizer)
 		if err != nil {
 			return err
 		}
@@ -240,7 +240,7 @@ func (a *Album) runPhoto(
 			return context.Cause(ctx)
 		}
 		if err != nil {
-			return fmt.Errorf("%s: %w", a.photos[photo].Name, err)
+			return fmt.Errorf("%s: %w", r.photos[photo].Name, err)
 		}
 	}
 	return nil
@@ -248,17 +248,17 @@ func (a *Album) runPhoto(
 
 // image returns a working image, and caches it if there is room. Every run reads all
 // photos in turn, so evicting one for another would gain nothing.
-func (a *Album) image(photo int, resizer *ops.Resizer) (plan.Value, error) {
-	if a.images[photo].Image != nil {
-		return a.images[photo], nil
+func (r *Runner) image(photo int, resizer *ops.Resizer) (plan.Value, error) {
+	if r.images[photo].Image != nil {
+		return r.images[photo], nil
 	}
-	if a.once || !a.imageLease.TryGrow(a.bytes(photo)) {
-		return a.photos[photo].working(a.input, resizer)
+	if r.once || !r.imageLease.TryGrow(r.bytes(photo)) {
+		return r.photos[photo].working(r.input, resizer)
 	}
-	v, err := a.photos[photo].Working(a.input)
+	v, err := r.photos[photo].Working(r.input)
 	if err != nil {
-		a.imageLease.Shrink(a.bytes(photo))
+		r.imageLease.Shrink(r.bytes(photo))
 	}
-	a.images[photo] = v
+	r.images[photo] = v
 	return v, err
 }
