@@ -1,6 +1,8 @@
 package fit
 
 import (
+	"math"
+
 	"dorsal/internal/base/kernel"
 	"dorsal/internal/base/lists"
 )
@@ -27,8 +29,8 @@ func (c *Candidates) Slice(from, to int) *Candidates {
 func (c *Candidates) Feature(i int) []float32 { return c.values[i*c.cells:][:c.cells] }
 
 // Screen returns about how much each candidate would lower the objective, by Rao's score test: with no
-// fitting, and so for thousands at once. Robustness discounts a slope on which the photos disagree.
-func (f *Fitter) Screen(features [][]float32, fit Fit, candidates *Candidates, robustness float64) []float64 {
+// fitting, and so for thousands at once. It takes so many standard errors over the photos off each slope.
+func (f *Fitter) Screen(features [][]float32, fit Fit, candidates *Candidates, errors float64) []float64 {
 	d, photos := len(fit.Weights), len(f.Train)
 	tests := make([]scoreTest, candidates.count)
 	for c := range tests {
@@ -44,7 +46,7 @@ func (f *Fitter) Screen(features [][]float32, fit Fit, candidates *Candidates, r
 	}
 	gains := make([]float64, len(tests))
 	for c := range tests {
-		gains[c] = tests[c].gain(&fit.near, f.Ridge, robustness)
+		gains[c] = tests[c].gain(&fit.near, f.Ridge, errors)
 	}
 	return gains
 }
@@ -94,7 +96,7 @@ func (s *scoreTest) add(photo int, sums []float32, square float32, o *offsetRow)
 	s.slopes[photo] = float64(sums[len(s.cross)]) - float64(follows*o.slope)
 }
 
-func (s *scoreTest) gain(near *quadratic, ridge, robustness float64) float64 {
+func (s *scoreTest) gain(near *quadratic, ridge, errors float64) float64 {
 	explained := near.hessian.solve(s.cross) // the part of it that the model has already
 	slope := -dot(explained, near.gradient)
 	scatter := 0.0
@@ -103,5 +105,6 @@ func (s *scoreTest) gain(near *quadratic, ridge, robustness float64) float64 {
 		own -= dot(explained, near.offsets[t].gradient)
 		scatter += float64(own * own)
 	}
-	return slope * slope / (max(s.curvature-dot(explained, s.cross), 0) + ridge + float64(robustness*scatter)) / 2
+	slope = max(math.Abs(slope)-float64(errors*math.Sqrt(scatter)), 0)
+	return slope * slope / (max(s.curvature-dot(explained, s.cross), 0) + ridge) / 2
 }

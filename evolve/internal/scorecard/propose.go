@@ -76,7 +76,7 @@ func (t *trainer) screened(f fitted, proposals []proposal) (best []proposal) {
 		t.fill(candidates.Feature(i), p.rule)
 	}
 	nodes := countNodes(f.rules)
-	for i, gain := range t.Screen(f.columns, f.Fit, &candidates, 1) {
+	for i, gain := range t.Screen(f.columns, f.Fit, &candidates, standardErrors) {
 		added := countNodes(append(slices.Clip(f.rules), tried[i].rule)) - nodes
 		tried[i].gain = gain - float64(t.nodeCost*float64(added)*charged)
 	}

@@ -139,11 +139,13 @@ func (t *trainer) weakest(f fitted) (weakest int, least float64) {
 	return weakest, least
 }
 
+// standardErrors over the photos are taken off a gain, so that one which few photos carry counts for less.
+const standardErrors = 0.5
+
 // gain returns by how much one card is better than another, less the cost of its further nodes.
-// It takes off part of a standard error over the photos, so that a gain which few photos carry counts for little.
 func (t *trainer) gain(f, over fitted) float64 {
 	if len(over.rules) == 0 {
 		return f.Gain(over.Fit, 0) // anything is better than nothing
 	}
-	return f.Gain(over.Fit, 0.5) - float64(t.nodeCost*float64(countNodes(f.rules)-countNodes(over.rules)))
+	return f.Gain(over.Fit, standardErrors) - float64(t.nodeCost*float64(countNodes(f.rules)-countNodes(over.rules)))
 }
