@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"dorsal/eval/stream"
 	"dorsal/evolve/internal/scorecard"
 	"dorsal/internal/base/lists"
 	"dorsal/internal/data/dataset"
@@ -20,30 +21,34 @@ type scorecards struct {
 }
 
 func newScorecards(ctx context.Context, run Run) (*scorecards, error) {
-	r := run.Recipe
 	input, err := run.input(ctx)
 	if err != nil {
 		return nil, err
 	}
-	c := scorecard.Config{
-		Input: input, Seed: run.Seed, Name: run.Name, OnPixels: run.onPixels(),
-		Aim: aimOf(r.Fitness), Bands: run.Train.ExtraBands(), Uses: r.usesWithStart(),
-		Start: r.Start, Roles: run.roles(),
-		Trees: r.Population, MaxTerms: r.MaxTerms, MaxNodes: r.MaxNodes,
-	}
-	c.Train = run.Train
-	if !c.OnPixels {
-		c.Train, err = searchable(run.Train, input.Size)
-		if err != nil {
-			return nil, err
-		}
-	}
-	c.Sets, err = r.widenedSets()
+	c, err := run.scorecardConfig(input)
 	if err != nil {
 		return nil, err
 	}
 	search, err := scorecard.New(ctx, c)
 	return &scorecards{search, c.Train}, err
+}
+
+func (run Run) scorecardConfig(input stream.Input) (c scorecard.Config, err error) {
+	r := run.Recipe
+	c = scorecard.Config{
+		Train: run.Train, Input: input, Seed: run.Seed, Name: run.Name, OnPixels: run.onPixels(),
+		Aim: aimOf(r.Fitness), Bands: run.Train.ExtraBands(), Uses: r.usesWithStart(),
+		Start: r.Start, Roles: run.roles(),
+		Trees: r.Population, MaxTerms: r.MaxTerms, MaxNodes: r.MaxNodes,
+	}
+	if !c.OnPixels {
+		c.Train, err = searchable(run.Train, input.Size)
+		if err != nil {
+			return c, err
+		}
+	}
+	c.Sets, err = r.widenedSets()
+	return c, err
 }
 
 func aimOf(fitness string) scorecard.Aim {

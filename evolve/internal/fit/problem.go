@@ -7,6 +7,9 @@ package fit
 
 import (
 	"math"
+	"slices"
+
+	"dorsal/internal/base/lists"
 )
 
 // A Problem is the cells of some photos, one photo after another.
@@ -39,6 +42,29 @@ func (p *Problem) Append(photo Photo) {
 
 // Of returns a photo's part of a column that has a value for every cell.
 func (p *Photo) Of(column []float32) []float32 { return column[p.First:][:len(p.Background)] }
+
+// HasBackground reports whether any cell counts as background.
+func (p *Problem) HasBackground() bool {
+	return slices.ContainsFunc(p.Photos, func(photo Photo) bool { return lists.Sum(photo.Background) > 0 })
+}
+
+// Keeping returns a problem of single targets, with no weight on the cells that are not kept.
+// keeps takes a cell's photo, and its place in the whole problem.
+func (p *Problem) Keeping(keeps func(photo, cell int) bool) *Problem {
+	part := new(Problem)
+	for i, photo := range p.Photos {
+		photo.Background = slices.Clone(photo.Background)
+		photo.Target = slices.Clone(photo.Target)
+		for c := range photo.Background {
+			if !keeps(i, photo.First+c) {
+				photo.Background[c] = 0
+				photo.Target[c] = 0
+			}
+		}
+		part.Append(photo)
+	}
+	return part
+}
 
 // Imbalance returns the weight of all the background over that of all the objects.
 func (p *Problem) Imbalance() float64 {

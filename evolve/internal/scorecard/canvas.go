@@ -142,7 +142,10 @@ func loadCanvases(
 	ctx context.Context, c Config, style labelStyle, budget int,
 ) (canvases []*canvas, cut bool, err error) {
 	items := c.Train.Set.Items
-	photos := score.Photos(items, c.Train.Bands)
+	photos := c.Photos
+	if photos == nil {
+		photos = score.Photos(items, c.Train.Bands)
+	}
 	var windows []window
 	for i, item := range items {
 		frame := photos[i].Frame(c.Size)

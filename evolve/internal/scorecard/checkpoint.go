@@ -59,6 +59,16 @@ func (p progress) saved() SavedLearner {
 	return saved
 }
 
+// rules returns the learner's, which are yet to be measured.
+func (l SavedLearner) rules(known interner) (rules []rule) {
+	for _, factors := range l.Rules {
+		rules = append(rules, lists.Map(factors, func(f SavedFactor) factor {
+			return factor{known.of(f.Measurement.Node), f.From, f.To, f.Linear}
+		}))
+	}
+	return rules
+}
+
 var errOtherPhotos = errors.New("its formulas do not fit these photos")
 
 // restore gives the learners their saved progress.
@@ -75,11 +85,7 @@ func (s *stage) restore(ctx context.Context, saved []SavedLearner) error {
 		}
 		all[i].Model = l.Model
 		all[i].pool = lists.Map(l.Pool, intern)
-		for _, factors := range l.Rules {
-			all[i].rules = append(all[i].rules, lists.Map(factors, func(f SavedFactor) factor {
-				return factor{intern(f.Measurement), f.From, f.To, f.Linear}
-			}))
-		}
+		all[i].rules = l.rules(known)
 	}
 	if err := s.measure(ctx, known.all()); err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"dorsal/evolve/internal/fit"
 	"dorsal/internal/base/lists"
 	"dorsal/internal/formula"
 	"dorsal/lang"
@@ -19,7 +20,9 @@ func (o *outliner) Status() Status {
 	dice := 0.0
 	for g, l := range o.learners {
 		cards[g].card = l.card
-		dice += l.dice() / float64(len(cards))
+		var own overlap
+		own.add(l.Problem, l.logOdds(l.card))
+		dice += own.dice() / float64(len(cards))
 	}
 	return Status{
 		Generation: o.generation,
@@ -30,23 +33,24 @@ func (o *outliner) Status() Status {
 	}
 }
 
-func (l *learner) dice() float64 {
-	z := make([]float32, l.Cells)
-	l.Sum(z, lists.Map(l.rules, l.column), 0)
-	var both, wrong float64
-	for i := range l.Photos {
-		photo := &l.Photos[i]
-		for c, v := range photo.Of(z) {
-			if v > 0 {
-				both += float64(photo.Target[c])
-				wrong += float64(photo.Background[c])
+// An overlap is the weight of the points that a card rightly takes for targets, and of those that it has wrong.
+type overlap struct{ both, wrong float64 }
+
+func (v *overlap) add(problem *fit.Problem, logOdds []float32) {
+	for i := range problem.Photos {
+		photo := &problem.Photos[i]
+		for c, z := range photo.Of(logOdds) {
+			if z > 0 {
+				v.both += float64(photo.Target[c])
+				v.wrong += float64(photo.Background[c])
 			} else {
-				wrong += float64(photo.Target[c])
+				v.wrong += float64(photo.Target[c])
 			}
 		}
 	}
-	return 2 * both / max(float64(2*both)+wrong, 1e-30)
 }
+
+func (v overlap) dice() float64 { return 2 * v.both / max(float64(2*v.both)+v.wrong, 1e-30) }
 
 func (o *outliner) plainClasses() []lang.Class {
 	return lists.Map(o.style.classes, func(c classStyle) lang.Class { return c.Class })

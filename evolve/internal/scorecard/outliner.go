@@ -43,7 +43,8 @@ type finished struct {
 	worths []string
 }
 
-func newOutliner(ctx context.Context, c Config) (*outliner, error) {
+// newOutliner takes the breeder of an earlier search on the same photos, or nil.
+func newOutliner(ctx context.Context, c Config, b *breeder) (*outliner, error) {
 	o := &outliner{core: core{Config: c}, style: styleOf(c.Train.Set, c.Aim)}
 	for _, class := range o.style.classes {
 		o.goals = append(o.goals, goal{class: class.Name})
@@ -63,9 +64,34 @@ func newOutliner(ctx context.Context, c Config) (*outliner, error) {
 	for _, canvas := range o.canvases {
 		o.lease.Grow(int64(canvas.pixels() * 8 * len(o.goals)))
 	}
-	first, err := o.newStage(ctx, nil)
-	o.stage = first
-	return o, err
+	if err := o.begin(ctx, b); err != nil {
+		o.lease.Release()
+		return nil, err
+	}
+	return o, nil
+}
+
+// begin sets the first stage up.
+func (o *outliner) begin(ctx context.Context, b *breeder) (err error) {
+	o.stage, err = o.newStage(ctx, mass{target: 0.1, ground: 0.5, difficulty: 0.4})
+	if err != nil {
+		return err
+	}
+	if b == nil {
+		b, err = o.newBreeder(ctx, o.examples, 1)
+		if err != nil {
+			return err
+		}
+	}
+	o.breeder = new(*b)
+	o.breeder.context = o.context
+	if o.cut {
+		isWhole := func(name string) bool { return b.operator(name).WholePhoto }
+		o.breeder.trees.unary = slices.DeleteFunc(slices.Clone(b.trees.unary), isWhole)
+	}
+	known := interner{}
+	o.lendTrees(known)
+	return o.measure(ctx, known.all())
 }
 
 // load reads the canvases. Each goal holds maps of them all, so with many goals there are fewer.
@@ -148,7 +174,7 @@ func (o *outliner) nextStage(ctx context.Context) error {
 	}
 	before := o.progress()
 	o.drafts = append(o.drafts, cards)
-	next, err := o.newStage(ctx, before)
+	next, err := o.laterStage(ctx, before)
 	if err != nil {
 		o.drafts = o.drafts[:len(o.drafts)-1]
 		return err
@@ -183,8 +209,19 @@ func (o *outliner) pointsOf(ctx context.Context, cards []finished) ([][]ops.Map,
 	return points, err
 }
 
-// newStage draws the points of a stage, and gives it learners that begin where those before left off.
-func (o *outliner) newStage(ctx context.Context, before []progress) (*stage, error) {
+// laterStage returns one on the latest drafts, with learners that begin where those before left off.
+func (o *outliner) laterStage(ctx context.Context, before []progress) (*stage, error) {
+	s, err := o.newStage(ctx, mass{target: 0.05, ground: 0.15, difficulty: 0.8})
+	if err != nil {
+		return nil, err
+	}
+	known := interner{}
+	o.carryOver(s, before, known)
+	return s, s.measure(ctx, known.all())
+}
+
+// newStage draws the points of a stage, in the given shares, and gives it learners that have no rule.
+func (o *outliner) newStage(ctx context.Context, shares mass) (*stage, error) {
 	last := len(o.drafts) - 1
 	truths := make([][]truth, len(o.canvases))
 	err := parallel.For(ctx, len(truths), func(_, i int) error {
@@ -197,10 +234,6 @@ func (o *outliner) newStage(ctx context.Context, before []progress) (*stage, err
 	if err != nil {
 		return nil, err
 	}
-	shares := mass{target: 0.05, ground: 0.15, difficulty: 0.8}
-	if before == nil {
-		shares = mass{target: 0.1, ground: 0.5, difficulty: 0.4}
-	}
 	count := pointsPerGoal * float64(1+len(o.goals))
 	pixels, problems, err := drawPoints(ctx, evolve.Stream(o.Seed, -1-len(o.drafts), 0), truths, count, shares)
 	if err != nil {
@@ -209,22 +242,7 @@ func (o *outliner) newStage(ctx context.Context, before []progress) (*stage, err
 	s := &stage{examples: &examples{batches: o.newBatches(), layout: *problems[0], pixels: pixels}}
 	s.context = &lang.Program{Uses: o.Uses, Bands: slices.Clone(o.Bands)}
 	s.learners = lists.Map(problems, o.newLearner)
-	known := interner{}
-	if before == nil {
-		s.breeder, err = o.newBreeder(ctx, s.examples, 1)
-		if err != nil {
-			return nil, err
-		}
-		if o.cut {
-			s.breeder.trees.unary = slices.DeleteFunc(s.breeder.trees.unary, func(name string) bool {
-				return s.breeder.operator(name).WholePhoto
-			})
-		}
-		o.lendTrees(s, known)
-	} else {
-		o.carryOver(s, before, known)
-	}
-	return s, s.measure(ctx, known.all())
+	return s, nil
 }
 
 // newBatches parts the canvases into runs of about a megapixel, each of an even number so that two cores stay busy.
@@ -266,12 +284,12 @@ func (o *outliner) newLearner(problem *fit.Problem) *learner {
 }
 
 // lendTrees puts the trees of the programs to start from in each pool, if they measure only the photo.
-func (o *outliner) lendTrees(s *stage, known interner) {
+func (o *outliner) lendTrees(known interner) {
 	for _, p := range o.Start {
 		for _, tree := range p.Trees {
 			body := withoutNames(tree.Body, p)
 			if !mentionsDraft(body) && !lang.IsPixelTree(tree.Name) {
-				for _, l := range s.learners {
+				for _, l := range o.learners {
 					l.pool = toFront(l.pool, []*measurement{known.of(newView(body, 1))})
 				}
 			}

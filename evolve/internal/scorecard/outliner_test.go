@@ -106,9 +106,8 @@ func TestAnOutlinerPartsAndClassifies(t *testing.T) {
 	checkResumes(t, c, s)
 }
 
-func TestAnOutlinerLearnsFromStrokes(t *testing.T) {
-	t.Parallel()
-	items := cellsOf(1, 3)
+// strokesOf leaves the items labelled only on two rows of every twenty.
+func strokesOf(items []dataset.Item) []dataset.Item {
 	for i, item := range items {
 		painted := maskOf(item.Mask.Size(), func(_, y int) bool { return y%20 < 2 })
 		items[i].Ignore = painted.Complement()
@@ -122,6 +121,12 @@ func TestAnOutlinerLearnsFromStrokes(t *testing.T) {
 			}
 		}
 	}
+	return items
+}
+
+func TestAnOutlinerLearnsFromStrokes(t *testing.T) {
+	t.Parallel()
+	items := strokesOf(cellsOf(1, 3))
 	s := must(New(t.Context(), outlinerConfig(items)))
 	advance(t, s, 3)
 	if got := outlineScores(t, s, cellsOf(2, 6)); !(got.Dice >= 0.9) {

@@ -118,9 +118,20 @@ func refitFinder(ctx context.Context, c Config, p *lang.Program) (*lang.Program,
 	return fresh, nil
 }
 
-// refitOutliner fits the trees of the classes and of their cores. The drafts keep their weights.
 func refitOutliner(ctx context.Context, c Config, p *lang.Program) (*lang.Program, error) {
 	o := &outliner{core: core{Config: c}, style: styleOf(c.Train.Set, c.Aim)}
+	goals, err := o.goalsOf(p)
+	if err != nil {
+		return nil, err
+	}
+	if err := o.load(ctx, len(goals)); err != nil {
+		return nil, err
+	}
+	return o.refitted(ctx, p, goals)
+}
+
+// goalsOf returns the goal of each of a program's trees that gives a class or its cores.
+func (o *outliner) goalsOf(p *lang.Program) (map[string]goal, error) {
 	goals := map[string]goal{}
 	for _, tree := range p.Outputs() {
 		if !slices.ContainsFunc(o.style.classes, func(c classStyle) bool { return c.Name == tree.Class.Name }) {
@@ -133,9 +144,11 @@ func refitOutliner(ctx context.Context, c Config, p *lang.Program) (*lang.Progra
 			goals[tree.Class.Cores] = goal{tree.Class.Name, true}
 		}
 	}
-	if err := o.load(ctx, len(goals)); err != nil {
-		return nil, err
-	}
+	return goals, nil
+}
+
+// refitted fits the trees that have goals. The drafts keep their weights, and the search its state.
+func (o outliner) refitted(ctx context.Context, p *lang.Program, goals map[string]goal) (*lang.Program, error) {
 	o.stage = &stage{examples: &examples{batches: o.newBatches(), pixels: []pixel{}}}
 	worths := map[string][]string{}
 	for _, tree := range p.Trees {

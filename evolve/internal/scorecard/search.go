@@ -29,6 +29,8 @@ const (
 // A Config describes a search.
 type Config struct {
 	Train *score.Scorer
+	// Photos are those of Train's set, for a caller that keeps them in memory. An outliner reads them if they are given.
+	Photos []stream.Photo
 	stream.Input
 	Seed     uint64
 	Aim      Aim
@@ -85,7 +87,7 @@ type Result struct {
 // New prepares a search.
 func New(ctx context.Context, c Config) (Search, error) {
 	if c.Aim == Outline || c.OnPixels {
-		return newOutliner(ctx, c)
+		return newOutliner(ctx, c, nil)
 	}
 	return newFinder(ctx, c)
 }

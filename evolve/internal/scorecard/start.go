@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"dorsal/evolve/internal/fit"
@@ -15,16 +16,12 @@ import (
 )
 
 // rulesOf returns the terms of a finder or a model as rules, which are yet to be measured.
-// A product of ramps keeps them, and any other term is one linear factor.
 func (c Config) rulesOf(p *lang.Program) (rules []rule, err error) {
 	if p.IsOutliner() {
 		return nil, errors.New("it is an outliner, and this run breeds a finder")
 	}
 	for _, term := range formula.Read(p, p.Body).Terms {
-		r := rampsOf(term, p)
-		if r == nil {
-			r = linearRule(withViewsOf(term.Value(), p))
-		}
+		r := ruleOf(term, p, func(n *lang.Node) *lang.Node { return withViewsOf(n, p) })
 		if err := c.finderOf(card{rules: []rule{r}, Model: fit.Model{Weights: []float64{0, 1}}}).Check(); err != nil {
 			return nil, fmt.Errorf("the run's sets do not allow all of %s", term.Value())
 		}
@@ -37,19 +34,24 @@ func linearRule(n *lang.Node) rule {
 	return rule{{measurement: newMeasurement(n), to: 1, linear: true}}
 }
 
-// rampsOf returns nil unless every factor of a term is a ramp with its ends written out.
-func rampsOf(term formula.Term, p *lang.Program) (r rule) {
+// ruleOf returns a term as a rule. A product of ramps with their ends written out keeps them,
+// and any other term is one linear factor. view turns a part of the term into a measurement.
+func ruleOf(term formula.Term, p *lang.Program, view func(*lang.Node) *lang.Node) (r rule) {
 	for _, n := range term.Factors {
-		if n.Head() != "ramp" || p.Uses.Find("ramp") != nil || p.Sets == nil {
-			return nil
+		if !isPlainRamp(n, p) {
+			return linearRule(view(term.Value()))
 		}
-		from, to := n.Items[2], n.Items[3]
-		if from.Kind != lang.NumberNode || to.Kind != lang.NumberNode || from.Number == to.Number {
-			return nil
-		}
-		r = append(r, factor{measurement: newMeasurement(withViewsOf(n.Items[1], p)), from: from.Number, to: to.Number})
+		r = append(r, factor{measurement: newMeasurement(view(n.Items[1])), from: n.Items[2].Number, to: n.Items[3].Number})
 	}
 	return r
+}
+
+func isPlainRamp(n *lang.Node, p *lang.Program) bool {
+	if n.Head() != "ramp" || p.Uses.Find("ramp") != nil || p.Sets == nil {
+		return false
+	}
+	from, to := n.Items[2], n.Items[3]
+	return from.Kind == lang.NumberNode && to.Kind == lang.NumberNode && from.Number != to.Number
 }
 
 // withViewsOf returns an expression of a program's formula with a view in place
@@ -84,20 +86,35 @@ func withoutNames(n *lang.Node, p *lang.Program) *lang.Node {
 	})
 }
 
-// measured returns those of some rules that vary, with their values. Each linear factor is
-// scaled to about the spread of a ramp, so that one penalty on the weights suits both.
-func (s *stage) measured(ctx context.Context, rules []rule) (varying []rule, err error) {
-	const deviations = 4
+// measured returns those of some rules that vary, with their values.
+func (s *stage) measured(ctx context.Context, rules []rule) ([]rule, error) {
+	sums, err := s.measuredAll(ctx, [][]rule{rules})
+	if err != nil {
+		return nil, err
+	}
+	return sums[0], nil
+}
+
+// measuredAll is [stage.measured] for the rules of several sums, in one pass over the photos.
+func (s *stage) measuredAll(ctx context.Context, sums [][]rule) ([][]rule, error) {
 	known := interner{}
-	rules = lists.Map(rules, func(r rule) rule {
-		return lists.Map(r, func(f factor) factor {
-			f.measurement = known.of(f.Node)
-			return f
-		})
+	intern := func(f factor) factor {
+		f.measurement = known.of(f.Node)
+		return f
+	}
+	sums = lists.Map(sums, func(rules []rule) []rule {
+		return lists.Map(rules, func(r rule) rule { return lists.Map(r, intern) })
 	})
 	if err := s.measure(ctx, known.all()); err != nil {
 		return nil, err
 	}
+	return lists.Map(sums, s.varying), nil
+}
+
+// varying returns the rules whose measurements all vary. Each linear factor is scaled
+// to about the spread of a ramp, so that one penalty on the weights suits both.
+func (s *stage) varying(rules []rule) (varying []rule) {
+	const deviations = 4
 	for _, r := range rules {
 		if slices.ContainsFunc(r, func(f factor) bool { return !f.varies() }) {
 			continue
@@ -109,7 +126,20 @@ func (s *stage) measured(ctx context.Context, rules []rule) (varying []rule, err
 		}
 		varying = append(varying, r)
 	}
-	return varying, nil
+	return varying
+}
+
+// resume gives a learner that has no rule some that are measured, with weights that suit them.
+func (l *learner) resume(rng *rand.Rand, rules []rule) {
+	const points = 10_000
+	l.rules = rules
+	for range rules {
+		l.Model = l.With()
+	}
+	for range 2 { // the second sample is drawn where the first fit is wrong
+		l.card = l.subsample(rng, func(int) bool { return true }, points).fit(l.card, 8).card()
+	}
+	l.pool = toFront(l.pool, measurementsOf(rules))
 }
 
 // adopt gives each learner the rules that a user chose, as far as they earn a place.
