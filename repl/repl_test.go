@@ -133,7 +133,7 @@ func TestTour(t *testing.T) {
 		r.mustRun(entry)
 		if path, ok := r.ValueOf(&lang.Definition{Name: lastValue}).(builtin.Path); ok {
 			first := path.Fixations[0]
-			can := sample.Scene(1).Mask.Map()
+			can := sample.Scene(1).Mask.Map() // it stands in the same place in both kinds of scene
 			if can.Pix[int(first.Y)*can.W+int(first.X)] == 0 {
 				t.Errorf("%s does not look at the can first", entry)
 			}

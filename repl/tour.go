@@ -24,13 +24,20 @@ func stops() []stop {
 		{"def names a value.", "(def striped (stripes (* I_m I_y)))"},
 		{"attend shows where a map draws attention, in order.", "(attend striped :n 3)"},
 		{"A program does the same for any image. The paper's are built in; " +
-			"this one was evolved to find a warning triangle.", "ADS_T26"},
-		{"explain draws each of its steps.", "(explain ADS_T26)"},
-		{`evolve breeds a program from labelled photos: (dataset "folder") reads yours. This run is very short.`,
-			"(def best (evolve (scenes 6) :recipe paper :generations 3))"},
+			"this one was evolved to find a red can. Its EVO trees make maps of the image, and its EFI joins them.",
+			"ADS_C14"},
+		{"In the paper's photos, colour alone gives the can away. " +
+			"So it does on these shelves, where only the can is red, and the first look finds it.",
+			"(attend ADS_C14 (sample 1 :reds one) :n 1)"},
+		{"On the usual shelves it looks elsewhere first. explain draws its steps, and shows why: " +
+			"it knows only magenta, and other red things have more of that than a can with white stripes.",
+			"(explain ADS_C14)"},
+		{`So a program must suit its photos, and evolve breeds one from labelled ones: ` +
+			`(dataset "folder") reads yours. This run is very short.`,
+			"(def best (evolve (scenes 6) :generations 3))"},
 		{`score tries programs on scenes that they have not seen. ` +
 			`From here: (save best "best.dorsal") keeps yours, and help lists everything.`,
-			"(score (list best ADS_T26) (scenes 6 :seed 101))"},
+			"(score (list best ADS_C14) (scenes 6 :seed 101))"},
 	}
 }
 

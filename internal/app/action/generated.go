@@ -14,9 +14,27 @@ import (
 	"dorsal/ops"
 )
 
-// SamplePhoto returns a generated scene.
-func SamplePhoto(seed uint64) stream.Photo {
-	scene := sample.Scene(seed)
+// A SceneKind is a kind of generated shelves, each of which holds one red can. It begins the names of their photos.
+type SceneKind string
+
+const (
+	ManyReds SceneKind = "scene"   // other things are as red as the can
+	OneRed   SceneKind = "one-red" // only the can is red, as in the paper's photos
+)
+
+func (k SceneKind) layOut(seed uint64) sample.Picture {
+	if k == OneRed {
+		return sample.OneRedScene(seed)
+	}
+	return sample.Scene(seed)
+}
+
+// SamplePhoto returns a generated scene of the usual kind.
+func SamplePhoto(seed uint64) stream.Photo { return ManyReds.Photo(seed) }
+
+// Photo returns a generated scene.
+func (k SceneKind) Photo(seed uint64) stream.Photo {
+	scene := k.layOut(seed)
 	return stream.Photo{
 		Name: "sample",
 		Size: image.Pt(scene.Mask.W, scene.Mask.H),
@@ -28,7 +46,7 @@ func SamplePhoto(seed uint64) stream.Photo {
 func Sample() *dataset.Set {
 	items := make([]dataset.Item, 40)
 	for i := range items {
-		items[i] = sceneItem(uint64(1 + i))
+		items[i] = ManyReds.item(uint64(1 + i))
 		items[i].Split = dataset.Test
 		if i < 16 {
 			items[i].Split = dataset.Train
@@ -38,16 +56,20 @@ func Sample() *dataset.Set {
 }
 
 // Scenes returns generated scenes, from one seed up.
-func Scenes(ctx context.Context, count int, seed uint64) (*dataset.Set, error) {
+func Scenes(ctx context.Context, kind SceneKind, count int, seed uint64) (*dataset.Set, error) {
 	items := make([]dataset.Item, count)
 	err := parallel.For(ctx, count, func(_, i int) error {
-		items[i] = sceneItem(seed + uint64(i))
+		items[i] = kind.item(seed + uint64(i))
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	return dataset.New(fmt.Sprintf("(scenes %d :seed %d)", count, seed), "generated", items), nil
+	option := ""
+	if kind == OneRed {
+		option = " :reds one"
+	}
+	return dataset.New(fmt.Sprintf("(scenes %d :seed %d%s)", count, seed, option), "generated", items), nil
 }
 
 // Popouts returns so many generated pictures of each kind, from one seed up.
@@ -66,10 +88,10 @@ func Popouts(ctx context.Context, kinds []string, count int, seed uint64) (*data
 	return dataset.New("popout", "generated", items), nil
 }
 
-// sceneItem keeps only the mask, and lays the scene out again to paint it, so that a large set stays small.
-func sceneItem(seed uint64) dataset.Item {
-	paint := func() *ops.Image { return sample.Scene(seed).Paint() }
-	return dataset.Generated(fmt.Sprintf("scene-%05d", seed), sample.Scene(seed).Mask, paint)
+// item keeps only the mask, and lays the scene out again to paint it, so that a large set stays small.
+func (k SceneKind) item(seed uint64) dataset.Item {
+	paint := func() *ops.Image { return k.layOut(seed).Paint() }
+	return dataset.Generated(fmt.Sprintf("%s-%05d", k, seed), k.layOut(seed).Mask, paint)
 }
 
 func popoutItem(kind string, seed uint64) (dataset.Item, error) {
@@ -91,8 +113,8 @@ func regenerate(name string) (dataset.Item, error) {
 	if cut < 0 || err != nil {
 		return dataset.Item{}, fmt.Errorf("%s has no file, and is not a generated photo", name)
 	}
-	if name[:cut] == "scene" {
-		return sceneItem(seed), nil
+	if kind := SceneKind(name[:cut]); kind == ManyReds || kind == OneRed {
+		return kind.item(seed), nil
 	}
 	return popoutItem(name[:cut], seed)
 }

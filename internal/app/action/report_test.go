@@ -17,7 +17,7 @@ import (
 
 func TestReportOfOneRun(t *testing.T) {
 	scenes := func(seeds ...uint64) Data {
-		return Data{Set: dataset.New("scenes", "generated", lists.Map(seeds, sceneItem))}
+		return Data{Set: dataset.New("scenes", "generated", lists.Map(seeds, ManyReds.item))}
 	}
 	for want, test := range map[string]*Data{"and tested on 1": new(scenes(9)), "There were no test photos": nil} {
 		file := filepath.Join(t.TempDir(), "run.html")
@@ -46,7 +46,7 @@ func TestGeneratedPhotosFollowFromTheirNames(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range append(set.Items, sceneItem(123456)) {
+	for _, want := range append(set.Items, ManyReds.item(123456), OneRed.item(7)) {
 		got, err := regenerate(want.Name)
 		if err != nil || got.Name != want.Name || !reflect.DeepEqual(got.Mask, want.Mask) {
 			t.Errorf("%s came back as %s (%v)", want.Name, got.Name, err)

@@ -88,8 +88,9 @@ func scenes(p *eval.Params) eval.Run {
 	var seed uint64
 	p.Int(&count, lang.Arg("count").Count(1, 100_000).Or(lang.Num(20)))
 	p.Uint64(&seed, lang.Seed())
+	kind := declareReds(p)
 	return func(ctx context.Context) (eval.Value, error) {
-		set, err := action.Scenes(ctx, count, seed)
+		set, err := action.Scenes(ctx, *kind, count, seed)
 		return Dataset{set}, err
 	}
 }

@@ -18,7 +18,8 @@ func imageBuiltins(s *Session) []eval.Builtin {
 		define("image", lang.ImageType, s.with(readImage),
 			"The image in a file, or else the one in use.", "(image :size 320)"),
 		define("sample", lang.ImageType, sampleImage,
-			"A generated scene: shelves that hold one red can.", "(sample 7)"),
+			"A generated scene: shelves that hold one red can, among other red things or alone in its colour.",
+			"(sample 7 :reds one)"),
 		define("images", lang.ImageType.List(), s.with(images),
 			"The images of a folder or a dataset. Each is read when it is wanted, "+
 				"and refused if its file has changed by then.", "(images (scenes 3))"),
@@ -107,10 +108,20 @@ func use(s *Session, p *eval.Params) eval.Run {
 	}
 }
 
+// declareReds declares the option that chooses a kind of generated scene.
+func declareReds(p *eval.Params) *action.SceneKind {
+	kinds := map[eval.Value]action.SceneKind{eval.String("many"): action.ManyReds, eval.String("one"): action.OneRed}
+	kind := new(action.SceneKind)
+	option := lang.Option("reds", "whether other things are red too, or only the can, as in the paper's photos")
+	p.Func(option.OneOf("many", "one").Or(lang.Str("many")), func(v eval.Value) { *kind = kinds[v] })
+	return kind
+}
+
 func sampleImage(p *eval.Params) eval.Run {
 	var seed uint64
 	p.Uint64(&seed, lang.Arg("seed").Count(0, lang.MaxSeed).Or(lang.Num(1)))
-	return func(context.Context) (eval.Value, error) { return imageValue(action.SamplePhoto(seed)), nil }
+	kind := declareReds(p)
+	return func(context.Context) (eval.Value, error) { return imageValue(kind.Photo(seed)), nil }
 }
 
 func images(s *Session, p *eval.Params) eval.Run {

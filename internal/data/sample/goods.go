@@ -11,6 +11,15 @@ type part struct {
 	paint paint
 }
 
+// recoloured returns the good with a change to each of its colours.
+func (g good) recoloured(change func(rgb) rgb) good {
+	parts := make([]part, len(g.parts))
+	for i, old := range g.parts {
+		parts[i] = part{old.shape, func(p point) rgb { return change(old.paint(p)) }}
+	}
+	return good{g.reach, parts}
+}
+
 // clutter returns anything but a red can.
 func (r *room) clutter() good {
 	if r.oneIn(4) {

@@ -22,6 +22,13 @@ func (c rgb) towards(d rgb, t float32) rgb {
 	return rgb{mix(c.r, d.r, t), mix(c.g, d.g, t), mix(c.b, d.b, t)}
 }
 
+// withGreen returns c with nearly as much green as red or blue.
+// Reds become yellows, blues become cyans, and purples become greys.
+func (c rgb) withGreen() rgb {
+	c.g = larger(c.g, float32(0.8*larger(c.r, c.b)))
+	return c
+}
+
 // A paint gives each point of a shape its colour.
 //
 // Makers of paints and shapes are marked noinline because the compiler inlines

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,8 +13,11 @@ import (
 
 func picture(t testing.TB, kind string, seed uint64) Picture {
 	t.Helper()
-	if kind == "scene" {
+	switch kind {
+	case "scene":
 		return Scene(seed)
+	case "one red":
+		return OneRedScene(seed)
 	}
 	p, err := Popout(kind, seed)
 	if err != nil {
@@ -48,11 +52,12 @@ func TestSameBitsEverywhere(t *testing.T) {
 		"kanizsa":     0x0e1f5845,
 		"text":        0x78facf17,
 		"scene":       0x1c718a46,
+		"one red":     0xe61f73ca,
 	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for _, workers := range []int{1, 3} {
 		runtime.GOMAXPROCS(workers)
-		for _, kind := range append(PopoutKinds(), "scene") {
+		for _, kind := range append(PopoutKinds(), "scene", "one red") {
 			if got := checksum(t, picture(t, kind, 1)); got != want[kind] {
 				t.Errorf("with %d workers, the checksum of %q: %#08x, want %#08x", workers, kind, got, want[kind])
 			}
@@ -81,17 +86,34 @@ func TestEveryPictureHasAWholeTarget(t *testing.T) {
 	}
 }
 
+// redPixels counts those off the target, and those on it.
+func redPixels(p Picture) (red [2]int) {
+	im := p.Paint()
+	for i, on := range p.Mask.Map().Pix {
+		if im.R[i]/3 > max(im.G[i], im.B[i]) {
+			red[int(on)]++
+		}
+	}
+	return red
+}
+
+func TestWithOneRedTheSameCanIsAlone(t *testing.T) {
+	for seed := range uint64(6) {
+		p := OneRedScene(seed)
+		if !slices.Equal(p.Mask.Runs, Scene(seed).Mask.Runs) {
+			t.Errorf("scene %d: the can has moved", seed)
+		}
+		red := redPixels(p)
+		if area := p.Mask.Area(); red[1] < area/3 || red[0] > 0 {
+			t.Errorf("scene %d: %d red pixels on a can of %d, and %d elsewhere", seed, red[1], area, red[0])
+		}
+	}
+}
+
 func TestTheCanIsRedButNotAlone(t *testing.T) {
 	for seed := range uint64(6) {
 		p := Scene(seed)
-		im := p.Paint()
-		target := p.Mask.Map()
-		var red [2]int // off and on the target
-		for i, on := range target.Pix {
-			if im.R[i]/3 > max(im.G[i], im.B[i]) {
-				red[int(on)]++
-			}
-		}
+		red := redPixels(p)
 		if area := p.Mask.Area(); red[1] < area/3 || red[0] < red[1] {
 			t.Errorf("scene %d: %d red pixels on a can of %d, and %d elsewhere", seed, red[1], area, red[0])
 		}

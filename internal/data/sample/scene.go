@@ -3,8 +3,15 @@ package sample
 // Scene returns shelves of groceries, on which the target is the one red can.
 // Other things are as red, and other cans bear the same stripes, so it takes
 // both colour and form to find it.
-func Scene(seed uint64) Picture {
+func Scene(seed uint64) Picture { return shelvesOf(seed, nil) }
+
+// OneRedScene returns the same shelves as [Scene], with every other thing recoloured so that only the can is red.
+// That is the paper's kind of scene, in which colour alone gives the target away.
+func OneRedScene(seed uint64) Picture { return shelvesOf(seed, rgb.withGreen) }
+
+func shelvesOf(seed uint64, recolour func(rgb) rgb) Picture {
 	r := newRoom(seed)
+	r.recolour = recolour
 	shelves := r.shelves()
 	chosen := r.below(len(shelves))
 	for i, y := range shelves {
@@ -21,6 +28,8 @@ type room struct {
 	zoom   float32 // pixels to a unit of the goods' drawings
 	side   float32 // where the light comes from: -1 is the left, 1 the right
 	timber rgb
+
+	recolour func(rgb) rgb // applies to all goods but the target; nil for none
 }
 
 // newRoom returns a bare wall in some light.
@@ -68,6 +77,8 @@ func (r *room) stock(y float32, withTarget bool) {
 		if isTarget {
 			thing = r.stripedCan(r.red())
 			withTarget = false
+		} else if r.recolour != nil {
+			thing = thing.recoloured(r.recolour)
 		}
 		scale := float32(r.zoom * r.between(0.92, 1.1))
 		reach := float32(thing.reach * scale)
