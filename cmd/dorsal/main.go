@@ -45,7 +45,7 @@ func run(args []string) int {
 		a.Columns = stderrColumns
 	}
 	root := a.rootCommand()
-	root.SetArgs(args)
+	root.SetArgs(flagsFirst(root, args))
 	command, err := root.ExecuteContextC(context.Background())
 	_, isUsage := errors.AsType[usageError](err)
 	status, isExit := errors.AsType[builtin.Exit](err)
