@@ -27,7 +27,7 @@ func slurmLog(run string) string { return logFolder + "/run-" + run + ".log" }
 type Slurm struct {
 	Program string   // the path of dorsal
 	Memory  int64    // each task's budget, in bytes
-	Options []string // for sbatch; each becomes an #SBATCH line
+	Options []string // for sbatch; each becomes an #SBATCH line, but --array=%N limits the tasks that run at once
 }
 
 // A Submission is the scripts for some tasks and the report.
@@ -50,7 +50,8 @@ func (c Slurm) Plan(s *Study, tasks []Task) (sub Submission, err error) {
 	if len(tasks) > 0 {
 		numbers := lists.Map(tasks, func(t Task) int { return t.Number })
 		slices.Sort(numbers)
-		array := "--array=" + ranges(slices.Compact(numbers))
+		_, limit := c.splitOptions()
+		array := "--array=" + ranges(slices.Compact(numbers)) + limit
 		sub.Runs = c.script(sub.folder, "worker", " "+taskNumber, slurmLog("%a"), array)
 	}
 	return sub, nil
@@ -60,9 +61,26 @@ var (
 	// temporaryBinary matches where "go run" builds a program, and where Go's build cache keeps one.
 	temporaryBinary = regexp.MustCompile(`/(go-build\d+/b\d+/exe|[0-9a-f]{2}/[0-9a-f]{64}-d)/[^/]+$`)
 	reservedOption  = regexp.MustCompile(`(^|\s)(-[aD]|--(array|chdir|wrap)\b)`)
+	// arrayLimit matches an array of no tasks, with only the most that may run at once.
+	arrayLimit = regexp.MustCompile(`(?:^| +)(?:-a *|--array(?:=| +))(%[1-9]\d*)( |$)`)
 	// jobNumber allows for a site's wrapper that prints more, and for a federation's ";cluster".
 	jobNumber = regexp.MustCompile(`(?m)^(\d+)(;.*)?$`)
 )
+
+// splitOptions returns the options that go to sbatch as they are, and the array's limit, such as "%4", if any.
+func (c Slurm) splitOptions() (options []string, limit string) {
+	for _, option := range c.Options {
+		if found := arrayLimit.FindStringSubmatch(option); found != nil {
+			limit = found[1]
+			option = strings.Trim(arrayLimit.ReplaceAllString(option, "$2"), " ")
+			if option == "" {
+				continue
+			}
+		}
+		options = append(options, option)
+	}
+	return options, limit
+}
 
 // Check reports a program that may be gone when the jobs start, or an option that cannot be passed on.
 func (c Slurm) Check() error {
@@ -70,14 +88,15 @@ func (c Slurm) Check() error {
 		return fmt.Errorf("this dorsal is a temporary file of \"go run\", which may be gone when the jobs start: %s; "+
 			"run \"go build ./cmd/dorsal\", put the program where the nodes see it, and submit with that", c.Program)
 	}
-	for _, option := range c.Options {
+	options, _ := c.splitOptions()
+	for _, option := range options {
 		switch {
 		case !strings.HasPrefix(option, "-") || strings.ContainsFunc(option, unicode.IsControl):
 			return fmt.Errorf("an option for sbatch is one line that begins with -, such as --partition=short, not %q",
 				option)
 		case reservedOption.MatchString(option):
-			return fmt.Errorf("%q cannot be passed to sbatch: dorsal sets the array, the folder and the command",
-				option)
+			return fmt.Errorf("%q cannot be passed to sbatch: dorsal sets the array, the folder and the command; "+
+				"to have at most 4 tasks run at once, pass --array=%%4", option)
 		}
 	}
 	return nil
@@ -92,9 +111,10 @@ func (c Slurm) script(folder, command, arguments, log string, options ...string)
 		log = "/dev/null"
 	}
 	common := []string{"--job-name=dorsal-" + command, "--output=" + log, "--open-mode=append", "--requeue"}
+	passed, _ := c.splitOptions()
 	var script strings.Builder
 	script.WriteString("#!/bin/sh\n")
-	for _, option := range slices.Concat(common, options, c.Options) {
+	for _, option := range slices.Concat(common, options, passed) {
 		fmt.Fprintf(&script, "#SBATCH %s\n", option)
 	}
 	fmt.Fprintf(&script, "exec %s %s %s%s", quote(c.Program), command, quote(folder), arguments)

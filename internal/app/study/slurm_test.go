@@ -35,9 +35,26 @@ func TestSbatchOptions(t *testing.T) {
 	for option, passes := range map[string]bool{
 		"--time=5 -p short": true, "--account=x-array": true, "-A lab": true,
 		"short": false, "--time=5\necho": false, "--array=1-3": false, "-c 2 -a1": false, "--chdir=/": false,
+		"--array=%4": true, "--array=1-9%4": false, "--array=%0": false, "--array=%4x": false, "-a%4 -D /": false,
 	} {
 		if err := (Slurm{Options: []string{option}}).Check(); (err == nil) != passes {
 			t.Errorf("%q: got %v", option, err)
+		}
+	}
+}
+
+func TestALimitJoinsTheArrayOfRuns(t *testing.T) {
+	for _, options := range [][]string{
+		{"--time=5 -c 2", "--array=%4"},
+		{"--time=5 --array %4 -c 2"},
+		{"-a%4 --time=5 -c 2"},
+	} {
+		scripts := must(Slurm{Options: options}.Plan(&Study{Folder: "study"}, []Task{{"a", 1}, {"a", 2}}))
+		if !strings.Contains(scripts.Runs, "#SBATCH --array=1-2%4\n#SBATCH --time=5 -c 2\nexec") {
+			t.Errorf("%q gave the runs\n%s", options, scripts.Runs)
+		}
+		if !strings.Contains(scripts.Report, "#SBATCH --requeue\n#SBATCH --time=5 -c 2\nexec") {
+			t.Errorf("%q gave the report\n%s", options, scripts.Report)
 		}
 	}
 }
