@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	imagedraw "image/draw"
+	"math"
 	"math/rand/v2"
 	"regexp"
 	"strings"
@@ -56,7 +58,9 @@ func decode(t *testing.T, payload string) image.Image {
 }
 
 func samePixels(got image.Image, want *image.RGBA) bool {
-	return got.Bounds() == want.Rect && bytes.Equal(draw.Scale(got, want.Rect.Size()).Pix, want.Pix)
+	pixels := image.NewRGBA(got.Bounds())
+	imagedraw.Draw(pixels, pixels.Rect, got, image.Point{}, imagedraw.Src)
+	return pixels.Rect == want.Rect && bytes.Equal(pixels.Pix, want.Pix)
 }
 
 func TestPlainTextShowsNothing(t *testing.T) {
@@ -67,14 +71,16 @@ func TestPlainTextShowsNothing(t *testing.T) {
 
 func TestKitty(t *testing.T) {
 	cells := draw.Map(noisyMap(40, 30))
+	strip := image.NewRGBA(image.Rect(0, 0, 700, 18)) // transparent below its first row
+	copy(strip.Pix, noise(700, 1).Pix)
 	tests := []struct {
 		picture, want *image.RGBA
 		size          string
 	}{
-		{noise(300, 200), noise(300, 200), "c=0,r=12"},
-		{noise(700, 1), noise(700, 1), "c=79,r=0"},
-		{cells, draw.Scale(cells, image.Pt(320, 240)), "c=0,r=12"},
-		{noise(640, 480), draw.Scale(noise(640, 480), image.Pt(320, 240)), "c=0,r=12"},
+		{noise(300, 200), noise(300, 200), "c=36,r=12"},
+		{noise(700, 1), strip, "c=79,r=1"},
+		{cells, draw.Scale(cells, image.Pt(320, 240)), "c=32,r=12"},
+		{noise(640, 480), draw.Scale(noise(640, 480), image.Pt(320, 240)), "c=32,r=12"},
 	}
 	sequence := regexp.MustCompile("\x1b_G([^;]*);([^\x1b]*)\x1b\\\\")
 	for _, test := range tests {
@@ -92,6 +98,20 @@ func TestKitty(t *testing.T) {
 		}
 		if !samePixels(decode(t, payload), test.want) || sequence.ReplaceAllString(out, "") != "\n" {
 			t.Errorf("%v did not arrive as it should", test.picture.Rect)
+		}
+	}
+}
+
+func TestCellsKeepAPicturesShape(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 100 {
+		area := window{1 + random.IntN(200), 1 + random.IntN(60), image.Pt(6+random.IntN(12), 12+random.IntN(24))}
+		picture := image.NewRGBA(image.Rect(0, 0, 60+random.IntN(500), 60+random.IntN(500)))
+		sent, cells := fitToCells(picture, area)
+		across := float64(cells.X*area.cell.X) / float64(sent.Rect.Dx())
+		down := float64(cells.Y*area.cell.Y) / float64(sent.Rect.Dy())
+		if math.Abs(across/down-1) > 0.011 || cells.X > area.columns || cells.Y > area.rows {
+			t.Errorf("%v in %v takes %v cells, and is stretched by %.3f", picture.Rect, area, cells, across/down)
 		}
 	}
 }

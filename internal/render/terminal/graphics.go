@@ -8,6 +8,7 @@ import (
 	"image"
 	"image/color"
 	"image/png"
+	"math"
 	"slices"
 
 	"github.com/charmbracelet/x/ansi"
@@ -24,7 +25,8 @@ const (
 
 // writeKitty sends a PNG by kitty's graphics protocol.
 func writeKitty(out *bytes.Buffer, picture image.Image, area window) error {
-	pixels := prepare(picture, area.pixels())
+	// Before 0.35, kitty stretches a picture that is given only its columns or only its rows.
+	pixels, cells := fitToCells(prepare(picture, area.pixels()), area)
 	var file bytes.Buffer
 	if err := encodePNG(&file, compact(pixels)); err != nil {
 		return err
@@ -32,8 +34,7 @@ func writeKitty(out *bytes.Buffer, picture image.Image, area window) error {
 	payload := base64.StdEncoding.AppendEncode(nil, file.Bytes())
 	out.Grow(len(payload) + len(payload)/64)
 	// q=2 forbids a reply, which would arrive as typed input.
-	columns, rows := area.limit(pixels.Rect.Size())
-	options := []string{"a=T", "f=100", "q=2", fmt.Sprint("c=", columns), fmt.Sprint("r=", rows)}
+	options := []string{"a=T", "f=100", "q=2", fmt.Sprint("c=", cells.X), fmt.Sprint("r=", cells.Y)}
 	left := len(payload)
 	for chunk := range slices.Chunk(payload, kittyChunk) {
 		left -= len(chunk)
@@ -41,6 +42,34 @@ func writeKitty(out *bytes.Buffer, picture image.Image, area window) error {
 		options = nil
 	}
 	return out.WriteByte('\n')
+}
+
+// fitToCells returns the columns and rows in which to show a picture, which the terminal stretches to fill them.
+// Where that would visibly change its shape, the picture gains a transparent margin on the right or below.
+func fitToCells(pixels *image.RGBA, area window) (_ *image.RGBA, cells image.Point) {
+	const unseenStretch = 0.01
+	size := pixels.Rect.Size()
+	box := area.pixels()
+	zoom := min(float64(box.X)/float64(size.X), float64(box.Y)/float64(size.Y))
+	fit := func(length, cell int) (count, padded int) {
+		exact := float64(length) * zoom / float64(cell)
+		if nearest := math.Round(exact); math.Abs(nearest-exact) <= unseenStretch*exact {
+			return int(nearest), length
+		}
+		whole := math.Ceil(exact)
+		return int(whole), int(math.Round(float64(length) * whole / exact))
+	}
+	var padded image.Point
+	cells.X, padded.X = fit(size.X, area.cell.X)
+	cells.Y, padded.Y = fit(size.Y, area.cell.Y)
+	if padded == size {
+		return pixels, cells
+	}
+	out := image.NewRGBA(image.Rectangle{Max: padded})
+	for y := range size.Y {
+		copy(out.Pix[y*out.Stride:], pixels.Pix[y*pixels.Stride:][:4*size.X])
+	}
+	return out, cells
 }
 
 // writeITerm2 sends a picture by iTerm2's protocol: as a PNG if it has few
