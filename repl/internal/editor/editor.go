@@ -89,7 +89,7 @@ func Open(out *os.File, options Options) *Editor {
 	if e.tty == nil {
 		e.input = newInput(os.Stdin)
 	} else {
-		e.start(readline.Stdin, e.tty.size) // on Windows, that reads the console's key events
+		e.start(e.tty.keys(), e.tty.size)
 	}
 	return e
 }

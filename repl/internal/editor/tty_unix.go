@@ -25,6 +25,9 @@ func quietModes(in *os.File) (set func()) {
 	return func() { _ = unix.IoctlSetTermios(fd, setTermios, modes) }
 }
 
+// keys returns what is typed.
+func (t *tty) keys() io.Reader { return t.in }
+
 // suspend hands the terminal back to the shell, until it resumes the job.
 func (t *tty) suspend() {
 	if t.restore() == nil && unix.Kill(0, unix.SIGTSTP) == nil {
