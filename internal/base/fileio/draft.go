@@ -39,7 +39,7 @@ func newDraft(path string) (d *Draft, err error) {
 }
 
 // Commit gives the file its name.
-func (d *Draft) Commit() error { return finish(d.path, d.publish(os.Rename)) }
+func (d *Draft) Commit() error { return finish(d.path, d.publish(rename)) }
 
 func (d *Draft) publish(name func(draft, target string) error) error {
 	if d.target == "" {

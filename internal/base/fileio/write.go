@@ -53,7 +53,7 @@ func Write(path string, content Content) error {
 
 // Replace is [Write] for a file that is meant to be read and then written again, such as a checkpoint.
 func Replace(path string, content Content) error {
-	return finish(path, publish(path, content, os.Rename))
+	return finish(path, publish(path, content, rename))
 }
 
 // Create is [Write] for a file that must be new. Of processes that race
@@ -101,7 +101,7 @@ func linkNew(draft, target string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(placeholder.Close(), os.Rename(draft, target))
+	return errors.Join(placeholder.Close(), rename(draft, target))
 }
 
 // isStream reports whether path is a device, a pipe or an open descriptor. Renaming
@@ -143,7 +143,11 @@ func begin(path string) (draft *os.File, target string, err error) {
 	if err != nil {
 		target = path
 	}
-	old, err := os.OpenFile(target, os.O_WRONLY, 0)
+	var old *os.File
+	err = whenFree(func() (err error) {
+		old, err = os.OpenFile(target, os.O_WRONLY, 0)
+		return err
+	})
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, "", err
 	}
@@ -171,7 +175,7 @@ func Remove(path string) error {
 	if err := CheckNotInput(path); err != nil {
 		return err
 	}
-	if err := os.Remove(path); err != nil {
+	if err := whenFree(func() error { return os.Remove(path) }); err != nil {
 		return fmt.Errorf("cannot remove %w", Error(path, err))
 	}
 	return nil
