@@ -1,56 +1,82 @@
 package evolve
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"math"
 	"math/rand/v2"
-	"slices"
 
 	"dorsal/lang"
 )
 
-// Settings are those of brain programming.
+// Settings are the numbers of brain programming.
 type Settings struct {
 	Population int
-	// The shares of children made by each operator. They are scaled to sum to 1.
-	ChromosomeCrossover, GeneCrossover, ChromosomeMutation, GeneMutation float64
+	Shares
 
 	MinDepth, MaxDepth int // of the first generation; MaxDepth is also that of new subtrees
 	DynamicDepth       int // which only a new best may exceed
 	DepthLimit         int // which nothing may
-	Tournament         int // how many compete to be a parent; 0 for the roulette wheel
 }
 
 // PaperSettings returns Table 4 of Dozal, Olague, Clemente and Hernández.
 func PaperSettings() Settings {
 	return Settings{
-		Population:          30,
-		ChromosomeCrossover: 0.4,
-		GeneCrossover:       0.4,
-		ChromosomeMutation:  0.1,
-		GeneMutation:        0.1,
-		MinDepth:            2,
-		MaxDepth:            6,
-		DynamicDepth:        7,
-		DepthLimit:          9,
+		Population:   30,
+		Shares:       Shares{ChromosomeCrossover: 0.4, GeneCrossover: 0.4, ChromosomeMutation: 0.1, GeneMutation: 0.1},
+		MinDepth:     2,
+		MaxDepth:     6,
+		DynamicDepth: 7,
+		DepthLimit:   9,
 	}
 }
 
 // A Chromosome is one tree for each of a breeder's grammars.
+// Chromosomes share trees and subtrees, so neither is ever changed in place.
 type Chromosome []*lang.Node
+
+// A Fitness scores chromosomes. It is handed many at once, so that it can share their work.
+type Fitness interface {
+	Score(ctx context.Context, chromosomes []Chromosome) ([]Score, error)
+}
+
+// A Score is how well a chromosome did.
+type Score struct {
+	Fitness float64   // finite, and higher for better
+	Cases   []float64 // the fitness on each case, such as a photo, for [Lexicase], [Sharing] and [Crowding]
+	Size    int       // what [Pareto] holds down
+}
+
+// An Origin says how a chromosome came to be.
+type Origin struct {
+	ID         int // counts from 1, in the order of breeding
+	Generation int
+	Operator   string
+	Parents    []int // their IDs
+}
+
+// The operators that are the breeder's own, and no [Variation]'s.
+const (
+	Grown   = "grown"   // at random, for the first generation
+	Started = "start"   // given in [Breeder.Start]
+	Copied  = "copying" // from the first parent, in place of a child that was over the depth limit
+)
 
 // An Individual is a chromosome that has been tried.
 type Individual struct {
-	Trees   Chromosome
-	Fitness float64
+	Trees Chromosome
+	Score
+	Origin
 }
 
 // A Population is all that one generation hands to the next.
 type Population struct {
 	Generation int // how many have been tried, this one included
 	Members    []Individual
-	Best       Individual
-	Found      int // the generation in which Best first stood
-	Limit      int // the dynamic depth
+	Born       []Individual // all that this generation tried, whether or not they became members
+	Best       Individual   // of all generations so far
+	Limit      int          // the dynamic depth
 }
 
 // A Breeder runs brain programming.
@@ -60,13 +86,33 @@ type Breeder struct {
 	Seed     uint64
 	// Start holds chromosomes for the first generation. A nil tree is grown at random.
 	Start []Chromosome
-	// Fitness scores chromosomes from 0 up.
-	Fitness func(ctx context.Context, chromosomes []Chromosome) ([]float64, error)
+
+	Fitness   Fitness
+	Selection Selection
+	Variation Variation
+	Survival  Survival
 }
 
-// batchSize is how many chromosomes are scored at once. It bounds the work that an error loses,
+// NewBreeder returns a breeder with the paper's selection, variation and survival.
+func NewBreeder(settings Settings, grammars []*Grammar, fitness Fitness) *Breeder {
+	return &Breeder{
+		Settings:  settings,
+		Grammars:  grammars,
+		Fitness:   fitness,
+		Selection: Roulette{},
+		Variation: PaperVariation{Shares: settings.Shares, Levels: settings.MaxDepth},
+		Survival:  Generational{},
+	}
+}
+
+// BatchSize is how many chromosomes are scored at once. It bounds the work that an error loses,
 // and the time for which the context goes unheeded.
-const batchSize = 128
+const BatchSize = 128
+
+// Tried returns how many chromosomes so many generations try, from 1 up.
+func (b *Breeder) Tried(generations int) int {
+	return max(b.Population, len(b.Start)) + (generations-1)*(b.Population-1)
+}
 
 // Next returns the generation after p, which it leaves as it is. The zero Population comes before the first.
 //
@@ -76,114 +122,122 @@ func (b *Breeder) Next(ctx context.Context, p Population) (Population, error) {
 	if p.Generation == 0 {
 		return b.first(ctx)
 	}
-	next := p
-	next.Generation++
-	next.Members = []Individual{p.Best} // elitism
-	for from := 0; from < b.Population-1; from += batchSize {
-		var children []Chromosome
-		var parents []Individual
-		for slot := from; slot < min(from+batchSize, b.Population-1); slot++ {
-			child, parent := b.breed(Stream(b.Seed, next.Generation, slot), p.Members)
-			children = append(children, child)
-			parents = append(parents, parent)
+	next := Population{Generation: p.Generation + 1, Best: p.Best, Limit: p.Limit}
+	draw := b.Selection.Among(p.Members)
+	slots := b.Population - 1 // the best keeps one place
+	var children []Individual
+	for from := 0; from < slots; from += BatchSize {
+		var batch, parents []Individual
+		for slot := from; slot < min(from+BatchSize, slots); slot++ {
+			rng := Stream(b.Seed, next.Generation, slot)
+			first := p.Members[draw(rng)]
+			second := p.Members[draw(rng)]
+			child := b.breed(rng, first, second)
+			child.ID = b.Tried(p.Generation) + slot + 1
+			child.Generation = next.Generation
+			batch = append(batch, child)
+			parents = append(parents, first)
 		}
-		tried, err := b.try(ctx, children)
-		if err != nil {
+		if err := b.try(ctx, batch); err != nil {
 			return p, err
 		}
-		for i, child := range tried {
-			b.admit(&next, child, parents[i])
+		for i, child := range batch {
+			children = append(children, b.admit(&next, child, parents[i]))
 		}
 	}
+	next.Members = b.Survival.Survivors(Stream(b.Seed, next.Generation, slots), p, children)
 	return next, nil
 }
 
-// breed returns a child and its first parent.
-func (b *Breeder) breed(rng *rand.Rand, members []Individual) (Chromosome, Individual) {
-	first := b.choose(rng, members)
-	second := b.choose(rng, members)
-	child := b.offspring(rng, first.Trees, second.Trees)
-	if b.depth(child) > b.DepthLimit {
-		return first.Trees, first
+func (b *Breeder) breed(rng *rand.Rand, first, second Individual) Individual {
+	child := b.Variation.Vary(rng, b.Grammars, first.Trees, second.Trees)
+	if b.depth(child.Trees) > b.DepthLimit {
+		child = Child{Trees: first.Trees, Operator: Copied, Parents: 1}
 	}
-	return child, first
+	parents := []int{first.ID, second.ID}[:child.Parents]
+	return Individual{Trees: child.Trees, Origin: Origin{Operator: child.Operator, Parents: parents}}
 }
 
-// admit adds a child to p, under Silva and Almeida's dynamic maximum depth:
-// a child that is too deep gives way to its parent, unless it is the best yet.
-func (b *Breeder) admit(p *Population, child, parent Individual) {
+// admit notes a child in p, and returns who takes its place under Silva and Almeida's dynamic
+// maximum depth: a child that is too deep gives way to its parent, unless it is the best yet.
+func (b *Breeder) admit(p *Population, child, parent Individual) Individual {
+	p.Born = append(p.Born, child)
 	depth := b.depth(child.Trees)
 	if child.Fitness > p.Best.Fitness {
 		p.Best = child
-		p.Found = p.Generation
 		p.Limit = max(depth, b.DynamicDepth)
 	}
 	if depth > p.Limit {
-		child = parent
+		return parent
 	}
-	p.Members = append(p.Members, child)
+	return child
 }
 
 func (b *Breeder) first(ctx context.Context) (Population, error) {
 	var p Population
-	size := max(b.Population, len(b.Start))
+	size := b.Tried(1)
 	for len(p.Members) < size {
-		end := min(max(len(p.Members)+batchSize, len(b.Start)), size)
-		var chromosomes []Chromosome
+		end := min(max(len(p.Members)+BatchSize, len(b.Start)), size)
+		var batch []Individual
 		for slot := len(p.Members); slot < end; slot++ {
-			chromosomes = append(chromosomes, b.initial(slot))
+			batch = append(batch, b.initial(slot))
 		}
-		tried, err := b.try(ctx, chromosomes)
-		if err != nil {
+		if err := b.try(ctx, batch); err != nil {
 			return p, err
 		}
 		if p.Members == nil {
-			p = Population{Generation: 1, Best: tried[0], Found: 1, Limit: b.DynamicDepth}
+			p = Population{Generation: 1, Best: batch[0], Limit: b.DynamicDepth}
 		}
-		for _, member := range tried {
+		for _, member := range batch {
 			if member.Fitness > p.Best.Fitness {
 				p.Best = member
 			}
 		}
-		p.Members = append(p.Members, tried...)
+		p.Members = append(p.Members, batch...)
+		p.Born = p.Members
 	}
 	return p, nil
 }
 
-// initial returns a chromosome of the first generation, by Koza's ramped half-and-half.
-func (b *Breeder) initial(slot int) Chromosome {
+// initial returns a member of the first generation, by Koza's ramped half-and-half.
+func (b *Breeder) initial(slot int) Individual {
 	levels := b.MinDepth + slot/2%(b.MaxDepth-b.MinDepth+1)
-	trees := b.grow(Stream(b.Seed, 1, slot), levels, slot%2 == 0)
+	member := Individual{
+		Trees:  grow(Stream(b.Seed, 1, slot), b.Grammars, levels, slot%2 == 0),
+		Origin: Origin{ID: slot + 1, Generation: 1, Operator: Grown},
+	}
 	if slot < len(b.Start) {
+		member.Operator = Started
 		for i, tree := range b.Start[slot] {
-			if tree != nil {
-				trees[i] = tree
-			}
+			member.Trees[i] = cmp.Or(tree, member.Trees[i])
 		}
 	}
-	return trees
+	return member
 }
 
-func (b *Breeder) try(ctx context.Context, chromosomes []Chromosome) ([]Individual, error) {
+// try gives each individual its score.
+func (b *Breeder) try(ctx context.Context, batch []Individual) error {
 	if err := context.Cause(ctx); err != nil {
-		return nil, err
+		return err
 	}
-	fitness, err := b.Fitness(ctx, chromosomes)
+	chromosomes := make([]Chromosome, len(batch))
+	for i := range batch {
+		chromosomes[i] = batch[i].Trees
+	}
+	scores, err := b.Fitness.Score(ctx, chromosomes)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	tried := make([]Individual, len(chromosomes))
-	for i, trees := range chromosomes {
-		tried[i] = Individual{Trees: trees, Fitness: fitness[i]}
+	if len(scores) != len(batch) {
+		return fmt.Errorf("the fitness gave %d scores for %d chromosomes", len(scores), len(batch))
 	}
-	return tried, nil
-}
-
-func (b *Breeder) grow(rng *rand.Rand, levels int, full bool) (trees Chromosome) {
-	for _, g := range b.Grammars {
-		trees = append(trees, g.Grow(rng, levels, full))
+	for i, score := range scores {
+		if math.IsNaN(score.Fitness) || math.IsInf(score.Fitness, 0) {
+			return fmt.Errorf("the fitness of %v is %g, and must be finite", chromosomes[i], score.Fitness)
+		}
+		batch[i].Score = score
 	}
-	return trees
+	return nil
 }
 
 func (b *Breeder) depth(trees Chromosome) (deepest int) {
@@ -191,62 +245,4 @@ func (b *Breeder) depth(trees Chromosome) (deepest int) {
 		deepest = max(deepest, g.Role.Depth(trees[i]))
 	}
 	return deepest
-}
-
-// choose selects a parent, by roulette wheel or by tournament.
-func (b *Breeder) choose(rng *rand.Rand, members []Individual) Individual {
-	if b.Tournament == 0 {
-		return members[Spin(rng, len(members), func(i int) float64 { return members[i].Fitness })]
-	}
-	winner := Pick(rng, members)
-	for range b.Tournament - 1 {
-		if rival := Pick(rng, members); rival.Fitness > winner.Fitness {
-			winner = rival
-		}
-	}
-	return winner
-}
-
-// Spin is roulette-wheel selection. It returns a number below n, as likely
-// as its weight. If all weigh nothing, all are as likely.
-func Spin(rng *rand.Rand, n int, weight func(i int) float64) int {
-	total := 0.0
-	for i := range n {
-		total += weight(i)
-	}
-	left := float64(rng.Float64() * total)
-	for i := range n {
-		left -= weight(i)
-		if left < 0 {
-			return i
-		}
-	}
-	return rng.IntN(n)
-}
-
-// offspring applies one of the paper's four operators, chosen by its share.
-func (b *Breeder) offspring(rng *rand.Rand, first, second Chromosome) Chromosome {
-	const (
-		chromosomeCrossover = iota
-		geneCrossover
-		chromosomeMutation
-		geneMutation
-	)
-	shares := [...]float64{b.ChromosomeCrossover, b.GeneCrossover, b.ChromosomeMutation, b.GeneMutation}
-	child := slices.Clone(first)
-	switch Spin(rng, len(shares), func(i int) float64 { return shares[i] }) {
-	case chromosomeCrossover:
-		cut := 1 + rng.IntN(max(len(child)-1, 1))
-		copy(child[cut:], second[cut:])
-	case geneCrossover:
-		for i, g := range b.Grammars {
-			child[i] = g.Cross(rng, first[i], second[i])
-		}
-	case chromosomeMutation:
-		child = b.grow(rng, b.MaxDepth, false)
-	case geneMutation:
-		i := rng.IntN(len(child))
-		child[i] = b.Grammars[i].Mutate(rng, child[i], b.MaxDepth)
-	}
-	return child
 }

@@ -10,20 +10,30 @@ import (
 	"dorsal/lang"
 )
 
-func paperBreeder(t *testing.T, seed uint64, fitness func(Chromosome) float64) *Breeder {
-	b := &Breeder{Settings: PaperSettings(), Seed: seed}
+// A fitnessFunc scores one chromosome at a time.
+type fitnessFunc func(Chromosome) float64
+
+func (f fitnessFunc) Score(_ context.Context, chromosomes []Chromosome) (scores []Score, _ error) {
+	for _, c := range chromosomes {
+		score := Score{Fitness: f(c)}
+		for _, tree := range c {
+			score.Cases = append(score.Cases, magenta(Chromosome{tree}))
+			score.Size += tree.Size()
+		}
+		scores = append(scores, score)
+	}
+	return scores, nil
+}
+
+func paperBreeder(t *testing.T, seed uint64, fitness fitnessFunc) *Breeder {
+	b := NewBreeder(PaperSettings(), nil, fitness)
+	b.Seed = seed
 	for _, role := range append(slices.Clone(lang.PaperSets().Visual), lang.PaperSets().EFI) {
 		g, err := NewGrammar(role, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
 		b.Grammars = append(b.Grammars, g)
-	}
-	b.Fitness = func(_ context.Context, chromosomes []Chromosome) (scores []float64, _ error) {
-		for _, c := range chromosomes {
-			scores = append(scores, fitness(c))
-		}
-		return scores, nil
 	}
 	return b
 }
@@ -89,18 +99,18 @@ func TestAStoppedFirstGenerationIsThatOfASmallerPopulation(t *testing.T) {
 	tried := 0
 	large := paperBreeder(t, 3, func(c Chromosome) float64 {
 		tried++
-		if tried == 2*batchSize {
+		if tried == 2*BatchSize {
 			stop()
 		}
 		return magenta(c)
 	})
 	large.Population = 100_000
 	partial, err := large.Next(ctx, Population{})
-	if err == nil || len(partial.Members) != 2*batchSize {
+	if err == nil || len(partial.Members) != 2*BatchSize {
 		t.Fatalf("it gave %d members, and the error %v", len(partial.Members), err)
 	}
 	small := paperBreeder(t, 3, magenta)
-	small.Population = 2 * batchSize
+	small.Population = 2 * BatchSize
 	if whole := breed(t, small, 1, func(Population) {}); fmt.Sprint(whole) != fmt.Sprint(partial) {
 		t.Errorf("the best is %v, and that of the smaller population %v", partial.Best, whole.Best)
 	}

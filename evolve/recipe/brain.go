@@ -2,7 +2,6 @@ package recipe
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,7 +9,6 @@ import (
 	"dorsal/eval/stream"
 	"dorsal/evolve"
 	"dorsal/internal/base/lists"
-	"dorsal/internal/base/parallel"
 	"dorsal/internal/scoring/score"
 	"dorsal/lang"
 )
@@ -19,11 +17,11 @@ import (
 type brain struct {
 	run        Run
 	input      stream.Input
-	breeder    evolve.Breeder
+	breeder    *evolve.Breeder
 	population evolve.Population
-	// unparsed are the members from a checkpoint. The next step parses them, since that can
+	// stored are the members from a checkpoint. The next step revives them, since that can
 	// take many seconds, and a run that is stopped before then needs only the best.
-	unparsed []storedMember
+	stored []storedMember
 }
 
 func newBrain(ctx context.Context, run Run) (*brain, error) {
@@ -33,7 +31,9 @@ func newBrain(ctx context.Context, run Run) (*brain, error) {
 		return nil, err
 	}
 	b := &brain{run: run, input: input}
-	b.breeder = evolve.Breeder{Settings: r.Settings, Seed: run.Seed, Fitness: b.fitness}
+	b.breeder = evolve.NewBreeder(r.Settings, nil, b)
+	b.breeder.Seed = run.Seed
+	r.applySchemes(b.breeder)
 	roles, err := run.liveRoles(ctx, input)
 	if err != nil {
 		return nil, err
@@ -91,31 +91,32 @@ func (b *brain) program(trees evolve.Chromosome) *lang.Program {
 	return p
 }
 
-func (b *brain) fitness(ctx context.Context, chromosomes []evolve.Chromosome) ([]float64, error) {
-	programs := make([]*lang.Program, len(chromosomes))
-	for i, trees := range chromosomes {
-		programs[i] = b.program(trees)
-	}
+// Score implements [evolve.Fitness]. The cases are the photos with a target.
+func (b *brain) Score(ctx context.Context, chromosomes []evolve.Chromosome) ([]evolve.Score, error) {
+	r := b.run.Recipe
+	programs := lists.Map(chromosomes, b.program)
 	measures := score.Regions
-	if b.run.Recipe.Fitness == FalseDetections {
+	if r.Fitness == FalseDetections {
 		measures = score.DiskSearch
 	}
-	scores, err := b.run.Train.Score(ctx, measures, programs...)
-	return lists.Map(scores, b.run.Recipe.FitnessOf), err
+	measured, err := b.run.Train.Score(ctx, measures, programs...)
+	if err != nil {
+		return nil, err
+	}
+	scores := make([]evolve.Score, len(programs))
+	for i, s := range measured {
+		scores[i] = evolve.Score{
+			Fitness: r.FitnessOf(s),
+			Cases:   lists.Map(s.Outcomes, r.fitnessOn),
+			Size:    programs[i].Effective().Nodes(),
+		}
+	}
+	return scores, nil
 }
 
 func (b *brain) step(ctx context.Context) (err error) {
-	if b.unparsed != nil {
-		members := make([]evolve.Individual, len(b.unparsed))
-		err := parallel.For(ctx, len(members), func(_, i int) (err error) {
-			members[i], err = b.unparsed[i].parse()
-			return err
-		})
-		if err != nil {
-			return err
-		}
-		b.population.Members = members
-		b.unparsed = nil
+	if err := b.revive(ctx); err != nil {
+		return err
 	}
 	b.population, err = b.breeder.Next(ctx, b.population)
 	return err
@@ -142,7 +143,8 @@ func (b *brain) record() Generation {
 		return role
 	})
 	g.Number = b.population.Generation
-	g.Evaluations = max(b.breeder.Population, len(b.breeder.Start)) + (g.Number-1)*(b.breeder.Population-1)
+	g.Behaviours = distinctBehaviours(b.population.Members)
+	g.Evaluations = b.breeder.Tried(g.Number)
 	return g
 }
 
@@ -152,66 +154,6 @@ func (b *brain) best() (*lang.Program, string) {
 
 func (b *brain) finish(_ context.Context, result *Result) error {
 	result.Program = b.program(b.population.Best.Trees)
-	result.Found = b.population.Found
-	return nil
-}
-
-// A storedPopulation is the state in a checkpoint of the paper's method.
-type storedPopulation struct {
-	Generation int            `json:"generation"`
-	Found      int            `json:"found"`
-	Limit      int            `json:"depth_limit"`
-	Best       storedMember   `json:"best"`
-	Members    []storedMember `json:"members"`
-}
-
-type storedMember struct {
-	Trees   []string `json:"trees"`
-	Fitness float64  `json:"fitness"`
-}
-
-func storeMember(member evolve.Individual) storedMember {
-	return storedMember{Trees: lists.Map(member.Trees, (*lang.Node).String), Fitness: member.Fitness}
-}
-
-func (m storedMember) parse() (evolve.Individual, error) {
-	member := evolve.Individual{Fitness: m.Fitness}
-	for _, source := range m.Trees {
-		var tree evolve.Tree
-		if err := tree.UnmarshalText([]byte(source)); err != nil {
-			return member, err
-		}
-		member.Trees = append(member.Trees, tree.Node)
-	}
-	return member, nil
-}
-
-func (b *brain) save() (json.RawMessage, error) {
-	p := b.population
-	return json.Marshal(storedPopulation{
-		Generation: p.Generation,
-		Found:      p.Found,
-		Limit:      p.Limit,
-		Best:       storeMember(p.Best),
-		Members:    lists.Map(p.Members, storeMember),
-	})
-}
-
-func (b *brain) restore(_ context.Context, state json.RawMessage) error {
-	var stored storedPopulation
-	if err := json.Unmarshal(state, &stored); err != nil {
-		return err
-	}
-	best, err := stored.Best.parse()
-	if err != nil {
-		return err
-	}
-	b.population = evolve.Population{
-		Generation: stored.Generation,
-		Found:      stored.Found,
-		Limit:      stored.Limit,
-		Best:       best,
-	}
-	b.unparsed = stored.Members
+	result.Found = b.population.Best.Generation
 	return nil
 }

@@ -4,21 +4,25 @@ import (
 	"math"
 	"slices"
 
+	"dorsal/evolve"
+	"dorsal/internal/base/lists"
 	"dorsal/lang"
 )
 
 // A Generation holds the statistics of one generation: those of the paper's Figure 9.
 type Generation struct {
 	Number int     `json:"generation"`
-	Best   float64 `json:"best"` // of the fitness, which is 0 to 20 under every measure
+	Best   float64 `json:"best"` // of the fitness
 	Mean   float64 `json:"mean"`
 	Median float64 `json:"median"`
 	// Distance is the root mean square difference in fitness between two members.
 	Distance float64 `json:"distance"`
 	// Unique is the share of distinct trees, for each role.
 	Unique map[string]float64 `json:"unique"`
-	Nodes  float64            `json:"nodes"` // the mean over members
-	Depth  float64            `json:"depth"`
+	// Behaviours is the share of distinct lists of fitness by photo. It is 0 where the method keeps no such lists.
+	Behaviours float64 `json:"behaviours,omitempty"`
+	Nodes      float64 `json:"nodes"` // the mean over members
+	Depth      float64 `json:"depth"`
 	// Evaluations counts what has been tried so far: programs, or under the terms recipe trees.
 	Evaluations int `json:"evaluations"`
 }
@@ -26,12 +30,7 @@ type Generation struct {
 // describe sums up a population. role gives the role of a tree's name.
 func describe(programs []*lang.Program, fitness []float64, role func(tree string) lang.Role) Generation {
 	n := float64(len(programs))
-	sorted := slices.Sorted(slices.Values(fitness))
-	g := Generation{
-		Best:   sorted[len(sorted)-1],
-		Median: (sorted[len(sorted)/2] + sorted[(len(sorted)-1)/2]) / 2,
-		Unique: map[string]float64{},
-	}
+	g := Generation{Best: slices.Max(fitness), Median: evolve.Median(fitness), Unique: map[string]float64{}}
 	type roleAndTree struct{ role, tree string }
 	seen := map[roleAndTree]bool{}
 	trees := map[string]float64{} // by role
@@ -60,4 +59,11 @@ func describe(programs []*lang.Program, fitness []float64, role func(tree string
 	}
 	g.Distance = math.Sqrt(2 * squares / max(n-1, 1))
 	return g
+}
+
+// distinctBehaviours returns [Generation.Behaviours].
+func distinctBehaviours(members []evolve.Individual) float64 {
+	behaviours := lists.Map(members, func(m evolve.Individual) []float64 { return m.Cases })
+	slices.SortFunc(behaviours, slices.Compare)
+	return float64(len(slices.CompactFunc(behaviours, slices.Equal))) / float64(len(members))
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 
 	"dorsal/lang"
 )
@@ -51,10 +52,17 @@ var options = []option{
 		field: word(func(r *Recipe) *string { return &r.Fitness }),
 	},
 	{
-		Param: count("selection", "how parents are chosen: the size of a tournament, or the wheel", 1, 1000).
-			OneOf("roulette"),
-		field: number(func(r *Recipe) *int { return &r.Tournament }).named("roulette", 0),
+		Param: count("selection", "how parents are chosen; a number is the size of a tournament", 1, 1000).
+			OneOf(Roulette, Tournament, Lexicase, Pareto),
+		field: field{get: getSelection, set: setSelection},
 		only:  Paper,
+	},
+	{
+		Param: lang.Option("niching", "how programs that behave alike are kept from taking over").
+			OneOf(NoNiching, Sharing, Crowding),
+		field:  word(func(r *Recipe) *string { return &r.Niching }),
+		only:   Paper,
+		before: NoNiching,
 	},
 	{
 		Param: lang.Option("grid", "where detect works: on the cells, or on the pixels with an outliner").
@@ -145,6 +153,20 @@ func getRange(r *Recipe) *lang.Node {
 }
 
 func setRange(r *Recipe, literal *lang.Node) { r.Range = literal.Text }
+
+func getSelection(r *Recipe) *lang.Node {
+	if size, err := strconv.Atoi(r.Selection); err == nil {
+		return lang.Num(float64(size))
+	}
+	return lang.Sym(r.Selection)
+}
+
+func setSelection(r *Recipe, literal *lang.Node) {
+	r.Selection = literal.Text
+	if literal.Kind == lang.NumberNode {
+		r.Selection = strconv.Itoa(int(literal.Number)) // however it was written
+	}
+}
 
 // named returns f with a word that stands for one of its numbers.
 func (f field) named(word string, number float64) field {

@@ -59,6 +59,8 @@ type Recipe struct {
 	Grid        string
 	Generations int
 	evolve.Settings
+	Selection          string // one of the words for it, or the size of a tournament
+	Niching            string
 	MaxTerms, MaxNodes int
 
 	// defaults holds the value of each option that the user has not given. A run that
@@ -79,6 +81,8 @@ var builtins = map[string]func() Recipe{
 			Fitness:     FMeasure,
 			Generations: 30,
 			Settings:    evolve.PaperSettings(),
+			Selection:   Roulette,
+			Niching:     NoNiching,
 		}
 	},
 	Terms: func() Recipe {
@@ -117,6 +121,17 @@ func (r Recipe) FitnessOf(s score.Scores) float64 {
 	return focus.Attempts - s.FalseDetections
 }
 
+// fitnessOn is [Recipe.FitnessOf] for one photo, under the measures of the paper's method.
+func (r Recipe) fitnessOn(o score.Outcome) float64 {
+	switch r.Fitness {
+	case FMeasure:
+		return o.Fitness
+	case Hits:
+		return float64(o.Hits)
+	}
+	return focus.Attempts - float64(o.FalseDetections)
+}
+
 // MostTerms is the most that a formula may be allowed.
 const MostTerms = 50
 
@@ -143,6 +158,9 @@ func (r Recipe) Check() error {
 		return fmt.Errorf("min-depth %d is over max-depth %d", r.MinDepth, r.MaxDepth)
 	case r.ChromosomeCrossover+r.GeneCrossover+r.ChromosomeMutation+r.GeneMutation == 0:
 		return errors.New("the shares of crossover and mutation are all 0, so no child can be made")
+	case r.Selection == Lexicase && r.Niching == Sharing:
+		return errors.New("lexicase compares programs on one photo at a time, so sharing would change nothing; " +
+			"leave it out, or take crowding")
 	case r.Fitness == Detect || r.Fitness == Outline:
 		return fmt.Errorf("the %s fitness needs a confidence, which only the terms recipe gives", r.Fitness)
 	}

@@ -27,7 +27,7 @@ func changeDefaults(t *testing.T) {
 			r.Fitness = Hits
 			r.MaxTerms = 3
 			r.GeneMutation = 0.9
-			r.Tournament = 4
+			r.Selection = "4"
 			return r
 		}
 	}

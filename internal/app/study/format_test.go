@@ -18,7 +18,7 @@ func TestEveryFormatOpensAndGoesOn(t *testing.T) {
 			check(t, os.CopyFS(folder, os.DirFS(fmt.Sprint("testdata/format-", number))))
 			s := must(Open(folder))
 			const want = "(recipe r :from paper :sets mine :generations 4 :population 6 :size 128 :range own" +
-				" :fitness f-measure :selection roulette :chromosome-crossover 0.4 :gene-crossover 0.4" +
+				" :fitness f-measure :selection roulette :niching none :chromosome-crossover 0.4 :gene-crossover 0.4" +
 				" :chromosome-mutation 0.1 :gene-mutation 0.1 :min-depth 2 :max-depth 6" +
 				" :dynamic-depth 7 :depth-limit 9)"
 			if got := s.Recipes[0].Declaration("r").String(); got != want {

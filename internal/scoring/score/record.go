@@ -74,9 +74,6 @@ func (r *record) scores(name string) Scores {
 			r.outcomes[i].Merit = f.Agreement.Dice()
 		}
 	}
-	if r.measures != All {
-		scores.Outcomes = nil
-	}
 	return scores
 }
 

@@ -60,8 +60,11 @@ func keyOf(p *lang.Program, wanted Measures) cacheKey {
 
 func (key cacheKey) isCalibrated() bool { return key.calibration != lang.Calibration{} }
 
-// maxCached bounds the scores remembered, so that memory stays flat over a long run.
-const maxCached = 1 << 14
+// These bound the scores remembered, and their outcomes, so that memory stays flat over a long run.
+const (
+	maxCached         = 1 << 14
+	maxCachedOutcomes = 1 << 19
+)
 
 // NewScorer returns a scorer for a set, which must hold a target.
 func NewScorer(set *dataset.Set, resources Resources) (*Scorer, error) {
@@ -134,8 +137,7 @@ func commonChannels(items []dataset.Item) int {
 	return fewest
 }
 
-// Score returns the wanted measures of each program. Only with [All] come the outcomes on each photo.
-// An outliner always gets them all.
+// Score returns the wanted measures of each program. An outliner always gets them all.
 func (s *Scorer) Score(ctx context.Context, wanted Measures, programs ...*lang.Program) ([]Scores, error) {
 	finders := slices.DeleteFunc(slices.Clone(programs), (*lang.Program).IsOutliner)
 	scores, err := s.scoreFinders(ctx, wanted, finders)
@@ -158,7 +160,7 @@ func (s *Scorer) Score(ctx context.Context, wanted Measures, programs ...*lang.P
 
 // scoreFinders scores programs by their maps of cells.
 func (s *Scorer) scoreFinders(ctx context.Context, wanted Measures, programs []*lang.Program) ([]Scores, error) {
-	if len(s.cache) > maxCached {
+	if len(s.cache) > min(maxCached, maxCachedOutcomes/len(s.Items)) {
 		clear(s.cache)
 	}
 	keys := make([]cacheKey, len(programs))
