@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"dorsal/examples"
+	"dorsal/internal/base/fileio"
 	"dorsal/lang"
 	"dorsal/parser"
 )
@@ -42,7 +43,7 @@ func importPath(name string, from *lang.Source) string {
 // LocalPath returns a path from a script as this system writes it: ~ is the home folder, and
 // backslashes part folders, so that a script from Windows runs anywhere.
 func LocalPath(path string) string {
-	if _, err := os.Lstat(path); err == nil {
+	if fileio.Exists(path) {
 		return path
 	}
 	path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/"))
@@ -57,7 +58,7 @@ func LocalPath(path string) string {
 // SplitRef parts "FILE:NAME". The name is "" if there is none, as in "C:\a.dorsal".
 func SplitRef(ref string) (path, name string) {
 	colon := strings.LastIndexByte(ref, ':')
-	if _, err := os.Stat(ref); err == nil || colon < 1 || strings.ContainsAny(ref[colon:], `/\`) {
+	if _, err := fileio.Stat(ref); err == nil || colon < 1 || strings.ContainsAny(ref[colon:], `/\`) {
 		return ref, ""
 	}
 	return ref[:colon], ref[colon+1:]

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 
 	"dorsal/eval"
 	"dorsal/eval/stream"
+	"dorsal/internal/base/fileio"
 	"dorsal/internal/base/lists"
 	"dorsal/lang"
 	"dorsal/parser"
@@ -166,7 +166,7 @@ func (rec *record) importHasChanged(s *step) bool {
 			continue
 		}
 		seen[source] = true
-		info, err := os.Stat(source.Path)
+		info, err := fileio.Stat(source.Path)
 		if err != nil || info.ModTime().After(rec.began.Add(-clockStep)) {
 			return true
 		}

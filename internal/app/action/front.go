@@ -2,7 +2,6 @@ package action
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -19,7 +18,7 @@ func frontFile(folder string, terms int) string {
 
 // earlierFront returns the files that another run has left in a folder.
 func earlierFront(folder string) (files []string) {
-	entries, _ := os.ReadDir(folder) // a folder that cannot be read fails the next write
+	entries, _ := fileio.ReadDir(folder) // a folder that cannot be read fails the next write
 	for _, entry := range entries {
 		if frontName.MatchString(entry.Name()) {
 			files = append(files, filepath.Join(folder, entry.Name()))

@@ -54,7 +54,7 @@ func listPhotos(inputs []string) (list photoList, err error) {
 }
 
 func isFolder(path string) bool {
-	info, err := os.Stat(path)
+	info, err := fileio.Stat(path)
 	return err == nil && info.IsDir()
 }
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 
 	"dorsal/eval/detect"
@@ -160,7 +159,7 @@ func TrainItti(ctx context.Context, env Env, data Data, r lang.Range) (*lang.Pro
 
 func openFolders(env Env, set *dataset.Set, paths []string) (folders []*score.Folder, err error) {
 	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil && !info.IsDir() {
+		if info, err := fileio.Stat(path); err == nil && !info.IsDir() {
 			return nil, fmt.Errorf("%s is not a folder of maps: for a program in a file, write (load FILE)", path)
 		}
 		folder, err := score.OpenFolder(path, set, env.Resources)

@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"os"
 	"path/filepath"
 
 	"dorsal/eval"
@@ -42,7 +41,7 @@ func checkDatasets(file *lang.File) error {
 			if name.Kind != lang.StringNode || name.Text == "" || action.IsBuiltIn(name.Text) {
 				continue
 			}
-			if _, err := os.Stat(eval.LocalPath(name.Text)); err != nil {
+			if _, err := fileio.Stat(eval.LocalPath(name.Text)); err != nil {
 				return lang.At(name, fileio.Error(name.Text, err))
 			}
 		}

@@ -24,7 +24,14 @@ func Begin(path string) (*Draft, error) {
 	return d, nil
 }
 
-func newDraft(path string) (d *Draft, err error) {
+func newDraft(path string) (*Draft, error) {
+	if err := checkWritable(path); err != nil {
+		return nil, err
+	}
+	return openDraft(path)
+}
+
+func openDraft(path string) (d *Draft, err error) {
 	d = &Draft{path: path}
 	switch {
 	case standardStream(path) != nil:
@@ -40,6 +47,15 @@ func newDraft(path string) (d *Draft, err error) {
 
 // Commit gives the file its name.
 func (d *Draft) Commit() error { return finish(d.path, d.publish(rename)) }
+
+// fill writes all of the draft, and publishes or discards it.
+func (d *Draft) fill(content Content, name func(draft, target string) error) error {
+	defer d.Discard()
+	if err := buffered(d.File, content); err != nil {
+		return err
+	}
+	return d.publish(name)
+}
 
 func (d *Draft) publish(name func(draft, target string) error) error {
 	if d.target == "" {

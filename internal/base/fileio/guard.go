@@ -62,7 +62,11 @@ func Unprotect(path string) {
 }
 
 // CheckNotInput fails if writing to path would replace an input.
+// It also gives the refusals of a [Confinement], which no flag lifts.
 func CheckNotInput(path string) error {
+	if err := checkWritable(path); err != nil {
+		return cannotWrite(path, err)
+	}
 	guard.Lock()
 	defer guard.Unlock()
 	if guard.on && !isStream(path) && anyIsSame(guard.inputs[Identity(path)], path) {

@@ -1,5 +1,6 @@
 // Package fileio is the one way in which dorsal opens and writes files. A file is
 // written whole or not at all, and once [Guard] is on, never over one that was read.
+// [Confine] keeps all of it to one folder.
 package fileio
 
 import (
@@ -13,6 +14,9 @@ import (
 
 // Open is [os.Open] that marks the file as an input.
 func Open(path string) (*os.File, error) {
+	if err := checkInside(path); err != nil {
+		return nil, err
+	}
 	f, err := os.Open(path)
 	if err == nil {
 		Protect(path)
@@ -22,11 +26,30 @@ func Open(path string) (*os.File, error) {
 
 // ReadFile is [os.ReadFile] that marks the file as an input.
 func ReadFile(path string) ([]byte, error) {
+	if err := checkInside(path); err != nil {
+		return nil, err
+	}
 	content, err := os.ReadFile(path)
 	if err == nil {
 		Protect(path)
 	}
 	return content, err
+}
+
+// Stat is [os.Stat] within any [Confinement].
+func Stat(path string) (fs.FileInfo, error) {
+	if err := checkInside(path); err != nil {
+		return nil, err
+	}
+	return os.Stat(path)
+}
+
+// ReadDir is [os.ReadDir] within any [Confinement].
+func ReadDir(path string) ([]fs.DirEntry, error) {
+	if err := checkInside(path); err != nil {
+		return nil, err
+	}
+	return os.ReadDir(path)
 }
 
 // Error words err as "path: cause", without the name of a system call.
@@ -40,7 +63,7 @@ func Error(path string, err error) error {
 // Exists reports whether anything has that name, even a broken link.
 func Exists(path string) bool {
 	_, err := os.Lstat(path)
-	return err == nil
+	return err == nil && checkInside(path) == nil
 }
 
 // Stem returns a file's name without its folder and extension.
@@ -51,7 +74,7 @@ type Version struct{ info fs.FileInfo }
 
 // VersionOf returns the present version of a file.
 func VersionOf(path string) Version {
-	info, _ := os.Stat(path)
+	info, _ := Stat(path)
 	return Version{info}
 }
 

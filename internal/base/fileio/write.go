@@ -33,6 +33,9 @@ func Check(path string) error {
 
 // CheckReplace reports now what would stop [Replace] later.
 func CheckReplace(path string) error {
+	if err := checkWritable(path); err != nil {
+		return cannotWrite(path, err)
+	}
 	if isStream(path) {
 		return nil
 	}
@@ -64,7 +67,11 @@ func Create(path string, content Content) error {
 
 // MakeFolder makes a folder and its parents.
 func MakeFolder(path string) error {
-	if err := os.MkdirAll(path, 0o777); err != nil {
+	err := checkInside(path)
+	if err == nil {
+		err = os.MkdirAll(path, 0o777)
+	}
+	if err != nil {
 		return fmt.Errorf("cannot make the folder %w", Error(path, err))
 	}
 	return nil
@@ -75,6 +82,7 @@ func finish(path string, err error) error {
 		return cannotWrite(path, err)
 	}
 	noteWritten(path)
+	noteMade(path)
 	return nil
 }
 
@@ -84,11 +92,7 @@ func publish(path string, content Content, name func(draft, target string) error
 	if err != nil {
 		return err
 	}
-	defer draft.Discard()
-	if err := buffered(draft.File, content); err != nil {
-		return err
-	}
-	return draft.publish(name)
+	return draft.fill(content, name)
 }
 
 func linkNew(draft, target string) error {

@@ -3,11 +3,11 @@ package assist
 import (
 	"cmp"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"dorsal/eval"
+	"dorsal/internal/base/fileio"
 )
 
 // paths completes the last part of a path in a string. A file's name closes the string, if that is still open.
@@ -19,7 +19,7 @@ func paths(written string, open bool) (start int, choices []string) {
 	split := strings.LastIndexAny(written, `/\`) + 1
 	folder := eval.LocalPath(cmp.Or(unquote(written[:split]), "."))
 	word := unquote(written[split:])
-	entries, _ := os.ReadDir(folder) // what cannot be read offers nothing
+	entries, _ := fileio.ReadDir(folder) // what cannot be read offers nothing
 	var names []string
 	kinds := map[string]fs.FileMode{}
 	for _, entry := range entries {
@@ -44,6 +44,6 @@ func isFolder(path string, kind fs.FileMode) bool {
 	if kind != fs.ModeSymlink {
 		return kind.IsDir()
 	}
-	info, err := os.Stat(path)
+	info, err := fileio.Stat(path)
 	return err == nil && info.IsDir()
 }
