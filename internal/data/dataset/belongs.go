@@ -3,7 +3,6 @@ package dataset
 import (
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,7 +21,7 @@ const maxDepth = 2
 // It lists no folder, opens none but these files, and marks none as an input.
 func FindLabel(ctx context.Context, files, photos []string) (found string, err error) {
 	files = slices.DeleteFunc(slices.Clone(files), func(name string) bool {
-		info, err := os.Stat(name)
+		info, err := fileio.Stat(name)
 		return err != nil || !info.Mode().IsRegular() || info.Size() == 0 && filepath.Ext(name) != ".txt"
 	})
 	fileio.Peek(files, func() {

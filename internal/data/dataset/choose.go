@@ -3,7 +3,6 @@ package dataset
 import (
 	"context"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -53,7 +52,7 @@ func (t *tree) find(ctx context.Context, root, flag, value string) (map[*file]ca
 	}
 	found := map[*file]capture{}
 	for _, place := range places {
-		if _, err := os.Stat(place); err == nil {
+		if _, err := fileio.Stat(place); err == nil {
 			files, err := t.graft(ctx, filepath.Dir(fileio.Absolute(place)), place)
 			for _, f := range files {
 				found[f] = capture{}
@@ -71,7 +70,8 @@ func (t *tree) find(ctx context.Context, root, flag, value string) (map[*file]ca
 		if len(found) > 0 {
 			break
 		}
-		paths, _ := filepath.Glob(place) // a malformed pattern matches nothing
+		paths, _ := filepath.Glob(place)                                                           // a malformed pattern matches nothing
+		paths = slices.DeleteFunc(paths, func(match string) bool { return !fileio.Exists(match) }) // if confined
 		fixed, _, _ := strings.Cut(place, "*")
 		files, err := t.graft(ctx, filepath.Dir(fileio.Absolute(filepath.Dir(fixed))), paths...)
 		if err != nil {

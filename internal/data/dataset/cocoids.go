@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -54,7 +53,7 @@ func jsonFilesNear(photos []string) (names []string) {
 	}
 	slices.Sort(folders)
 	for _, folder := range slices.Compact(folders) {
-		entries, _ := os.ReadDir(folder) // most are not there
+		entries, _ := fileio.ReadDir(folder) // most are not there
 		for _, entry := range entries {
 			name := filepath.Join(folder, entry.Name())
 			if fold(filepath.Ext(name)) == ".json" && !isPhoto[fileio.Stem(name)] && typeOf(entry, name).IsRegular() {

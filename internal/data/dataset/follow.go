@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -102,7 +101,7 @@ func (p *project) places(base string) ([]string, error) {
 	found := map[string]bool{}
 	for _, entry := range slices.Concat(p.Train, p.Val, p.Test) {
 		place := locate(base, entry)
-		info, err := os.Stat(place)
+		info, err := fileio.Stat(place)
 		if err != nil {
 			continue // assignSplits warns of it
 		}

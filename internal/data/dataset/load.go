@@ -25,6 +25,7 @@ type draft struct {
 	entries []entry
 	strays  []Stray
 	notes   notes
+	painted bool // some entries have their labels from the workbench
 }
 
 // An entry is an item in the making.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -78,6 +77,24 @@ type scan struct {
 // Open checks every label against its photo's header, and decodes no photo.
 // It marks the photos and labels as inputs, which no output may replace.
 func Open(ctx context.Context, path string, opts Options) (*Set, error) {
+	s, err := newScan(ctx, path, opts)
+	if err != nil {
+		return nil, err
+	}
+	d, err := s.loadOthers(ctx)
+	if err != nil && s.isOnlyPainted() {
+		d, err = s.unlabelled(), nil
+	}
+	if err == nil {
+		err = s.addPaintings(ctx, d)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s.finish(d)
+}
+
+func newScan(ctx context.Context, path string, opts Options) (*scan, error) {
 	if err := opts.check(); err != nil {
 		return nil, err
 	}
@@ -90,14 +107,16 @@ func Open(ctx context.Context, path string, opts Options) (*Set, error) {
 		return nil, err
 	}
 	fileio.Protect(s.foundFiles()...)
+	return s, nil
+}
+
+// loadOthers loads the labels of any tool but the workbench.
+func (s *scan) loadOthers(ctx context.Context) (*draft, error) {
 	d, err := s.loadAgreed(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.applyProject(d); err != nil {
-		return nil, err
-	}
-	return s.finish(d)
+	return d, s.applyProject(d)
 }
 
 // list fills the tree, and marks the files that the flags stand for.
@@ -131,7 +150,7 @@ func (s *scan) walkRoot(ctx context.Context, path string) (root string, err erro
 		}
 		return "", nil
 	}
-	info, err := os.Stat(path)
+	info, err := fileio.Stat(path)
 	switch {
 	case err != nil:
 		return "", fileio.Error(path, err)
@@ -193,7 +212,7 @@ func (s *scan) finish(d *draft) (*Set, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.name, err)
 	}
-	set := &Set{Name: s.name, Layout: d.layout, Strays: append(d.strays, s.illustrations...)}
+	set := &Set{Name: s.name, Layout: d.layout, Painted: d.painted, Strays: append(d.strays, s.illustrations...)}
 	remarks := slices.Concat(s.notes, d.notes)
 	for _, e := range d.entries {
 		set.Items = append(set.Items, e.item(choice))

@@ -124,12 +124,14 @@ func (s *scan) nothingFound() error {
 			s.name, orphan, s.photos[max(photo, 0)].name, advice)
 	}
 	if len(s.unread) > 0 {
-		return fmt.Errorf("%s: no labels that can be read: %w", s.name, s.unread[0])
+		return fmt.Errorf("%s: no labels that can be read: %w; to paint some, run dorsal workbench %s",
+			s.name, s.unread[0], shellWord(s.name))
 	}
 	if s.tree.matlab {
 		return fmt.Errorf("%s: labels in .mat files cannot be read; save them as PNG, .npy or CSV", s.name)
 	}
-	return fmt.Errorf("%s: no labels found for its %s; %s", s.name, text.Count(len(s.photos), "photo"), advice)
+	return fmt.Errorf("%s: no labels found for its %s; to paint some, run dorsal workbench %s; or %s",
+		s.name, text.Count(len(s.photos), "photo"), shellWord(s.name), advice)
 }
 
 func (p *pairing) anOrphan() string {

@@ -18,6 +18,7 @@ type Set struct {
 	Name     string
 	Layout   string   // one of [Layouts], or the name of a generator
 	Items    []Item   // in name order
+	Painted  bool     // some of its labels, or of those of the set that it is part of, are from the workbench
 	Strays   []Stray  // the files that were left out
 	Warnings []string // what was read, but may not be what was meant
 }

@@ -25,6 +25,7 @@ type tree struct {
 	folders map[string]*folder // those made by folderAt
 	entries int
 	matlab  bool // it has .mat files
+	painted bool // it has a [PaintedFolder]
 }
 
 type file struct {
@@ -100,14 +101,14 @@ func byFolder(files []*file) (groups [][]*file) {
 
 // walk adds what lies in dir. It follows links, except back to a folder that it is in.
 func (t *tree) walk(ctx context.Context, dir string, at *folder, within []fs.FileInfo) error {
-	info, err := os.Stat(dir)
+	info, err := fileio.Stat(dir)
 	if err != nil {
 		return fileio.Error(dir, err)
 	}
 	if slices.ContainsFunc(within, func(outer fs.FileInfo) bool { return os.SameFile(outer, info) }) {
 		return nil
 	}
-	entries, err := os.ReadDir(dir)
+	entries, err := fileio.ReadDir(dir)
 	if err != nil {
 		return fileio.Error(dir, err)
 	}
@@ -120,7 +121,9 @@ func (t *tree) walk(ctx context.Context, dir string, at *folder, within []fs.Fil
 		full := filepath.Join(dir, name)
 		switch mode := typeOf(entry, full); {
 		case strings.HasPrefix(name, ".") || slices.Contains([]string{"__MACOSX", "@eaDir", "lost+found"}, name):
-		case mode.IsDir() && holdsExperiment(full):
+		case mode.IsDir() && name == PaintedFolder:
+			t.painted = true
+		case mode.IsDir() && (name == ResultsFolder || holdsExperiment(full)):
 		case mode.IsDir():
 			if err := t.walk(ctx, full, at.child(name), append(within, info)); err != nil {
 				return err
@@ -142,7 +145,7 @@ func typeOf(entry fs.DirEntry, full string) fs.FileMode {
 	if entry.Type()&fs.ModeSymlink == 0 {
 		return entry.Type()
 	}
-	if info, err := os.Stat(full); err == nil {
+	if info, err := fileio.Stat(full); err == nil {
 		return info.Mode()
 	}
 	return 0
@@ -166,7 +169,7 @@ func isReadme(name string) bool {
 
 // addPlace adds a file or a folder, as a walk from root would.
 func (t *tree) addPlace(ctx context.Context, root, place string) error {
-	if info, err := os.Stat(place); err == nil && info.IsDir() {
+	if info, err := fileio.Stat(place); err == nil && info.IsDir() {
 		return t.walk(ctx, place, t.folderAt(stepsDown(root, fileio.Absolute(place))), nil)
 	}
 	if !strings.HasPrefix(filepath.Base(place), ".") {

@@ -36,9 +36,9 @@ func parseLabelMe(contents string) (File, error) {
 	for i, s := range doc.Shapes {
 		mark := Mark{Place: fmt.Sprint("shape ", i+1)}
 		switch s.Label {
-		case "__ignore__":
+		case LabelMeIgnore:
 			mark.Kind = Void
-		case "_background_":
+		case LabelMeBackground:
 			mark.Kind = Ground
 		default:
 			mark.Class = string(s.Label)

@@ -74,13 +74,16 @@ func Distance(a, b Point) float64 {
 const penRadius = 5
 
 // Stroke returns a line through the points, or a dot if there is only one.
-func Stroke(points ...Point) Outline {
+func Stroke(points ...Point) Outline { return Brush(penRadius, points...) }
+
+// Brush is [Stroke] with any radius.
+func Brush(radius float64, points ...Point) Outline {
 	var outline Outline
 	for i, b := range points {
-		outline = append(outline, Ellipse(b, penRadius, penRadius, 0)...)
+		outline = append(outline, Ellipse(b, radius, radius, 0)...)
 		a := points[max(i-1, 0)]
 		if length := Distance(a, b); length > 0 {
-			dx, dy := (b.Y-a.Y)*penRadius/length, (a.X-b.X)*penRadius/length
+			dx, dy := (b.Y-a.Y)*radius/length, (a.X-b.X)*radius/length
 			outline = append(outline, []Point{
 				{a.X + dx, a.Y + dy}, {b.X + dx, b.Y + dy}, {b.X - dx, b.Y - dy}, {a.X - dx, a.Y - dy},
 			})
