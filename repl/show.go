@@ -96,7 +96,7 @@ func (r *repl) showValue(ctx context.Context, v eval.Value, took string) error {
 func (r *repl) showList(ctx context.Context, list eval.List, took string) error {
 	shown := list[:min(len(list), maxItems)]
 	switch element, _ := list.Type().Element(); {
-	case r.Display.Pictures() && hasPicture(element):
+	case r.ShowsPictures() && hasPicture(element):
 		shown = list[:min(len(list), maxPictures)]
 		for _, item := range shown {
 			if ctx.Err() != nil {

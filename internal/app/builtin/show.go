@@ -27,9 +27,16 @@ func (s *Session) ShowPicture(v eval.Value) error {
 	if drawer == nil {
 		return nil
 	}
+	if s.Exhibit != nil {
+		s.Exhibit(v, drawer)
+		return nil
+	}
 	picture, _ := v.(Picture)
 	return s.Draw(drawer, picture.Large)
 }
+
+// ShowsPictures reports whether [Session.ShowPicture] shows any.
+func (s *Session) ShowsPictures() bool { return s.Exhibit != nil || s.Display.Pictures() }
 
 // drawerOf returns nil for a value that has no picture.
 func drawerOf(v eval.Value) console.Drawer {
