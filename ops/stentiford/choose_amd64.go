@@ -5,15 +5,17 @@ package stentiford
 // choose returns the fastest method on the path that serves the options.
 func choose(path string, o Options) method {
 	match := matcher(matchGo)
-	kernel := shuffleKernel(nil)
+	kernels := shuffleKernels{transpose: transposeAVX2, xorLayers: true}
 	switch path {
 	case "AVX2":
-		match, kernel = matchAVX2, shuffleAVX2
+		match = matchAVX2
+		kernels.trials = shuffleAVX2
 	case "AVX-512":
-		match, kernel = matchAVX512, shuffleAVX512
+		match = matchAVX512
+		kernels.trials = shuffleAVX512
 	}
-	if kernel != nil && o.Eps <= maxShuffleEps && o.slack() <= maxShuffleSlack {
-		return shuffle{Options: o, kernel: kernel}
+	if kernels.trials != nil && o.fitsShuffle() {
+		return shuffle{Options: o, kernels: kernels}
 	}
 	return gather{m: o.M, slack: o.slack(), match: match}
 }
@@ -34,7 +36,5 @@ func shuffleAVX512(
 	matches *[lanes]uint8, neighbours []cell, cells *cell, records *byte, size int, trials []uint16, eps, slack int,
 )
 
-// transposeAVX2 fills cells from the windows at the corners.
-//
 //go:noescape
 func transposeAVX2(cells *cell, patch *colour, stride int, corners *[lanes]int32, side int)

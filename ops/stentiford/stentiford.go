@@ -24,7 +24,7 @@ import (
 	"dorsal/ops"
 )
 
-//go:generate go -C ../../internal/tools run ./stentifordgen ../../ops/stentiford/vector_amd64.s
+//go:generate go -C ../../internal/tools run ./stentifordgen ../../ops/stentiford
 
 // Estimate scores each pixel of subject from 0 to 1. Beyond the border the edge pixel repeats.
 //

@@ -18,8 +18,10 @@ import (
 
 // paths returns the paths that this CPU can run, plain Go first.
 func paths() []string {
-	all := []string{"plain Go", "AVX2", "AVX-512"}
-	return all[:max(slices.Index(all, kernel.Path()), 0)+1]
+	if kernel.Path() == "AVX-512" {
+		return []string{"plain Go", "AVX2", "AVX-512"}
+	}
+	return slices.Compact([]string{"plain Go", kernel.Path()})
 }
 
 // scene returns patches of a few colours, black and white among them, under noise about as strong as the default delta.

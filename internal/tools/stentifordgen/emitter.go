@@ -7,9 +7,11 @@ import (
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"dorsal/internal/tools/asm"
 )
 
-// An emitter writes for one instruction set. Its methods here are all that differs between the sets.
+// An emitter writes for one instruction set. It writes NEON as AVX on 16 bytes, which package asm translates.
 // Operands come in the assembler's order, the destination last.
 type emitter struct {
 	*build.Context
@@ -19,6 +21,7 @@ type emitter struct {
 }
 
 func (e *emitter) wide() bool { return e.width == 64 }
+func (e *emitter) neon() bool { return e.width == 16 }
 
 // function emits a kernel. A pointer's type is of no account here, so signatures say *byte.
 func (e *emitter) function(name, signature string, body func()) {
@@ -64,14 +67,22 @@ func (e *emitter) loop(name string, counter, end reg.Register, step int, body fu
 func at(base reg.Register, offset int) operand.Mem { return operand.Mem{Base: base, Disp: offset} }
 
 func (e *emitter) vector() reg.VecVirtual {
-	if e.wide() {
+	switch {
+	case e.wide():
 		return e.ZMM()
+	case e.neon():
+		return e.XMM()
 	}
 	return e.YMM()
 }
 
 // An instruction takes its destination last.
 type instruction func(...operand.Op)
+
+// native returns an instruction that only NEON has.
+func (e *emitter) native(opcode string) instruction {
+	return func(op ...operand.Op) { e.Instruction(asm.Native(opcode, op...)) }
+}
 
 // fresh emits op into a new vector.
 func (e *emitter) fresh(op instruction, operands ...operand.Op) reg.VecVirtual {
@@ -102,9 +113,12 @@ func (e *emitter) move(op ...operand.Op) {
 
 // broadcast16 repeats 16 bytes of memory.
 func (e *emitter) broadcast16(op ...operand.Op) {
-	if e.wide() {
+	switch {
+	case e.wide():
 		e.VBROADCASTI32X4(op...)
-	} else {
+	case e.neon():
+		e.move(op...)
+	default:
 		e.VBROADCASTI128(op[0], op[1])
 	}
 }
@@ -134,10 +148,13 @@ func (e *emitter) emptyMask() reg.Register {
 
 // atMost sets mask to the unsigned bytes of v that do not exceed limit's.
 func (e *emitter) atMost(v, limit, mask reg.Register) {
-	if e.wide() {
+	switch {
+	case e.wide():
 		const lessOrEqual = 2
 		e.VPCMPUB(operand.U8(lessOrEqual), limit, v, mask)
-	} else {
+	case e.neon():
+		e.native("CMHS")(v, limit, mask)
+	default:
 		e.VPCMPEQB(limit, e.fresh(e.VPMAXUB, limit, v), mask)
 	}
 }

@@ -1,14 +1,15 @@
 // Stentifordgen writes the assembly of ops/stentiford.
 //
-//	stentifordgen OUT.s
+//	stentifordgen DIR
 //
-// Each kernel is described once, for both AVX2 and AVX-512. Its declaration, and
-// the layout of the memory that it works on, are in ops/stentiford/*_amd64.go.
+// Each kernel is described once, for AVX2, AVX-512 and NEON. Its declaration is in
+// ops/stentiford/choose_*.go, and the layout of the memory that it works on in shuffle.go and gather.go there.
 package main
 
 import (
 	"log"
 	"os"
+	"path/filepath"
 
 	"github.com/mmcloughlin/avo/build"
 
@@ -25,20 +26,27 @@ const (
 func main() {
 	log.SetFlags(0)
 	if len(os.Args) != 2 {
-		log.Fatal("usage: stentifordgen OUT.s")
+		log.Fatal("usage: stentifordgen DIR")
 	}
-	code, err := assembly()
-	if err == nil {
-		err = os.WriteFile(os.Args[1], code, 0o666)
-	}
-	if err != nil {
-		log.Fatal(err)
+	for arch, kernels := range map[string]func(*build.Context){"amd64": amd64, "arm64": arm64} {
+		if err := write(os.Args[1], arch, kernels); err != nil {
+			log.Fatal(err)
+		}
 	}
 }
 
-func assembly() ([]byte, error) {
+func write(dir, arch string, kernels func(*build.Context)) error {
 	ctx := build.NewContext()
 	ctx.ConstraintExpr("!purego")
+	kernels(ctx)
+	code, err := asm.Assembly(ctx, arch)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, "vector_"+arch+".s"), append([]byte(header), code...), 0o666)
+}
+
+func amd64(ctx *build.Context) {
 	avx2 := &emitter{Context: ctx, set: "AVX2", width: 32}
 	avx512 := &emitter{Context: ctx, set: "AVX512", width: 64}
 	avx2.transpose()
@@ -46,10 +54,11 @@ func assembly() ([]byte, error) {
 		e.shuffle()
 		e.match()
 	}
-	file, err := asm.Compile(ctx)
-	if err != nil {
-		return nil, err
-	}
-	code, err := asm.Print(file)
-	return append([]byte(header), code...), err
+}
+
+// arm64 has no match kernel, as NEON cannot gather.
+func arm64(ctx *build.Context) {
+	neon := &emitter{Context: ctx, set: "NEON", width: 16}
+	neon.transpose()
+	neon.shuffle()
 }

@@ -14,7 +14,7 @@ const (
 	numbers = channels * lanes // where a neighbour holds the numbers of its offsets
 )
 
-// A row is a byte for each lane, in one register or two.
+// A row is a byte for each lane, in one, two or four registers.
 type row []reg.VecVirtual
 
 // row calls part for each register, with the offset of its bytes.
@@ -44,7 +44,7 @@ func (e *emitter) shuffle() {
 	e.function("shuffle", signature, func() {
 		s := shuffler{emitter: e, cells: e.argument("cells")}
 		s.neighbours, s.endNeighbours = e.slice("neighbours", cellSize)
-		s.slack, s.step = e.spread(e.VPBROADCASTB, e.argument("slack")), e.bytesOf(tableSize)
+		s.slack, s.step = e.spread(e.VPBROADCASTB, e.argument("slack")), e.bytesOf(e.indexStep())
 		for s.eps = 1; s.eps <= maxEps; s.eps++ {
 			other := e.newLabel("other")
 			e.CMPQ(e.argument("eps"), operand.U8(s.eps))
@@ -79,12 +79,12 @@ func (s shuffler) trials() {
 		s.ADDQ(records, s.record)
 		worst := s.compareCentres()
 		s.eachNeighbour(func(neighbour, cell reg.Register) {
-			for c, there := range s.lookUp(s.renewNumbers(neighbour), neighbour) {
+			s.lookUp(s.renewNumbers(neighbour), neighbour, func(c int, there row) {
 				s.raise(worst, there, func(i int) operand.Op { return s.renewColours(neighbour, cell, c, i) })
-			}
+			})
 		})
 		for i, v := range worst {
-			s.atMost(v, s.fresh(s.VPADDB, s.slack, s.slack), s.matched[i])
+			s.atMost(v, s.tolerance(), s.matched[i])
 			s.count(s.matched[i], at(matches, i*s.width))
 		}
 		s.LEAQ(s.table(s.layers(), 0), s.fork)
@@ -121,10 +121,20 @@ func (s shuffler) renewColours(neighbour, cell reg.Register, channel, i int) reg
 	return s.replace(s.matched[i], at(cell, offset), at(neighbour, offset))
 }
 
-// excess returns a − b + slack, which as an unsigned byte is at most 2·slack where the two match.
-// The difference saturates, so that black does not wrap round to white.
+// excess returns an unsigned byte that is at most the tolerance where a and b match.
+// On NEON it is |a − b|. On x86 it is a − b + slack, whose difference saturates so that black does not wrap to white.
 func (s shuffler) excess(a reg.VecVirtual, b operand.Op) reg.VecVirtual {
+	if s.neon() {
+		return s.fresh(s.native("SABD"), b, a)
+	}
 	return s.fresh(s.VPADDB, s.slack, s.fresh(s.VPSUBSB, b, a))
+}
+
+func (s shuffler) tolerance() reg.VecVirtual {
+	if s.neon() {
+		return s.slack
+	}
+	return s.fresh(s.VPADDB, s.slack, s.slack)
 }
 
 // raise lifts worst to the excess of one row over another.
@@ -148,36 +158,4 @@ func (s shuffler) compareCentres() (worst row) {
 		}
 	}
 	return worst
-}
-
-// lookUp returns the colours of the trial's window at the offsets that a neighbour numbers.
-//
-// A shuffle gives 0 for a negative index. So as the indexes step down, each lane
-// takes a byte from every layer of its bank up to its own, and those XOR to its colour.
-func (s shuffler) lookUp(indexes row, neighbour reg.Register) (colours [channels]row) {
-	for layer := range s.layers() {
-		indexes = s.row(func(i, offset int) reg.VecVirtual {
-			switch {
-			case layer == 0:
-				return indexes[i]
-			case layer == bankSize:
-				return s.fresh(s.xor, at(neighbour, numbers+offset), s.bytesOf(bankSize*tableSize))
-			case s.layers() > bankSize: // the other bank's indexes must stay negative
-				return s.fresh(s.VPSUBSB, s.step, indexes[i])
-			}
-			return s.fresh(s.VPSUBB, s.step, indexes[i])
-		})
-		for c := range colours {
-			table := s.fresh(s.broadcast16, s.table(layer, c))
-			for i, index := range indexes {
-				found := s.fresh(s.VPSHUFB, index, table)
-				if layer == 0 {
-					colours[c] = append(colours[c], found)
-				} else {
-					s.xor(found, colours[c][i], colours[c][i])
-				}
-			}
-		}
-	}
-	return colours
 }

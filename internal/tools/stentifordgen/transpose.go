@@ -36,7 +36,7 @@ func (e *emitter) transpose() {
 	})
 }
 
-// interleaveLanes loads a strip for each of 32 lanes. It leaves in each row
+// interleaveLanes loads a strip for each lane of a vector. It leaves in each row
 // of the strip's cells all the channels of a quarter of those lanes.
 func (e *emitter) interleaveLanes(from reg.Register, corners, cells operand.Mem) {
 	stripOf := func(lane int) operand.Mem {
@@ -48,7 +48,9 @@ func (e *emitter) interleaveLanes(from reg.Register, corners, cells operand.Mem)
 		var v [4]reg.VecVirtual
 		for i := range v {
 			v[i] = e.fresh(e.broadcast16, stripOf(4*quarter+i))
-			e.VINSERTI128(operand.U8(1), stripOf(16+4*quarter+i), v[i], v[i])
+			if !e.neon() {
+				e.VINSERTI128(operand.U8(1), stripOf(16+4*quarter+i), v[i], v[i])
+			}
 		}
 		for pair, unpack := range []instruction{e.VPUNPCKLBW, e.VPUNPCKHBW} {
 			a, b := e.fresh(unpack, v[1], v[0]), e.fresh(unpack, v[3], v[2])

@@ -9,6 +9,8 @@ import (
 	"math"
 
 	"github.com/mmcloughlin/avo/operand"
+
+	"dorsal/internal/tools/asm"
 )
 
 // An instruction takes its operands in the assembler's order, the destination last.
@@ -74,9 +76,6 @@ func (c *compiler) eval(e ast.Expr) value {
 	return nil
 }
 
-// The predicates of VCMPPS.
-const equalTo, lessThan, greaterThan = 0x00, 0x11, 0x1e
-
 func (c *compiler) floatOperation(e *ast.BinaryExpr) value {
 	if e.Op == token.ADD || e.Op == token.SUB {
 		c.refuseFusing(e.X)
@@ -89,7 +88,8 @@ func (c *compiler) floatOperation(e *ast.BinaryExpr) value {
 	if op, ok := arithmetic[e.Op]; ok {
 		return c.apply(op, x, y)
 	}
-	predicate, ok := map[token.Token]uint8{token.EQL: equalTo, token.LSS: lessThan, token.GTR: greaterThan}[e.Op]
+	predicates := map[token.Token]uint8{token.EQL: asm.EqualTo, token.LSS: asm.LessThan, token.GTR: asm.GreaterThan}
+	predicate, ok := predicates[e.Op]
 	if !ok {
 		c.refuse(e, "compare with ==, < or >")
 	}

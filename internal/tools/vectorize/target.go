@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/mmcloughlin/avo/build"
-	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
@@ -14,9 +13,8 @@ import (
 
 // An architecture is a GOARCH that has assembly.
 type architecture struct {
-	name  string
-	sets  []instructionSet
-	print func(*ir.File) ([]byte, error)
+	name string
+	sets []instructionSet
 }
 
 type instructionSet struct {
@@ -26,8 +24,8 @@ type instructionSet struct {
 
 func architectures() []architecture {
 	return []architecture{
-		{"amd64", []instructionSet{{"AVX2", 8}, {"AVX512", 16}}, asm.Print},
-		{"arm64", []instructionSet{{"NEON", 4}}, printNEON},
+		{"amd64", []instructionSet{{"AVX2", 8}, {"AVX512", 16}}},
+		{"arm64", []instructionSet{{"NEON", 4}}},
 	}
 }
 
@@ -56,10 +54,6 @@ func (s *source) assembly(arch architecture) ([]byte, error) {
 			c.function(k, set)
 		}
 	}
-	file, err := asm.Compile(ctx)
-	if err != nil {
-		return nil, err
-	}
-	code, err := arch.print(file)
+	code, err := asm.Assembly(ctx, arch.name)
 	return append([]byte(header), code...), err
 }

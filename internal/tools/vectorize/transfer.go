@@ -7,6 +7,8 @@ import (
 
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"dorsal/internal/tools/asm"
 )
 
 // A value is a 32-bit quantity in every lane of each register of the present shape.
@@ -99,16 +101,13 @@ func (c *compiler) loadUnsigned(r reg.Register, from operand.Mem, size int) {
 	c.VMOVD(word, r)
 }
 
-// The choices of VSHUFPS.
-const evenLanes, oddLanes = 0b10_00_10_00, 0b11_01_11_01
-
 // loadAlternate takes every second float. It shuffles only within 128-bit
 // groups, which is cheaper, and leaves it to the store to restore the order.
 func (c *compiler) loadAlternate(r reg.Register, from operand.Mem) {
-	choice := operand.U8(evenLanes)
+	choice := operand.U8(asm.EvenLanes)
 	if from.Disp%8 != 0 {
 		from = from.Offset(-4)
-		choice = oddLanes
+		choice = asm.OddLanes
 	}
 	c.VSHUFPS(choice, c.loadOnce(from.Offset(4*c.lanes)), c.loadOnce(from), r)
 }

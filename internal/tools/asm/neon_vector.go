@@ -1,4 +1,4 @@
-package main
+package asm
 
 import (
 	"fmt"
@@ -8,15 +8,24 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 )
 
+// The immediates that have a translation.
+const (
+	EqualTo, LessThan, GreaterThan = 0x00, 0x11, 0x1e             // predicates of VCMPPS
+	EvenLanes, OddLanes            = 0b10_00_10_00, 0b11_01_11_01 // choices of VSHUFPS
+)
+
 // transfer translates the instructions that move lanes.
 func (t *translator) transfer(in *ir.Instruction) bool {
 	op := in.Operands
 	switch in.Opcode {
-	case "VMOVUPS", "VMOVSS", "VMOVQ":
-		move := map[string]string{"VMOVUPS": "FMOVQ", "VMOVSS": "FMOVS", "VMOVQ": "FMOVD"}[in.Opcode]
-		if operand.IsMem(op[0]) {
+	case "VMOVUPS", "VMOVDQU", "VMOVSS", "VMOVQ":
+		move := map[string]string{"VMOVUPS": "FMOVQ", "VMOVDQU": "FMOVQ", "VMOVSS": "FMOVS", "VMOVQ": "FMOVD"}[in.Opcode]
+		switch {
+		case operand.IsMem(op[0]):
 			t.emit(move, t.place(op[0]), floating(op[1]))
-		} else {
+		case operand.IsR64(op[0]):
+			t.emit(move, general(op[0]), floating(op[1]))
+		default:
 			t.emit(move, floating(op[0]), t.place(op[1]))
 		}
 	case "VMOVAPS":
@@ -33,8 +42,10 @@ func (t *translator) transfer(in *ir.Instruction) bool {
 	case "VPMOVZXWD":
 		t.emit("FMOVD", t.place(op[0]), floating(op[1]))
 		t.emit("VUXTL", lanesOf(number(op[1]), "H4"), lanesOf(number(op[1]), "S4"))
-	case "VBROADCASTSS":
+	case "VBROADCASTSS", "VPBROADCASTD":
 		t.broadcast(in)
+	case "VPBROADCASTB":
+		t.emit("VDUP", lanesOf(number(op[0]), "B[0]"), lanesOf(number(op[1]), "B16"))
 	default:
 		return false
 	}
@@ -51,7 +62,7 @@ func (t *translator) broadcast(in *ir.Instruction) {
 	to := number(in.Operands[1])
 	switch word, ok := t.constant(in); {
 	case ok && slices.Contains(t.constants, word):
-		t.move(firstConstant+slices.Index(t.constants, word), to)
+		t.move(t.firstConstant+slices.Index(t.constants, word), to)
 	case ok:
 		t.splat(word, to)
 	default:
@@ -60,13 +71,16 @@ func (t *translator) broadcast(in *ir.Instruction) {
 	}
 }
 
-// encodings are those of Arm's instructions on four 32-bit lanes that Go's assembler lacks.
+// encodings are those of Arm's instructions that Go's assembler lacks.
 func encodings() map[string]uint32 {
 	return map[string]uint32{
+		// On four lanes of 32 bits.
 		"FADD": 0x4e20d400, "FSUB": 0x4ea0d400, "FMUL": 0x6e20dc00, "FDIV": 0x6e20fc00,
 		"FMAX": 0x4e20f400, "FMIN": 0x4ea0f400,
 		"FCMEQ": 0x4e20e400, "FCMGT": 0x6ea0e400, "FSQRT": 0x6ea1f800, "SCVTF": 0x4e21d800, "FCVTZS": 0x4ea1b800,
 		"MUL": 0x4ea09c00, "SSHR": 0x4f000400, "SQXTUN": 0x2e612800,
+		// On 16 bytes.
+		"SABD": 0x4e207400, "CMHS": 0x6e203c00, "BIC": 0x4e601c00,
 	}
 }
 
@@ -75,10 +89,29 @@ func (t *translator) encode(name string, to, x, y int) {
 	t.emit("WORD", fmt.Sprintf("$%#08x // %s", encodings()[name]|uint32(y<<16|x<<5|to), name))
 }
 
+// A counterpart is an instruction of Go's assembler that does just what one of AVX does to two vectors.
+type counterpart struct{ name, lanes string }
+
+func counterparts() map[string]counterpart {
+	return map[string]counterpart{
+		"VPADDD": {"VADD", "S4"}, "VPSUBD": {"VSUB", "S4"}, "VPSUBB": {"VSUB", "B16"},
+		"VPMAXUB": {"VUMAX", "B16"}, "VPCMPEQB": {"VCMEQ", "B16"},
+		"VANDPS": {"VAND", "B16"}, "VPAND": {"VAND", "B16"}, "VPOR": {"VORR", "B16"}, "VPXOR": {"VEOR", "B16"},
+		"VPUNPCKLBW": {"VZIP1", "B16"}, "VPUNPCKHBW": {"VZIP2", "B16"},
+		"VPUNPCKLWD": {"VZIP1", "H8"}, "VPUNPCKHWD": {"VZIP2", "H8"},
+		"VPUNPCKLDQ": {"VZIP1", "S4"}, "VPUNPCKHDQ": {"VZIP2", "S4"},
+		"VPUNPCKLQDQ": {"VZIP1", "D2"}, "VPUNPCKHQDQ": {"VZIP2", "D2"},
+	}
+}
+
 // arithmetic translates the instructions that compute. Their operands come last first.
 func (t *translator) arithmetic(opcode string, op []operand.Op) bool {
-	at := func(back int) int { return number(op[len(op)-1-back]) }
+	at := func(back int) int { return t.vector(op[len(op)-1-back]) }
 	three := func(name, how string) { t.emit(name, lanesOf(at(2), how), lanesOf(at(1), how), lanesOf(at(0), how)) }
+	if c, ok := counterparts()[opcode]; ok {
+		three(c.name, c.lanes)
+		return true
+	}
 	immediate, _ := op[0].(operand.U8)
 	switch opcode {
 	case "VADDPS", "VSUBPS", "VMULPS", "VDIVPS":
@@ -90,12 +123,10 @@ func (t *translator) arithmetic(opcode string, op []operand.Op) bool {
 			"VSQRTPS": "FSQRT", "VCVTDQ2PS": "SCVTF", "VCVTTPS2DQ": "FCVTZS", "VPACKUSDW": "SQXTUN",
 		}
 		t.encode(mnemonics[opcode], at(0), at(1), 0)
-	case "VPADDD", "VPSUBD":
-		three("V"+opcode[2:5], "S4")
-	case "VANDPS":
-		three("VAND", "B16")
+	case "VPANDN":
+		t.encode("BIC", at(0), at(2), at(1))
 	case "VSHUFPS":
-		three(map[operand.U8]string{evenLanes: "VUZP1", oddLanes: "VUZP2"}[immediate], "S4")
+		three(map[operand.U8]string{EvenLanes: "VUZP1", OddLanes: "VUZP2"}[immediate], "S4")
 	case "VPSLLD", "VPSRLD":
 		mnemonics := map[string]string{"VPSLLD": "VSHL", "VPSRLD": "VUSHR"}
 		t.emit(mnemonics[opcode], fmt.Sprint("$", uint8(immediate)), lanesOf(at(1), "S4"), lanesOf(at(0), "S4"))
@@ -108,6 +139,9 @@ func (t *translator) arithmetic(opcode string, op []operand.Op) bool {
 	case "VBLENDVPS":
 		t.move(at(3), spareVector)
 		t.choose(at(0), at(2), at(1))
+	case "VPBLENDVB":
+		t.emit("VBIT", lanesOf(at(3), "B16"), lanesOf(at(2), "B16"), lanesOf(at(0), "B16"))
+		return at(0) == at(1)
 	default:
 		return false
 	}
@@ -116,11 +150,11 @@ func (t *translator) arithmetic(opcode string, op []operand.Op) bool {
 
 func (t *translator) compare(predicate operand.U8, to, x, y int) bool {
 	switch predicate {
-	case equalTo:
+	case EqualTo:
 		t.encode("FCMEQ", to, x, y)
-	case greaterThan:
+	case GreaterThan:
 		t.encode("FCMGT", to, x, y)
-	case lessThan:
+	case LessThan:
 		t.encode("FCMGT", to, y, x)
 	default:
 		return false
@@ -134,7 +168,7 @@ func (t *translator) extreme(name string, to, x, y int) {
 		t.encode(name, to, x, y)
 		return
 	}
-	t.compare(map[string]operand.U8{"FMAX": greaterThan, "FMIN": lessThan}[name], spareVector, x, y)
+	t.compare(map[string]operand.U8{"FMAX": GreaterThan, "FMIN": LessThan}[name], spareVector, x, y)
 	t.choose(to, x, y)
 }
 

@@ -1,4 +1,4 @@
-//go:build !purego
+//go:build (amd64 || arm64) && !purego
 
 package stentiford
 
@@ -33,11 +33,21 @@ type shuffleKernel func(
 	matches *[lanes]uint8, neighbours []cell, cells *cell, records *byte, size int, trials []uint16, eps, slack int,
 )
 
+// shuffleKernels are those of one instruction set.
+type shuffleKernels struct {
+	transpose func(cells *cell, patch *colour, stride int, corners *[lanes]int32, side int) // fills cells from windows
+	trials    shuffleKernel
+	xorLayers bool // they want each layer but the first of a bank as its XOR with the one before
+}
+
+// fitsShuffle reports whether the shuffle method serves the options.
+func (o Options) fitsShuffle() bool { return o.Eps <= maxShuffleEps && o.slack() <= maxShuffleSlack }
+
 // shuffle is the method for small windows. It has a byte to a lane, and a
 // trial's window is a few tables in which all the lanes look at once.
 type shuffle struct {
 	Options
-	kernel     shuffleKernel
+	kernels    shuffleKernels
 	cells      []cell // the loaded group's windows, row after row
 	neighbours []cell // m for each group
 	matches    [lanes]uint8
@@ -74,6 +84,9 @@ func (r shuffle) records(b *batch) []byte {
 		}
 		layers := record[headSize:][:r.layers()*layerSize]
 		fillLayers(layers, window, offsets)
+		if r.kernels.xorLayers {
+			xorLayers(layers)
+		}
 		fork := record[headSize+len(layers):]
 		for i, o := range b.forks[j*r.M:][:r.M] {
 			binary.LittleEndian.PutUint32(fork[8*i:], fourTimes(r.number(o)))
@@ -85,7 +98,7 @@ func (r shuffle) records(b *batch) []byte {
 
 func fourTimes(b uint8) uint32 { return uint32(b) * 0x01010101 }
 
-// fillLayers writes the window's colours, each layer but the first of a bank as its XOR with the one before.
+// fillLayers writes the window's colours at the offsets.
 func fillLayers(layers []byte, w window, offsets []offset) {
 	for n, o := range offsets {
 		colour := w.at(o)
@@ -94,6 +107,9 @@ func fillLayers(layers []byte, w window, offsets []offset) {
 		dst[tableSize] = colour.channel(1) ^ sign
 		dst[2*tableSize] = colour.channel(2) ^ sign
 	}
+}
+
+func xorLayers(layers []byte) {
 	for i := len(layers)/layerSize - 1; i > 0; i-- {
 		if i != bankSize {
 			layer := layers[i*layerSize:][:layerSize]
@@ -110,7 +126,7 @@ func (r shuffle) newRunner() runner {
 func (r *shuffle) reserve(groups int) { lists.Resize(&r.neighbours, groups*r.M) }
 
 func (r *shuffle) load(g *group) {
-	transposeAVX2(&r.cells[0], &g.patch.pix[0], g.patch.stride, &g.corners, r.side())
+	r.kernels.transpose(&r.cells[0], &g.patch.pix[0], g.patch.stride, &g.corners, r.side())
 }
 
 func (r *shuffle) start(g *group, fork []offset) {
@@ -127,7 +143,7 @@ func (r *shuffle) start(g *group, fork []offset) {
 func (r *shuffle) run(g *group, b *batch, trials []uint16) {
 	clear(r.matches[:])
 	neighbours := r.neighbours[g.number*r.M:][:r.M]
-	r.kernel(&r.matches, neighbours, &r.cells[0], &b.records[0], r.recordSize(), trials, r.Eps, r.slack())
+	r.kernels.trials(&r.matches, neighbours, &r.cells[0], &b.records[0], r.recordSize(), trials, r.Eps, r.slack())
 	for l, n := range &r.matches {
 		g.matches[l] += uint32(n)
 	}

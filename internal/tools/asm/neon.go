@@ -1,4 +1,4 @@
-package main
+package asm
 
 import (
 	"fmt"
@@ -11,25 +11,26 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// avo knows only x86. So for arm64 a kernel is compiled to four lanes of AVX, and
-// each instruction is then translated. Registers keep their numbers, which leaves the upper ones free.
+// avo knows only x86. So for arm64 a kernel is compiled to AVX on 16 bytes, and each instruction
+// is then translated. Registers keep their numbers, and constants take upper ones that are left free.
 const (
-	spareGeneral  = "R19"
-	spareAddress  = "R20"
-	firstConstant = 16
-	spareVector   = 31
+	spareGeneral = "R19"
+	spareAddress = "R20"
+	upperVectors = 16
+	spareVector  = 31
 )
 
 // A translator writes the functions of a file as NEON.
 type translator struct {
 	strings.Builder
-	words     map[string]uint32 // the file's constants, by symbol
-	constants []uint32          // those that the function keeps in registers
-	nonzero   map[int]bool      // the registers that are known to hold one
-	indexed   operand.Mem       // the base and index whose sum is in spareAddress
+	words         map[string]uint32 // the file's constants, by symbol
+	constants     []uint32          // those that the function keeps in registers
+	firstConstant int               // the first of those registers
+	nonzero       map[int]bool      // the registers that are known to hold one
+	indexed       operand.Mem       // the base and index whose sum is in spareAddress
 }
 
-func printNEON(file *ir.File) ([]byte, error) {
+func printNEON(file *ir.File) []byte {
 	t := &translator{words: map[string]uint32{}}
 	for _, section := range file.Sections {
 		if global, ok := section.(*ir.Global); ok {
@@ -40,7 +41,7 @@ func printNEON(file *ir.File) ([]byte, error) {
 	for _, f := range file.Functions() {
 		t.function(f)
 	}
-	return []byte(t.String()), nil
+	return []byte(t.String())
 }
 
 func (t *translator) emit(opcode string, operands ...string) {
@@ -50,12 +51,13 @@ func (t *translator) emit(opcode string, operands ...string) {
 func (t *translator) function(f *ir.Function) {
 	fmt.Fprintf(t, "\nTEXT ·%s(SB), NOSPLIT, $0-%d\n", f.Name, f.ArgumentBytes())
 	t.constants = nil
+	t.firstConstant = firstFreeVector(f)
 	t.nonzero = map[int]bool{}
 	t.indexed = operand.Mem{}
 	for _, in := range f.Instructions() {
-		hasRoom := firstConstant+len(t.constants) < spareVector
+		hasRoom := t.firstConstant+len(t.constants) < spareVector
 		if word, ok := t.constant(in); ok && hasRoom && !slices.Contains(t.constants, word) {
-			t.splat(word, firstConstant+len(t.constants))
+			t.splat(word, t.firstConstant+len(t.constants))
 			t.constants = append(t.constants, word)
 		}
 	}
@@ -71,9 +73,26 @@ func (t *translator) function(f *ir.Function) {
 	}
 }
 
+// firstFreeVector returns the first of the upper registers from which on f uses none.
+func firstFreeVector(f *ir.Function) int {
+	free := upperVectors
+	for _, in := range f.Instructions() {
+		for _, r := range in.Registers() {
+			if r.Kind() == reg.KindVector {
+				free = max(free, number(r)+1)
+			}
+		}
+	}
+	if free > spareVector {
+		log.Fatalf("%s leaves no spare register: unroll it less", f.Name)
+	}
+	return free
+}
+
 func (t *translator) instruction(in *ir.Instruction) {
-	if !t.scalar(in.Opcode, in.Operands) && !t.transfer(in) && !t.arithmetic(in.Opcode, in.Operands) {
-		log.Fatalf("%s has no translation to NEON", in.Opcode)
+	opcode, op := in.Opcode, in.Operands
+	if !t.scalar(opcode, op) && !t.transfer(in) && !t.native(opcode, op) && !t.arithmetic(opcode, op) {
+		log.Fatalf("%s has no translation to NEON", opcode)
 	}
 	for _, output := range in.Outputs {
 		switch r, _ := output.(reg.Register); {
@@ -130,10 +149,21 @@ func (t *translator) integer(op operand.Op) string {
 	case operand.Mem:
 		t.emit("MOVD", t.place(op), spareGeneral)
 		return spareGeneral
+	case operand.U8:
+		return fmt.Sprint("$", uint8(op))
 	case operand.U32:
 		return fmt.Sprint("$", uint32(op))
 	}
 	return general(op)
+}
+
+// vector returns the number of a register that holds an operand. One in memory is loaded into the spare.
+func (t *translator) vector(op operand.Op) int {
+	if !operand.IsMem(op) {
+		return number(op)
+	}
+	t.emit("FMOVQ", t.place(op), fmt.Sprint("F", spareVector))
+	return spareVector
 }
 
 // scalar translates the instructions that count loops and find addresses.
@@ -145,21 +175,27 @@ func (t *translator) scalar(opcode string, op []operand.Op) bool {
 	case "IMUL3Q":
 		t.emit("MOVD", t.integer(op[0]), spareGeneral)
 		t.emit("MUL", spareGeneral, general(op[1]), general(op[2]))
-	case "MOVQ", "MOVWLZX", "MOVBLZX":
-		move := map[string]string{"MOVQ": "MOVD", "MOVWLZX": "MOVHU", "MOVBLZX": "MOVBU"}[opcode]
+	case "MOVQ", "MOVL", "MOVWQZX", "MOVWLZX", "MOVBLZX":
+		move := map[string]string{
+			"MOVQ": "MOVD", "MOVL": "MOVWU", "MOVWQZX": "MOVHU", "MOVWLZX": "MOVHU", "MOVBLZX": "MOVBU",
+		}[opcode]
 		if operand.IsMem(op[0]) {
 			t.emit(move, t.place(op[0]), general(op[1]))
 		} else {
-			t.emit(move, general(op[0]), general(op[1]))
+			t.emit(move, t.integer(op[0]), general(op[1]))
 		}
 	case "LEAQ":
 		at := op[0].(operand.Mem)
+		if at.Index == nil {
+			t.emit("MOVD", "$"+t.place(at), general(op[1]))
+			break
+		}
 		t.emit("ADD", indexing(at), general(at.Base), general(op[1]))
 		return at.Disp == 0
 	case "CMPQ":
-		t.emit("CMP", general(op[1]), general(op[0]))
-	case "JG", "JLE":
-		t.emit(map[string]string{"JG": "BGT", "JLE": "BLE"}[opcode], op[0].Asm())
+		t.emit("CMP", t.integer(op[1]), general(op[0]))
+	case "JG", "JLE", "JB", "JNE":
+		t.emit(map[string]string{"JG": "BGT", "JLE": "BLE", "JB": "BLO", "JNE": "BNE"}[opcode], op[0].Asm())
 	case "RET":
 		t.emit("RET")
 	default:
