@@ -12,11 +12,40 @@ func (r *Resampler) Apply(dst, src Map) { r.ApplyFrom(dst, src, 0) }
 
 // ApplyFrom fills dst with the new rows from top down.
 func (r *Resampler) ApplyFrom(dst, src Map, top int) {
-	fill := r.shrinkMap
-	if r.gainsRows() {
-		fill = r.enlargeMap
+	parallel.Rows(r.effort(), dst.H, func(y0, y1 int) {
+		cursor := r.Open(src)
+		defer cursor.Close()
+		cursor.Fill(dst.Rows(y0, y1), top+y0)
+	})
+}
+
+// A Cursor gives the new rows of one map, from the top down. It is not safe for concurrent use.
+type Cursor struct {
+	src  Map
+	wide *widener
+}
+
+// Open returns a cursor on src, which is valid until it is closed.
+func (r *Resampler) Open(src Map) Cursor { return Cursor{src, r.widener(src.Rows)} }
+
+// Close gives the cursor's memory back to its resampler.
+func (c Cursor) Close() { c.wide.release() }
+
+// Fill sets dst to the new rows from top down, which lie below any that the cursor has given.
+func (c Cursor) Fill(dst Map, top int) {
+	r := c.wide.Resampler
+	if !r.gainsRows() {
+		r.shrinkMap(dst, c.src, top, top+dst.H)
+		return
 	}
-	parallel.Rows(r.effort(), dst.H, func(y0, y1 int) { fill(dst.Rows(y0, y1), src, top+y0, top+y1) })
+	adjacent := []int{0, dst.W}
+	for y, b := range r.rows[top:][:dst.H] {
+		if len(b.weights) == 2 {
+			kernel.Weigh2(dst.Row(y), c.wide.rowsOf(b), adjacent, b.weights)
+		} else {
+			kernel.Combine(dst.Row(y), b.weights, c.wide.rowsOf(b), dst.W)
+		}
+	}
 }
 
 func (r *Resampler) applyToImage(dst, src *Image) {
@@ -46,19 +75,6 @@ func (r *Resampler) shrinkMap(dst, src Map, y0, y1 int) {
 	}
 }
 
-func (r *Resampler) enlargeMap(dst, src Map, y0, y1 int) {
-	wide := r.widener(src.Rows)
-	adjacent := []int{0, dst.W}
-	defer r.wideners.Put(wide)
-	for y := y0; y < y1; y++ {
-		if b := r.rows[y]; len(b.weights) == 2 {
-			kernel.Weigh2(dst.Row(y-y0), wide.rowsOf(b), adjacent, b.weights)
-		} else {
-			kernel.Combine(dst.Row(y-y0), b.weights, wide.rowsOf(b), dst.W)
-		}
-	}
-}
-
 func (r *Resampler) shrinkPlanes(dst, src [][]uint16, y0, y1 int) {
 	var memory []float32
 	for y, mixed := range r.strips(y0, y1) {
@@ -84,7 +100,7 @@ func (r *Resampler) enlargePlanes(dst, src [][]uint16, y0, y1 int) {
 		kernel.CombineLevels(rows.Pix, []float32{1}, plane[top*rows.W:], 0)
 		return rows
 	})
-	defer r.wideners.Put(wide)
+	defer wide.release()
 	for c := range dst {
 		plane = src[c]
 		wide.top = 0
@@ -130,6 +146,11 @@ func (r *Resampler) widener(read func(top, bottom int) Map) *widener {
 	}
 	*w = widener{Resampler: r, read: read, pix: w.pix}
 	return w
+}
+
+func (w *widener) release() {
+	w.read = nil // it holds the source
+	w.wideners.Put(w)
 }
 
 // rowsOf returns the rows that a band weighs.

@@ -1,6 +1,9 @@
 package plan
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // A Plan is the order in which a graph is computed. It serves images of any size,
 // and is safe for concurrent use.
@@ -18,12 +21,26 @@ type step struct {
 	args   []int
 	given  bool // it is a slot, or known
 	rank   int  // how many times the stream is broken before it
+	effort int  // how many loops make it from the image, if all are pointwise; else more than cheapEffort
 	stored bool // it is written out in full
 	read   bool
 	roots  []int // the results that it is
 }
 
 func (s *step) isStreamed() bool { return !s.given && s.Node.isStreamed() }
+
+// cheapEffort is enough for any band. To make one again costs less than to write it out and read it back.
+const cheapEffort = 12
+
+func (s *step) isCheap() bool { return s.effort <= cheapEffort }
+
+// isStreamedAt reports whether a pass of some rank that reads s makes its rows itself.
+func (s *step) isStreamedAt(rank int) bool {
+	return s.isStreamed() && (s.rank == rank || s.isCheap() && !s.stored)
+}
+
+// readsWhole reports whether s needs its arguments written out in full.
+func (s *step) readsWhole() bool { return s.whole != nil || s.isEnlargement() }
 
 // A stage streams some maps, runs the whole-map operators that waited
 // for them, and frees what no later stage reads.
@@ -40,13 +57,15 @@ func Compile(roots, slots []*Node) *Plan {
 	for _, slot := range slots {
 		index[slot.key] = len(p.steps)
 		p.slots = append(p.slots, len(p.steps))
-		p.steps = append(p.steps, step{Node: slot, given: true})
+		p.steps = append(p.steps, step{Node: slot, given: true, effort: cheapEffort + 1})
 	}
 	for i, root := range roots {
 		s := &p.steps[p.add(root, index)]
 		s.stored = true
 		s.roots = append(s.roots, i)
 	}
+	p.postpone()
+	p.markStored()
 	p.schedule()
 	p.planReleases()
 	return p
@@ -56,28 +75,73 @@ func (p *Plan) add(n *Node, index map[Key]int) int {
 	if i, ok := index[n.key]; ok {
 		return i
 	}
+	n = n.fused(func(between *Node) bool {
+		i, ok := index[between.key]
+		return ok && i < len(p.slots)
+	})
 	s := step{Node: n, given: n.known != nil, args: make([]int, len(n.args))}
 	for k, arg := range n.args {
 		s.args[k] = p.add(arg, index)
 		s.rank = max(s.rank, p.steps[s.args[k]].rankFor(n))
 	}
-	for _, i := range s.args {
-		p.steps[i].read = true
-		if n.whole != nil || p.steps[i].rank < s.rank {
-			p.steps[i].stored = true
-		}
-	}
+	s.effort = p.effortOf(&s)
 	index[n.key] = len(p.steps)
 	p.steps = append(p.steps, s)
 	return len(p.steps) - 1
 }
 
+func (p *Plan) effortOf(s *step) int {
+	switch {
+	case s.given && s.IsNumber():
+		return 0
+	case s.isChannel():
+		return 1
+	case s.row == nil:
+		return cheapEffort + 1
+	}
+	effort := 1
+	for _, arg := range s.args {
+		effort += p.steps[arg].effort
+	}
+	return min(effort, cheapEffort+1)
+}
+
 // rankFor returns the earliest rank at which a reader can have s. A reduction ends its stream.
 func (s *step) rankFor(reader *Node) int {
-	if !s.given && (s.whole != nil || s.steps > 0 && reader.isStreamed()) {
+	if !s.given && (s.whole != nil || s.steps > 0 && reader.isStreamed() || reader.isEnlargement()) {
 		return s.rank + 1
 	}
 	return s.rank
+}
+
+// postpone moves each streamed step to the rank of its first reader, so that it need not be written out to wait.
+// Reductions stay where they are, since they are small.
+func (p *Plan) postpone() {
+	due := slices.Repeat([]int{math.MaxInt}, len(p.steps))
+	for i := len(p.steps) - 1; i >= 0; i-- {
+		s := &p.steps[i]
+		if s.isStreamed() && s.steps == 0 && s.roots == nil && !s.isCheap() {
+			s.rank = due[i]
+		}
+		latest := s.rank
+		if s.isEnlargement() {
+			latest--
+		}
+		for _, arg := range s.args {
+			due[arg] = min(due[arg], latest)
+		}
+	}
+}
+
+func (p *Plan) markStored() {
+	for i := range p.steps {
+		reader := &p.steps[i]
+		for _, arg := range reader.args {
+			s := &p.steps[arg]
+			s.read = true
+			s.stored = s.stored || reader.readsWhole() || s.rank < reader.rank && !s.isCheap()
+		}
+	}
 }
 
 func (p *Plan) schedule() {

@@ -69,5 +69,5 @@ func gabor(c call) *Node {
 	_, gain := ops.Modulated(sigma, cosX, cosY)
 	even := sub(sub(part(cosX, cosY), part(sinX, sinY)), mul(Number(gain), blur(a, sigma))) // 0 on a constant
 	odd := add(part(sinX, cosY), part(cosX, sinY))
-	return pointwise(Sqrt, add(square(even), square(odd)))
+	return norm(even, odd)
 }

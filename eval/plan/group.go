@@ -82,7 +82,7 @@ func (p *Plan) cone(i int) []int {
 	seen := map[int]bool{i: true}
 	for next := 0; next < len(cone); next++ {
 		for _, arg := range p.steps[cone[next]].args {
-			if s := &p.steps[arg]; !seen[arg] && s.isStreamed() && s.rank == p.steps[i].rank {
+			if s := &p.steps[arg]; !seen[arg] && s.isStreamedAt(p.steps[i].rank) {
 				cone = append(cone, arg)
 				seen[arg] = true
 			}

@@ -2,27 +2,38 @@ package plan
 
 import (
 	"image"
+	"slices"
+	"sort"
 
 	"dorsal/ops"
 )
 
-// A pool holds spare buffers by their length.
-type pool map[int][][]float32
+// A pool holds spare buffers, in order of their capacity. Its zero value is ready for use.
+type pool [][]float32
 
-func (p pool) get(n int) []float32 {
-	spare := p[n]
-	if len(spare) == 0 {
+// get returns the shortest buffer that will do, unless half of it would be wasted. So photos of many sizes share them.
+func (p *pool) get(n int) []float32 {
+	const short = 128 // so few that no waste matters
+	i := p.place(n)
+	if i == len(*p) || cap((*p)[i]) > max(2*n, short) {
 		return ops.Aligned(n)
 	}
-	p[n] = spare[:len(spare)-1]
-	return spare[len(spare)-1]
+	i = p.place(cap((*p)[i])+1) - 1 // the latest, which may still be in the cache
+	pix := (*p)[i]
+	*p = slices.Delete(*p, i, i+1)
+	return pix[:n]
 }
 
-func (p pool) put(pix []float32) { p[len(pix)] = append(p[len(pix)], pix) }
+func (p *pool) put(pix []float32) { *p = slices.Insert(*p, p.place(cap(pix)+1), pix) }
+
+// place returns that of the first buffer that can hold n samples.
+func (p pool) place(n int) int {
+	return sort.Search(len(p), func(i int) bool { return cap(p[i]) >= n })
+}
 
 func (p pool) samples() (total int) {
-	for n, spare := range p {
-		total += n * len(spare)
+	for _, pix := range p {
+		total += cap(pix)
 	}
 	return total
 }
@@ -36,7 +47,7 @@ func (m *Machine) newMap(g Grid) Value {
 
 // Reuse takes back a result of [Machine.Evaluate] that nothing will read again.
 func (m *Machine) Reuse(v Value) {
-	if v.handedOver && m.planes != nil {
+	if v.handedOver {
 		m.planes.put(v.Pix)
 	}
 }
@@ -63,24 +74,26 @@ type resampling struct {
 	by       ops.Scale
 }
 
-func (m *Machine) resample(dst, src ops.Map, by ops.Scale) {
-	create := func(r resampling) *ops.Resampler { return ops.NewResampler(r.from, r.to, r.by) }
-	m.resamplers.get(resampling{src.Size(), dst.Size(), by}, create).Apply(dst, src)
+func (m *Machine) resampler(r resampling) *ops.Resampler {
+	return m.resamplers.get(r, func(r resampling) *ops.Resampler { return ops.NewResampler(r.from, r.to, r.by) })
 }
 
-// What a machine may keep from one [Machine.Evaluate] to the next.
+// What a machine may keep from one [Machine.Evaluate] to the next, or from one size of photo to the next.
 const (
 	maxSpareSamples = 8 << 20
 	maxCached       = 16
 )
 
-// trim frees all that the machine keeps, once that is much, as it will be after maps of many sizes.
+// trim frees what the machine keeps, once that is much, as it will be after maps of many sizes.
 func (m *Machine) trim() {
 	samples := m.planes.samples()
 	for _, w := range m.workers {
 		samples += w.spare.samples()
 	}
-	if samples > maxSpareSamples || len(m.surrounds)+len(m.competitions)+len(m.resamplers) > maxCached {
+	if samples > maxSpareSamples {
 		*m = Machine{Spread: m.Spread}
+	}
+	if len(m.surrounds)+len(m.competitions)+len(m.resamplers) > maxCached {
+		m.surrounds, m.competitions, m.resamplers = nil, nil, nil
 	}
 }

@@ -16,10 +16,10 @@ import (
 // A Machine runs plans, and keeps its buffers from one run to the next.
 // Its zero value is ready for use. It is not safe for concurrent use.
 type Machine struct {
-	// Spread lets one run use every core. Leave it off where each core has an image of its own.
+	// Spread lets one run use every core that has no other job.
 	Spread bool
 
-	size         image.Point // of the photo that the buffers suit
+	size         image.Point // of the latest photo
 	planes       pool
 	quota        quota // of the present run
 	workers      []*worker
@@ -96,10 +96,8 @@ func (m *Machine) run(ctx context.Context, p *Plan, slots []Value, visit func(ro
 
 func (m *Machine) prepare(p *Plan, slots []Value) {
 	if len(slots) > 0 && slots[0].Grid.Base != m.size {
-		*m = Machine{Spread: m.Spread, size: slots[0].Grid.Base, values: m.values}
-	}
-	if m.planes == nil {
-		m.planes = pool{}
+		m.trim()
+		m.size = slots[0].Grid.Base
 	}
 	m.values = append(m.values[:0], make([]Value, len(p.steps))...)
 	for i := range p.steps {
@@ -136,10 +134,16 @@ func (m *Machine) stream(ctx context.Context, p *Plan, ps *pass) error {
 		return nil
 	}
 	for k := range ps.lanes {
-		if l := &ps.lanes[k]; l.kind != source && l.kind != copied {
-			if err := m.placeOnGrid(&p.steps[l.step], &m.values[l.step]); err != nil {
-				return err
-			}
+		l := &ps.lanes[k]
+		if l.kind == source || l.kind == copied {
+			continue
+		}
+		s, v := &p.steps[l.step], &m.values[l.step]
+		if err := m.placeOnGrid(s, v); err != nil {
+			return err
+		}
+		if op, ok := s.op.(Enlarge); ok {
+			m.resampler(op.resampling(v.Grid)) // the workers only read the cache
 		}
 	}
 	for _, i := range ps.outputs {
@@ -154,7 +158,7 @@ func (m *Machine) stream(ctx context.Context, p *Plan, ps *pass) error {
 		const additions = 2 // that make one of the units of work that parallel counts
 		bands = parallel.Bands(w*ps.effort/additions, h)
 	}
-	j := job{plan: p, pass: ps, values: m.values, quota: &m.quota, w: w, h: h, bands: bands}
+	j := job{plan: p, pass: ps, values: m.values, resamplers: m.resamplers, quota: &m.quota, w: w, h: h, bands: bands}
 	err := m.runBands(ctx, j)
 	if bands > 1 && errors.Is(err, errOverQuota) {
 		// Each worker has rings of its own. One may fit where many do not, and no result may depend on the cores.
@@ -168,7 +172,7 @@ func (m *Machine) stream(ctx context.Context, p *Plan, ps *pass) error {
 // runBands gives each band of a job to a worker.
 func (m *Machine) runBands(ctx context.Context, j job) error {
 	for len(m.workers) < j.bands {
-		m.workers = append(m.workers, &worker{spare: pool{}})
+		m.workers = append(m.workers, new(worker))
 	}
 	if j.bands == 1 {
 		return m.workers[0].run(ctx, j)

@@ -75,13 +75,14 @@ type Node struct {
 	origin *Node      // the node that sets that size
 	site   *lang.Node // for errors
 
-	// How the op is computed: by exactly one of these, unless it is a channel or a slot.
+	// How the op is computed: by exactly one of these, unless it is a channel, an enlargement or a slot.
 	known  *Value
 	row    rowKernel
 	filter *filter
 	steps  int // down the pyramid, within a stream of rows
 	whole  wholeKernel
 
+	fusion *fusion // a quicker way than row, if there is one
 	stalls bool
 }
 
@@ -119,8 +120,13 @@ func (n *Node) isChannel() bool {
 	return ok
 }
 
+func (n *Node) isEnlargement() bool {
+	_, ok := n.op.(Enlarge)
+	return ok
+}
+
 func (n *Node) isStreamed() bool {
-	return n.row != nil || n.filter != nil || n.steps > 0 || n.isChannel()
+	return n.row != nil || n.filter != nil || n.steps > 0 || n.isChannel() || n.isEnlargement()
 }
 
 // newNode returns a node on the grid of its first argument that is no number.

@@ -49,7 +49,7 @@ func (l *Lowerer) tree(name string) (*Node, error) {
 	}
 	n = l.placed(n)
 	if l.program.ClassOf(name) != nil {
-		n = lesser(greater(n, Number(0)), Number(1))
+		n = withinUnit(n)
 	}
 	l.named[name] = n
 	return n, nil

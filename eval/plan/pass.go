@@ -1,6 +1,9 @@
 package plan
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // A pass streams rows through some steps on one grid, by line buffering. Time moves down
 // its rows: at time t, a lane has made those before t − delay.
@@ -28,6 +31,7 @@ type laneKind uint8
 const (
 	source    laneKind = iota // a map, an image or a number that is at hand
 	converted                 // a channel of an image
+	enlarging                 // from a whole map on a coarser grid
 	combined                  // pointwise
 	filtering
 	reducing // it has no ring, and counts the rows that it reads
@@ -38,6 +42,8 @@ func (s *step) laneKind() laneKind {
 	switch {
 	case s.isChannel():
 		return converted
+	case s.isEnlargement():
+		return enlarging
 	case s.filter != nil:
 		return filtering
 	case s.steps > 0:
@@ -58,6 +64,7 @@ func (p *Plan) newPass(outputs []int) pass {
 			b.push(lane{step: i, kind: copied, args: []int{at}, output: true})
 		}
 	}
+	b.postpone()
 	return b.pass
 }
 
@@ -74,7 +81,7 @@ func (b *passBuilder) add(i int) int {
 	}
 	s := &b.plan.steps[i]
 	l := lane{step: i}
-	if s.isStreamed() && s.rank == b.rank {
+	if s.isStreamedAt(b.rank) {
 		l.kind = s.laneKind()
 		l.args = slices.Clone(s.args)
 		for k, arg := range s.args {
@@ -95,13 +102,28 @@ func (b *passBuilder) push(l lane) {
 	}
 	l.delay += (2 - l.delay) & 3 // in step with the reducers
 	for _, arg := range l.args {
-		from := &b.lanes[arg]
-		from.lag = max(from.lag, l.delay-from.delay+l.reach)
-		from.last = len(b.lanes)
+		b.lanes[arg].last = len(b.lanes)
 	}
 	if l.kind != source {
 		b.effort += 1 + l.reach + b.plan.steps[l.step].steps
 	}
 	b.lanes = append(b.lanes, l)
 	b.longest = max(b.longest, l.delay)
+}
+
+// postpone has each lane make its rows only when a reader needs them, so that few wait in rings. It sets the lags.
+func (b *passBuilder) postpone() {
+	first := slices.Repeat([]int{math.MaxInt}, len(b.lanes)) // the least and the greatest delay at which it is read
+	last := make([]int, len(b.lanes))
+	for k := len(b.lanes) - 1; k >= 0; k-- {
+		l := &b.lanes[k]
+		if !l.output {
+			l.delay += (first[k] - l.delay) &^ 3
+			l.lag = last[k] - l.delay
+		}
+		for _, arg := range l.args {
+			first[arg] = min(first[arg], l.delay-l.reach)
+			last[arg] = max(last[arg], l.delay+l.reach)
+		}
+	}
 }

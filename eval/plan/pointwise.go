@@ -72,6 +72,9 @@ func pointwise(op Pointwise, args ...*Node) *Node {
 	n := newNode(op, args...)
 	if !n.IsNumber() {
 		n.row = pointwiseKernels[op].row
+		if op == Add {
+			return fuseRule(n)
+		}
 		return n
 	}
 	values := make([]Value, len(args))

@@ -3,6 +3,7 @@ package plan
 import (
 	"math"
 
+	"dorsal/internal/base/kernel"
 	"dorsal/lang"
 )
 
@@ -66,9 +67,13 @@ func surround(a *Node, sigma float64) *Node { return atLevel(smooth(a, sigma), a
 
 func edges(a *Node, sigma float64) *Node {
 	b := atScale(a, sigma, 1)
-	magnitude := pointwise(Sqrt, add(square(slopeX(b)), square(slopeY(b))))
-	return mul(magnitude, Number(sigma/spacing(b)))
+	dx, dy := slopeX(b), slopeY(b)
+	scale := sigma / spacing(b)
+	row := binaryRow(func(dst, dx, dy []float32) { kernel.Norm(dst, dx, dy, sample(scale)) })
+	return fuse(mul(norm(dx, dy), Number(scale)), fusion{row: row, inputs: []*Node{dx, dy}})
 }
+
+func norm(a, b *Node) *Node { return pointwise(Sqrt, add(square(a), square(b))) }
 
 // curvature returns the positive part of an eigenvalue of the Hessian of sign·a: the greater if side is +1,
 // and the lesser if it is −1. With mean = (xx + yy)/2, they are mean ± √(((xx − yy)/2)² + xy²).
@@ -78,13 +83,15 @@ func curvature(a *Node, sigma, sign, side float64) *Node {
 	yy := slopeY(slopeY(b))
 	xy := slopeX(slopeY(b))
 	mean := pointwise(Half, add(xx, yy))
-	root := pointwise(Sqrt, add(square(pointwise(Half, sub(xx, yy))), square(xy)))
+	root := norm(pointwise(Half, sub(xx, yy)), xy)
 	eigenvalue := add(mean, root)
 	if sign != side {
 		eigenvalue = sub(mean, root)
 	}
 	samples := sigma / spacing(b)
-	return greater(mul(eigenvalue, Number(sign*samples*samples)), Number(0))
+	scale := sign * samples * samples
+	row := func(dst, xx, yy, xy []float32) { kernel.Eigenvalue(dst, xx, yy, xy, float32(sign*side), sample(scale)) }
+	return fuse(greater(mul(eigenvalue, Number(scale)), Number(0)), fusion{row: row, inputs: []*Node{xx, yy, xy}})
 }
 
 func texture(a *Node, sigma float64) *Node {
@@ -102,9 +109,14 @@ func ramp(a *Node, from, to float64) *Node {
 	if from == to {
 		return above(a, Number(from))
 	}
-	return lesser(greater(mul(sub(a, Number(from)), Number(1/(to-from))), Number(0)), Number(1))
+	slope := 1 / (to - from)
+	return fuseRamp(withinUnit(mul(sub(a, Number(from)), Number(slope))), a, from, slope)
 }
 
+// withinUnit keeps a within 0..1.
+func withinUnit(a *Node) *Node { return fuseRamp(lesser(greater(a, Number(0)), Number(1)), a, 0, 1) }
+
 func chance(a *Node) *Node {
-	return div(Number(1), add(Number(1), pointwise(Exp, sub(Number(0), a))))
+	n := div(Number(1), add(Number(1), pointwise(Exp, sub(Number(0), a))))
+	return fuse(n, fusion{row: unaryRow(kernel.Chance), inputs: []*Node{a}})
 }

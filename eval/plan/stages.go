@@ -3,6 +3,7 @@ package plan
 import (
 	"context"
 	"fmt"
+	"image"
 
 	"dorsal/ops"
 	"dorsal/ops/focus"
@@ -40,17 +41,16 @@ func atLevel(a *Node, level int) *Node {
 	if a.level == level {
 		return a
 	}
-	n := whole(Enlarge{a.level - level}, a)
+	n := newNode(Enlarge{a.level - level}, a)
 	n.level = level
 	return n
 }
 
-func (op Enlarge) run(_ context.Context, m *Machine, args []Value) (Value, error) {
-	src := args[0]
-	out := m.newMap(Grid{src.Grid.Base, src.Grid.Level - op.Steps})
+// resampling returns how the op makes a map on a grid.
+func (op Enlarge) resampling(to Grid) resampling {
+	from := Grid{to.Base, to.Level + op.Steps}
 	scale := 1 / float64(int(1)<<op.Steps)
-	m.resample(out.Map, src.Map, ops.Scale{X: scale, Y: scale})
-	return out, nil
+	return resampling{image.Pt(from.Size()), image.Pt(to.Size()), ops.Scale{X: scale, Y: scale}}
 }
 
 func centreSurround(a *Node, compete bool) *Node {

@@ -162,6 +162,6 @@ func (op Resize) run(_ context.Context, m *Machine, args []Value) (Value, error)
 			size.X, size.Y, ops.MaxPixels/1_000_000)
 	}
 	out := m.newMap(Grid{size, 1})
-	m.resample(out.Map, src.Map, ops.Stretching(src.Size(), size))
+	m.resampler(resampling{src.Size(), size, ops.Stretching(src.Size(), size)}).Apply(out.Map, src.Map)
 	return out, nil
 }

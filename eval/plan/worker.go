@@ -21,6 +21,7 @@ type job struct {
 	plan        *Plan
 	pass        *pass
 	values      []Value
+	resamplers  cache[resampling, ops.Resampler]
 	quota       *quota
 	w, h        int // of the finest grid
 	band, bands int
@@ -47,10 +48,11 @@ type ring struct {
 	pix         []float32
 	args        [3]*ring
 
-	row     rowKernel
-	filter  *ops.Filter
-	reducer *ops.Reducer
-	levels  []uint16
+	row      rowKernel
+	filter   *ops.Filter
+	reducer  *ops.Reducer
+	levels   []uint16
+	enlarged ops.Cursor
 }
 
 func (r *ring) slot(y int) int { return int(uint32(y+r.phase) % uint32(r.rows)) }
@@ -101,6 +103,10 @@ func (w *worker) connect(j job) {
 		switch {
 		case l.kind == converted:
 			r.levels = j.values[s.args[0]].Image.Planes()[s.op.(Channel).Index]
+			r.args[0] = nil
+		case l.kind == enlarging:
+			resampler := j.resamplers[s.op.(Enlarge).resampling(j.values[l.step].Grid)]
+			r.enlarged = resampler.Open(j.values[s.args[0]].Map)
 			r.args[0] = nil
 		case l.kind == reducing && r.next < r.end:
 			r.reducer = &reducers[0]
@@ -206,6 +212,11 @@ func (w *worker) release(j job) {
 		w.spare.put(pix)
 	}
 	w.inUse = w.inUse[:0]
+	for k := range w.rings {
+		if r := &w.rings[k]; r.kind == enlarging {
+			r.enlarged.Close()
+		}
+	}
 	clear(w.rings)
 }
 
@@ -232,6 +243,8 @@ func (w *worker) advance(r *ring, until int) {
 			r.reducer.Push(in[0][:rows*w.w], &w.scratch)
 		case converted:
 			kernel.FromLevels(r.pix[from:to], r.levels[r.next*w.w:])
+		case enlarging:
+			r.enlarged.Fill(ops.Map{W: w.w, H: rows, Pix: r.pix[from:to]}, r.next)
 		case copied:
 			copy(r.pix[from:to], in[0])
 		}

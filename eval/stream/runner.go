@@ -218,7 +218,7 @@ func (r *Runner) runPhoto(
 	frame := r.Frame(photo)
 	slots[0].Grid = plan.Grid{Base: image.Pt(frame.W, frame.H), Level: 1}
 	s := &r.scratch[worker]
-	s.machine.Spread = photo >= len(r.photos)/len(r.scratch)*len(r.scratch) // the last few leave cores idle
+	s.machine.Spread = true
 	if slices.ContainsFunc(batches, func(b batch) bool { return b.ReadsSlot(0) }) {
 		bytes := 16 * int64(frame.W) * int64(frame.H) // a few whole maps
 		if r.images[photo].Image == nil {

@@ -60,6 +60,15 @@ func calls() map[string]call {
 		"Logistic":  func(dst []float32, in inputs) { Logistic(dst[:in.n], dst[in.n:], in.rows[0]) },
 		"Threshold": func(dst []float32, in inputs) { Threshold(dst[:in.n], in.rows[0], 0.5) },
 		"Rescale":   func(dst []float32, in inputs) { Rescale(dst[:in.n], in.rows[0], -2, 7) },
+		"Ramp":      func(dst []float32, in inputs) { Ramp(dst[:in.n], in.rows[0], -2, 0.3) },
+		"Norm":      func(dst []float32, in inputs) { Norm(dst[:in.n], in.rows[0], in.rows[1], 0.7) },
+		"AddRamp":   func(dst []float32, in inputs) { AddRamp(dst[:in.n], in.rows[0], in.rows[1], -3, -2, 0.3) },
+		"AddRamps": func(dst []float32, in inputs) {
+			AddRamps(dst[:in.n], in.rows[0], in.rows[1], in.rows[2], -3, -2, 0.3, 1, -0.7)
+		},
+		"Eigenvalue": func(dst []float32, in inputs) {
+			Eigenvalue(dst[:in.n], in.rows[0], in.rows[1], in.rows[2], -1, -2.5)
+		},
 		"Compete": func(dst []float32, in inputs) {
 			Compete(dst[:in.n], in.rows[0], in.rows[1], in.rows[2], in.rows[3], 0.3)
 		},
@@ -120,7 +129,7 @@ func calls() map[string]call {
 	}
 	for name, f := range map[string]func(dst, a []float32){
 		"Abs": Abs, "Square": Square, "Sqrt": Sqrt, "Half": Half, "Complement": Complement,
-		"Log2": Log2, "Exp": Exp,
+		"Log2": Log2, "Exp": Exp, "Chance": Chance,
 	} {
 		all[name] = func(dst []float32, in inputs) { f(dst[:in.n], in.rows[0][1:]) }
 	}

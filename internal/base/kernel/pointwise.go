@@ -107,8 +107,7 @@ func absGo(dst, a []float32) {
 //vectorize:unroll 4
 func squareGo(dst, a []float32) {
 	for i := range dst {
-		v := a[i]
-		dst[i] = lesser(v*v, Limit)
+		dst[i] = square(a[i])
 	}
 }
 

@@ -7,6 +7,8 @@ const (
 	Limit = 1e12
 	// Tiny is the magnitude below which a divisor, or the argument of a logarithm, counts as zero.
 	Tiny = 1e-6
+	// LeastSlope is that of the gentlest [Ramp].
+	LeastSlope = 2 / Limit
 )
 
 // The vectorizer knows these five as single instructions.

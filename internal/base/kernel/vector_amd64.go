@@ -258,8 +258,8 @@ func absAVX512(dst, a []float32)
 // Square sets dst to a², at most Limit.
 func Square(dst, a []float32) {
 	if i := len(dst) - 1; i >= 0 {
-		_ = a[i]
 		_ = dst[i]
+		_ = a[i]
 	}
 	switch widest {
 	case avx2:
@@ -499,6 +499,145 @@ func stepsBelowAVX2(dst []uint16, a []float32, steps float32, width, rows, dstSt
 
 //go:noescape
 func stepsBelowAVX512(dst []uint16, a []float32, steps float32, width, rows, dstStride int)
+
+// Ramp sets dst to (a − from)·slope, within 0..1. The slope's magnitude must be at least [LeastSlope].
+func Ramp(dst, a []float32, from, slope float32) {
+	if i := len(dst) - 1; i >= 0 {
+		_ = dst[i]
+		_ = a[i]
+	}
+	switch widest {
+	case avx2:
+		rampAVX2(dst, a, from, slope)
+	case avx512:
+		rampAVX512(dst, a, from, slope)
+	default:
+		rampGo(dst, a, from, slope)
+	}
+}
+
+//go:noescape
+func rampAVX2(dst, a []float32, from, slope float32)
+
+//go:noescape
+func rampAVX512(dst, a []float32, from, slope float32)
+
+// AddRamp sets dst to sum + weight·[Ramp] of a, within ±Limit.
+func AddRamp(dst, sum, a []float32, weight, from, slope float32) {
+	if i := len(dst) - 1; i >= 0 {
+		_ = dst[i]
+		_ = sum[i]
+		_ = a[i]
+	}
+	switch widest {
+	case avx2:
+		addRampAVX2(dst, sum, a, weight, from, slope)
+	case avx512:
+		addRampAVX512(dst, sum, a, weight, from, slope)
+	default:
+		addRampGo(dst, sum, a, weight, from, slope)
+	}
+}
+
+//go:noescape
+func addRampAVX2(dst, sum, a []float32, weight, from, slope float32)
+
+//go:noescape
+func addRampAVX512(dst, sum, a []float32, weight, from, slope float32)
+
+// AddRamps is [AddRamp] for the product of two ramps.
+func AddRamps(dst, sum, a, b []float32, weight, fromA, slopeA, fromB, slopeB float32) {
+	if i := len(dst) - 1; i >= 0 {
+		_ = a[i]
+		_ = dst[i]
+		_ = sum[i]
+		_ = b[i]
+	}
+	switch widest {
+	case avx2:
+		addRampsAVX2(dst, sum, a, b, weight, fromA, slopeA, fromB, slopeB)
+	case avx512:
+		addRampsAVX512(dst, sum, a, b, weight, fromA, slopeA, fromB, slopeB)
+	default:
+		addRampsGo(dst, sum, a, b, weight, fromA, slopeA, fromB, slopeB)
+	}
+}
+
+//go:noescape
+func addRampsAVX2(dst, sum, a, b []float32, weight, fromA, slopeA, fromB, slopeB float32)
+
+//go:noescape
+func addRampsAVX512(dst, sum, a, b []float32, weight, fromA, slopeA, fromB, slopeB float32)
+
+// Chance sets dst to 1/(1 + e^−a), with a kept within ±27.
+func Chance(dst, a []float32) {
+	if i := len(dst) - 1; i >= 0 {
+		_ = dst[i]
+		_ = a[i]
+	}
+	switch widest {
+	case avx2:
+		chanceAVX2(dst, a)
+	case avx512:
+		chanceAVX512(dst, a)
+	default:
+		chanceGo(dst, a)
+	}
+}
+
+//go:noescape
+func chanceAVX2(dst, a []float32)
+
+//go:noescape
+func chanceAVX512(dst, a []float32)
+
+// Norm sets dst to scale·√(a² + b²), with every step within ±Limit.
+func Norm(dst, a, b []float32, scale float32) {
+	if i := len(dst) - 1; i >= 0 {
+		_ = dst[i]
+		_ = a[i]
+		_ = b[i]
+	}
+	switch widest {
+	case avx2:
+		normAVX2(dst, a, b, scale)
+	case avx512:
+		normAVX512(dst, a, b, scale)
+	default:
+		normGo(dst, a, b, scale)
+	}
+}
+
+//go:noescape
+func normAVX2(dst, a, b []float32, scale float32)
+
+//go:noescape
+func normAVX512(dst, a, b []float32, scale float32)
+
+// Eigenvalue sets dst to max(0, scale·λ), with every step within ±Limit. λ is the greater eigenvalue
+// of the matrix (xx xy; xy yy) if side is 1, and the lesser if it is −1.
+func Eigenvalue(dst, xx, yy, xy []float32, side, scale float32) {
+	if i := len(dst) - 1; i >= 0 {
+		_ = xx[i]
+		_ = yy[i]
+		_ = xy[i]
+		_ = dst[i]
+	}
+	switch widest {
+	case avx2:
+		eigenvalueAVX2(dst, xx, yy, xy, side, scale)
+	case avx512:
+		eigenvalueAVX512(dst, xx, yy, xy, side, scale)
+	default:
+		eigenvalueGo(dst, xx, yy, xy, side, scale)
+	}
+}
+
+//go:noescape
+func eigenvalueAVX2(dst, xx, yy, xy []float32, side, scale float32)
+
+//go:noescape
+func eigenvalueAVX512(dst, xx, yy, xy []float32, side, scale float32)
 
 // FromLevels sets dst to levels/65535. Two products round as the division would, and sooner.
 func FromLevels(dst []float32, levels []uint16) {

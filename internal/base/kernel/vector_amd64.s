@@ -2925,18 +2925,18 @@ done6:
 // Requires: AVX
 TEXT ·squareAVX2(SB), NOSPLIT, $0-48
 	XORQ AX, AX
-	MOVQ a_base+24(FP), CX
-	MOVQ dst_base+0(FP), DX
+	MOVQ dst_base+0(FP), CX
+	MOVQ a_base+24(FP), DX
 	MOVQ dst_len+8(FP), BX
 	SUBQ $0x00000020, BX
 	CMPQ AX, BX
 	JG   done1
 
 loop1:
-	VMOVUPS      (CX)(AX*4), Y0
-	VMOVUPS      32(CX)(AX*4), Y1
-	VMOVUPS      64(CX)(AX*4), Y2
-	VMOVUPS      96(CX)(AX*4), Y3
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      32(DX)(AX*4), Y1
+	VMOVUPS      64(DX)(AX*4), Y2
+	VMOVUPS      96(DX)(AX*4), Y3
 	VMULPS       Y0, Y0, Y0
 	VMULPS       Y1, Y1, Y1
 	VMULPS       Y2, Y2, Y2
@@ -2946,10 +2946,10 @@ loop1:
 	VMINPS       Y4, Y1, Y1
 	VMINPS       Y4, Y2, Y2
 	VMINPS       Y4, Y3, Y3
-	VMOVUPS      Y0, (DX)(AX*4)
-	VMOVUPS      Y1, 32(DX)(AX*4)
-	VMOVUPS      Y2, 64(DX)(AX*4)
-	VMOVUPS      Y3, 96(DX)(AX*4)
+	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      Y1, 32(CX)(AX*4)
+	VMOVUPS      Y2, 64(CX)(AX*4)
+	VMOVUPS      Y3, 96(CX)(AX*4)
 	ADDQ         $0x00000020, AX
 	CMPQ         AX, BX
 	JLE          loop1
@@ -2961,15 +2961,15 @@ done1:
 	JG   done2
 
 loop2:
-	VMOVUPS      (CX)(AX*4), Y0
-	VMOVUPS      32(CX)(AX*4), Y1
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      32(DX)(AX*4), Y1
 	VMULPS       Y0, Y0, Y0
 	VMULPS       Y1, Y1, Y1
 	VBROADCASTSS x5368d4a5<>+0(SB), Y2
 	VMINPS       Y2, Y0, Y0
 	VMINPS       Y2, Y1, Y1
-	VMOVUPS      Y0, (DX)(AX*4)
-	VMOVUPS      Y1, 32(DX)(AX*4)
+	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      Y1, 32(CX)(AX*4)
 	ADDQ         $0x00000010, AX
 	CMPQ         AX, BX
 	JLE          loop2
@@ -2981,11 +2981,11 @@ done2:
 	JG   done3
 
 loop3:
-	VMOVUPS      (CX)(AX*4), Y0
+	VMOVUPS      (DX)(AX*4), Y0
 	VMULPS       Y0, Y0, Y0
 	VBROADCASTSS x5368d4a5<>+0(SB), Y1
 	VMINPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (DX)(AX*4)
+	VMOVUPS      Y0, (CX)(AX*4)
 	ADDQ         $0x00000008, AX
 	CMPQ         AX, BX
 	JLE          loop3
@@ -2997,11 +2997,11 @@ done3:
 	JG   done4
 
 loop4:
-	VMOVUPS      (CX)(AX*4), X0
+	VMOVUPS      (DX)(AX*4), X0
 	VMULPS       X0, X0, X0
 	VBROADCASTSS x5368d4a5<>+0(SB), X1
 	VMINPS       X1, X0, X0
-	VMOVUPS      X0, (DX)(AX*4)
+	VMOVUPS      X0, (CX)(AX*4)
 	ADDQ         $0x00000004, AX
 	CMPQ         AX, BX
 	JLE          loop4
@@ -3013,11 +3013,11 @@ done4:
 	JG   done5
 
 loop5:
-	VMOVSS       (CX)(AX*4), X0
+	VMOVSS       (DX)(AX*4), X0
 	VMULPS       X0, X0, X0
 	VBROADCASTSS x5368d4a5<>+0(SB), X1
 	VMINPS       X1, X0, X0
-	VMOVSS       X0, (DX)(AX*4)
+	VMOVSS       X0, (CX)(AX*4)
 	ADDQ         $0x00000001, AX
 	CMPQ         AX, BX
 	JLE          loop5
@@ -3030,18 +3030,18 @@ done5:
 // Requires: AVX, AVX512F
 TEXT ·squareAVX512(SB), NOSPLIT, $0-48
 	XORQ AX, AX
-	MOVQ a_base+24(FP), CX
-	MOVQ dst_base+0(FP), DX
+	MOVQ dst_base+0(FP), CX
+	MOVQ a_base+24(FP), DX
 	MOVQ dst_len+8(FP), BX
 	SUBQ $0x00000040, BX
 	CMPQ AX, BX
 	JG   done1
 
 loop1:
-	VMOVUPS      (CX)(AX*4), Z0
-	VMOVUPS      64(CX)(AX*4), Z1
-	VMOVUPS      128(CX)(AX*4), Z2
-	VMOVUPS      192(CX)(AX*4), Z3
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      64(DX)(AX*4), Z1
+	VMOVUPS      128(DX)(AX*4), Z2
+	VMOVUPS      192(DX)(AX*4), Z3
 	VMULPS       Z0, Z0, Z0
 	VMULPS       Z1, Z1, Z1
 	VMULPS       Z2, Z2, Z2
@@ -3051,10 +3051,10 @@ loop1:
 	VMINPS       Z4, Z1, Z1
 	VMINPS       Z4, Z2, Z2
 	VMINPS       Z4, Z3, Z3
-	VMOVUPS      Z0, (DX)(AX*4)
-	VMOVUPS      Z1, 64(DX)(AX*4)
-	VMOVUPS      Z2, 128(DX)(AX*4)
-	VMOVUPS      Z3, 192(DX)(AX*4)
+	VMOVUPS      Z0, (CX)(AX*4)
+	VMOVUPS      Z1, 64(CX)(AX*4)
+	VMOVUPS      Z2, 128(CX)(AX*4)
+	VMOVUPS      Z3, 192(CX)(AX*4)
 	ADDQ         $0x00000040, AX
 	CMPQ         AX, BX
 	JLE          loop1
@@ -3066,15 +3066,15 @@ done1:
 	JG   done2
 
 loop2:
-	VMOVUPS      (CX)(AX*4), Z0
-	VMOVUPS      64(CX)(AX*4), Z1
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      64(DX)(AX*4), Z1
 	VMULPS       Z0, Z0, Z0
 	VMULPS       Z1, Z1, Z1
 	VBROADCASTSS x5368d4a5<>+0(SB), Z2
 	VMINPS       Z2, Z0, Z0
 	VMINPS       Z2, Z1, Z1
-	VMOVUPS      Z0, (DX)(AX*4)
-	VMOVUPS      Z1, 64(DX)(AX*4)
+	VMOVUPS      Z0, (CX)(AX*4)
+	VMOVUPS      Z1, 64(CX)(AX*4)
 	ADDQ         $0x00000020, AX
 	CMPQ         AX, BX
 	JLE          loop2
@@ -3086,11 +3086,11 @@ done2:
 	JG   done3
 
 loop3:
-	VMOVUPS      (CX)(AX*4), Z0
+	VMOVUPS      (DX)(AX*4), Z0
 	VMULPS       Z0, Z0, Z0
 	VBROADCASTSS x5368d4a5<>+0(SB), Z1
 	VMINPS       Z1, Z0, Z0
-	VMOVUPS      Z0, (DX)(AX*4)
+	VMOVUPS      Z0, (CX)(AX*4)
 	ADDQ         $0x00000010, AX
 	CMPQ         AX, BX
 	JLE          loop3
@@ -3102,11 +3102,11 @@ done3:
 	JG   done4
 
 loop4:
-	VMOVUPS      (CX)(AX*4), Y0
+	VMOVUPS      (DX)(AX*4), Y0
 	VMULPS       Y0, Y0, Y0
 	VBROADCASTSS x5368d4a5<>+0(SB), Y1
 	VMINPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (DX)(AX*4)
+	VMOVUPS      Y0, (CX)(AX*4)
 	ADDQ         $0x00000008, AX
 	CMPQ         AX, BX
 	JLE          loop4
@@ -3118,11 +3118,11 @@ done4:
 	JG   done5
 
 loop5:
-	VMOVUPS      (CX)(AX*4), X0
+	VMOVUPS      (DX)(AX*4), X0
 	VMULPS       X0, X0, X0
 	VBROADCASTSS x5368d4a5<>+0(SB), X1
 	VMINPS       X1, X0, X0
-	VMOVUPS      X0, (DX)(AX*4)
+	VMOVUPS      X0, (CX)(AX*4)
 	ADDQ         $0x00000004, AX
 	CMPQ         AX, BX
 	JLE          loop5
@@ -3134,11 +3134,11 @@ done5:
 	JG   done6
 
 loop6:
-	VMOVSS       (CX)(AX*4), X0
+	VMOVSS       (DX)(AX*4), X0
 	VMULPS       X0, X0, X0
 	VBROADCASTSS x5368d4a5<>+0(SB), X1
 	VMINPS       X1, X0, X0
-	VMOVSS       X0, (DX)(AX*4)
+	VMOVSS       X0, (CX)(AX*4)
 	ADDQ         $0x00000001, AX
 	CMPQ         AX, BX
 	JLE          loop6
@@ -6963,6 +6963,2603 @@ done6:
 	JLE  loop1
 
 done1:
+	VZEROUPPER
+	RET
+
+// func rampAVX2(dst []float32, a []float32, from float32, slope float32)
+// Requires: AVX
+TEXT ·rampAVX2(SB), NOSPLIT, $0-56
+	XORQ AX, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000020, BX
+	CMPQ AX, BX
+	JG   done1
+
+loop1:
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      32(DX)(AX*4), Y1
+	VMOVUPS      64(DX)(AX*4), Y2
+	VMOVUPS      96(DX)(AX*4), Y3
+	VBROADCASTSS from+48(FP), Y4
+	VBROADCASTSS slope+52(FP), Y5
+	VSUBPS       Y4, Y0, Y0
+	VSUBPS       Y4, Y1, Y1
+	VSUBPS       Y4, Y2, Y2
+	VSUBPS       Y4, Y3, Y3
+	VMULPS       Y5, Y0, Y0
+	VMULPS       Y5, Y1, Y1
+	VMULPS       Y5, Y2, Y2
+	VMULPS       Y5, Y3, Y3
+	VBROADCASTSS x00000000<>+0(SB), Y4
+	VBROADCASTSS x3f800000<>+0(SB), Y5
+	VMAXPS       Y4, Y0, Y0
+	VMAXPS       Y4, Y1, Y1
+	VMAXPS       Y4, Y2, Y2
+	VMAXPS       Y4, Y3, Y3
+	VMINPS       Y5, Y0, Y0
+	VMINPS       Y5, Y1, Y1
+	VMINPS       Y5, Y2, Y2
+	VMINPS       Y5, Y3, Y3
+	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      Y1, 32(CX)(AX*4)
+	VMOVUPS      Y2, 64(CX)(AX*4)
+	VMOVUPS      Y3, 96(CX)(AX*4)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, BX
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000010, BX
+	CMPQ AX, BX
+	JG   done2
+
+loop2:
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      32(DX)(AX*4), Y1
+	VBROADCASTSS from+48(FP), Y2
+	VBROADCASTSS slope+52(FP), Y3
+	VSUBPS       Y2, Y0, Y0
+	VSUBPS       Y2, Y1, Y1
+	VMULPS       Y3, Y0, Y0
+	VMULPS       Y3, Y1, Y1
+	VBROADCASTSS x00000000<>+0(SB), Y2
+	VBROADCASTSS x3f800000<>+0(SB), Y3
+	VMAXPS       Y2, Y0, Y0
+	VMAXPS       Y2, Y1, Y1
+	VMINPS       Y3, Y0, Y0
+	VMINPS       Y3, Y1, Y1
+	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      Y1, 32(CX)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, BX
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000008, BX
+	CMPQ AX, BX
+	JG   done3
+
+loop3:
+	VMOVUPS      (DX)(AX*4), Y0
+	VBROADCASTSS from+48(FP), Y1
+	VBROADCASTSS slope+52(FP), Y2
+	VSUBPS       Y1, Y0, Y0
+	VMULPS       Y2, Y0, Y0
+	VBROADCASTSS x00000000<>+0(SB), Y1
+	VBROADCASTSS x3f800000<>+0(SB), Y2
+	VMAXPS       Y1, Y0, Y0
+	VMINPS       Y2, Y0, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, BX
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000004, BX
+	CMPQ AX, BX
+	JG   done4
+
+loop4:
+	VMOVUPS      (DX)(AX*4), X0
+	VBROADCASTSS from+48(FP), X1
+	VBROADCASTSS slope+52(FP), X2
+	VSUBPS       X1, X0, X0
+	VMULPS       X2, X0, X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VBROADCASTSS x3f800000<>+0(SB), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VMOVUPS      X0, (CX)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, BX
+	JLE          loop4
+
+done4:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000001, BX
+	CMPQ AX, BX
+	JG   done5
+
+loop5:
+	VMOVSS       (DX)(AX*4), X0
+	VBROADCASTSS from+48(FP), X1
+	VBROADCASTSS slope+52(FP), X2
+	VSUBPS       X1, X0, X0
+	VMULPS       X2, X0, X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VBROADCASTSS x3f800000<>+0(SB), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VMOVSS       X0, (CX)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, BX
+	JLE          loop5
+
+done5:
+	VZEROUPPER
+	RET
+
+// func rampAVX512(dst []float32, a []float32, from float32, slope float32)
+// Requires: AVX, AVX512F
+TEXT ·rampAVX512(SB), NOSPLIT, $0-56
+	XORQ AX, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000040, BX
+	CMPQ AX, BX
+	JG   done1
+
+loop1:
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      64(DX)(AX*4), Z1
+	VMOVUPS      128(DX)(AX*4), Z2
+	VMOVUPS      192(DX)(AX*4), Z3
+	VBROADCASTSS from+48(FP), Z4
+	VBROADCASTSS slope+52(FP), Z5
+	VSUBPS       Z4, Z0, Z0
+	VSUBPS       Z4, Z1, Z1
+	VSUBPS       Z4, Z2, Z2
+	VSUBPS       Z4, Z3, Z3
+	VMULPS       Z5, Z0, Z0
+	VMULPS       Z5, Z1, Z1
+	VMULPS       Z5, Z2, Z2
+	VMULPS       Z5, Z3, Z3
+	VBROADCASTSS x00000000<>+0(SB), Z4
+	VBROADCASTSS x3f800000<>+0(SB), Z5
+	VMAXPS       Z4, Z0, Z0
+	VMAXPS       Z4, Z1, Z1
+	VMAXPS       Z4, Z2, Z2
+	VMAXPS       Z4, Z3, Z3
+	VMINPS       Z5, Z0, Z0
+	VMINPS       Z5, Z1, Z1
+	VMINPS       Z5, Z2, Z2
+	VMINPS       Z5, Z3, Z3
+	VMOVUPS      Z0, (CX)(AX*4)
+	VMOVUPS      Z1, 64(CX)(AX*4)
+	VMOVUPS      Z2, 128(CX)(AX*4)
+	VMOVUPS      Z3, 192(CX)(AX*4)
+	ADDQ         $0x00000040, AX
+	CMPQ         AX, BX
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000020, BX
+	CMPQ AX, BX
+	JG   done2
+
+loop2:
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      64(DX)(AX*4), Z1
+	VBROADCASTSS from+48(FP), Z2
+	VBROADCASTSS slope+52(FP), Z3
+	VSUBPS       Z2, Z0, Z0
+	VSUBPS       Z2, Z1, Z1
+	VMULPS       Z3, Z0, Z0
+	VMULPS       Z3, Z1, Z1
+	VBROADCASTSS x00000000<>+0(SB), Z2
+	VBROADCASTSS x3f800000<>+0(SB), Z3
+	VMAXPS       Z2, Z0, Z0
+	VMAXPS       Z2, Z1, Z1
+	VMINPS       Z3, Z0, Z0
+	VMINPS       Z3, Z1, Z1
+	VMOVUPS      Z0, (CX)(AX*4)
+	VMOVUPS      Z1, 64(CX)(AX*4)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, BX
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000010, BX
+	CMPQ AX, BX
+	JG   done3
+
+loop3:
+	VMOVUPS      (DX)(AX*4), Z0
+	VBROADCASTSS from+48(FP), Z1
+	VBROADCASTSS slope+52(FP), Z2
+	VSUBPS       Z1, Z0, Z0
+	VMULPS       Z2, Z0, Z0
+	VBROADCASTSS x00000000<>+0(SB), Z1
+	VBROADCASTSS x3f800000<>+0(SB), Z2
+	VMAXPS       Z1, Z0, Z0
+	VMINPS       Z2, Z0, Z0
+	VMOVUPS      Z0, (CX)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, BX
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000008, BX
+	CMPQ AX, BX
+	JG   done4
+
+loop4:
+	VMOVUPS      (DX)(AX*4), Y0
+	VBROADCASTSS from+48(FP), Y1
+	VBROADCASTSS slope+52(FP), Y2
+	VSUBPS       Y1, Y0, Y0
+	VMULPS       Y2, Y0, Y0
+	VBROADCASTSS x00000000<>+0(SB), Y1
+	VBROADCASTSS x3f800000<>+0(SB), Y2
+	VMAXPS       Y1, Y0, Y0
+	VMINPS       Y2, Y0, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, BX
+	JLE          loop4
+
+done4:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000004, BX
+	CMPQ AX, BX
+	JG   done5
+
+loop5:
+	VMOVUPS      (DX)(AX*4), X0
+	VBROADCASTSS from+48(FP), X1
+	VBROADCASTSS slope+52(FP), X2
+	VSUBPS       X1, X0, X0
+	VMULPS       X2, X0, X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VBROADCASTSS x3f800000<>+0(SB), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VMOVUPS      X0, (CX)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, BX
+	JLE          loop5
+
+done5:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000001, BX
+	CMPQ AX, BX
+	JG   done6
+
+loop6:
+	VMOVSS       (DX)(AX*4), X0
+	VBROADCASTSS from+48(FP), X1
+	VBROADCASTSS slope+52(FP), X2
+	VSUBPS       X1, X0, X0
+	VMULPS       X2, X0, X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VBROADCASTSS x3f800000<>+0(SB), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VMOVSS       X0, (CX)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, BX
+	JLE          loop6
+
+done6:
+	VZEROUPPER
+	RET
+
+// func addRampAVX2(dst []float32, sum []float32, a []float32, weight float32, from float32, slope float32)
+// Requires: AVX
+TEXT ·addRampAVX2(SB), NOSPLIT, $0-84
+	XORQ AX, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ sum_base+24(FP), DX
+	MOVQ a_base+48(FP), BX
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000018, SI
+	CMPQ AX, SI
+	JG   done1
+
+loop1:
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      32(DX)(AX*4), Y1
+	VMOVUPS      64(DX)(AX*4), Y2
+	VMOVUPS      (BX)(AX*4), Y3
+	VMOVUPS      32(BX)(AX*4), Y4
+	VMOVUPS      64(BX)(AX*4), Y5
+	VBROADCASTSS from+76(FP), Y6
+	VBROADCASTSS slope+80(FP), Y7
+	VSUBPS       Y6, Y3, Y3
+	VSUBPS       Y6, Y4, Y4
+	VSUBPS       Y6, Y5, Y5
+	VMULPS       Y7, Y3, Y3
+	VMULPS       Y7, Y4, Y4
+	VMULPS       Y7, Y5, Y5
+	VBROADCASTSS x00000000<>+0(SB), Y6
+	VBROADCASTSS x3f800000<>+0(SB), Y7
+	VMAXPS       Y6, Y3, Y3
+	VMAXPS       Y6, Y4, Y4
+	VMAXPS       Y6, Y5, Y5
+	VMINPS       Y7, Y3, Y3
+	VMINPS       Y7, Y4, Y4
+	VMINPS       Y7, Y5, Y5
+	VBROADCASTSS weight+72(FP), Y6
+	VMULPS       Y6, Y3, Y3
+	VMULPS       Y6, Y4, Y4
+	VMULPS       Y6, Y5, Y5
+	VADDPS       Y3, Y0, Y0
+	VADDPS       Y4, Y1, Y1
+	VADDPS       Y5, Y2, Y2
+	VBROADCASTSS xd368d4a5<>+0(SB), Y3
+	VBROADCASTSS x5368d4a5<>+0(SB), Y4
+	VMAXPS       Y3, Y0, Y0
+	VMAXPS       Y3, Y1, Y1
+	VMAXPS       Y3, Y2, Y2
+	VMINPS       Y4, Y0, Y0
+	VMINPS       Y4, Y1, Y1
+	VMINPS       Y4, Y2, Y2
+	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      Y1, 32(CX)(AX*4)
+	VMOVUPS      Y2, 64(CX)(AX*4)
+	ADDQ         $0x00000018, AX
+	CMPQ         AX, SI
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000010, SI
+	CMPQ AX, SI
+	JG   done2
+
+loop2:
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      32(DX)(AX*4), Y1
+	VMOVUPS      (BX)(AX*4), Y2
+	VMOVUPS      32(BX)(AX*4), Y3
+	VBROADCASTSS from+76(FP), Y4
+	VBROADCASTSS slope+80(FP), Y5
+	VSUBPS       Y4, Y2, Y2
+	VSUBPS       Y4, Y3, Y3
+	VMULPS       Y5, Y2, Y2
+	VMULPS       Y5, Y3, Y3
+	VBROADCASTSS x00000000<>+0(SB), Y4
+	VBROADCASTSS x3f800000<>+0(SB), Y5
+	VMAXPS       Y4, Y2, Y2
+	VMAXPS       Y4, Y3, Y3
+	VMINPS       Y5, Y2, Y2
+	VMINPS       Y5, Y3, Y3
+	VBROADCASTSS weight+72(FP), Y4
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y4, Y3, Y3
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y3, Y1, Y1
+	VBROADCASTSS xd368d4a5<>+0(SB), Y2
+	VBROADCASTSS x5368d4a5<>+0(SB), Y3
+	VMAXPS       Y2, Y0, Y0
+	VMAXPS       Y2, Y1, Y1
+	VMINPS       Y3, Y0, Y0
+	VMINPS       Y3, Y1, Y1
+	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      Y1, 32(CX)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, SI
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000008, SI
+	CMPQ AX, SI
+	JG   done3
+
+loop3:
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      (BX)(AX*4), Y1
+	VBROADCASTSS from+76(FP), Y2
+	VBROADCASTSS slope+80(FP), Y3
+	VSUBPS       Y2, Y1, Y1
+	VMULPS       Y3, Y1, Y1
+	VBROADCASTSS x00000000<>+0(SB), Y2
+	VBROADCASTSS x3f800000<>+0(SB), Y3
+	VMAXPS       Y2, Y1, Y1
+	VMINPS       Y3, Y1, Y1
+	VBROADCASTSS weight+72(FP), Y2
+	VMULPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS xd368d4a5<>+0(SB), Y1
+	VBROADCASTSS x5368d4a5<>+0(SB), Y2
+	VMAXPS       Y1, Y0, Y0
+	VMINPS       Y2, Y0, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, SI
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000004, SI
+	CMPQ AX, SI
+	JG   done4
+
+loop4:
+	VMOVUPS      (DX)(AX*4), X0
+	VMOVUPS      (BX)(AX*4), X1
+	VBROADCASTSS from+76(FP), X2
+	VBROADCASTSS slope+80(FP), X3
+	VSUBPS       X2, X1, X1
+	VMULPS       X3, X1, X1
+	VBROADCASTSS x00000000<>+0(SB), X2
+	VBROADCASTSS x3f800000<>+0(SB), X3
+	VMAXPS       X2, X1, X1
+	VMINPS       X3, X1, X1
+	VBROADCASTSS weight+72(FP), X2
+	VMULPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VBROADCASTSS xd368d4a5<>+0(SB), X1
+	VBROADCASTSS x5368d4a5<>+0(SB), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VMOVUPS      X0, (CX)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, SI
+	JLE          loop4
+
+done4:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000001, SI
+	CMPQ AX, SI
+	JG   done5
+
+loop5:
+	VMOVSS       (DX)(AX*4), X0
+	VMOVSS       (BX)(AX*4), X1
+	VBROADCASTSS from+76(FP), X2
+	VBROADCASTSS slope+80(FP), X3
+	VSUBPS       X2, X1, X1
+	VMULPS       X3, X1, X1
+	VBROADCASTSS x00000000<>+0(SB), X2
+	VBROADCASTSS x3f800000<>+0(SB), X3
+	VMAXPS       X2, X1, X1
+	VMINPS       X3, X1, X1
+	VBROADCASTSS weight+72(FP), X2
+	VMULPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VBROADCASTSS xd368d4a5<>+0(SB), X1
+	VBROADCASTSS x5368d4a5<>+0(SB), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VMOVSS       X0, (CX)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, SI
+	JLE          loop5
+
+done5:
+	VZEROUPPER
+	RET
+
+// func addRampAVX512(dst []float32, sum []float32, a []float32, weight float32, from float32, slope float32)
+// Requires: AVX, AVX512F
+TEXT ·addRampAVX512(SB), NOSPLIT, $0-84
+	XORQ AX, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ sum_base+24(FP), DX
+	MOVQ a_base+48(FP), BX
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000030, SI
+	CMPQ AX, SI
+	JG   done1
+
+loop1:
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      64(DX)(AX*4), Z1
+	VMOVUPS      128(DX)(AX*4), Z2
+	VMOVUPS      (BX)(AX*4), Z3
+	VMOVUPS      64(BX)(AX*4), Z4
+	VMOVUPS      128(BX)(AX*4), Z5
+	VBROADCASTSS from+76(FP), Z6
+	VBROADCASTSS slope+80(FP), Z7
+	VSUBPS       Z6, Z3, Z3
+	VSUBPS       Z6, Z4, Z4
+	VSUBPS       Z6, Z5, Z5
+	VMULPS       Z7, Z3, Z3
+	VMULPS       Z7, Z4, Z4
+	VMULPS       Z7, Z5, Z5
+	VBROADCASTSS x00000000<>+0(SB), Z6
+	VBROADCASTSS x3f800000<>+0(SB), Z7
+	VMAXPS       Z6, Z3, Z3
+	VMAXPS       Z6, Z4, Z4
+	VMAXPS       Z6, Z5, Z5
+	VMINPS       Z7, Z3, Z3
+	VMINPS       Z7, Z4, Z4
+	VMINPS       Z7, Z5, Z5
+	VBROADCASTSS weight+72(FP), Z6
+	VMULPS       Z6, Z3, Z3
+	VMULPS       Z6, Z4, Z4
+	VMULPS       Z6, Z5, Z5
+	VADDPS       Z3, Z0, Z0
+	VADDPS       Z4, Z1, Z1
+	VADDPS       Z5, Z2, Z2
+	VBROADCASTSS xd368d4a5<>+0(SB), Z3
+	VBROADCASTSS x5368d4a5<>+0(SB), Z4
+	VMAXPS       Z3, Z0, Z0
+	VMAXPS       Z3, Z1, Z1
+	VMAXPS       Z3, Z2, Z2
+	VMINPS       Z4, Z0, Z0
+	VMINPS       Z4, Z1, Z1
+	VMINPS       Z4, Z2, Z2
+	VMOVUPS      Z0, (CX)(AX*4)
+	VMOVUPS      Z1, 64(CX)(AX*4)
+	VMOVUPS      Z2, 128(CX)(AX*4)
+	ADDQ         $0x00000030, AX
+	CMPQ         AX, SI
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000020, SI
+	CMPQ AX, SI
+	JG   done2
+
+loop2:
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      64(DX)(AX*4), Z1
+	VMOVUPS      (BX)(AX*4), Z2
+	VMOVUPS      64(BX)(AX*4), Z3
+	VBROADCASTSS from+76(FP), Z4
+	VBROADCASTSS slope+80(FP), Z5
+	VSUBPS       Z4, Z2, Z2
+	VSUBPS       Z4, Z3, Z3
+	VMULPS       Z5, Z2, Z2
+	VMULPS       Z5, Z3, Z3
+	VBROADCASTSS x00000000<>+0(SB), Z4
+	VBROADCASTSS x3f800000<>+0(SB), Z5
+	VMAXPS       Z4, Z2, Z2
+	VMAXPS       Z4, Z3, Z3
+	VMINPS       Z5, Z2, Z2
+	VMINPS       Z5, Z3, Z3
+	VBROADCASTSS weight+72(FP), Z4
+	VMULPS       Z4, Z2, Z2
+	VMULPS       Z4, Z3, Z3
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+	VBROADCASTSS xd368d4a5<>+0(SB), Z2
+	VBROADCASTSS x5368d4a5<>+0(SB), Z3
+	VMAXPS       Z2, Z0, Z0
+	VMAXPS       Z2, Z1, Z1
+	VMINPS       Z3, Z0, Z0
+	VMINPS       Z3, Z1, Z1
+	VMOVUPS      Z0, (CX)(AX*4)
+	VMOVUPS      Z1, 64(CX)(AX*4)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, SI
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000010, SI
+	CMPQ AX, SI
+	JG   done3
+
+loop3:
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      (BX)(AX*4), Z1
+	VBROADCASTSS from+76(FP), Z2
+	VBROADCASTSS slope+80(FP), Z3
+	VSUBPS       Z2, Z1, Z1
+	VMULPS       Z3, Z1, Z1
+	VBROADCASTSS x00000000<>+0(SB), Z2
+	VBROADCASTSS x3f800000<>+0(SB), Z3
+	VMAXPS       Z2, Z1, Z1
+	VMINPS       Z3, Z1, Z1
+	VBROADCASTSS weight+72(FP), Z2
+	VMULPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VBROADCASTSS xd368d4a5<>+0(SB), Z1
+	VBROADCASTSS x5368d4a5<>+0(SB), Z2
+	VMAXPS       Z1, Z0, Z0
+	VMINPS       Z2, Z0, Z0
+	VMOVUPS      Z0, (CX)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, SI
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000008, SI
+	CMPQ AX, SI
+	JG   done4
+
+loop4:
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      (BX)(AX*4), Y1
+	VBROADCASTSS from+76(FP), Y2
+	VBROADCASTSS slope+80(FP), Y3
+	VSUBPS       Y2, Y1, Y1
+	VMULPS       Y3, Y1, Y1
+	VBROADCASTSS x00000000<>+0(SB), Y2
+	VBROADCASTSS x3f800000<>+0(SB), Y3
+	VMAXPS       Y2, Y1, Y1
+	VMINPS       Y3, Y1, Y1
+	VBROADCASTSS weight+72(FP), Y2
+	VMULPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS xd368d4a5<>+0(SB), Y1
+	VBROADCASTSS x5368d4a5<>+0(SB), Y2
+	VMAXPS       Y1, Y0, Y0
+	VMINPS       Y2, Y0, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, SI
+	JLE          loop4
+
+done4:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000004, SI
+	CMPQ AX, SI
+	JG   done5
+
+loop5:
+	VMOVUPS      (DX)(AX*4), X0
+	VMOVUPS      (BX)(AX*4), X1
+	VBROADCASTSS from+76(FP), X2
+	VBROADCASTSS slope+80(FP), X3
+	VSUBPS       X2, X1, X1
+	VMULPS       X3, X1, X1
+	VBROADCASTSS x00000000<>+0(SB), X2
+	VBROADCASTSS x3f800000<>+0(SB), X3
+	VMAXPS       X2, X1, X1
+	VMINPS       X3, X1, X1
+	VBROADCASTSS weight+72(FP), X2
+	VMULPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VBROADCASTSS xd368d4a5<>+0(SB), X1
+	VBROADCASTSS x5368d4a5<>+0(SB), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VMOVUPS      X0, (CX)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, SI
+	JLE          loop5
+
+done5:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000001, SI
+	CMPQ AX, SI
+	JG   done6
+
+loop6:
+	VMOVSS       (DX)(AX*4), X0
+	VMOVSS       (BX)(AX*4), X1
+	VBROADCASTSS from+76(FP), X2
+	VBROADCASTSS slope+80(FP), X3
+	VSUBPS       X2, X1, X1
+	VMULPS       X3, X1, X1
+	VBROADCASTSS x00000000<>+0(SB), X2
+	VBROADCASTSS x3f800000<>+0(SB), X3
+	VMAXPS       X2, X1, X1
+	VMINPS       X3, X1, X1
+	VBROADCASTSS weight+72(FP), X2
+	VMULPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VBROADCASTSS xd368d4a5<>+0(SB), X1
+	VBROADCASTSS x5368d4a5<>+0(SB), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VMOVSS       X0, (CX)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, SI
+	JLE          loop6
+
+done6:
+	VZEROUPPER
+	RET
+
+// func addRampsAVX2(dst []float32, sum []float32, a []float32, b []float32, weight float32, fromA float32, slopeA float32, fromB float32, slopeB float32)
+// Requires: AVX
+TEXT ·addRampsAVX2(SB), NOSPLIT, $0-116
+	XORQ AX, AX
+	MOVQ a_base+48(FP), CX
+	MOVQ dst_base+0(FP), DX
+	MOVQ sum_base+24(FP), BX
+	MOVQ b_base+72(FP), SI
+	MOVQ dst_len+8(FP), DI
+	SUBQ $0x00000010, DI
+	CMPQ AX, DI
+	JG   done1
+
+loop1:
+	VMOVUPS      (CX)(AX*4), Y0
+	VMOVUPS      32(CX)(AX*4), Y1
+	VBROADCASTSS fromA+100(FP), Y2
+	VBROADCASTSS slopeA+104(FP), Y3
+	VSUBPS       Y2, Y0, Y0
+	VSUBPS       Y2, Y1, Y1
+	VMULPS       Y3, Y0, Y0
+	VMULPS       Y3, Y1, Y1
+	VBROADCASTSS x00000000<>+0(SB), Y2
+	VBROADCASTSS x3f800000<>+0(SB), Y3
+	VMAXPS       Y2, Y0, Y0
+	VMAXPS       Y2, Y1, Y1
+	VMINPS       Y3, Y0, Y0
+	VMINPS       Y3, Y1, Y1
+	VBROADCASTSS weight+96(FP), Y2
+	VMULPS       Y2, Y0, Y0
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      (BX)(AX*4), Y2
+	VMOVUPS      32(BX)(AX*4), Y3
+	VMOVUPS      (SI)(AX*4), Y4
+	VMOVUPS      32(SI)(AX*4), Y5
+	VBROADCASTSS fromB+108(FP), Y6
+	VBROADCASTSS slopeB+112(FP), Y7
+	VSUBPS       Y6, Y4, Y4
+	VSUBPS       Y6, Y5, Y5
+	VMULPS       Y7, Y4, Y4
+	VMULPS       Y7, Y5, Y5
+	VBROADCASTSS x00000000<>+0(SB), Y6
+	VBROADCASTSS x3f800000<>+0(SB), Y7
+	VMAXPS       Y6, Y4, Y4
+	VMAXPS       Y6, Y5, Y5
+	VMINPS       Y7, Y4, Y4
+	VMINPS       Y7, Y5, Y5
+	VMULPS       Y4, Y0, Y0
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y0, Y2, Y0
+	VADDPS       Y1, Y3, Y1
+	VBROADCASTSS xd368d4a5<>+0(SB), Y2
+	VBROADCASTSS x5368d4a5<>+0(SB), Y3
+	VMAXPS       Y2, Y0, Y0
+	VMAXPS       Y2, Y1, Y1
+	VMINPS       Y3, Y0, Y0
+	VMINPS       Y3, Y1, Y1
+	VMOVUPS      Y0, (DX)(AX*4)
+	VMOVUPS      Y1, 32(DX)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, DI
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), DI
+	SUBQ $0x00000008, DI
+	CMPQ AX, DI
+	JG   done2
+
+loop2:
+	VMOVUPS      (CX)(AX*4), Y0
+	VBROADCASTSS fromA+100(FP), Y1
+	VBROADCASTSS slopeA+104(FP), Y2
+	VSUBPS       Y1, Y0, Y0
+	VMULPS       Y2, Y0, Y0
+	VBROADCASTSS x00000000<>+0(SB), Y1
+	VBROADCASTSS x3f800000<>+0(SB), Y2
+	VMAXPS       Y1, Y0, Y0
+	VMINPS       Y2, Y0, Y0
+	VBROADCASTSS weight+96(FP), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      (BX)(AX*4), Y1
+	VMOVUPS      (SI)(AX*4), Y2
+	VBROADCASTSS fromB+108(FP), Y3
+	VBROADCASTSS slopeB+112(FP), Y4
+	VSUBPS       Y3, Y2, Y2
+	VMULPS       Y4, Y2, Y2
+	VBROADCASTSS x00000000<>+0(SB), Y3
+	VBROADCASTSS x3f800000<>+0(SB), Y4
+	VMAXPS       Y3, Y2, Y2
+	VMINPS       Y4, Y2, Y2
+	VMULPS       Y2, Y0, Y0
+	VADDPS       Y0, Y1, Y0
+	VBROADCASTSS xd368d4a5<>+0(SB), Y1
+	VBROADCASTSS x5368d4a5<>+0(SB), Y2
+	VMAXPS       Y1, Y0, Y0
+	VMINPS       Y2, Y0, Y0
+	VMOVUPS      Y0, (DX)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, DI
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), DI
+	SUBQ $0x00000004, DI
+	CMPQ AX, DI
+	JG   done3
+
+loop3:
+	VMOVUPS      (CX)(AX*4), X0
+	VBROADCASTSS fromA+100(FP), X1
+	VBROADCASTSS slopeA+104(FP), X2
+	VSUBPS       X1, X0, X0
+	VMULPS       X2, X0, X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VBROADCASTSS x3f800000<>+0(SB), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VBROADCASTSS weight+96(FP), X1
+	VMULPS       X1, X0, X0
+	VMOVUPS      (BX)(AX*4), X1
+	VMOVUPS      (SI)(AX*4), X2
+	VBROADCASTSS fromB+108(FP), X3
+	VBROADCASTSS slopeB+112(FP), X4
+	VSUBPS       X3, X2, X2
+	VMULPS       X4, X2, X2
+	VBROADCASTSS x00000000<>+0(SB), X3
+	VBROADCASTSS x3f800000<>+0(SB), X4
+	VMAXPS       X3, X2, X2
+	VMINPS       X4, X2, X2
+	VMULPS       X2, X0, X0
+	VADDPS       X0, X1, X0
+	VBROADCASTSS xd368d4a5<>+0(SB), X1
+	VBROADCASTSS x5368d4a5<>+0(SB), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VMOVUPS      X0, (DX)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, DI
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), DI
+	SUBQ $0x00000001, DI
+	CMPQ AX, DI
+	JG   done4
+
+loop4:
+	VMOVSS       (CX)(AX*4), X0
+	VBROADCASTSS fromA+100(FP), X1
+	VBROADCASTSS slopeA+104(FP), X2
+	VSUBPS       X1, X0, X0
+	VMULPS       X2, X0, X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VBROADCASTSS x3f800000<>+0(SB), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VBROADCASTSS weight+96(FP), X1
+	VMULPS       X1, X0, X0
+	VMOVSS       (BX)(AX*4), X1
+	VMOVSS       (SI)(AX*4), X2
+	VBROADCASTSS fromB+108(FP), X3
+	VBROADCASTSS slopeB+112(FP), X4
+	VSUBPS       X3, X2, X2
+	VMULPS       X4, X2, X2
+	VBROADCASTSS x00000000<>+0(SB), X3
+	VBROADCASTSS x3f800000<>+0(SB), X4
+	VMAXPS       X3, X2, X2
+	VMINPS       X4, X2, X2
+	VMULPS       X2, X0, X0
+	VADDPS       X0, X1, X0
+	VBROADCASTSS xd368d4a5<>+0(SB), X1
+	VBROADCASTSS x5368d4a5<>+0(SB), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VMOVSS       X0, (DX)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, DI
+	JLE          loop4
+
+done4:
+	VZEROUPPER
+	RET
+
+// func addRampsAVX512(dst []float32, sum []float32, a []float32, b []float32, weight float32, fromA float32, slopeA float32, fromB float32, slopeB float32)
+// Requires: AVX, AVX512F
+TEXT ·addRampsAVX512(SB), NOSPLIT, $0-116
+	XORQ AX, AX
+	MOVQ a_base+48(FP), CX
+	MOVQ dst_base+0(FP), DX
+	MOVQ sum_base+24(FP), BX
+	MOVQ b_base+72(FP), SI
+	MOVQ dst_len+8(FP), DI
+	SUBQ $0x00000020, DI
+	CMPQ AX, DI
+	JG   done1
+
+loop1:
+	VMOVUPS      (CX)(AX*4), Z0
+	VMOVUPS      64(CX)(AX*4), Z1
+	VBROADCASTSS fromA+100(FP), Z2
+	VBROADCASTSS slopeA+104(FP), Z3
+	VSUBPS       Z2, Z0, Z0
+	VSUBPS       Z2, Z1, Z1
+	VMULPS       Z3, Z0, Z0
+	VMULPS       Z3, Z1, Z1
+	VBROADCASTSS x00000000<>+0(SB), Z2
+	VBROADCASTSS x3f800000<>+0(SB), Z3
+	VMAXPS       Z2, Z0, Z0
+	VMAXPS       Z2, Z1, Z1
+	VMINPS       Z3, Z0, Z0
+	VMINPS       Z3, Z1, Z1
+	VBROADCASTSS weight+96(FP), Z2
+	VMULPS       Z2, Z0, Z0
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      (BX)(AX*4), Z2
+	VMOVUPS      64(BX)(AX*4), Z3
+	VMOVUPS      (SI)(AX*4), Z4
+	VMOVUPS      64(SI)(AX*4), Z5
+	VBROADCASTSS fromB+108(FP), Z6
+	VBROADCASTSS slopeB+112(FP), Z7
+	VSUBPS       Z6, Z4, Z4
+	VSUBPS       Z6, Z5, Z5
+	VMULPS       Z7, Z4, Z4
+	VMULPS       Z7, Z5, Z5
+	VBROADCASTSS x00000000<>+0(SB), Z6
+	VBROADCASTSS x3f800000<>+0(SB), Z7
+	VMAXPS       Z6, Z4, Z4
+	VMAXPS       Z6, Z5, Z5
+	VMINPS       Z7, Z4, Z4
+	VMINPS       Z7, Z5, Z5
+	VMULPS       Z4, Z0, Z0
+	VMULPS       Z5, Z1, Z1
+	VADDPS       Z0, Z2, Z0
+	VADDPS       Z1, Z3, Z1
+	VBROADCASTSS xd368d4a5<>+0(SB), Z2
+	VBROADCASTSS x5368d4a5<>+0(SB), Z3
+	VMAXPS       Z2, Z0, Z0
+	VMAXPS       Z2, Z1, Z1
+	VMINPS       Z3, Z0, Z0
+	VMINPS       Z3, Z1, Z1
+	VMOVUPS      Z0, (DX)(AX*4)
+	VMOVUPS      Z1, 64(DX)(AX*4)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, DI
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), DI
+	SUBQ $0x00000010, DI
+	CMPQ AX, DI
+	JG   done2
+
+loop2:
+	VMOVUPS      (CX)(AX*4), Z0
+	VBROADCASTSS fromA+100(FP), Z1
+	VBROADCASTSS slopeA+104(FP), Z2
+	VSUBPS       Z1, Z0, Z0
+	VMULPS       Z2, Z0, Z0
+	VBROADCASTSS x00000000<>+0(SB), Z1
+	VBROADCASTSS x3f800000<>+0(SB), Z2
+	VMAXPS       Z1, Z0, Z0
+	VMINPS       Z2, Z0, Z0
+	VBROADCASTSS weight+96(FP), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      (BX)(AX*4), Z1
+	VMOVUPS      (SI)(AX*4), Z2
+	VBROADCASTSS fromB+108(FP), Z3
+	VBROADCASTSS slopeB+112(FP), Z4
+	VSUBPS       Z3, Z2, Z2
+	VMULPS       Z4, Z2, Z2
+	VBROADCASTSS x00000000<>+0(SB), Z3
+	VBROADCASTSS x3f800000<>+0(SB), Z4
+	VMAXPS       Z3, Z2, Z2
+	VMINPS       Z4, Z2, Z2
+	VMULPS       Z2, Z0, Z0
+	VADDPS       Z0, Z1, Z0
+	VBROADCASTSS xd368d4a5<>+0(SB), Z1
+	VBROADCASTSS x5368d4a5<>+0(SB), Z2
+	VMAXPS       Z1, Z0, Z0
+	VMINPS       Z2, Z0, Z0
+	VMOVUPS      Z0, (DX)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, DI
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), DI
+	SUBQ $0x00000008, DI
+	CMPQ AX, DI
+	JG   done3
+
+loop3:
+	VMOVUPS      (CX)(AX*4), Y0
+	VBROADCASTSS fromA+100(FP), Y1
+	VBROADCASTSS slopeA+104(FP), Y2
+	VSUBPS       Y1, Y0, Y0
+	VMULPS       Y2, Y0, Y0
+	VBROADCASTSS x00000000<>+0(SB), Y1
+	VBROADCASTSS x3f800000<>+0(SB), Y2
+	VMAXPS       Y1, Y0, Y0
+	VMINPS       Y2, Y0, Y0
+	VBROADCASTSS weight+96(FP), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      (BX)(AX*4), Y1
+	VMOVUPS      (SI)(AX*4), Y2
+	VBROADCASTSS fromB+108(FP), Y3
+	VBROADCASTSS slopeB+112(FP), Y4
+	VSUBPS       Y3, Y2, Y2
+	VMULPS       Y4, Y2, Y2
+	VBROADCASTSS x00000000<>+0(SB), Y3
+	VBROADCASTSS x3f800000<>+0(SB), Y4
+	VMAXPS       Y3, Y2, Y2
+	VMINPS       Y4, Y2, Y2
+	VMULPS       Y2, Y0, Y0
+	VADDPS       Y0, Y1, Y0
+	VBROADCASTSS xd368d4a5<>+0(SB), Y1
+	VBROADCASTSS x5368d4a5<>+0(SB), Y2
+	VMAXPS       Y1, Y0, Y0
+	VMINPS       Y2, Y0, Y0
+	VMOVUPS      Y0, (DX)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, DI
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), DI
+	SUBQ $0x00000004, DI
+	CMPQ AX, DI
+	JG   done4
+
+loop4:
+	VMOVUPS      (CX)(AX*4), X0
+	VBROADCASTSS fromA+100(FP), X1
+	VBROADCASTSS slopeA+104(FP), X2
+	VSUBPS       X1, X0, X0
+	VMULPS       X2, X0, X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VBROADCASTSS x3f800000<>+0(SB), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VBROADCASTSS weight+96(FP), X1
+	VMULPS       X1, X0, X0
+	VMOVUPS      (BX)(AX*4), X1
+	VMOVUPS      (SI)(AX*4), X2
+	VBROADCASTSS fromB+108(FP), X3
+	VBROADCASTSS slopeB+112(FP), X4
+	VSUBPS       X3, X2, X2
+	VMULPS       X4, X2, X2
+	VBROADCASTSS x00000000<>+0(SB), X3
+	VBROADCASTSS x3f800000<>+0(SB), X4
+	VMAXPS       X3, X2, X2
+	VMINPS       X4, X2, X2
+	VMULPS       X2, X0, X0
+	VADDPS       X0, X1, X0
+	VBROADCASTSS xd368d4a5<>+0(SB), X1
+	VBROADCASTSS x5368d4a5<>+0(SB), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VMOVUPS      X0, (DX)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, DI
+	JLE          loop4
+
+done4:
+	MOVQ dst_len+8(FP), DI
+	SUBQ $0x00000001, DI
+	CMPQ AX, DI
+	JG   done5
+
+loop5:
+	VMOVSS       (CX)(AX*4), X0
+	VBROADCASTSS fromA+100(FP), X1
+	VBROADCASTSS slopeA+104(FP), X2
+	VSUBPS       X1, X0, X0
+	VMULPS       X2, X0, X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VBROADCASTSS x3f800000<>+0(SB), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VBROADCASTSS weight+96(FP), X1
+	VMULPS       X1, X0, X0
+	VMOVSS       (BX)(AX*4), X1
+	VMOVSS       (SI)(AX*4), X2
+	VBROADCASTSS fromB+108(FP), X3
+	VBROADCASTSS slopeB+112(FP), X4
+	VSUBPS       X3, X2, X2
+	VMULPS       X4, X2, X2
+	VBROADCASTSS x00000000<>+0(SB), X3
+	VBROADCASTSS x3f800000<>+0(SB), X4
+	VMAXPS       X3, X2, X2
+	VMINPS       X4, X2, X2
+	VMULPS       X2, X0, X0
+	VADDPS       X0, X1, X0
+	VBROADCASTSS xd368d4a5<>+0(SB), X1
+	VBROADCASTSS x5368d4a5<>+0(SB), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VMOVSS       X0, (DX)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, DI
+	JLE          loop5
+
+done5:
+	VZEROUPPER
+	RET
+
+// func chanceAVX2(dst []float32, a []float32)
+// Requires: AVX, AVX2
+TEXT ·chanceAVX2(SB), NOSPLIT, $0-48
+	XORQ AX, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000010, BX
+	CMPQ AX, BX
+	JG   done1
+
+loop1:
+	VBROADCASTSS x3f800000<>+0(SB), Y0
+	VBROADCASTSS x3f800000<>+0(SB), Y1
+	VBROADCASTSS x00000000<>+0(SB), Y2
+	VMOVUPS      (DX)(AX*4), Y3
+	VMOVUPS      32(DX)(AX*4), Y4
+	VSUBPS       Y3, Y2, Y3
+	VSUBPS       Y4, Y2, Y2
+	VBROADCASTSS xc1d80000<>+0(SB), Y4
+	VBROADCASTSS x41d80000<>+0(SB), Y5
+	VMAXPS       Y4, Y3, Y3
+	VMAXPS       Y4, Y2, Y2
+	VMINPS       Y5, Y3, Y3
+	VMINPS       Y5, Y2, Y2
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Y4
+	VMULPS       Y4, Y3, Y5
+	VMULPS       Y4, Y2, Y4
+	VBROADCASTSS x4b400000<>+0(SB), Y6
+	VADDPS       Y6, Y5, Y5
+	VADDPS       Y6, Y4, Y4
+	VBROADCASTSS x4b400000<>+0(SB), Y6
+	VSUBPS       Y6, Y5, Y7
+	VSUBPS       Y6, Y4, Y6
+	VBROADCASTSS x3f318000<>+0(SB), Y8
+	VMULPS       Y8, Y7, Y9
+	VMULPS       Y8, Y6, Y8
+	VSUBPS       Y9, Y3, Y3
+	VSUBPS       Y8, Y2, Y2
+	VBROADCASTSS xb95e8083<>+0(SB), Y8
+	VMULPS       Y8, Y7, Y7
+	VMULPS       Y8, Y6, Y6
+	VSUBPS       Y7, Y3, Y3
+	VSUBPS       Y6, Y2, Y2
+	VMULPS       Y3, Y3, Y6
+	VMULPS       Y2, Y2, Y7
+	VBROADCASTSS x3c083129<>+0(SB), Y8
+	VMULPS       Y8, Y3, Y9
+	VMULPS       Y8, Y2, Y8
+	VBROADCASTSS x3d2b9532<>+0(SB), Y10
+	VADDPS       Y10, Y9, Y9
+	VADDPS       Y10, Y8, Y8
+	VMULPS       Y9, Y6, Y9
+	VMULPS       Y8, Y7, Y8
+	VBROADCASTSS x3e2aabd8<>+0(SB), Y10
+	VMULPS       Y10, Y3, Y11
+	VMULPS       Y10, Y2, Y10
+	VBROADCASTSS x3efffefe<>+0(SB), Y12
+	VADDPS       Y12, Y11, Y11
+	VADDPS       Y12, Y10, Y10
+	VADDPS       Y11, Y9, Y9
+	VADDPS       Y10, Y8, Y8
+	VMULPS       Y9, Y6, Y6
+	VMULPS       Y8, Y7, Y7
+	VADDPS       Y3, Y6, Y3
+	VADDPS       Y2, Y7, Y2
+	VBROADCASTSS x3f800000<>+0(SB), Y6
+	VADDPS       Y6, Y3, Y3
+	VADDPS       Y6, Y2, Y2
+	VPSLLD       $0x17, Y5, Y5
+	VPSLLD       $0x17, Y4, Y4
+	VPADDD       Y5, Y3, Y3
+	VPADDD       Y4, Y2, Y2
+	VADDPS       Y3, Y1, Y3
+	VADDPS       Y2, Y1, Y1
+	VDIVPS       Y3, Y0, Y2
+	VDIVPS       Y1, Y0, Y0
+	VMOVUPS      Y2, (CX)(AX*4)
+	VMOVUPS      Y0, 32(CX)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, BX
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000008, BX
+	CMPQ AX, BX
+	JG   done2
+
+loop2:
+	VBROADCASTSS x3f800000<>+0(SB), Y0
+	VBROADCASTSS x3f800000<>+0(SB), Y1
+	VBROADCASTSS x00000000<>+0(SB), Y2
+	VMOVUPS      (DX)(AX*4), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS xc1d80000<>+0(SB), Y3
+	VBROADCASTSS x41d80000<>+0(SB), Y4
+	VMAXPS       Y3, Y2, Y2
+	VMINPS       Y4, Y2, Y2
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Y3
+	VMULPS       Y3, Y2, Y3
+	VBROADCASTSS x4b400000<>+0(SB), Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS x4b400000<>+0(SB), Y4
+	VSUBPS       Y4, Y3, Y4
+	VBROADCASTSS x3f318000<>+0(SB), Y5
+	VMULPS       Y5, Y4, Y5
+	VSUBPS       Y5, Y2, Y2
+	VBROADCASTSS xb95e8083<>+0(SB), Y5
+	VMULPS       Y5, Y4, Y4
+	VSUBPS       Y4, Y2, Y2
+	VMULPS       Y2, Y2, Y4
+	VBROADCASTSS x3c083129<>+0(SB), Y5
+	VMULPS       Y5, Y2, Y5
+	VBROADCASTSS x3d2b9532<>+0(SB), Y6
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y5, Y4, Y5
+	VBROADCASTSS x3e2aabd8<>+0(SB), Y6
+	VMULPS       Y6, Y2, Y6
+	VBROADCASTSS x3efffefe<>+0(SB), Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y5, Y4, Y4
+	VADDPS       Y2, Y4, Y2
+	VBROADCASTSS x3f800000<>+0(SB), Y4
+	VADDPS       Y4, Y2, Y2
+	VPSLLD       $0x17, Y3, Y3
+	VPADDD       Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VDIVPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, BX
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000004, BX
+	CMPQ AX, BX
+	JG   done3
+
+loop3:
+	VBROADCASTSS x3f800000<>+0(SB), X0
+	VBROADCASTSS x3f800000<>+0(SB), X1
+	VBROADCASTSS x00000000<>+0(SB), X2
+	VMOVUPS      (DX)(AX*4), X3
+	VSUBPS       X3, X2, X2
+	VBROADCASTSS xc1d80000<>+0(SB), X3
+	VBROADCASTSS x41d80000<>+0(SB), X4
+	VMAXPS       X3, X2, X2
+	VMINPS       X4, X2, X2
+	VBROADCASTSS x3fb8aa3b<>+0(SB), X3
+	VMULPS       X3, X2, X3
+	VBROADCASTSS x4b400000<>+0(SB), X4
+	VADDPS       X4, X3, X3
+	VBROADCASTSS x4b400000<>+0(SB), X4
+	VSUBPS       X4, X3, X4
+	VBROADCASTSS x3f318000<>+0(SB), X5
+	VMULPS       X5, X4, X5
+	VSUBPS       X5, X2, X2
+	VBROADCASTSS xb95e8083<>+0(SB), X5
+	VMULPS       X5, X4, X4
+	VSUBPS       X4, X2, X2
+	VMULPS       X2, X2, X4
+	VBROADCASTSS x3c083129<>+0(SB), X5
+	VMULPS       X5, X2, X5
+	VBROADCASTSS x3d2b9532<>+0(SB), X6
+	VADDPS       X6, X5, X5
+	VMULPS       X5, X4, X5
+	VBROADCASTSS x3e2aabd8<>+0(SB), X6
+	VMULPS       X6, X2, X6
+	VBROADCASTSS x3efffefe<>+0(SB), X7
+	VADDPS       X7, X6, X6
+	VADDPS       X6, X5, X5
+	VMULPS       X5, X4, X4
+	VADDPS       X2, X4, X2
+	VBROADCASTSS x3f800000<>+0(SB), X4
+	VADDPS       X4, X2, X2
+	VPSLLD       $0x17, X3, X3
+	VPADDD       X3, X2, X2
+	VADDPS       X2, X1, X1
+	VDIVPS       X1, X0, X0
+	VMOVUPS      X0, (CX)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, BX
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000001, BX
+	CMPQ AX, BX
+	JG   done4
+
+loop4:
+	VBROADCASTSS x3f800000<>+0(SB), X0
+	VBROADCASTSS x3f800000<>+0(SB), X1
+	VBROADCASTSS x00000000<>+0(SB), X2
+	VMOVSS       (DX)(AX*4), X3
+	VSUBPS       X3, X2, X2
+	VBROADCASTSS xc1d80000<>+0(SB), X3
+	VBROADCASTSS x41d80000<>+0(SB), X4
+	VMAXPS       X3, X2, X2
+	VMINPS       X4, X2, X2
+	VBROADCASTSS x3fb8aa3b<>+0(SB), X3
+	VMULPS       X3, X2, X3
+	VBROADCASTSS x4b400000<>+0(SB), X4
+	VADDPS       X4, X3, X3
+	VBROADCASTSS x4b400000<>+0(SB), X4
+	VSUBPS       X4, X3, X4
+	VBROADCASTSS x3f318000<>+0(SB), X5
+	VMULPS       X5, X4, X5
+	VSUBPS       X5, X2, X2
+	VBROADCASTSS xb95e8083<>+0(SB), X5
+	VMULPS       X5, X4, X4
+	VSUBPS       X4, X2, X2
+	VMULPS       X2, X2, X4
+	VBROADCASTSS x3c083129<>+0(SB), X5
+	VMULPS       X5, X2, X5
+	VBROADCASTSS x3d2b9532<>+0(SB), X6
+	VADDPS       X6, X5, X5
+	VMULPS       X5, X4, X5
+	VBROADCASTSS x3e2aabd8<>+0(SB), X6
+	VMULPS       X6, X2, X6
+	VBROADCASTSS x3efffefe<>+0(SB), X7
+	VADDPS       X7, X6, X6
+	VADDPS       X6, X5, X5
+	VMULPS       X5, X4, X4
+	VADDPS       X2, X4, X2
+	VBROADCASTSS x3f800000<>+0(SB), X4
+	VADDPS       X4, X2, X2
+	VPSLLD       $0x17, X3, X3
+	VPADDD       X3, X2, X2
+	VADDPS       X2, X1, X1
+	VDIVPS       X1, X0, X0
+	VMOVSS       X0, (CX)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, BX
+	JLE          loop4
+
+done4:
+	VZEROUPPER
+	RET
+
+// func chanceAVX512(dst []float32, a []float32)
+// Requires: AVX, AVX2, AVX512F
+TEXT ·chanceAVX512(SB), NOSPLIT, $0-48
+	XORQ AX, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000020, BX
+	CMPQ AX, BX
+	JG   done1
+
+loop1:
+	VBROADCASTSS x3f800000<>+0(SB), Z0
+	VBROADCASTSS x3f800000<>+0(SB), Z1
+	VBROADCASTSS x00000000<>+0(SB), Z2
+	VMOVUPS      (DX)(AX*4), Z3
+	VMOVUPS      64(DX)(AX*4), Z4
+	VSUBPS       Z3, Z2, Z3
+	VSUBPS       Z4, Z2, Z2
+	VBROADCASTSS xc1d80000<>+0(SB), Z4
+	VBROADCASTSS x41d80000<>+0(SB), Z5
+	VMAXPS       Z4, Z3, Z3
+	VMAXPS       Z4, Z2, Z2
+	VMINPS       Z5, Z3, Z3
+	VMINPS       Z5, Z2, Z2
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Z4
+	VMULPS       Z4, Z3, Z5
+	VMULPS       Z4, Z2, Z4
+	VBROADCASTSS x4b400000<>+0(SB), Z6
+	VADDPS       Z6, Z5, Z5
+	VADDPS       Z6, Z4, Z4
+	VBROADCASTSS x4b400000<>+0(SB), Z6
+	VSUBPS       Z6, Z5, Z7
+	VSUBPS       Z6, Z4, Z6
+	VBROADCASTSS x3f318000<>+0(SB), Z8
+	VMULPS       Z8, Z7, Z9
+	VMULPS       Z8, Z6, Z8
+	VSUBPS       Z9, Z3, Z3
+	VSUBPS       Z8, Z2, Z2
+	VBROADCASTSS xb95e8083<>+0(SB), Z8
+	VMULPS       Z8, Z7, Z7
+	VMULPS       Z8, Z6, Z6
+	VSUBPS       Z7, Z3, Z3
+	VSUBPS       Z6, Z2, Z2
+	VMULPS       Z3, Z3, Z6
+	VMULPS       Z2, Z2, Z7
+	VBROADCASTSS x3c083129<>+0(SB), Z8
+	VMULPS       Z8, Z3, Z9
+	VMULPS       Z8, Z2, Z8
+	VBROADCASTSS x3d2b9532<>+0(SB), Z10
+	VADDPS       Z10, Z9, Z9
+	VADDPS       Z10, Z8, Z8
+	VMULPS       Z9, Z6, Z9
+	VMULPS       Z8, Z7, Z8
+	VBROADCASTSS x3e2aabd8<>+0(SB), Z10
+	VMULPS       Z10, Z3, Z11
+	VMULPS       Z10, Z2, Z10
+	VBROADCASTSS x3efffefe<>+0(SB), Z12
+	VADDPS       Z12, Z11, Z11
+	VADDPS       Z12, Z10, Z10
+	VADDPS       Z11, Z9, Z9
+	VADDPS       Z10, Z8, Z8
+	VMULPS       Z9, Z6, Z6
+	VMULPS       Z8, Z7, Z7
+	VADDPS       Z3, Z6, Z3
+	VADDPS       Z2, Z7, Z2
+	VBROADCASTSS x3f800000<>+0(SB), Z6
+	VADDPS       Z6, Z3, Z3
+	VADDPS       Z6, Z2, Z2
+	VPSLLD       $0x17, Z5, Z5
+	VPSLLD       $0x17, Z4, Z4
+	VPADDD       Z5, Z3, Z3
+	VPADDD       Z4, Z2, Z2
+	VADDPS       Z3, Z1, Z3
+	VADDPS       Z2, Z1, Z1
+	VDIVPS       Z3, Z0, Z2
+	VDIVPS       Z1, Z0, Z0
+	VMOVUPS      Z2, (CX)(AX*4)
+	VMOVUPS      Z0, 64(CX)(AX*4)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, BX
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000010, BX
+	CMPQ AX, BX
+	JG   done2
+
+loop2:
+	VBROADCASTSS x3f800000<>+0(SB), Z0
+	VBROADCASTSS x3f800000<>+0(SB), Z1
+	VBROADCASTSS x00000000<>+0(SB), Z2
+	VMOVUPS      (DX)(AX*4), Z3
+	VSUBPS       Z3, Z2, Z2
+	VBROADCASTSS xc1d80000<>+0(SB), Z3
+	VBROADCASTSS x41d80000<>+0(SB), Z4
+	VMAXPS       Z3, Z2, Z2
+	VMINPS       Z4, Z2, Z2
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Z3
+	VMULPS       Z3, Z2, Z3
+	VBROADCASTSS x4b400000<>+0(SB), Z4
+	VADDPS       Z4, Z3, Z3
+	VBROADCASTSS x4b400000<>+0(SB), Z4
+	VSUBPS       Z4, Z3, Z4
+	VBROADCASTSS x3f318000<>+0(SB), Z5
+	VMULPS       Z5, Z4, Z5
+	VSUBPS       Z5, Z2, Z2
+	VBROADCASTSS xb95e8083<>+0(SB), Z5
+	VMULPS       Z5, Z4, Z4
+	VSUBPS       Z4, Z2, Z2
+	VMULPS       Z2, Z2, Z4
+	VBROADCASTSS x3c083129<>+0(SB), Z5
+	VMULPS       Z5, Z2, Z5
+	VBROADCASTSS x3d2b9532<>+0(SB), Z6
+	VADDPS       Z6, Z5, Z5
+	VMULPS       Z5, Z4, Z5
+	VBROADCASTSS x3e2aabd8<>+0(SB), Z6
+	VMULPS       Z6, Z2, Z6
+	VBROADCASTSS x3efffefe<>+0(SB), Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z5, Z5
+	VMULPS       Z5, Z4, Z4
+	VADDPS       Z2, Z4, Z2
+	VBROADCASTSS x3f800000<>+0(SB), Z4
+	VADDPS       Z4, Z2, Z2
+	VPSLLD       $0x17, Z3, Z3
+	VPADDD       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VDIVPS       Z1, Z0, Z0
+	VMOVUPS      Z0, (CX)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, BX
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000008, BX
+	CMPQ AX, BX
+	JG   done3
+
+loop3:
+	VBROADCASTSS x3f800000<>+0(SB), Y0
+	VBROADCASTSS x3f800000<>+0(SB), Y1
+	VBROADCASTSS x00000000<>+0(SB), Y2
+	VMOVUPS      (DX)(AX*4), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS xc1d80000<>+0(SB), Y3
+	VBROADCASTSS x41d80000<>+0(SB), Y4
+	VMAXPS       Y3, Y2, Y2
+	VMINPS       Y4, Y2, Y2
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Y3
+	VMULPS       Y3, Y2, Y3
+	VBROADCASTSS x4b400000<>+0(SB), Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS x4b400000<>+0(SB), Y4
+	VSUBPS       Y4, Y3, Y4
+	VBROADCASTSS x3f318000<>+0(SB), Y5
+	VMULPS       Y5, Y4, Y5
+	VSUBPS       Y5, Y2, Y2
+	VBROADCASTSS xb95e8083<>+0(SB), Y5
+	VMULPS       Y5, Y4, Y4
+	VSUBPS       Y4, Y2, Y2
+	VMULPS       Y2, Y2, Y4
+	VBROADCASTSS x3c083129<>+0(SB), Y5
+	VMULPS       Y5, Y2, Y5
+	VBROADCASTSS x3d2b9532<>+0(SB), Y6
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y5, Y4, Y5
+	VBROADCASTSS x3e2aabd8<>+0(SB), Y6
+	VMULPS       Y6, Y2, Y6
+	VBROADCASTSS x3efffefe<>+0(SB), Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y5, Y4, Y4
+	VADDPS       Y2, Y4, Y2
+	VBROADCASTSS x3f800000<>+0(SB), Y4
+	VADDPS       Y4, Y2, Y2
+	VPSLLD       $0x17, Y3, Y3
+	VPADDD       Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VDIVPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, BX
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000004, BX
+	CMPQ AX, BX
+	JG   done4
+
+loop4:
+	VBROADCASTSS x3f800000<>+0(SB), X0
+	VBROADCASTSS x3f800000<>+0(SB), X1
+	VBROADCASTSS x00000000<>+0(SB), X2
+	VMOVUPS      (DX)(AX*4), X3
+	VSUBPS       X3, X2, X2
+	VBROADCASTSS xc1d80000<>+0(SB), X3
+	VBROADCASTSS x41d80000<>+0(SB), X4
+	VMAXPS       X3, X2, X2
+	VMINPS       X4, X2, X2
+	VBROADCASTSS x3fb8aa3b<>+0(SB), X3
+	VMULPS       X3, X2, X3
+	VBROADCASTSS x4b400000<>+0(SB), X4
+	VADDPS       X4, X3, X3
+	VBROADCASTSS x4b400000<>+0(SB), X4
+	VSUBPS       X4, X3, X4
+	VBROADCASTSS x3f318000<>+0(SB), X5
+	VMULPS       X5, X4, X5
+	VSUBPS       X5, X2, X2
+	VBROADCASTSS xb95e8083<>+0(SB), X5
+	VMULPS       X5, X4, X4
+	VSUBPS       X4, X2, X2
+	VMULPS       X2, X2, X4
+	VBROADCASTSS x3c083129<>+0(SB), X5
+	VMULPS       X5, X2, X5
+	VBROADCASTSS x3d2b9532<>+0(SB), X6
+	VADDPS       X6, X5, X5
+	VMULPS       X5, X4, X5
+	VBROADCASTSS x3e2aabd8<>+0(SB), X6
+	VMULPS       X6, X2, X6
+	VBROADCASTSS x3efffefe<>+0(SB), X7
+	VADDPS       X7, X6, X6
+	VADDPS       X6, X5, X5
+	VMULPS       X5, X4, X4
+	VADDPS       X2, X4, X2
+	VBROADCASTSS x3f800000<>+0(SB), X4
+	VADDPS       X4, X2, X2
+	VPSLLD       $0x17, X3, X3
+	VPADDD       X3, X2, X2
+	VADDPS       X2, X1, X1
+	VDIVPS       X1, X0, X0
+	VMOVUPS      X0, (CX)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, BX
+	JLE          loop4
+
+done4:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000001, BX
+	CMPQ AX, BX
+	JG   done5
+
+loop5:
+	VBROADCASTSS x3f800000<>+0(SB), X0
+	VBROADCASTSS x3f800000<>+0(SB), X1
+	VBROADCASTSS x00000000<>+0(SB), X2
+	VMOVSS       (DX)(AX*4), X3
+	VSUBPS       X3, X2, X2
+	VBROADCASTSS xc1d80000<>+0(SB), X3
+	VBROADCASTSS x41d80000<>+0(SB), X4
+	VMAXPS       X3, X2, X2
+	VMINPS       X4, X2, X2
+	VBROADCASTSS x3fb8aa3b<>+0(SB), X3
+	VMULPS       X3, X2, X3
+	VBROADCASTSS x4b400000<>+0(SB), X4
+	VADDPS       X4, X3, X3
+	VBROADCASTSS x4b400000<>+0(SB), X4
+	VSUBPS       X4, X3, X4
+	VBROADCASTSS x3f318000<>+0(SB), X5
+	VMULPS       X5, X4, X5
+	VSUBPS       X5, X2, X2
+	VBROADCASTSS xb95e8083<>+0(SB), X5
+	VMULPS       X5, X4, X4
+	VSUBPS       X4, X2, X2
+	VMULPS       X2, X2, X4
+	VBROADCASTSS x3c083129<>+0(SB), X5
+	VMULPS       X5, X2, X5
+	VBROADCASTSS x3d2b9532<>+0(SB), X6
+	VADDPS       X6, X5, X5
+	VMULPS       X5, X4, X5
+	VBROADCASTSS x3e2aabd8<>+0(SB), X6
+	VMULPS       X6, X2, X6
+	VBROADCASTSS x3efffefe<>+0(SB), X7
+	VADDPS       X7, X6, X6
+	VADDPS       X6, X5, X5
+	VMULPS       X5, X4, X4
+	VADDPS       X2, X4, X2
+	VBROADCASTSS x3f800000<>+0(SB), X4
+	VADDPS       X4, X2, X2
+	VPSLLD       $0x17, X3, X3
+	VPADDD       X3, X2, X2
+	VADDPS       X2, X1, X1
+	VDIVPS       X1, X0, X0
+	VMOVSS       X0, (CX)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, BX
+	JLE          loop5
+
+done5:
+	VZEROUPPER
+	RET
+
+// func normAVX2(dst []float32, a []float32, b []float32, scale float32)
+// Requires: AVX
+TEXT ·normAVX2(SB), NOSPLIT, $0-76
+	XORQ AX, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000018, SI
+	CMPQ AX, SI
+	JG   done1
+
+loop1:
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      32(DX)(AX*4), Y1
+	VMOVUPS      64(DX)(AX*4), Y2
+	VMOVUPS      (BX)(AX*4), Y3
+	VMOVUPS      32(BX)(AX*4), Y4
+	VMOVUPS      64(BX)(AX*4), Y5
+	VMULPS       Y0, Y0, Y0
+	VMULPS       Y1, Y1, Y1
+	VMULPS       Y2, Y2, Y2
+	VBROADCASTSS x5368d4a5<>+0(SB), Y6
+	VMINPS       Y6, Y0, Y0
+	VMINPS       Y6, Y1, Y1
+	VMINPS       Y6, Y2, Y2
+	VMULPS       Y3, Y3, Y3
+	VMULPS       Y4, Y4, Y4
+	VMULPS       Y5, Y5, Y5
+	VBROADCASTSS x5368d4a5<>+0(SB), Y6
+	VMINPS       Y6, Y3, Y3
+	VMINPS       Y6, Y4, Y4
+	VMINPS       Y6, Y5, Y5
+	VADDPS       Y3, Y0, Y0
+	VADDPS       Y4, Y1, Y1
+	VADDPS       Y5, Y2, Y2
+	VBROADCASTSS x5368d4a5<>+0(SB), Y3
+	VMINPS       Y3, Y0, Y0
+	VMINPS       Y3, Y1, Y1
+	VMINPS       Y3, Y2, Y2
+	VSQRTPS      Y0, Y0
+	VSQRTPS      Y1, Y1
+	VSQRTPS      Y2, Y2
+	VBROADCASTSS scale+72(FP), Y3
+	VMULPS       Y3, Y0, Y0
+	VMULPS       Y3, Y1, Y1
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS xd368d4a5<>+0(SB), Y3
+	VBROADCASTSS x5368d4a5<>+0(SB), Y4
+	VMAXPS       Y3, Y0, Y0
+	VMAXPS       Y3, Y1, Y1
+	VMAXPS       Y3, Y2, Y2
+	VMINPS       Y4, Y0, Y0
+	VMINPS       Y4, Y1, Y1
+	VMINPS       Y4, Y2, Y2
+	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      Y1, 32(CX)(AX*4)
+	VMOVUPS      Y2, 64(CX)(AX*4)
+	ADDQ         $0x00000018, AX
+	CMPQ         AX, SI
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000010, SI
+	CMPQ AX, SI
+	JG   done2
+
+loop2:
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      32(DX)(AX*4), Y1
+	VMOVUPS      (BX)(AX*4), Y2
+	VMOVUPS      32(BX)(AX*4), Y3
+	VMULPS       Y0, Y0, Y0
+	VMULPS       Y1, Y1, Y1
+	VBROADCASTSS x5368d4a5<>+0(SB), Y4
+	VMINPS       Y4, Y0, Y0
+	VMINPS       Y4, Y1, Y1
+	VMULPS       Y2, Y2, Y2
+	VMULPS       Y3, Y3, Y3
+	VBROADCASTSS x5368d4a5<>+0(SB), Y4
+	VMINPS       Y4, Y2, Y2
+	VMINPS       Y4, Y3, Y3
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y3, Y1, Y1
+	VBROADCASTSS x5368d4a5<>+0(SB), Y2
+	VMINPS       Y2, Y0, Y0
+	VMINPS       Y2, Y1, Y1
+	VSQRTPS      Y0, Y0
+	VSQRTPS      Y1, Y1
+	VBROADCASTSS scale+72(FP), Y2
+	VMULPS       Y2, Y0, Y0
+	VMULPS       Y2, Y1, Y1
+	VBROADCASTSS xd368d4a5<>+0(SB), Y2
+	VBROADCASTSS x5368d4a5<>+0(SB), Y3
+	VMAXPS       Y2, Y0, Y0
+	VMAXPS       Y2, Y1, Y1
+	VMINPS       Y3, Y0, Y0
+	VMINPS       Y3, Y1, Y1
+	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      Y1, 32(CX)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, SI
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000008, SI
+	CMPQ AX, SI
+	JG   done3
+
+loop3:
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      (BX)(AX*4), Y1
+	VMULPS       Y0, Y0, Y0
+	VBROADCASTSS x5368d4a5<>+0(SB), Y2
+	VMINPS       Y2, Y0, Y0
+	VMULPS       Y1, Y1, Y1
+	VBROADCASTSS x5368d4a5<>+0(SB), Y2
+	VMINPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS x5368d4a5<>+0(SB), Y1
+	VMINPS       Y1, Y0, Y0
+	VSQRTPS      Y0, Y0
+	VBROADCASTSS scale+72(FP), Y1
+	VMULPS       Y1, Y0, Y0
+	VBROADCASTSS xd368d4a5<>+0(SB), Y1
+	VBROADCASTSS x5368d4a5<>+0(SB), Y2
+	VMAXPS       Y1, Y0, Y0
+	VMINPS       Y2, Y0, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, SI
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000004, SI
+	CMPQ AX, SI
+	JG   done4
+
+loop4:
+	VMOVUPS      (DX)(AX*4), X0
+	VMOVUPS      (BX)(AX*4), X1
+	VMULPS       X0, X0, X0
+	VBROADCASTSS x5368d4a5<>+0(SB), X2
+	VMINPS       X2, X0, X0
+	VMULPS       X1, X1, X1
+	VBROADCASTSS x5368d4a5<>+0(SB), X2
+	VMINPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VBROADCASTSS x5368d4a5<>+0(SB), X1
+	VMINPS       X1, X0, X0
+	VSQRTPS      X0, X0
+	VBROADCASTSS scale+72(FP), X1
+	VMULPS       X1, X0, X0
+	VBROADCASTSS xd368d4a5<>+0(SB), X1
+	VBROADCASTSS x5368d4a5<>+0(SB), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VMOVUPS      X0, (CX)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, SI
+	JLE          loop4
+
+done4:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000001, SI
+	CMPQ AX, SI
+	JG   done5
+
+loop5:
+	VMOVSS       (DX)(AX*4), X0
+	VMOVSS       (BX)(AX*4), X1
+	VMULPS       X0, X0, X0
+	VBROADCASTSS x5368d4a5<>+0(SB), X2
+	VMINPS       X2, X0, X0
+	VMULPS       X1, X1, X1
+	VBROADCASTSS x5368d4a5<>+0(SB), X2
+	VMINPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VBROADCASTSS x5368d4a5<>+0(SB), X1
+	VMINPS       X1, X0, X0
+	VSQRTPS      X0, X0
+	VBROADCASTSS scale+72(FP), X1
+	VMULPS       X1, X0, X0
+	VBROADCASTSS xd368d4a5<>+0(SB), X1
+	VBROADCASTSS x5368d4a5<>+0(SB), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VMOVSS       X0, (CX)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, SI
+	JLE          loop5
+
+done5:
+	VZEROUPPER
+	RET
+
+// func normAVX512(dst []float32, a []float32, b []float32, scale float32)
+// Requires: AVX, AVX512F
+TEXT ·normAVX512(SB), NOSPLIT, $0-76
+	XORQ AX, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ b_base+48(FP), BX
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000030, SI
+	CMPQ AX, SI
+	JG   done1
+
+loop1:
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      64(DX)(AX*4), Z1
+	VMOVUPS      128(DX)(AX*4), Z2
+	VMOVUPS      (BX)(AX*4), Z3
+	VMOVUPS      64(BX)(AX*4), Z4
+	VMOVUPS      128(BX)(AX*4), Z5
+	VMULPS       Z0, Z0, Z0
+	VMULPS       Z1, Z1, Z1
+	VMULPS       Z2, Z2, Z2
+	VBROADCASTSS x5368d4a5<>+0(SB), Z6
+	VMINPS       Z6, Z0, Z0
+	VMINPS       Z6, Z1, Z1
+	VMINPS       Z6, Z2, Z2
+	VMULPS       Z3, Z3, Z3
+	VMULPS       Z4, Z4, Z4
+	VMULPS       Z5, Z5, Z5
+	VBROADCASTSS x5368d4a5<>+0(SB), Z6
+	VMINPS       Z6, Z3, Z3
+	VMINPS       Z6, Z4, Z4
+	VMINPS       Z6, Z5, Z5
+	VADDPS       Z3, Z0, Z0
+	VADDPS       Z4, Z1, Z1
+	VADDPS       Z5, Z2, Z2
+	VBROADCASTSS x5368d4a5<>+0(SB), Z3
+	VMINPS       Z3, Z0, Z0
+	VMINPS       Z3, Z1, Z1
+	VMINPS       Z3, Z2, Z2
+	VSQRTPS      Z0, Z0
+	VSQRTPS      Z1, Z1
+	VSQRTPS      Z2, Z2
+	VBROADCASTSS scale+72(FP), Z3
+	VMULPS       Z3, Z0, Z0
+	VMULPS       Z3, Z1, Z1
+	VMULPS       Z3, Z2, Z2
+	VBROADCASTSS xd368d4a5<>+0(SB), Z3
+	VBROADCASTSS x5368d4a5<>+0(SB), Z4
+	VMAXPS       Z3, Z0, Z0
+	VMAXPS       Z3, Z1, Z1
+	VMAXPS       Z3, Z2, Z2
+	VMINPS       Z4, Z0, Z0
+	VMINPS       Z4, Z1, Z1
+	VMINPS       Z4, Z2, Z2
+	VMOVUPS      Z0, (CX)(AX*4)
+	VMOVUPS      Z1, 64(CX)(AX*4)
+	VMOVUPS      Z2, 128(CX)(AX*4)
+	ADDQ         $0x00000030, AX
+	CMPQ         AX, SI
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000020, SI
+	CMPQ AX, SI
+	JG   done2
+
+loop2:
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      64(DX)(AX*4), Z1
+	VMOVUPS      (BX)(AX*4), Z2
+	VMOVUPS      64(BX)(AX*4), Z3
+	VMULPS       Z0, Z0, Z0
+	VMULPS       Z1, Z1, Z1
+	VBROADCASTSS x5368d4a5<>+0(SB), Z4
+	VMINPS       Z4, Z0, Z0
+	VMINPS       Z4, Z1, Z1
+	VMULPS       Z2, Z2, Z2
+	VMULPS       Z3, Z3, Z3
+	VBROADCASTSS x5368d4a5<>+0(SB), Z4
+	VMINPS       Z4, Z2, Z2
+	VMINPS       Z4, Z3, Z3
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+	VBROADCASTSS x5368d4a5<>+0(SB), Z2
+	VMINPS       Z2, Z0, Z0
+	VMINPS       Z2, Z1, Z1
+	VSQRTPS      Z0, Z0
+	VSQRTPS      Z1, Z1
+	VBROADCASTSS scale+72(FP), Z2
+	VMULPS       Z2, Z0, Z0
+	VMULPS       Z2, Z1, Z1
+	VBROADCASTSS xd368d4a5<>+0(SB), Z2
+	VBROADCASTSS x5368d4a5<>+0(SB), Z3
+	VMAXPS       Z2, Z0, Z0
+	VMAXPS       Z2, Z1, Z1
+	VMINPS       Z3, Z0, Z0
+	VMINPS       Z3, Z1, Z1
+	VMOVUPS      Z0, (CX)(AX*4)
+	VMOVUPS      Z1, 64(CX)(AX*4)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, SI
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000010, SI
+	CMPQ AX, SI
+	JG   done3
+
+loop3:
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      (BX)(AX*4), Z1
+	VMULPS       Z0, Z0, Z0
+	VBROADCASTSS x5368d4a5<>+0(SB), Z2
+	VMINPS       Z2, Z0, Z0
+	VMULPS       Z1, Z1, Z1
+	VBROADCASTSS x5368d4a5<>+0(SB), Z2
+	VMINPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VBROADCASTSS x5368d4a5<>+0(SB), Z1
+	VMINPS       Z1, Z0, Z0
+	VSQRTPS      Z0, Z0
+	VBROADCASTSS scale+72(FP), Z1
+	VMULPS       Z1, Z0, Z0
+	VBROADCASTSS xd368d4a5<>+0(SB), Z1
+	VBROADCASTSS x5368d4a5<>+0(SB), Z2
+	VMAXPS       Z1, Z0, Z0
+	VMINPS       Z2, Z0, Z0
+	VMOVUPS      Z0, (CX)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, SI
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000008, SI
+	CMPQ AX, SI
+	JG   done4
+
+loop4:
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      (BX)(AX*4), Y1
+	VMULPS       Y0, Y0, Y0
+	VBROADCASTSS x5368d4a5<>+0(SB), Y2
+	VMINPS       Y2, Y0, Y0
+	VMULPS       Y1, Y1, Y1
+	VBROADCASTSS x5368d4a5<>+0(SB), Y2
+	VMINPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS x5368d4a5<>+0(SB), Y1
+	VMINPS       Y1, Y0, Y0
+	VSQRTPS      Y0, Y0
+	VBROADCASTSS scale+72(FP), Y1
+	VMULPS       Y1, Y0, Y0
+	VBROADCASTSS xd368d4a5<>+0(SB), Y1
+	VBROADCASTSS x5368d4a5<>+0(SB), Y2
+	VMAXPS       Y1, Y0, Y0
+	VMINPS       Y2, Y0, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, SI
+	JLE          loop4
+
+done4:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000004, SI
+	CMPQ AX, SI
+	JG   done5
+
+loop5:
+	VMOVUPS      (DX)(AX*4), X0
+	VMOVUPS      (BX)(AX*4), X1
+	VMULPS       X0, X0, X0
+	VBROADCASTSS x5368d4a5<>+0(SB), X2
+	VMINPS       X2, X0, X0
+	VMULPS       X1, X1, X1
+	VBROADCASTSS x5368d4a5<>+0(SB), X2
+	VMINPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VBROADCASTSS x5368d4a5<>+0(SB), X1
+	VMINPS       X1, X0, X0
+	VSQRTPS      X0, X0
+	VBROADCASTSS scale+72(FP), X1
+	VMULPS       X1, X0, X0
+	VBROADCASTSS xd368d4a5<>+0(SB), X1
+	VBROADCASTSS x5368d4a5<>+0(SB), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VMOVUPS      X0, (CX)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, SI
+	JLE          loop5
+
+done5:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000001, SI
+	CMPQ AX, SI
+	JG   done6
+
+loop6:
+	VMOVSS       (DX)(AX*4), X0
+	VMOVSS       (BX)(AX*4), X1
+	VMULPS       X0, X0, X0
+	VBROADCASTSS x5368d4a5<>+0(SB), X2
+	VMINPS       X2, X0, X0
+	VMULPS       X1, X1, X1
+	VBROADCASTSS x5368d4a5<>+0(SB), X2
+	VMINPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VBROADCASTSS x5368d4a5<>+0(SB), X1
+	VMINPS       X1, X0, X0
+	VSQRTPS      X0, X0
+	VBROADCASTSS scale+72(FP), X1
+	VMULPS       X1, X0, X0
+	VBROADCASTSS xd368d4a5<>+0(SB), X1
+	VBROADCASTSS x5368d4a5<>+0(SB), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VMOVSS       X0, (CX)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, SI
+	JLE          loop6
+
+done6:
+	VZEROUPPER
+	RET
+
+// func eigenvalueAVX2(dst []float32, xx []float32, yy []float32, xy []float32, side float32, scale float32)
+// Requires: AVX
+TEXT ·eigenvalueAVX2(SB), NOSPLIT, $0-104
+	XORQ AX, AX
+	MOVQ xx_base+24(FP), CX
+	MOVQ yy_base+48(FP), DX
+	MOVQ xy_base+72(FP), BX
+	MOVQ dst_base+0(FP), SI
+	MOVQ dst_len+8(FP), DI
+	SUBQ $0x00000010, DI
+	CMPQ AX, DI
+	JG   done1
+
+loop1:
+	VMOVUPS      (CX)(AX*4), Y0
+	VMOVUPS      32(CX)(AX*4), Y1
+	VMOVUPS      (DX)(AX*4), Y2
+	VMOVUPS      32(DX)(AX*4), Y3
+	VADDPS       Y2, Y0, Y4
+	VADDPS       Y3, Y1, Y5
+	VBROADCASTSS xd368d4a5<>+0(SB), Y6
+	VBROADCASTSS x5368d4a5<>+0(SB), Y7
+	VMAXPS       Y6, Y4, Y4
+	VMAXPS       Y6, Y5, Y5
+	VMINPS       Y7, Y4, Y4
+	VMINPS       Y7, Y5, Y5
+	VBROADCASTSS x3f000000<>+0(SB), Y6
+	VMULPS       Y6, Y4, Y4
+	VMULPS       Y6, Y5, Y5
+	VSUBPS       Y2, Y0, Y0
+	VSUBPS       Y3, Y1, Y1
+	VBROADCASTSS xd368d4a5<>+0(SB), Y2
+	VBROADCASTSS x5368d4a5<>+0(SB), Y3
+	VMAXPS       Y2, Y0, Y0
+	VMAXPS       Y2, Y1, Y1
+	VMINPS       Y3, Y0, Y0
+	VMINPS       Y3, Y1, Y1
+	VBROADCASTSS x3f000000<>+0(SB), Y2
+	VMULPS       Y2, Y0, Y0
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      (BX)(AX*4), Y2
+	VMOVUPS      32(BX)(AX*4), Y3
+	VMULPS       Y0, Y0, Y0
+	VMULPS       Y1, Y1, Y1
+	VBROADCASTSS x5368d4a5<>+0(SB), Y6
+	VMINPS       Y6, Y0, Y0
+	VMINPS       Y6, Y1, Y1
+	VMULPS       Y2, Y2, Y2
+	VMULPS       Y3, Y3, Y3
+	VBROADCASTSS x5368d4a5<>+0(SB), Y6
+	VMINPS       Y6, Y2, Y2
+	VMINPS       Y6, Y3, Y3
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y3, Y1, Y1
+	VBROADCASTSS x5368d4a5<>+0(SB), Y2
+	VMINPS       Y2, Y0, Y0
+	VMINPS       Y2, Y1, Y1
+	VSQRTPS      Y0, Y0
+	VSQRTPS      Y1, Y1
+	VBROADCASTSS side+96(FP), Y2
+	VMULPS       Y2, Y0, Y0
+	VMULPS       Y2, Y1, Y1
+	VADDPS       Y0, Y4, Y0
+	VADDPS       Y1, Y5, Y1
+	VBROADCASTSS scale+100(FP), Y2
+	VMULPS       Y2, Y0, Y0
+	VMULPS       Y2, Y1, Y1
+	VBROADCASTSS xd368d4a5<>+0(SB), Y2
+	VBROADCASTSS x5368d4a5<>+0(SB), Y3
+	VMAXPS       Y2, Y0, Y0
+	VMAXPS       Y2, Y1, Y1
+	VMINPS       Y3, Y0, Y0
+	VMINPS       Y3, Y1, Y1
+	VBROADCASTSS x00000000<>+0(SB), Y2
+	VMAXPS       Y2, Y0, Y0
+	VMAXPS       Y2, Y1, Y1
+	VMOVUPS      Y0, (SI)(AX*4)
+	VMOVUPS      Y1, 32(SI)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, DI
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), DI
+	SUBQ $0x00000008, DI
+	CMPQ AX, DI
+	JG   done2
+
+loop2:
+	VMOVUPS      (CX)(AX*4), Y0
+	VMOVUPS      (DX)(AX*4), Y1
+	VADDPS       Y1, Y0, Y2
+	VBROADCASTSS xd368d4a5<>+0(SB), Y3
+	VBROADCASTSS x5368d4a5<>+0(SB), Y4
+	VMAXPS       Y3, Y2, Y2
+	VMINPS       Y4, Y2, Y2
+	VBROADCASTSS x3f000000<>+0(SB), Y3
+	VMULPS       Y3, Y2, Y2
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS xd368d4a5<>+0(SB), Y1
+	VBROADCASTSS x5368d4a5<>+0(SB), Y3
+	VMAXPS       Y1, Y0, Y0
+	VMINPS       Y3, Y0, Y0
+	VBROADCASTSS x3f000000<>+0(SB), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      (BX)(AX*4), Y1
+	VMULPS       Y0, Y0, Y0
+	VBROADCASTSS x5368d4a5<>+0(SB), Y3
+	VMINPS       Y3, Y0, Y0
+	VMULPS       Y1, Y1, Y1
+	VBROADCASTSS x5368d4a5<>+0(SB), Y3
+	VMINPS       Y3, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS x5368d4a5<>+0(SB), Y1
+	VMINPS       Y1, Y0, Y0
+	VSQRTPS      Y0, Y0
+	VBROADCASTSS side+96(FP), Y1
+	VMULPS       Y1, Y0, Y0
+	VADDPS       Y0, Y2, Y0
+	VBROADCASTSS scale+100(FP), Y1
+	VMULPS       Y1, Y0, Y0
+	VBROADCASTSS xd368d4a5<>+0(SB), Y1
+	VBROADCASTSS x5368d4a5<>+0(SB), Y2
+	VMAXPS       Y1, Y0, Y0
+	VMINPS       Y2, Y0, Y0
+	VBROADCASTSS x00000000<>+0(SB), Y1
+	VMAXPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (SI)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, DI
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), DI
+	SUBQ $0x00000004, DI
+	CMPQ AX, DI
+	JG   done3
+
+loop3:
+	VMOVUPS      (CX)(AX*4), X0
+	VMOVUPS      (DX)(AX*4), X1
+	VADDPS       X1, X0, X2
+	VBROADCASTSS xd368d4a5<>+0(SB), X3
+	VBROADCASTSS x5368d4a5<>+0(SB), X4
+	VMAXPS       X3, X2, X2
+	VMINPS       X4, X2, X2
+	VBROADCASTSS x3f000000<>+0(SB), X3
+	VMULPS       X3, X2, X2
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS xd368d4a5<>+0(SB), X1
+	VBROADCASTSS x5368d4a5<>+0(SB), X3
+	VMAXPS       X1, X0, X0
+	VMINPS       X3, X0, X0
+	VBROADCASTSS x3f000000<>+0(SB), X1
+	VMULPS       X1, X0, X0
+	VMOVUPS      (BX)(AX*4), X1
+	VMULPS       X0, X0, X0
+	VBROADCASTSS x5368d4a5<>+0(SB), X3
+	VMINPS       X3, X0, X0
+	VMULPS       X1, X1, X1
+	VBROADCASTSS x5368d4a5<>+0(SB), X3
+	VMINPS       X3, X1, X1
+	VADDPS       X1, X0, X0
+	VBROADCASTSS x5368d4a5<>+0(SB), X1
+	VMINPS       X1, X0, X0
+	VSQRTPS      X0, X0
+	VBROADCASTSS side+96(FP), X1
+	VMULPS       X1, X0, X0
+	VADDPS       X0, X2, X0
+	VBROADCASTSS scale+100(FP), X1
+	VMULPS       X1, X0, X0
+	VBROADCASTSS xd368d4a5<>+0(SB), X1
+	VBROADCASTSS x5368d4a5<>+0(SB), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VMAXPS       X1, X0, X0
+	VMOVUPS      X0, (SI)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, DI
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), DI
+	SUBQ $0x00000001, DI
+	CMPQ AX, DI
+	JG   done4
+
+loop4:
+	VMOVSS       (CX)(AX*4), X0
+	VMOVSS       (DX)(AX*4), X1
+	VADDPS       X1, X0, X2
+	VBROADCASTSS xd368d4a5<>+0(SB), X3
+	VBROADCASTSS x5368d4a5<>+0(SB), X4
+	VMAXPS       X3, X2, X2
+	VMINPS       X4, X2, X2
+	VBROADCASTSS x3f000000<>+0(SB), X3
+	VMULPS       X3, X2, X2
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS xd368d4a5<>+0(SB), X1
+	VBROADCASTSS x5368d4a5<>+0(SB), X3
+	VMAXPS       X1, X0, X0
+	VMINPS       X3, X0, X0
+	VBROADCASTSS x3f000000<>+0(SB), X1
+	VMULPS       X1, X0, X0
+	VMOVSS       (BX)(AX*4), X1
+	VMULPS       X0, X0, X0
+	VBROADCASTSS x5368d4a5<>+0(SB), X3
+	VMINPS       X3, X0, X0
+	VMULPS       X1, X1, X1
+	VBROADCASTSS x5368d4a5<>+0(SB), X3
+	VMINPS       X3, X1, X1
+	VADDPS       X1, X0, X0
+	VBROADCASTSS x5368d4a5<>+0(SB), X1
+	VMINPS       X1, X0, X0
+	VSQRTPS      X0, X0
+	VBROADCASTSS side+96(FP), X1
+	VMULPS       X1, X0, X0
+	VADDPS       X0, X2, X0
+	VBROADCASTSS scale+100(FP), X1
+	VMULPS       X1, X0, X0
+	VBROADCASTSS xd368d4a5<>+0(SB), X1
+	VBROADCASTSS x5368d4a5<>+0(SB), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VMAXPS       X1, X0, X0
+	VMOVSS       X0, (SI)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, DI
+	JLE          loop4
+
+done4:
+	VZEROUPPER
+	RET
+
+// func eigenvalueAVX512(dst []float32, xx []float32, yy []float32, xy []float32, side float32, scale float32)
+// Requires: AVX, AVX512F
+TEXT ·eigenvalueAVX512(SB), NOSPLIT, $0-104
+	XORQ AX, AX
+	MOVQ xx_base+24(FP), CX
+	MOVQ yy_base+48(FP), DX
+	MOVQ xy_base+72(FP), BX
+	MOVQ dst_base+0(FP), SI
+	MOVQ dst_len+8(FP), DI
+	SUBQ $0x00000020, DI
+	CMPQ AX, DI
+	JG   done1
+
+loop1:
+	VMOVUPS      (CX)(AX*4), Z0
+	VMOVUPS      64(CX)(AX*4), Z1
+	VMOVUPS      (DX)(AX*4), Z2
+	VMOVUPS      64(DX)(AX*4), Z3
+	VADDPS       Z2, Z0, Z4
+	VADDPS       Z3, Z1, Z5
+	VBROADCASTSS xd368d4a5<>+0(SB), Z6
+	VBROADCASTSS x5368d4a5<>+0(SB), Z7
+	VMAXPS       Z6, Z4, Z4
+	VMAXPS       Z6, Z5, Z5
+	VMINPS       Z7, Z4, Z4
+	VMINPS       Z7, Z5, Z5
+	VBROADCASTSS x3f000000<>+0(SB), Z6
+	VMULPS       Z6, Z4, Z4
+	VMULPS       Z6, Z5, Z5
+	VSUBPS       Z2, Z0, Z0
+	VSUBPS       Z3, Z1, Z1
+	VBROADCASTSS xd368d4a5<>+0(SB), Z2
+	VBROADCASTSS x5368d4a5<>+0(SB), Z3
+	VMAXPS       Z2, Z0, Z0
+	VMAXPS       Z2, Z1, Z1
+	VMINPS       Z3, Z0, Z0
+	VMINPS       Z3, Z1, Z1
+	VBROADCASTSS x3f000000<>+0(SB), Z2
+	VMULPS       Z2, Z0, Z0
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      (BX)(AX*4), Z2
+	VMOVUPS      64(BX)(AX*4), Z3
+	VMULPS       Z0, Z0, Z0
+	VMULPS       Z1, Z1, Z1
+	VBROADCASTSS x5368d4a5<>+0(SB), Z6
+	VMINPS       Z6, Z0, Z0
+	VMINPS       Z6, Z1, Z1
+	VMULPS       Z2, Z2, Z2
+	VMULPS       Z3, Z3, Z3
+	VBROADCASTSS x5368d4a5<>+0(SB), Z6
+	VMINPS       Z6, Z2, Z2
+	VMINPS       Z6, Z3, Z3
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+	VBROADCASTSS x5368d4a5<>+0(SB), Z2
+	VMINPS       Z2, Z0, Z0
+	VMINPS       Z2, Z1, Z1
+	VSQRTPS      Z0, Z0
+	VSQRTPS      Z1, Z1
+	VBROADCASTSS side+96(FP), Z2
+	VMULPS       Z2, Z0, Z0
+	VMULPS       Z2, Z1, Z1
+	VADDPS       Z0, Z4, Z0
+	VADDPS       Z1, Z5, Z1
+	VBROADCASTSS scale+100(FP), Z2
+	VMULPS       Z2, Z0, Z0
+	VMULPS       Z2, Z1, Z1
+	VBROADCASTSS xd368d4a5<>+0(SB), Z2
+	VBROADCASTSS x5368d4a5<>+0(SB), Z3
+	VMAXPS       Z2, Z0, Z0
+	VMAXPS       Z2, Z1, Z1
+	VMINPS       Z3, Z0, Z0
+	VMINPS       Z3, Z1, Z1
+	VBROADCASTSS x00000000<>+0(SB), Z2
+	VMAXPS       Z2, Z0, Z0
+	VMAXPS       Z2, Z1, Z1
+	VMOVUPS      Z0, (SI)(AX*4)
+	VMOVUPS      Z1, 64(SI)(AX*4)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, DI
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), DI
+	SUBQ $0x00000010, DI
+	CMPQ AX, DI
+	JG   done2
+
+loop2:
+	VMOVUPS      (CX)(AX*4), Z0
+	VMOVUPS      (DX)(AX*4), Z1
+	VADDPS       Z1, Z0, Z2
+	VBROADCASTSS xd368d4a5<>+0(SB), Z3
+	VBROADCASTSS x5368d4a5<>+0(SB), Z4
+	VMAXPS       Z3, Z2, Z2
+	VMINPS       Z4, Z2, Z2
+	VBROADCASTSS x3f000000<>+0(SB), Z3
+	VMULPS       Z3, Z2, Z2
+	VSUBPS       Z1, Z0, Z0
+	VBROADCASTSS xd368d4a5<>+0(SB), Z1
+	VBROADCASTSS x5368d4a5<>+0(SB), Z3
+	VMAXPS       Z1, Z0, Z0
+	VMINPS       Z3, Z0, Z0
+	VBROADCASTSS x3f000000<>+0(SB), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      (BX)(AX*4), Z1
+	VMULPS       Z0, Z0, Z0
+	VBROADCASTSS x5368d4a5<>+0(SB), Z3
+	VMINPS       Z3, Z0, Z0
+	VMULPS       Z1, Z1, Z1
+	VBROADCASTSS x5368d4a5<>+0(SB), Z3
+	VMINPS       Z3, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VBROADCASTSS x5368d4a5<>+0(SB), Z1
+	VMINPS       Z1, Z0, Z0
+	VSQRTPS      Z0, Z0
+	VBROADCASTSS side+96(FP), Z1
+	VMULPS       Z1, Z0, Z0
+	VADDPS       Z0, Z2, Z0
+	VBROADCASTSS scale+100(FP), Z1
+	VMULPS       Z1, Z0, Z0
+	VBROADCASTSS xd368d4a5<>+0(SB), Z1
+	VBROADCASTSS x5368d4a5<>+0(SB), Z2
+	VMAXPS       Z1, Z0, Z0
+	VMINPS       Z2, Z0, Z0
+	VBROADCASTSS x00000000<>+0(SB), Z1
+	VMAXPS       Z1, Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, DI
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), DI
+	SUBQ $0x00000008, DI
+	CMPQ AX, DI
+	JG   done3
+
+loop3:
+	VMOVUPS      (CX)(AX*4), Y0
+	VMOVUPS      (DX)(AX*4), Y1
+	VADDPS       Y1, Y0, Y2
+	VBROADCASTSS xd368d4a5<>+0(SB), Y3
+	VBROADCASTSS x5368d4a5<>+0(SB), Y4
+	VMAXPS       Y3, Y2, Y2
+	VMINPS       Y4, Y2, Y2
+	VBROADCASTSS x3f000000<>+0(SB), Y3
+	VMULPS       Y3, Y2, Y2
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS xd368d4a5<>+0(SB), Y1
+	VBROADCASTSS x5368d4a5<>+0(SB), Y3
+	VMAXPS       Y1, Y0, Y0
+	VMINPS       Y3, Y0, Y0
+	VBROADCASTSS x3f000000<>+0(SB), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      (BX)(AX*4), Y1
+	VMULPS       Y0, Y0, Y0
+	VBROADCASTSS x5368d4a5<>+0(SB), Y3
+	VMINPS       Y3, Y0, Y0
+	VMULPS       Y1, Y1, Y1
+	VBROADCASTSS x5368d4a5<>+0(SB), Y3
+	VMINPS       Y3, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS x5368d4a5<>+0(SB), Y1
+	VMINPS       Y1, Y0, Y0
+	VSQRTPS      Y0, Y0
+	VBROADCASTSS side+96(FP), Y1
+	VMULPS       Y1, Y0, Y0
+	VADDPS       Y0, Y2, Y0
+	VBROADCASTSS scale+100(FP), Y1
+	VMULPS       Y1, Y0, Y0
+	VBROADCASTSS xd368d4a5<>+0(SB), Y1
+	VBROADCASTSS x5368d4a5<>+0(SB), Y2
+	VMAXPS       Y1, Y0, Y0
+	VMINPS       Y2, Y0, Y0
+	VBROADCASTSS x00000000<>+0(SB), Y1
+	VMAXPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (SI)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, DI
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), DI
+	SUBQ $0x00000004, DI
+	CMPQ AX, DI
+	JG   done4
+
+loop4:
+	VMOVUPS      (CX)(AX*4), X0
+	VMOVUPS      (DX)(AX*4), X1
+	VADDPS       X1, X0, X2
+	VBROADCASTSS xd368d4a5<>+0(SB), X3
+	VBROADCASTSS x5368d4a5<>+0(SB), X4
+	VMAXPS       X3, X2, X2
+	VMINPS       X4, X2, X2
+	VBROADCASTSS x3f000000<>+0(SB), X3
+	VMULPS       X3, X2, X2
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS xd368d4a5<>+0(SB), X1
+	VBROADCASTSS x5368d4a5<>+0(SB), X3
+	VMAXPS       X1, X0, X0
+	VMINPS       X3, X0, X0
+	VBROADCASTSS x3f000000<>+0(SB), X1
+	VMULPS       X1, X0, X0
+	VMOVUPS      (BX)(AX*4), X1
+	VMULPS       X0, X0, X0
+	VBROADCASTSS x5368d4a5<>+0(SB), X3
+	VMINPS       X3, X0, X0
+	VMULPS       X1, X1, X1
+	VBROADCASTSS x5368d4a5<>+0(SB), X3
+	VMINPS       X3, X1, X1
+	VADDPS       X1, X0, X0
+	VBROADCASTSS x5368d4a5<>+0(SB), X1
+	VMINPS       X1, X0, X0
+	VSQRTPS      X0, X0
+	VBROADCASTSS side+96(FP), X1
+	VMULPS       X1, X0, X0
+	VADDPS       X0, X2, X0
+	VBROADCASTSS scale+100(FP), X1
+	VMULPS       X1, X0, X0
+	VBROADCASTSS xd368d4a5<>+0(SB), X1
+	VBROADCASTSS x5368d4a5<>+0(SB), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VMAXPS       X1, X0, X0
+	VMOVUPS      X0, (SI)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, DI
+	JLE          loop4
+
+done4:
+	MOVQ dst_len+8(FP), DI
+	SUBQ $0x00000001, DI
+	CMPQ AX, DI
+	JG   done5
+
+loop5:
+	VMOVSS       (CX)(AX*4), X0
+	VMOVSS       (DX)(AX*4), X1
+	VADDPS       X1, X0, X2
+	VBROADCASTSS xd368d4a5<>+0(SB), X3
+	VBROADCASTSS x5368d4a5<>+0(SB), X4
+	VMAXPS       X3, X2, X2
+	VMINPS       X4, X2, X2
+	VBROADCASTSS x3f000000<>+0(SB), X3
+	VMULPS       X3, X2, X2
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS xd368d4a5<>+0(SB), X1
+	VBROADCASTSS x5368d4a5<>+0(SB), X3
+	VMAXPS       X1, X0, X0
+	VMINPS       X3, X0, X0
+	VBROADCASTSS x3f000000<>+0(SB), X1
+	VMULPS       X1, X0, X0
+	VMOVSS       (BX)(AX*4), X1
+	VMULPS       X0, X0, X0
+	VBROADCASTSS x5368d4a5<>+0(SB), X3
+	VMINPS       X3, X0, X0
+	VMULPS       X1, X1, X1
+	VBROADCASTSS x5368d4a5<>+0(SB), X3
+	VMINPS       X3, X1, X1
+	VADDPS       X1, X0, X0
+	VBROADCASTSS x5368d4a5<>+0(SB), X1
+	VMINPS       X1, X0, X0
+	VSQRTPS      X0, X0
+	VBROADCASTSS side+96(FP), X1
+	VMULPS       X1, X0, X0
+	VADDPS       X0, X2, X0
+	VBROADCASTSS scale+100(FP), X1
+	VMULPS       X1, X0, X0
+	VBROADCASTSS xd368d4a5<>+0(SB), X1
+	VBROADCASTSS x5368d4a5<>+0(SB), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VMAXPS       X1, X0, X0
+	VMOVSS       X0, (SI)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, DI
+	JLE          loop5
+
+done5:
 	VZEROUPPER
 	RET
 

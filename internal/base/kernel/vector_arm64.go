@@ -203,8 +203,8 @@ func absNEON(dst, a []float32)
 // Square sets dst to a², at most Limit.
 func Square(dst, a []float32) {
 	if i := len(dst) - 1; i >= 0 {
-		_ = a[i]
 		_ = dst[i]
+		_ = a[i]
 	}
 	switch widest {
 	case neon:
@@ -389,6 +389,115 @@ func StepsBelow(dst []uint16, a []float32, steps float32, width, rows, dstStride
 
 //go:noescape
 func stepsBelowNEON(dst []uint16, a []float32, steps float32, width, rows, dstStride int)
+
+// Ramp sets dst to (a − from)·slope, within 0..1. The slope's magnitude must be at least [LeastSlope].
+func Ramp(dst, a []float32, from, slope float32) {
+	if i := len(dst) - 1; i >= 0 {
+		_ = dst[i]
+		_ = a[i]
+	}
+	switch widest {
+	case neon:
+		rampNEON(dst, a, from, slope)
+	default:
+		rampGo(dst, a, from, slope)
+	}
+}
+
+//go:noescape
+func rampNEON(dst, a []float32, from, slope float32)
+
+// AddRamp sets dst to sum + weight·[Ramp] of a, within ±Limit.
+func AddRamp(dst, sum, a []float32, weight, from, slope float32) {
+	if i := len(dst) - 1; i >= 0 {
+		_ = dst[i]
+		_ = sum[i]
+		_ = a[i]
+	}
+	switch widest {
+	case neon:
+		addRampNEON(dst, sum, a, weight, from, slope)
+	default:
+		addRampGo(dst, sum, a, weight, from, slope)
+	}
+}
+
+//go:noescape
+func addRampNEON(dst, sum, a []float32, weight, from, slope float32)
+
+// AddRamps is [AddRamp] for the product of two ramps.
+func AddRamps(dst, sum, a, b []float32, weight, fromA, slopeA, fromB, slopeB float32) {
+	if i := len(dst) - 1; i >= 0 {
+		_ = a[i]
+		_ = dst[i]
+		_ = sum[i]
+		_ = b[i]
+	}
+	switch widest {
+	case neon:
+		addRampsNEON(dst, sum, a, b, weight, fromA, slopeA, fromB, slopeB)
+	default:
+		addRampsGo(dst, sum, a, b, weight, fromA, slopeA, fromB, slopeB)
+	}
+}
+
+//go:noescape
+func addRampsNEON(dst, sum, a, b []float32, weight, fromA, slopeA, fromB, slopeB float32)
+
+// Chance sets dst to 1/(1 + e^−a), with a kept within ±27.
+func Chance(dst, a []float32) {
+	if i := len(dst) - 1; i >= 0 {
+		_ = dst[i]
+		_ = a[i]
+	}
+	switch widest {
+	case neon:
+		chanceNEON(dst, a)
+	default:
+		chanceGo(dst, a)
+	}
+}
+
+//go:noescape
+func chanceNEON(dst, a []float32)
+
+// Norm sets dst to scale·√(a² + b²), with every step within ±Limit.
+func Norm(dst, a, b []float32, scale float32) {
+	if i := len(dst) - 1; i >= 0 {
+		_ = dst[i]
+		_ = a[i]
+		_ = b[i]
+	}
+	switch widest {
+	case neon:
+		normNEON(dst, a, b, scale)
+	default:
+		normGo(dst, a, b, scale)
+	}
+}
+
+//go:noescape
+func normNEON(dst, a, b []float32, scale float32)
+
+// Eigenvalue sets dst to max(0, scale·λ), with every step within ±Limit. λ is the greater eigenvalue
+// of the matrix (xx xy; xy yy) if side is 1, and the lesser if it is −1.
+func Eigenvalue(dst, xx, yy, xy []float32, side, scale float32) {
+	if i := len(dst) - 1; i >= 0 {
+		_ = xx[i]
+		_ = yy[i]
+		_ = xy[i]
+		_ = dst[i]
+	}
+	switch widest {
+	case neon:
+		eigenvalueNEON(dst, xx, yy, xy, side, scale)
+	default:
+		eigenvalueGo(dst, xx, yy, xy, side, scale)
+	}
+}
+
+//go:noescape
+func eigenvalueNEON(dst, xx, yy, xy []float32, side, scale float32)
 
 // FromLevels sets dst to levels/65535. Two products round as the division would, and sooner.
 func FromLevels(dst []float32, levels []uint16) {

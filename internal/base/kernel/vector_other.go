@@ -72,6 +72,31 @@ func StepsBelow(dst []uint16, a []float32, steps float32, width, rows, dstStride
 	stepsBelowGo(dst, a, steps, width, rows, dstStride)
 }
 
+// Ramp sets dst to (a − from)·slope, within 0..1. The slope's magnitude must be at least [LeastSlope].
+func Ramp(dst, a []float32, from, slope float32) { rampGo(dst, a, from, slope) }
+
+// AddRamp sets dst to sum + weight·[Ramp] of a, within ±Limit.
+func AddRamp(dst, sum, a []float32, weight, from, slope float32) {
+	addRampGo(dst, sum, a, weight, from, slope)
+}
+
+// AddRamps is [AddRamp] for the product of two ramps.
+func AddRamps(dst, sum, a, b []float32, weight, fromA, slopeA, fromB, slopeB float32) {
+	addRampsGo(dst, sum, a, b, weight, fromA, slopeA, fromB, slopeB)
+}
+
+// Chance sets dst to 1/(1 + e^−a), with a kept within ±27.
+func Chance(dst, a []float32) { chanceGo(dst, a) }
+
+// Norm sets dst to scale·√(a² + b²), with every step within ±Limit.
+func Norm(dst, a, b []float32, scale float32) { normGo(dst, a, b, scale) }
+
+// Eigenvalue sets dst to max(0, scale·λ), with every step within ±Limit. λ is the greater eigenvalue
+// of the matrix (xx xy; xy yy) if side is 1, and the lesser if it is −1.
+func Eigenvalue(dst, xx, yy, xy []float32, side, scale float32) {
+	eigenvalueGo(dst, xx, yy, xy, side, scale)
+}
+
 // FromLevels sets dst to levels/65535. Two products round as the division would, and sooner.
 func FromLevels(dst []float32, levels []uint16) { fromLevelsGo(dst, levels) }
 

@@ -27,8 +27,10 @@ func InOrder[T any](ctx context.Context, tasks func(context.Context) iter.Seq[fu
 				case <-ctx.Done():
 					return
 				}
+				busy.Add(1)
 				running.Go(func() {
 					defer close(result)
+					defer busy.Add(-1)
 					result <- task()
 				})
 			}

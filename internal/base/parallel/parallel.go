@@ -13,6 +13,12 @@ import (
 // Workers returns how many jobs run at once.
 func Workers() int { return runtime.GOMAXPROCS(0) }
 
+// busy counts the goroutines that run the jobs of [For] and [InOrder].
+var busy atomic.Int32
+
+// spare returns how many cores a job may use without taking one from another job.
+func spare() int { return Workers() - max(int(busy.Load())-1, 0) }
+
 // A group is a WaitGroup that hands a panic to the goroutine that waits, where a REPL can survive it.
 type group struct {
 	running sync.WaitGroup
@@ -84,7 +90,10 @@ func For(ctx context.Context, n int, job func(worker, i int) error) error {
 		first   = n
 		failure error
 	)
-	together(min(n, Workers()), func(worker int) {
+	workers := max(min(n, Workers()), 1)
+	busy.Add(int32(workers))
+	together(workers, func(worker int) {
+		defer busy.Add(-1)
 		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
 			err := context.Cause(ctx)
 			if err == nil {
@@ -107,8 +116,8 @@ func For(ctx context.Context, n int, job func(worker, i int) error) error {
 // minBand is the fewest pixels that repay waking another core.
 const minBand = 1 << 16
 
-// Bands returns into how many bands of rows a picture is worth cutting.
-func Bands(w, h int) int { return max(1, min(Workers(), w*h/minBand, h)) }
+// Bands returns into how many bands of rows a picture is worth cutting. While every core has a job, that is one.
+func Bands(w, h int) int { return max(1, min(spare(), w*h/minBand, h)) }
 
 // Rows cuts the rows of a w × h picture into [Bands] and calls job for each, the end excluded.
 func Rows(w, h int, job func(y0, y1 int)) {

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -161,5 +162,21 @@ func TestAbandoningDoesNotWait(t *testing.T) {
 	})
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestRowsAreCutOnlyForIdleCores(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
+	for jobs, want := range map[int]int{1: 4, 3: 2, 4: 1} {
+		var counted sync.WaitGroup
+		counted.Add(jobs)
+		_ = parallel.For(t.Context(), jobs, func(int, int) error {
+			if got := parallel.Bands(1000, 1000); got != want {
+				t.Errorf("%d bands beside %d jobs, want %d", got, jobs, want)
+			}
+			counted.Done()
+			counted.Wait()
+			return nil
+		})
 	}
 }
