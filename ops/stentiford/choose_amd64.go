@@ -10,14 +10,16 @@ func choose(path string, o Options) method {
 	case "AVX2":
 		match = matchAVX2
 		kernels.trials = shuffleAVX2
+		kernels.mutate = mutateAVX2
 	case "AVX-512":
 		match = matchAVX512
 		kernels.trials = shuffleAVX512
+		kernels.mutate = mutateAVX512
 	}
 	if kernels.trials != nil && o.fitsShuffle() {
 		return shuffle{Options: o, kernels: kernels}
 	}
-	return gather{m: o.M, slack: o.slack(), match: match}
+	return gather{Options: o, match: match}
 }
 
 //go:noescape
@@ -34,6 +36,18 @@ func shuffleAVX2(
 //go:noescape
 func shuffleAVX512(
 	matches *[lanes]uint8, neighbours []cell, cells *cell, records *byte, size int, trials []uint16, eps, slack int,
+)
+
+//go:noescape
+func mutateAVX2(
+	matches *[lanes]uint8, neighbours []cell, cells *cell, records *byte, size int, trials []uint16, eps, slack int,
+	competent *laneMask,
+)
+
+//go:noescape
+func mutateAVX512(
+	matches *[lanes]uint8, neighbours []cell, cells *cell, records *byte, size int, trials []uint16, eps, slack int,
+	competent *laneMask,
 )
 
 //go:noescape

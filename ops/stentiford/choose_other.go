@@ -3,4 +3,4 @@
 package stentiford
 
 // choose returns the one method that needs no assembly.
-func choose(_ string, o Options) method { return gather{m: o.M, slack: o.slack(), match: matchGo} }
+func choose(_ string, o Options) method { return gather{Options: o, match: matchGo} }

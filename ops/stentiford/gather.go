@@ -6,11 +6,14 @@ import (
 	"dorsal/internal/base/lists"
 )
 
-// A neighbour is one of the m offsets of each lane's fork, with the colour that the lane's pixel has there.
+// A neighbour is one of the offsets of each lane's fork, with the colour that the lane's pixel has there.
 type neighbour struct {
 	offsets [lanes]offset
 	colours [lanes]colour
 }
+
+// allLanes is a set with a bit for every lane.
+const allLanes = 1<<lanes - 1
 
 // A matcher returns a bit for each lane whose centre and neighbours match those of a trial's window.
 type matcher func(centres *[lanes]colour, neighbours []neighbour, centre colour, pix []colour, stride, slack int) uint64
@@ -18,25 +21,45 @@ type matcher func(centres *[lanes]colour, neighbours []neighbour, centre colour,
 // gather is the method that serves any options: each lane reads the trial's window where its own fork points.
 // Below, l%lanes is l, written so that the compiler needs no bounds check.
 type gather struct {
-	m, slack   int
+	Options
 	match      matcher
-	neighbours []neighbour // m for each group
+	neighbours []neighbour // a fork's slots for each group
 	list       [lanes]uint8
+
+	// These serve mutation.
+	competent   []uint64     // the lanes of each group
+	centreAlone [1]neighbour // an empty fork for the loaded group
 }
 
 func (r gather) records(*batch) []byte { return nil }
 func (r gather) newRunner() runner     { return &r }
-func (r *gather) reserve(groups int)   { lists.Resize(&r.neighbours, groups*r.m) }
-func (r *gather) load(*group)          {}
 
-func (r *gather) start(g *group, fork []offset) {
-	r.assignFork(g, r.members(1<<lanes-1), fork)
+func (r *gather) reserve(groups int) {
+	lists.Resize(&r.neighbours, groups*r.slots())
+	clear(lists.Resize(&r.competent, groups))
 }
 
+func (r *gather) neighboursOf(g *group) []neighbour {
+	return r.neighbours[g.number*r.slots():][:r.slots()]
+}
+
+func (r *gather) load(g *group) {
+	if r.Mutate > 0 {
+		r.centreAlone[0].assign(g, r.members(allLanes), r.centre())
+	}
+}
+
+func (r *gather) start(g *group, fork []offset) { r.assignFork(g, r.members(allLanes), fork) }
+
 func (r *gather) run(g *group, b *batch, trials []uint16) {
-	neighbours := r.neighbours[g.number*r.m:][:r.m]
+	if r.Mutate > 0 {
+		r.runMutating(g, b, trials)
+		return
+	}
+	neighbours := r.neighboursOf(g)
+	slack := r.slack()
 	for _, j := range trials {
-		matched := r.match(&g.centres, neighbours, b.centres[j], b.windows[j].pix, b.windows[j].stride, r.slack)
+		matched := r.match(&g.centres, neighbours, b.centres[j], b.windows[j].pix, b.windows[j].stride, slack)
 		if matched == 0 {
 			continue
 		}
@@ -44,7 +67,7 @@ func (r *gather) run(g *group, b *batch, trials []uint16) {
 		for _, l := range list {
 			g.matches[l%lanes]++
 		}
-		r.assignFork(g, list, b.forks[int(j)*r.m:][:r.m])
+		r.assignFork(g, list, b.fork(int(j)))
 	}
 }
 
@@ -60,13 +83,18 @@ func (r *gather) members(set uint64) []uint8 {
 
 // assignFork gives the fork to the listed lanes.
 func (r *gather) assignFork(g *group, list []uint8, fork []offset) {
+	neighbours := r.neighboursOf(g)
 	for i, o := range fork {
-		neighbour := &r.neighbours[g.number*r.m+i]
-		pix := g.patch.pix[int(o.y)*g.patch.stride+int(o.x):]
-		for _, l := range list {
-			neighbour.offsets[l%lanes] = o
-			neighbour.colours[l%lanes] = pix[g.corners[l%lanes]]
-		}
+		neighbours[i].assign(g, list, o)
+	}
+}
+
+// assign gives the offset to the listed lanes.
+func (t *neighbour) assign(g *group, list []uint8, o offset) {
+	pix := g.patch.pix[int(o.y)*g.patch.stride+int(o.x):]
+	for _, l := range list {
+		t.offsets[l%lanes] = o
+		t.colours[l%lanes] = pix[g.corners[l%lanes]]
 	}
 }
 

@@ -16,6 +16,10 @@ type Options struct {
 	Delta float64 // colours match if all their bytes differ by less than round(255·Delta)
 	Seed  uint64
 
+	// Mutate is the share of the trials in which a fork that has mismatched is tested against a mutant of itself,
+	// as the paper's discussion proposes. At 0 forks never mutate.
+	Mutate float64
+
 	// A Grid above 1 asks for the focusing strategy. The image is cut into squares
 	// of that side, and the middle pixel of each is scored. Where it scores above
 	// Trigger the whole square is scored, exactly as it would be with no grid.
@@ -32,6 +36,7 @@ func (o Options) Check() error {
 		within("eps", o.Eps, 1, limit.Reach),
 		o.checkEta(),
 		within("delta", o.Delta, limit.MinDelta, 1),
+		within("mutate", o.Mutate, 0, 1),
 		within("grid", o.Grid, 1, limit.Grid),
 		within("trigger", o.Trigger, 0, 1),
 	)
@@ -61,6 +66,9 @@ func (o Options) checkSize(name string, c Colours) error {
 
 // side returns the side of a pixel's window: the square that its forks can reach.
 func (o Options) side() int { return 2*o.Eps + 1 }
+
+// centre returns the place of a pixel in its own window.
+func (o Options) centre() offset { return offset{uint16(o.Eps), uint16(o.Eps)} }
 
 // slack returns the most by which the bytes of matching colours differ.
 func (o Options) slack() int { return int(float64(255*o.Delta)+0.5) - 1 }

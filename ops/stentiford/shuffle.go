@@ -2,23 +2,15 @@
 
 package stentiford
 
-import (
-	"crypto/subtle"
-	"encoding/binary"
-
-	"dorsal/internal/base/lists"
-)
+import "dorsal/internal/base/lists"
 
 // What follows is the layout that internal/tools/stentifordgen writes its kernels for.
 const (
 	maxShuffleEps   = 7   // a byte numbers the offsets
 	maxShuffleSlack = 126 // differences saturate at 127
 
-	sign      = 0x80                 // flipping it makes a channel a signed byte
-	headSize  = 16                   // of a record
-	tableSize = 16                   // the bytes that a shuffle chooses among
-	layerSize = channels * tableSize // a table for each channel
-	bankSize  = 8                    // the layers that a non-negative index can reach
+	sign      = 0x80 // flipping it makes a channel a signed byte
+	emptySlot = 0xff // the number of the centre
 	cellSize  = (channels + 1) * lanes
 )
 
@@ -33,10 +25,20 @@ type shuffleKernel func(
 	matches *[lanes]uint8, neighbours []cell, cells *cell, records *byte, size int, trials []uint16, eps, slack int,
 )
 
+// A mutateKernel does the same for forks that mutate.
+type mutateKernel func(
+	matches *[lanes]uint8, neighbours []cell, cells *cell, records *byte, size int, trials []uint16, eps, slack int,
+	competent *laneMask,
+)
+
+// A laneMask is a set of lanes in the kernel's own form. All zeros is the empty set.
+type laneMask [lanes]byte
+
 // shuffleKernels are those of one instruction set.
 type shuffleKernels struct {
 	transpose func(cells *cell, patch *colour, stride int, corners *[lanes]int32, side int) // fills cells from windows
 	trials    shuffleKernel
+	mutate    mutateKernel
 	xorLayers bool // they want each layer but the first of a bank as its XOR with the one before
 }
 
@@ -48,8 +50,9 @@ func (o Options) fitsShuffle() bool { return o.Eps <= maxShuffleEps && o.slack()
 type shuffle struct {
 	Options
 	kernels    shuffleKernels
-	cells      []cell // the loaded group's windows, row after row
-	neighbours []cell // m for each group
+	cells      []cell     // the loaded group's windows, row after row
+	neighbours []cell     // a fork's slots for each group
+	competent  []laneMask // for each group
 	matches    [lanes]uint8
 }
 
@@ -60,6 +63,9 @@ func (r *shuffle) cell(o offset) int { return int(o.y)*r.pitch() + int(o.x) }
 
 // number counts the offsets in row order, leaving out the centre.
 func (r *shuffle) number(o offset) uint8 {
+	if o == r.centre() {
+		return emptySlot
+	}
 	n := int(o.y)*r.side() + int(o.x)
 	if n > r.side()*r.side()/2 {
 		n--
@@ -67,63 +73,17 @@ func (r *shuffle) number(o offset) uint8 {
 	return uint8(n)
 }
 
-func (r *shuffle) layers() int { return (r.side()*r.side() - 1 + tableSize - 1) / tableSize }
-
-func (r *shuffle) recordSize() int { return (headSize + r.layers()*layerSize + 8*r.M + 15) &^ 15 }
-
-// records writes for each trial the channels of its centre, four times each; its window's
-// layers; and for each offset of its fork the number, four times, and the place of its cell.
-func (r shuffle) records(b *batch) []byte {
-	size := r.recordSize()
-	offsets := reach(r.Eps, 0)
-	records := make([]byte, len(b.windows)*size)
-	for j, window := range b.windows {
-		record := records[j*size:]
-		for c := range channels {
-			binary.LittleEndian.PutUint32(record[4*c:], fourTimes(b.centres[j].channel(c)^sign))
-		}
-		layers := record[headSize:][:r.layers()*layerSize]
-		fillLayers(layers, window, offsets)
-		if r.kernels.xorLayers {
-			xorLayers(layers)
-		}
-		fork := record[headSize+len(layers):]
-		for i, o := range b.forks[j*r.M:][:r.M] {
-			binary.LittleEndian.PutUint32(fork[8*i:], fourTimes(r.number(o)))
-			binary.LittleEndian.PutUint32(fork[8*i+4:], uint32(r.cell(o)*cellSize))
-		}
-	}
-	return records
-}
-
-func fourTimes(b uint8) uint32 { return uint32(b) * 0x01010101 }
-
-// fillLayers writes the window's colours at the offsets.
-func fillLayers(layers []byte, w window, offsets []offset) {
-	for n, o := range offsets {
-		colour := w.at(o)
-		dst := layers[n/tableSize*layerSize+n%tableSize:]
-		dst[0] = colour.channel(0) ^ sign
-		dst[tableSize] = colour.channel(1) ^ sign
-		dst[2*tableSize] = colour.channel(2) ^ sign
-	}
-}
-
-func xorLayers(layers []byte) {
-	for i := len(layers)/layerSize - 1; i > 0; i-- {
-		if i != bankSize {
-			layer := layers[i*layerSize:][:layerSize]
-			subtle.XORBytes(layer, layer, layers[(i-1)*layerSize:])
-		}
-	}
-}
-
 func (r shuffle) newRunner() runner {
 	r.cells = make([]cell, r.side()*r.pitch())
 	return &r
 }
 
-func (r *shuffle) reserve(groups int) { lists.Resize(&r.neighbours, groups*r.M) }
+func (r *shuffle) reserve(groups int) {
+	lists.Resize(&r.neighbours, groups*r.slots())
+	if r.Mutate > 0 {
+		clear(lists.Resize(&r.competent, groups))
+	}
+}
 
 func (r *shuffle) load(g *group) {
 	r.kernels.transpose(&r.cells[0], &g.patch.pix[0], g.patch.stride, &g.corners, r.side())
@@ -131,7 +91,7 @@ func (r *shuffle) load(g *group) {
 
 func (r *shuffle) start(g *group, fork []offset) {
 	for i, o := range fork {
-		neighbour := &r.neighbours[g.number*r.M+i]
+		neighbour := &r.neighbours[g.number*len(fork)+i]
 		numbers := fourTimes(r.number(o))
 		neighbour.colours = r.cells[r.cell(o)].colours
 		for l := range neighbour.numbers {
@@ -142,8 +102,15 @@ func (r *shuffle) start(g *group, fork []offset) {
 
 func (r *shuffle) run(g *group, b *batch, trials []uint16) {
 	clear(r.matches[:])
-	neighbours := r.neighbours[g.number*r.M:][:r.M]
-	r.kernels.trials(&r.matches, neighbours, &r.cells[0], &b.records[0], r.recordSize(), trials, r.Eps, r.slack())
+	neighbours := r.neighbours[g.number*b.slots:][:b.slots]
+	cells := &r.cells[0]
+	records := &b.records[0]
+	if r.Mutate > 0 {
+		competent := &r.competent[g.number]
+		r.kernels.mutate(&r.matches, neighbours, cells, records, r.recordSize(), trials, r.Eps, r.slack(), competent)
+	} else {
+		r.kernels.trials(&r.matches, neighbours, cells, records, r.recordSize(), trials, r.Eps, r.slack())
+	}
 	for l, n := range &r.matches {
 		g.matches[l] += uint32(n)
 	}

@@ -4,7 +4,8 @@
 // A pixel x holds a fork: m offsets drawn at random. A trial draws a pixel y at
 // least eps from the border. If x matches y, and x + o matches y + o for each o
 // of the fork, x draws a new fork. Otherwise it counts a mismatch and keeps the
-// fork. Its score is the share of mismatches in t trials.
+// fork. Its score is the share of mismatches in t trials. On request forks also
+// mutate, as the paper's discussion proposes.
 //
 // Here the whole image shares one sequence of trials, each a y and the fork that
 // a match earns. That leaves every pixel's distribution as it was, and makes its

@@ -13,6 +13,7 @@ import (
 
 	"dorsal/internal/base/kernel"
 	"dorsal/internal/base/limit"
+	"dorsal/internal/base/lists"
 	"dorsal/ops"
 )
 
@@ -154,34 +155,6 @@ func TestScoresAreDistributedAsInThePapersLoop(t *testing.T) {
 	}
 }
 
-// replay takes each pixel through the shared trials on its own, with no blocks, groups or sieve.
-func replay(subject Colours, sources []Colours, o Options) []float32 {
-	trials := newTrials(sources, o, choose("plain Go", o))
-	forks := slices.Repeat([][]offset{trials.firstFork}, len(subject.pix))
-	mismatches := make([]int, len(subject.pix))
-	for number := range trials.batches() {
-		b := trials.draw(number)
-		for i := range subject.pix {
-			for j, there := range b.windows {
-				differs := func(d offset) bool {
-					here := subject.at(i%subject.W+int(d.x)-o.Eps, i/subject.W+int(d.y)-o.Eps)
-					return !literalMatch(here, there.at(d), o.Delta)
-				}
-				if differs(offset{uint16(o.Eps), uint16(o.Eps)}) || slices.ContainsFunc(forks[i], differs) {
-					mismatches[i]++
-				} else {
-					forks[i] = b.forks[j*o.M:][:o.M]
-				}
-			}
-		}
-	}
-	var scores []float32
-	for _, n := range mismatches {
-		scores = append(scores, float32(float64(n)/float64(o.T)))
-	}
-	return scores
-}
-
 // A pixel that scores as it would alone cannot lie on a seam.
 func TestEveryPathScoresEachPixelAsIfAlone(t *testing.T) {
 	t.Log("paths:", paths())
@@ -232,10 +205,12 @@ func TestEveryPathScoresEachPixelAsIfAlone(t *testing.T) {
 		if sources == nil {
 			sources = []Colours{c.subject}
 		}
-		want := replay(c.subject, sources, c.Options)
-		for _, path := range paths() {
-			if got := mustEstimate(t, c.subject, c.normals, c.Options, path); !slices.Equal(got.Pix, want) {
-				t.Errorf("%s differs on %d × %d with %+v", path, c.subject.W, c.subject.H, c.Options)
+		for _, c.Mutate = range []float64{0, 0.8} {
+			want := lists.Map(replay(c.subject, sources, c.Options, 1), replayer.score)
+			for _, path := range paths() {
+				if got := mustEstimate(t, c.subject, c.normals, c.Options, path); !slices.Equal(got.Pix, want) {
+					t.Errorf("%s differs on %d × %d with %+v", path, c.subject.W, c.subject.H, c.Options)
+				}
 			}
 		}
 	}
@@ -244,7 +219,9 @@ func TestEveryPathScoresEachPixelAsIfAlone(t *testing.T) {
 func TestWorkersChangeNoBits(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	subject := scene(1, 400, 300)
-	for _, o := range []Options{typical(), with(func(o *Options) { o.Grid = 7 })} {
+	for _, o := range []Options{
+		typical(), with(func(o *Options) { o.Grid = 7 }), with(func(o *Options) { o.Mutate = 1 }),
+	} {
 		runtime.GOMAXPROCS(1)
 		want := mustEstimate(t, subject, nil, o, kernel.Path())
 		for _, workers := range []int{2, 16} {
@@ -320,6 +297,7 @@ func TestRefusals(t *testing.T) {
 		"delta is 0,":  with(func(o *Options) { o.Delta = 0 }),
 		"delta is 20":  with(func(o *Options) { o.Delta = 20 }),
 		"delta is NaN": with(func(o *Options) { o.Delta = math.NaN() }),
+		"mutate is 2":  with(func(o *Options) { o.Mutate = 2 }),
 		"grid is 0":    with(func(o *Options) { o.Grid = 0 }),
 		"trigger is 2": with(func(o *Options) { o.Trigger = 2 }),
 		"the image is 20 × 8, but eps 4 needs at least 9 × 9": with(func(o *Options) { o.Eps = 4 }),
@@ -335,9 +313,14 @@ func TestRefusals(t *testing.T) {
 func BenchmarkEstimate(b *testing.B) {
 	subject := scene(1, 640, 480)
 	for _, path := range paths() {
-		for _, size := range [][2]int{{100, 3}, {2000, 3}, {100, 7}, {100, 20}} {
-			o := with(func(o *Options) { o.T, o.Eps = size[0], size[1] })
-			b.Run(fmt.Sprintf("%s/t=%d/eps=%d", path, o.T, o.Eps), func(b *testing.B) {
+		for _, o := range []Options{
+			typical(),
+			with(func(o *Options) { o.T = 2000 }),
+			with(func(o *Options) { o.Eps = 7 }),
+			with(func(o *Options) { o.Eps = 20 }),
+			with(func(o *Options) { o.Mutate = 1 }),
+		} {
+			b.Run(fmt.Sprintf("%s/t=%d/eps=%d/mutate=%g", path, o.T, o.Eps, o.Mutate), func(b *testing.B) {
 				for b.Loop() {
 					mustEstimate(b, subject, nil, o, path)
 				}

@@ -27,12 +27,16 @@ func (w window) at(o offset) colour { return w.pix[int(o.y)*w.stride+int(o.x)] }
 
 // A batch is a run of trials.
 type batch struct {
-	windows []window // around each trial's pixel
-	centres []colour // of those windows
-	forks   []offset // m for each trial, which a pixel takes if it matches
-	records []byte   // the same again, if the method wants them in a form of its own
+	windows   []window   // around each trial's pixel
+	centres   []colour   // of those windows
+	forks     []offset   // one for each trial, which a pixel takes if it matches
+	slots     int        // of a fork
+	mutations []mutation // one for each trial, if forks mutate
+	records   []byte     // the same again, if the method wants them in a form of its own
 	colourIndex
 }
+
+func (b *batch) fork(j int) []offset { return b.forks[j*b.slots:][:b.slots] }
 
 // trials is the sequence of draws that every pixel goes through.
 type trials struct {
@@ -91,11 +95,19 @@ func (t *trials) stream(number int) *rand.Rand {
 func (t *trials) draw(i int) *batch {
 	n := min(batchSize, t.T-i*batchSize)
 	rng := t.stream(1 + i)
-	b := &batch{windows: make([]window, n), centres: make([]colour, n), forks: make([]offset, 0, n*t.M)}
+	b := &batch{windows: make([]window, n), centres: make([]colour, n), slots: t.slots()}
+	b.forks = make([]offset, 0, n*b.slots)
 	for j := range n {
 		b.windows[j] = t.drawWindow(rng)
-		b.centres[j] = b.windows[j].at(offset{uint16(t.Eps), uint16(t.Eps)})
+		b.centres[j] = b.windows[j].at(t.centre())
 		b.forks = t.appendFork(b.forks, rng)
+	}
+	if t.Mutate > 0 {
+		// A stream of their own leaves a seed's pixels and forks as they are without mutation.
+		rng := t.stream(-1 - i)
+		for range n {
+			b.mutations = append(b.mutations, t.drawMutation(rng))
+		}
 	}
 	b.colourIndex.fill(b.centres)
 	b.records = t.method.records(b)
@@ -113,7 +125,12 @@ func (t *trials) drawWindow(rng *rand.Rand) window {
 
 func (t *trials) appendFork(forks []offset, rng *rand.Rand) []offset {
 	for range t.M {
-		forks = append(forks, t.reach[rng.IntN(len(t.reach))])
+		forks = append(forks, t.drawOffset(rng))
+	}
+	for range t.slots() - t.M {
+		forks = append(forks, t.centre())
 	}
 	return forks
 }
+
+func (t *trials) drawOffset(rng *rand.Rand) offset { return t.reach[rng.IntN(len(t.reach))] }

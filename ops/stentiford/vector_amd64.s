@@ -2119,6 +2119,1496 @@ other27:
 	VZEROUPPER
 	RET
 
+// func mutateAVX2(matches *byte, neighbours []byte, cells *byte, records *byte, size int, trials []uint16, eps int, slack int, competent *byte)
+// Requires: AVX, AVX2
+TEXT ·mutateAVX2(SB), NOSPLIT, $0-104
+	MOVQ         slack+88(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTB X0, Y0
+	MOVQ         $0x00000010, AX
+	VMOVQ        AX, X1
+	VPBROADCASTB X1, Y1
+	MOVQ         $0x000000ff, AX
+	VMOVQ        AX, X2
+	VPBROADCASTB X2, Y2
+	MOVQ         eps+80(FP), AX
+	CMPQ         AX, $0x01
+	JNE          other31
+	XORQ         AX, AX
+
+lanes32:
+	MOVQ    cells+32(FP), CX
+	ADDQ    AX, CX
+	MOVQ    neighbours_base+8(FP), DX
+	MOVQ    neighbours_len+16(FP), BX
+	IMUL3Q  $0x00000100, BX, BX
+	ADDQ    DX, BX
+	ADDQ    AX, DX
+	MOVQ    competent+96(FP), SI
+	ADDQ    AX, SI
+	VMOVDQU (SI), Y3
+	MOVQ    trials_base+56(FP), R8
+	MOVQ    trials_len+64(FP), R9
+	IMUL3Q  $0x00000002, R9, R9
+	ADDQ    R8, R9
+
+trial33:
+	MOVQ         records+40(FP), DI
+	MOVQ         size+48(FP), R10
+	MOVWQZX      (R8), SI
+	IMULQ        R10, SI
+	ADDQ         DI, SI
+	VPBROADCASTD (SI), Y4
+	VPSUBSB      1280(CX), Y4, Y4
+	VPADDB       Y0, Y4, Y4
+	VPBROADCASTD 4(SI), Y5
+	VPSUBSB      1344(CX), Y5, Y5
+	VPADDB       Y0, Y5, Y5
+	VPMAXUB      Y5, Y4, Y4
+	VPBROADCASTD 8(SI), Y5
+	VPSUBSB      1408(CX), Y5, Y5
+	VPADDB       Y0, Y5, Y5
+	VPMAXUB      Y5, Y4, Y4
+	VPADDB       Y0, Y0, Y5
+	VPMAXUB      Y5, Y4, Y4
+	VPCMPEQB     Y5, Y4, Y4
+	MOVL         68(SI), DI
+	ADDQ         CX, DI
+	VPBROADCASTD 80(SI), Y5
+	VPSUBSB      (DI), Y5, Y5
+	VPADDB       Y0, Y5, Y5
+	VPBROADCASTD 84(SI), Y6
+	VPSUBSB      64(DI), Y6, Y6
+	VPADDB       Y0, Y6, Y6
+	VPMAXUB      Y6, Y5, Y5
+	VPBROADCASTD 88(SI), Y6
+	VPSUBSB      128(DI), Y6, Y6
+	VPADDB       Y0, Y6, Y6
+	VPMAXUB      Y6, Y5, Y5
+	VPADDB       Y0, Y0, Y6
+	VPMAXUB      Y6, Y5, Y5
+	VPCMPEQB     Y6, Y5, Y5
+	VPAND        Y4, Y5, Y5
+	VPAND        Y4, Y4, Y6
+	LEAQ         96(SI), DI
+	MOVQ         DX, R10
+
+neighbour34:
+	MOVL           4(DI), R11
+	ADDQ           CX, R11
+	VMOVDQU        192(R10), Y7
+	VBROADCASTI128 16(SI), Y8
+	VPSHUFB        Y7, Y8, Y8
+	VBROADCASTI128 32(SI), Y9
+	VPSHUFB        Y7, Y9, Y9
+	VBROADCASTI128 48(SI), Y10
+	VPSHUFB        Y7, Y10, Y10
+	VPSUBSB        (R10), Y8, Y8
+	VPADDB         Y0, Y8, Y8
+	VPSUBSB        64(R10), Y9, Y9
+	VPADDB         Y0, Y9, Y9
+	VPMAXUB        Y9, Y8, Y8
+	VPSUBSB        128(R10), Y10, Y9
+	VPADDB         Y0, Y9, Y9
+	VPMAXUB        Y9, Y8, Y8
+	VPADDB         Y0, Y0, Y9
+	VPMAXUB        Y9, Y8, Y8
+	VPCMPEQB       Y9, Y8, Y8
+	VPCMPEQB       Y7, Y2, Y7
+	VPOR           Y8, Y7, Y7
+	VPAND          Y6, Y7, Y6
+	VPBROADCASTD   8(DI), Y8
+	VPOR           Y7, Y8, Y7
+	VPAND          Y5, Y7, Y5
+	ADDQ           $0x10, DI
+	ADDQ           $0x00000100, R10
+	CMPQ           R10, BX
+	JB             neighbour34
+	MOVQ           matches+0(FP), DI
+	ADDQ           AX, DI
+	VMOVDQU        (DI), Y7
+	VPSUBB         Y6, Y7, Y7
+	VMOVDQU        Y7, (DI)
+	VPBROADCASTD   72(SI), Y7
+	VPXOR          Y7, Y6, Y7
+	VPAND          Y4, Y7, Y7
+	VPAND          Y3, Y7, Y7
+	VPANDN         Y7, Y5, Y5
+	MOVL           92(SI), DI
+	ADDQ           DX, DI
+	MOVL           68(SI), R10
+	ADDQ           CX, R10
+	VPBROADCASTD   64(SI), Y7
+	VMOVDQU        192(DI), Y8
+	VPBLENDVB      Y5, Y7, Y8, Y8
+	VMOVDQU        Y8, 192(DI)
+	VMOVDQU        (DI), Y7
+	VPBLENDVB      Y5, (R10), Y7, Y7
+	VMOVDQU        Y7, (DI)
+	VMOVDQU        64(DI), Y7
+	VPBLENDVB      Y5, 64(R10), Y7, Y7
+	VMOVDQU        Y7, 64(DI)
+	VMOVDQU        128(DI), Y7
+	VPBLENDVB      Y5, 128(R10), Y7, Y7
+	VMOVDQU        Y7, 128(DI)
+	VPANDN         Y6, Y5, Y5
+	LEAQ           96(SI), DI
+	MOVQ           DX, SI
+
+neighbour35:
+	MOVL         4(DI), R10
+	ADDQ         CX, R10
+	VPBROADCASTD (DI), Y6
+	VMOVDQU      192(SI), Y7
+	VPBLENDVB    Y5, Y6, Y7, Y7
+	VMOVDQU      Y7, 192(SI)
+	VMOVDQU      (SI), Y6
+	VPBLENDVB    Y5, (R10), Y6, Y6
+	VMOVDQU      Y6, (SI)
+	VMOVDQU      64(SI), Y6
+	VPBLENDVB    Y5, 64(R10), Y6, Y6
+	VMOVDQU      Y6, 64(SI)
+	VMOVDQU      128(SI), Y6
+	VPBLENDVB    Y5, 128(R10), Y6, Y6
+	VMOVDQU      Y6, 128(SI)
+	ADDQ         $0x10, DI
+	ADDQ         $0x00000100, SI
+	CMPQ         SI, BX
+	JB           neighbour35
+	VPOR         Y3, Y4, Y3
+	VPANDN       Y3, Y5, Y3
+	ADDQ         $0x00000002, R8
+	CMPQ         R8, R9
+	JB           trial33
+	MOVQ         competent+96(FP), CX
+	ADDQ         AX, CX
+	VMOVDQU      Y3, (CX)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, $0x40
+	JB           lanes32
+
+other31:
+	MOVQ eps+80(FP), AX
+	CMPQ AX, $0x02
+	JNE  other36
+	XORQ AX, AX
+
+lanes37:
+	MOVQ    cells+32(FP), CX
+	ADDQ    AX, CX
+	MOVQ    neighbours_base+8(FP), DX
+	MOVQ    neighbours_len+16(FP), BX
+	IMUL3Q  $0x00000100, BX, BX
+	ADDQ    DX, BX
+	ADDQ    AX, DX
+	MOVQ    competent+96(FP), SI
+	ADDQ    AX, SI
+	VMOVDQU (SI), Y3
+	MOVQ    trials_base+56(FP), R8
+	MOVQ    trials_len+64(FP), R9
+	IMUL3Q  $0x00000002, R9, R9
+	ADDQ    R8, R9
+
+trial38:
+	MOVQ         records+40(FP), DI
+	MOVQ         size+48(FP), R10
+	MOVWQZX      (R8), SI
+	IMULQ        R10, SI
+	ADDQ         DI, SI
+	VPBROADCASTD (SI), Y4
+	VPSUBSB      4608(CX), Y4, Y4
+	VPADDB       Y0, Y4, Y4
+	VPBROADCASTD 4(SI), Y5
+	VPSUBSB      4672(CX), Y5, Y5
+	VPADDB       Y0, Y5, Y5
+	VPMAXUB      Y5, Y4, Y4
+	VPBROADCASTD 8(SI), Y5
+	VPSUBSB      4736(CX), Y5, Y5
+	VPADDB       Y0, Y5, Y5
+	VPMAXUB      Y5, Y4, Y4
+	VPADDB       Y0, Y0, Y5
+	VPMAXUB      Y5, Y4, Y4
+	VPCMPEQB     Y5, Y4, Y4
+	MOVL         116(SI), DI
+	ADDQ         CX, DI
+	VPBROADCASTD 128(SI), Y5
+	VPSUBSB      (DI), Y5, Y5
+	VPADDB       Y0, Y5, Y5
+	VPBROADCASTD 132(SI), Y6
+	VPSUBSB      64(DI), Y6, Y6
+	VPADDB       Y0, Y6, Y6
+	VPMAXUB      Y6, Y5, Y5
+	VPBROADCASTD 136(SI), Y6
+	VPSUBSB      128(DI), Y6, Y6
+	VPADDB       Y0, Y6, Y6
+	VPMAXUB      Y6, Y5, Y5
+	VPADDB       Y0, Y0, Y6
+	VPMAXUB      Y6, Y5, Y5
+	VPCMPEQB     Y6, Y5, Y5
+	VPAND        Y4, Y5, Y5
+	VPAND        Y4, Y4, Y6
+	LEAQ         144(SI), DI
+	MOVQ         DX, R10
+
+neighbour39:
+	MOVL           4(DI), R11
+	ADDQ           CX, R11
+	VMOVDQU        192(R10), Y7
+	VBROADCASTI128 16(SI), Y8
+	VPSHUFB        Y7, Y8, Y8
+	VBROADCASTI128 32(SI), Y9
+	VPSHUFB        Y7, Y9, Y9
+	VBROADCASTI128 48(SI), Y10
+	VPSHUFB        Y7, Y10, Y10
+	VPSUBB         Y1, Y7, Y11
+	VBROADCASTI128 64(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 80(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 96(SI), Y12
+	VPSHUFB        Y11, Y12, Y11
+	VPXOR          Y11, Y10, Y10
+	VPSUBSB        (R10), Y8, Y8
+	VPADDB         Y0, Y8, Y8
+	VPSUBSB        64(R10), Y9, Y9
+	VPADDB         Y0, Y9, Y9
+	VPMAXUB        Y9, Y8, Y8
+	VPSUBSB        128(R10), Y10, Y9
+	VPADDB         Y0, Y9, Y9
+	VPMAXUB        Y9, Y8, Y8
+	VPADDB         Y0, Y0, Y9
+	VPMAXUB        Y9, Y8, Y8
+	VPCMPEQB       Y9, Y8, Y8
+	VPCMPEQB       Y7, Y2, Y7
+	VPOR           Y8, Y7, Y7
+	VPAND          Y6, Y7, Y6
+	VPBROADCASTD   8(DI), Y8
+	VPOR           Y7, Y8, Y7
+	VPAND          Y5, Y7, Y5
+	ADDQ           $0x10, DI
+	ADDQ           $0x00000100, R10
+	CMPQ           R10, BX
+	JB             neighbour39
+	MOVQ           matches+0(FP), DI
+	ADDQ           AX, DI
+	VMOVDQU        (DI), Y7
+	VPSUBB         Y6, Y7, Y7
+	VMOVDQU        Y7, (DI)
+	VPBROADCASTD   120(SI), Y7
+	VPXOR          Y7, Y6, Y7
+	VPAND          Y4, Y7, Y7
+	VPAND          Y3, Y7, Y7
+	VPANDN         Y7, Y5, Y5
+	MOVL           140(SI), DI
+	ADDQ           DX, DI
+	MOVL           116(SI), R10
+	ADDQ           CX, R10
+	VPBROADCASTD   112(SI), Y7
+	VMOVDQU        192(DI), Y8
+	VPBLENDVB      Y5, Y7, Y8, Y8
+	VMOVDQU        Y8, 192(DI)
+	VMOVDQU        (DI), Y7
+	VPBLENDVB      Y5, (R10), Y7, Y7
+	VMOVDQU        Y7, (DI)
+	VMOVDQU        64(DI), Y7
+	VPBLENDVB      Y5, 64(R10), Y7, Y7
+	VMOVDQU        Y7, 64(DI)
+	VMOVDQU        128(DI), Y7
+	VPBLENDVB      Y5, 128(R10), Y7, Y7
+	VMOVDQU        Y7, 128(DI)
+	VPANDN         Y6, Y5, Y5
+	LEAQ           144(SI), DI
+	MOVQ           DX, SI
+
+neighbour40:
+	MOVL         4(DI), R10
+	ADDQ         CX, R10
+	VPBROADCASTD (DI), Y6
+	VMOVDQU      192(SI), Y7
+	VPBLENDVB    Y5, Y6, Y7, Y7
+	VMOVDQU      Y7, 192(SI)
+	VMOVDQU      (SI), Y6
+	VPBLENDVB    Y5, (R10), Y6, Y6
+	VMOVDQU      Y6, (SI)
+	VMOVDQU      64(SI), Y6
+	VPBLENDVB    Y5, 64(R10), Y6, Y6
+	VMOVDQU      Y6, 64(SI)
+	VMOVDQU      128(SI), Y6
+	VPBLENDVB    Y5, 128(R10), Y6, Y6
+	VMOVDQU      Y6, 128(SI)
+	ADDQ         $0x10, DI
+	ADDQ         $0x00000100, SI
+	CMPQ         SI, BX
+	JB           neighbour40
+	VPOR         Y3, Y4, Y3
+	VPANDN       Y3, Y5, Y3
+	ADDQ         $0x00000002, R8
+	CMPQ         R8, R9
+	JB           trial38
+	MOVQ         competent+96(FP), CX
+	ADDQ         AX, CX
+	VMOVDQU      Y3, (CX)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, $0x40
+	JB           lanes37
+
+other36:
+	MOVQ eps+80(FP), AX
+	CMPQ AX, $0x03
+	JNE  other41
+	XORQ AX, AX
+
+lanes42:
+	MOVQ    cells+32(FP), CX
+	ADDQ    AX, CX
+	MOVQ    neighbours_base+8(FP), DX
+	MOVQ    neighbours_len+16(FP), BX
+	IMUL3Q  $0x00000100, BX, BX
+	ADDQ    DX, BX
+	ADDQ    AX, DX
+	MOVQ    competent+96(FP), SI
+	ADDQ    AX, SI
+	VMOVDQU (SI), Y3
+	MOVQ    trials_base+56(FP), R8
+	MOVQ    trials_len+64(FP), R9
+	IMUL3Q  $0x00000002, R9, R9
+	ADDQ    R8, R9
+
+trial43:
+	MOVQ         records+40(FP), DI
+	MOVQ         size+48(FP), R10
+	MOVWQZX      (R8), SI
+	IMULQ        R10, SI
+	ADDQ         DI, SI
+	VPBROADCASTD (SI), Y4
+	VPSUBSB      6912(CX), Y4, Y4
+	VPADDB       Y0, Y4, Y4
+	VPBROADCASTD 4(SI), Y5
+	VPSUBSB      6976(CX), Y5, Y5
+	VPADDB       Y0, Y5, Y5
+	VPMAXUB      Y5, Y4, Y4
+	VPBROADCASTD 8(SI), Y5
+	VPSUBSB      7040(CX), Y5, Y5
+	VPADDB       Y0, Y5, Y5
+	VPMAXUB      Y5, Y4, Y4
+	VPADDB       Y0, Y0, Y5
+	VPMAXUB      Y5, Y4, Y4
+	VPCMPEQB     Y5, Y4, Y4
+	MOVL         164(SI), DI
+	ADDQ         CX, DI
+	VPBROADCASTD 176(SI), Y5
+	VPSUBSB      (DI), Y5, Y5
+	VPADDB       Y0, Y5, Y5
+	VPBROADCASTD 180(SI), Y6
+	VPSUBSB      64(DI), Y6, Y6
+	VPADDB       Y0, Y6, Y6
+	VPMAXUB      Y6, Y5, Y5
+	VPBROADCASTD 184(SI), Y6
+	VPSUBSB      128(DI), Y6, Y6
+	VPADDB       Y0, Y6, Y6
+	VPMAXUB      Y6, Y5, Y5
+	VPADDB       Y0, Y0, Y6
+	VPMAXUB      Y6, Y5, Y5
+	VPCMPEQB     Y6, Y5, Y5
+	VPAND        Y4, Y5, Y5
+	VPAND        Y4, Y4, Y6
+	LEAQ         192(SI), DI
+	MOVQ         DX, R10
+
+neighbour44:
+	MOVL           4(DI), R11
+	ADDQ           CX, R11
+	VMOVDQU        192(R10), Y7
+	VBROADCASTI128 16(SI), Y8
+	VPSHUFB        Y7, Y8, Y8
+	VBROADCASTI128 32(SI), Y9
+	VPSHUFB        Y7, Y9, Y9
+	VBROADCASTI128 48(SI), Y10
+	VPSHUFB        Y7, Y10, Y10
+	VPSUBB         Y1, Y7, Y11
+	VBROADCASTI128 64(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 80(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 96(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y10, Y10
+	VPSUBB         Y1, Y11, Y11
+	VBROADCASTI128 112(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 128(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 144(SI), Y12
+	VPSHUFB        Y11, Y12, Y11
+	VPXOR          Y11, Y10, Y10
+	VPSUBSB        (R10), Y8, Y8
+	VPADDB         Y0, Y8, Y8
+	VPSUBSB        64(R10), Y9, Y9
+	VPADDB         Y0, Y9, Y9
+	VPMAXUB        Y9, Y8, Y8
+	VPSUBSB        128(R10), Y10, Y9
+	VPADDB         Y0, Y9, Y9
+	VPMAXUB        Y9, Y8, Y8
+	VPADDB         Y0, Y0, Y9
+	VPMAXUB        Y9, Y8, Y8
+	VPCMPEQB       Y9, Y8, Y8
+	VPCMPEQB       Y7, Y2, Y7
+	VPOR           Y8, Y7, Y7
+	VPAND          Y6, Y7, Y6
+	VPBROADCASTD   8(DI), Y8
+	VPOR           Y7, Y8, Y7
+	VPAND          Y5, Y7, Y5
+	ADDQ           $0x10, DI
+	ADDQ           $0x00000100, R10
+	CMPQ           R10, BX
+	JB             neighbour44
+	MOVQ           matches+0(FP), DI
+	ADDQ           AX, DI
+	VMOVDQU        (DI), Y7
+	VPSUBB         Y6, Y7, Y7
+	VMOVDQU        Y7, (DI)
+	VPBROADCASTD   168(SI), Y7
+	VPXOR          Y7, Y6, Y7
+	VPAND          Y4, Y7, Y7
+	VPAND          Y3, Y7, Y7
+	VPANDN         Y7, Y5, Y5
+	MOVL           188(SI), DI
+	ADDQ           DX, DI
+	MOVL           164(SI), R10
+	ADDQ           CX, R10
+	VPBROADCASTD   160(SI), Y7
+	VMOVDQU        192(DI), Y8
+	VPBLENDVB      Y5, Y7, Y8, Y8
+	VMOVDQU        Y8, 192(DI)
+	VMOVDQU        (DI), Y7
+	VPBLENDVB      Y5, (R10), Y7, Y7
+	VMOVDQU        Y7, (DI)
+	VMOVDQU        64(DI), Y7
+	VPBLENDVB      Y5, 64(R10), Y7, Y7
+	VMOVDQU        Y7, 64(DI)
+	VMOVDQU        128(DI), Y7
+	VPBLENDVB      Y5, 128(R10), Y7, Y7
+	VMOVDQU        Y7, 128(DI)
+	VPANDN         Y6, Y5, Y5
+	LEAQ           192(SI), DI
+	MOVQ           DX, SI
+
+neighbour45:
+	MOVL         4(DI), R10
+	ADDQ         CX, R10
+	VPBROADCASTD (DI), Y6
+	VMOVDQU      192(SI), Y7
+	VPBLENDVB    Y5, Y6, Y7, Y7
+	VMOVDQU      Y7, 192(SI)
+	VMOVDQU      (SI), Y6
+	VPBLENDVB    Y5, (R10), Y6, Y6
+	VMOVDQU      Y6, (SI)
+	VMOVDQU      64(SI), Y6
+	VPBLENDVB    Y5, 64(R10), Y6, Y6
+	VMOVDQU      Y6, 64(SI)
+	VMOVDQU      128(SI), Y6
+	VPBLENDVB    Y5, 128(R10), Y6, Y6
+	VMOVDQU      Y6, 128(SI)
+	ADDQ         $0x10, DI
+	ADDQ         $0x00000100, SI
+	CMPQ         SI, BX
+	JB           neighbour45
+	VPOR         Y3, Y4, Y3
+	VPANDN       Y3, Y5, Y3
+	ADDQ         $0x00000002, R8
+	CMPQ         R8, R9
+	JB           trial43
+	MOVQ         competent+96(FP), CX
+	ADDQ         AX, CX
+	VMOVDQU      Y3, (CX)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, $0x40
+	JB           lanes42
+
+other41:
+	MOVQ eps+80(FP), AX
+	CMPQ AX, $0x04
+	JNE  other46
+	XORQ AX, AX
+
+lanes47:
+	MOVQ    cells+32(FP), CX
+	ADDQ    AX, CX
+	MOVQ    neighbours_base+8(FP), DX
+	MOVQ    neighbours_len+16(FP), BX
+	IMUL3Q  $0x00000100, BX, BX
+	ADDQ    DX, BX
+	ADDQ    AX, DX
+	MOVQ    competent+96(FP), SI
+	ADDQ    AX, SI
+	VMOVDQU (SI), Y3
+	MOVQ    trials_base+56(FP), R8
+	MOVQ    trials_len+64(FP), R9
+	IMUL3Q  $0x00000002, R9, R9
+	ADDQ    R8, R9
+
+trial48:
+	MOVQ         records+40(FP), DI
+	MOVQ         size+48(FP), R10
+	MOVWQZX      (R8), SI
+	IMULQ        R10, SI
+	ADDQ         DI, SI
+	VPBROADCASTD (SI), Y4
+	VPSUBSB      13312(CX), Y4, Y4
+	VPADDB       Y0, Y4, Y4
+	VPBROADCASTD 4(SI), Y5
+	VPSUBSB      13376(CX), Y5, Y5
+	VPADDB       Y0, Y5, Y5
+	VPMAXUB      Y5, Y4, Y4
+	VPBROADCASTD 8(SI), Y5
+	VPSUBSB      13440(CX), Y5, Y5
+	VPADDB       Y0, Y5, Y5
+	VPMAXUB      Y5, Y4, Y4
+	VPADDB       Y0, Y0, Y5
+	VPMAXUB      Y5, Y4, Y4
+	VPCMPEQB     Y5, Y4, Y4
+	MOVL         260(SI), DI
+	ADDQ         CX, DI
+	VPBROADCASTD 272(SI), Y5
+	VPSUBSB      (DI), Y5, Y5
+	VPADDB       Y0, Y5, Y5
+	VPBROADCASTD 276(SI), Y6
+	VPSUBSB      64(DI), Y6, Y6
+	VPADDB       Y0, Y6, Y6
+	VPMAXUB      Y6, Y5, Y5
+	VPBROADCASTD 280(SI), Y6
+	VPSUBSB      128(DI), Y6, Y6
+	VPADDB       Y0, Y6, Y6
+	VPMAXUB      Y6, Y5, Y5
+	VPADDB       Y0, Y0, Y6
+	VPMAXUB      Y6, Y5, Y5
+	VPCMPEQB     Y6, Y5, Y5
+	VPAND        Y4, Y5, Y5
+	VPAND        Y4, Y4, Y6
+	LEAQ         288(SI), DI
+	MOVQ         DX, R10
+
+neighbour49:
+	MOVL           4(DI), R11
+	ADDQ           CX, R11
+	VMOVDQU        192(R10), Y7
+	VBROADCASTI128 16(SI), Y8
+	VPSHUFB        Y7, Y8, Y8
+	VBROADCASTI128 32(SI), Y9
+	VPSHUFB        Y7, Y9, Y9
+	VBROADCASTI128 48(SI), Y10
+	VPSHUFB        Y7, Y10, Y10
+	VPSUBB         Y1, Y7, Y11
+	VBROADCASTI128 64(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 80(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 96(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y10, Y10
+	VPSUBB         Y1, Y11, Y11
+	VBROADCASTI128 112(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 128(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 144(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y10, Y10
+	VPSUBB         Y1, Y11, Y11
+	VBROADCASTI128 160(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 176(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 192(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y10, Y10
+	VPSUBB         Y1, Y11, Y11
+	VBROADCASTI128 208(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 224(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 240(SI), Y12
+	VPSHUFB        Y11, Y12, Y11
+	VPXOR          Y11, Y10, Y10
+	VPSUBSB        (R10), Y8, Y8
+	VPADDB         Y0, Y8, Y8
+	VPSUBSB        64(R10), Y9, Y9
+	VPADDB         Y0, Y9, Y9
+	VPMAXUB        Y9, Y8, Y8
+	VPSUBSB        128(R10), Y10, Y9
+	VPADDB         Y0, Y9, Y9
+	VPMAXUB        Y9, Y8, Y8
+	VPADDB         Y0, Y0, Y9
+	VPMAXUB        Y9, Y8, Y8
+	VPCMPEQB       Y9, Y8, Y8
+	VPCMPEQB       Y7, Y2, Y7
+	VPOR           Y8, Y7, Y7
+	VPAND          Y6, Y7, Y6
+	VPBROADCASTD   8(DI), Y8
+	VPOR           Y7, Y8, Y7
+	VPAND          Y5, Y7, Y5
+	ADDQ           $0x10, DI
+	ADDQ           $0x00000100, R10
+	CMPQ           R10, BX
+	JB             neighbour49
+	MOVQ           matches+0(FP), DI
+	ADDQ           AX, DI
+	VMOVDQU        (DI), Y7
+	VPSUBB         Y6, Y7, Y7
+	VMOVDQU        Y7, (DI)
+	VPBROADCASTD   264(SI), Y7
+	VPXOR          Y7, Y6, Y7
+	VPAND          Y4, Y7, Y7
+	VPAND          Y3, Y7, Y7
+	VPANDN         Y7, Y5, Y5
+	MOVL           284(SI), DI
+	ADDQ           DX, DI
+	MOVL           260(SI), R10
+	ADDQ           CX, R10
+	VPBROADCASTD   256(SI), Y7
+	VMOVDQU        192(DI), Y8
+	VPBLENDVB      Y5, Y7, Y8, Y8
+	VMOVDQU        Y8, 192(DI)
+	VMOVDQU        (DI), Y7
+	VPBLENDVB      Y5, (R10), Y7, Y7
+	VMOVDQU        Y7, (DI)
+	VMOVDQU        64(DI), Y7
+	VPBLENDVB      Y5, 64(R10), Y7, Y7
+	VMOVDQU        Y7, 64(DI)
+	VMOVDQU        128(DI), Y7
+	VPBLENDVB      Y5, 128(R10), Y7, Y7
+	VMOVDQU        Y7, 128(DI)
+	VPANDN         Y6, Y5, Y5
+	LEAQ           288(SI), DI
+	MOVQ           DX, SI
+
+neighbour50:
+	MOVL         4(DI), R10
+	ADDQ         CX, R10
+	VPBROADCASTD (DI), Y6
+	VMOVDQU      192(SI), Y7
+	VPBLENDVB    Y5, Y6, Y7, Y7
+	VMOVDQU      Y7, 192(SI)
+	VMOVDQU      (SI), Y6
+	VPBLENDVB    Y5, (R10), Y6, Y6
+	VMOVDQU      Y6, (SI)
+	VMOVDQU      64(SI), Y6
+	VPBLENDVB    Y5, 64(R10), Y6, Y6
+	VMOVDQU      Y6, 64(SI)
+	VMOVDQU      128(SI), Y6
+	VPBLENDVB    Y5, 128(R10), Y6, Y6
+	VMOVDQU      Y6, 128(SI)
+	ADDQ         $0x10, DI
+	ADDQ         $0x00000100, SI
+	CMPQ         SI, BX
+	JB           neighbour50
+	VPOR         Y3, Y4, Y3
+	VPANDN       Y3, Y5, Y3
+	ADDQ         $0x00000002, R8
+	CMPQ         R8, R9
+	JB           trial48
+	MOVQ         competent+96(FP), CX
+	ADDQ         AX, CX
+	VMOVDQU      Y3, (CX)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, $0x40
+	JB           lanes47
+
+other46:
+	MOVQ eps+80(FP), AX
+	CMPQ AX, $0x05
+	JNE  other51
+	XORQ AX, AX
+
+lanes52:
+	MOVQ    cells+32(FP), CX
+	ADDQ    AX, CX
+	MOVQ    neighbours_base+8(FP), DX
+	MOVQ    neighbours_len+16(FP), BX
+	IMUL3Q  $0x00000100, BX, BX
+	ADDQ    DX, BX
+	ADDQ    AX, DX
+	MOVQ    competent+96(FP), SI
+	ADDQ    AX, SI
+	VMOVDQU (SI), Y3
+	MOVQ    trials_base+56(FP), R8
+	MOVQ    trials_len+64(FP), R9
+	IMUL3Q  $0x00000002, R9, R9
+	ADDQ    R8, R9
+
+trial53:
+	MOVQ         records+40(FP), DI
+	MOVQ         size+48(FP), R10
+	MOVWQZX      (R8), SI
+	IMULQ        R10, SI
+	ADDQ         DI, SI
+	VPBROADCASTD (SI), Y4
+	VPSUBSB      16640(CX), Y4, Y4
+	VPADDB       Y0, Y4, Y4
+	VPBROADCASTD 4(SI), Y5
+	VPSUBSB      16704(CX), Y5, Y5
+	VPADDB       Y0, Y5, Y5
+	VPMAXUB      Y5, Y4, Y4
+	VPBROADCASTD 8(SI), Y5
+	VPSUBSB      16768(CX), Y5, Y5
+	VPADDB       Y0, Y5, Y5
+	VPMAXUB      Y5, Y4, Y4
+	VPADDB       Y0, Y0, Y5
+	VPMAXUB      Y5, Y4, Y4
+	VPCMPEQB     Y5, Y4, Y4
+	MOVL         404(SI), DI
+	ADDQ         CX, DI
+	VPBROADCASTD 416(SI), Y5
+	VPSUBSB      (DI), Y5, Y5
+	VPADDB       Y0, Y5, Y5
+	VPBROADCASTD 420(SI), Y6
+	VPSUBSB      64(DI), Y6, Y6
+	VPADDB       Y0, Y6, Y6
+	VPMAXUB      Y6, Y5, Y5
+	VPBROADCASTD 424(SI), Y6
+	VPSUBSB      128(DI), Y6, Y6
+	VPADDB       Y0, Y6, Y6
+	VPMAXUB      Y6, Y5, Y5
+	VPADDB       Y0, Y0, Y6
+	VPMAXUB      Y6, Y5, Y5
+	VPCMPEQB     Y6, Y5, Y5
+	VPAND        Y4, Y5, Y5
+	VPAND        Y4, Y4, Y6
+	LEAQ         432(SI), DI
+	MOVQ         DX, R10
+
+neighbour54:
+	MOVL           4(DI), R11
+	ADDQ           CX, R11
+	VMOVDQU        192(R10), Y7
+	VBROADCASTI128 16(SI), Y8
+	VPSHUFB        Y7, Y8, Y8
+	VBROADCASTI128 32(SI), Y9
+	VPSHUFB        Y7, Y9, Y9
+	VBROADCASTI128 48(SI), Y10
+	VPSHUFB        Y7, Y10, Y10
+	VPSUBB         Y1, Y7, Y11
+	VBROADCASTI128 64(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 80(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 96(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y10, Y10
+	VPSUBB         Y1, Y11, Y11
+	VBROADCASTI128 112(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 128(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 144(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y10, Y10
+	VPSUBB         Y1, Y11, Y11
+	VBROADCASTI128 160(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 176(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 192(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y10, Y10
+	VPSUBB         Y1, Y11, Y11
+	VBROADCASTI128 208(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 224(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 240(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y10, Y10
+	VPSUBB         Y1, Y11, Y11
+	VBROADCASTI128 256(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 272(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 288(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y10, Y10
+	VPSUBB         Y1, Y11, Y11
+	VBROADCASTI128 304(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 320(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 336(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y10, Y10
+	VPSUBB         Y1, Y11, Y11
+	VBROADCASTI128 352(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 368(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 384(SI), Y12
+	VPSHUFB        Y11, Y12, Y11
+	VPXOR          Y11, Y10, Y10
+	VPSUBSB        (R10), Y8, Y8
+	VPADDB         Y0, Y8, Y8
+	VPSUBSB        64(R10), Y9, Y9
+	VPADDB         Y0, Y9, Y9
+	VPMAXUB        Y9, Y8, Y8
+	VPSUBSB        128(R10), Y10, Y9
+	VPADDB         Y0, Y9, Y9
+	VPMAXUB        Y9, Y8, Y8
+	VPADDB         Y0, Y0, Y9
+	VPMAXUB        Y9, Y8, Y8
+	VPCMPEQB       Y9, Y8, Y8
+	VPCMPEQB       Y7, Y2, Y7
+	VPOR           Y8, Y7, Y7
+	VPAND          Y6, Y7, Y6
+	VPBROADCASTD   8(DI), Y8
+	VPOR           Y7, Y8, Y7
+	VPAND          Y5, Y7, Y5
+	ADDQ           $0x10, DI
+	ADDQ           $0x00000100, R10
+	CMPQ           R10, BX
+	JB             neighbour54
+	MOVQ           matches+0(FP), DI
+	ADDQ           AX, DI
+	VMOVDQU        (DI), Y7
+	VPSUBB         Y6, Y7, Y7
+	VMOVDQU        Y7, (DI)
+	VPBROADCASTD   408(SI), Y7
+	VPXOR          Y7, Y6, Y7
+	VPAND          Y4, Y7, Y7
+	VPAND          Y3, Y7, Y7
+	VPANDN         Y7, Y5, Y5
+	MOVL           428(SI), DI
+	ADDQ           DX, DI
+	MOVL           404(SI), R10
+	ADDQ           CX, R10
+	VPBROADCASTD   400(SI), Y7
+	VMOVDQU        192(DI), Y8
+	VPBLENDVB      Y5, Y7, Y8, Y8
+	VMOVDQU        Y8, 192(DI)
+	VMOVDQU        (DI), Y7
+	VPBLENDVB      Y5, (R10), Y7, Y7
+	VMOVDQU        Y7, (DI)
+	VMOVDQU        64(DI), Y7
+	VPBLENDVB      Y5, 64(R10), Y7, Y7
+	VMOVDQU        Y7, 64(DI)
+	VMOVDQU        128(DI), Y7
+	VPBLENDVB      Y5, 128(R10), Y7, Y7
+	VMOVDQU        Y7, 128(DI)
+	VPANDN         Y6, Y5, Y5
+	LEAQ           432(SI), DI
+	MOVQ           DX, SI
+
+neighbour55:
+	MOVL         4(DI), R10
+	ADDQ         CX, R10
+	VPBROADCASTD (DI), Y6
+	VMOVDQU      192(SI), Y7
+	VPBLENDVB    Y5, Y6, Y7, Y7
+	VMOVDQU      Y7, 192(SI)
+	VMOVDQU      (SI), Y6
+	VPBLENDVB    Y5, (R10), Y6, Y6
+	VMOVDQU      Y6, (SI)
+	VMOVDQU      64(SI), Y6
+	VPBLENDVB    Y5, 64(R10), Y6, Y6
+	VMOVDQU      Y6, 64(SI)
+	VMOVDQU      128(SI), Y6
+	VPBLENDVB    Y5, 128(R10), Y6, Y6
+	VMOVDQU      Y6, 128(SI)
+	ADDQ         $0x10, DI
+	ADDQ         $0x00000100, SI
+	CMPQ         SI, BX
+	JB           neighbour55
+	VPOR         Y3, Y4, Y3
+	VPANDN       Y3, Y5, Y3
+	ADDQ         $0x00000002, R8
+	CMPQ         R8, R9
+	JB           trial53
+	MOVQ         competent+96(FP), CX
+	ADDQ         AX, CX
+	VMOVDQU      Y3, (CX)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, $0x40
+	JB           lanes52
+
+other51:
+	MOVQ eps+80(FP), AX
+	CMPQ AX, $0x06
+	JNE  other56
+	XORQ AX, AX
+
+lanes57:
+	MOVQ    cells+32(FP), CX
+	ADDQ    AX, CX
+	MOVQ    neighbours_base+8(FP), DX
+	MOVQ    neighbours_len+16(FP), BX
+	IMUL3Q  $0x00000100, BX, BX
+	ADDQ    DX, BX
+	ADDQ    AX, DX
+	MOVQ    competent+96(FP), SI
+	ADDQ    AX, SI
+	VMOVDQU (SI), Y3
+	MOVQ    trials_base+56(FP), R8
+	MOVQ    trials_len+64(FP), R9
+	IMUL3Q  $0x00000002, R9, R9
+	ADDQ    R8, R9
+
+trial58:
+	MOVQ         records+40(FP), DI
+	MOVQ         size+48(FP), R10
+	MOVWQZX      (R8), SI
+	IMULQ        R10, SI
+	ADDQ         DI, SI
+	VPBROADCASTD (SI), Y4
+	VPSUBSB      26112(CX), Y4, Y4
+	VPADDB       Y0, Y4, Y4
+	VPBROADCASTD 4(SI), Y5
+	VPSUBSB      26176(CX), Y5, Y5
+	VPADDB       Y0, Y5, Y5
+	VPMAXUB      Y5, Y4, Y4
+	VPBROADCASTD 8(SI), Y5
+	VPSUBSB      26240(CX), Y5, Y5
+	VPADDB       Y0, Y5, Y5
+	VPMAXUB      Y5, Y4, Y4
+	VPADDB       Y0, Y0, Y5
+	VPMAXUB      Y5, Y4, Y4
+	VPCMPEQB     Y5, Y4, Y4
+	MOVL         548(SI), DI
+	ADDQ         CX, DI
+	VPBROADCASTD 560(SI), Y5
+	VPSUBSB      (DI), Y5, Y5
+	VPADDB       Y0, Y5, Y5
+	VPBROADCASTD 564(SI), Y6
+	VPSUBSB      64(DI), Y6, Y6
+	VPADDB       Y0, Y6, Y6
+	VPMAXUB      Y6, Y5, Y5
+	VPBROADCASTD 568(SI), Y6
+	VPSUBSB      128(DI), Y6, Y6
+	VPADDB       Y0, Y6, Y6
+	VPMAXUB      Y6, Y5, Y5
+	VPADDB       Y0, Y0, Y6
+	VPMAXUB      Y6, Y5, Y5
+	VPCMPEQB     Y6, Y5, Y5
+	VPAND        Y4, Y5, Y5
+	VPAND        Y4, Y4, Y6
+	LEAQ         576(SI), DI
+	MOVQ         DX, R10
+
+neighbour59:
+	MOVL           4(DI), R11
+	ADDQ           CX, R11
+	VMOVDQU        192(R10), Y7
+	VBROADCASTI128 16(SI), Y8
+	VPSHUFB        Y7, Y8, Y8
+	VBROADCASTI128 32(SI), Y9
+	VPSHUFB        Y7, Y9, Y9
+	VBROADCASTI128 48(SI), Y10
+	VPSHUFB        Y7, Y10, Y10
+	VPSUBSB        Y1, Y7, Y11
+	VBROADCASTI128 64(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 80(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 96(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y10, Y10
+	VPSUBSB        Y1, Y11, Y11
+	VBROADCASTI128 112(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 128(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 144(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y10, Y10
+	VPSUBSB        Y1, Y11, Y11
+	VBROADCASTI128 160(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 176(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 192(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y10, Y10
+	VPSUBSB        Y1, Y11, Y11
+	VBROADCASTI128 208(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 224(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 240(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y10, Y10
+	VPSUBSB        Y1, Y11, Y11
+	VBROADCASTI128 256(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 272(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 288(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y10, Y10
+	VPSUBSB        Y1, Y11, Y11
+	VBROADCASTI128 304(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 320(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 336(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y10, Y10
+	VPSUBSB        Y1, Y11, Y11
+	VBROADCASTI128 352(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 368(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 384(SI), Y12
+	VPSHUFB        Y11, Y12, Y11
+	VPXOR          Y11, Y10, Y10
+	MOVQ           $0x00000080, R11
+	VMOVQ          R11, X11
+	VPBROADCASTB   X11, Y11
+	VPXOR          192(R10), Y11, Y11
+	VBROADCASTI128 400(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 416(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 432(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y10, Y10
+	VPSUBSB        Y1, Y11, Y11
+	VBROADCASTI128 448(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 464(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 480(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y10, Y10
+	VPSUBSB        Y1, Y11, Y11
+	VBROADCASTI128 496(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 512(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 528(SI), Y12
+	VPSHUFB        Y11, Y12, Y11
+	VPXOR          Y11, Y10, Y10
+	VPSUBSB        (R10), Y8, Y8
+	VPADDB         Y0, Y8, Y8
+	VPSUBSB        64(R10), Y9, Y9
+	VPADDB         Y0, Y9, Y9
+	VPMAXUB        Y9, Y8, Y8
+	VPSUBSB        128(R10), Y10, Y9
+	VPADDB         Y0, Y9, Y9
+	VPMAXUB        Y9, Y8, Y8
+	VPADDB         Y0, Y0, Y9
+	VPMAXUB        Y9, Y8, Y8
+	VPCMPEQB       Y9, Y8, Y8
+	VPCMPEQB       Y7, Y2, Y7
+	VPOR           Y8, Y7, Y7
+	VPAND          Y6, Y7, Y6
+	VPBROADCASTD   8(DI), Y8
+	VPOR           Y7, Y8, Y7
+	VPAND          Y5, Y7, Y5
+	ADDQ           $0x10, DI
+	ADDQ           $0x00000100, R10
+	CMPQ           R10, BX
+	JB             neighbour59
+	MOVQ           matches+0(FP), DI
+	ADDQ           AX, DI
+	VMOVDQU        (DI), Y7
+	VPSUBB         Y6, Y7, Y7
+	VMOVDQU        Y7, (DI)
+	VPBROADCASTD   552(SI), Y7
+	VPXOR          Y7, Y6, Y7
+	VPAND          Y4, Y7, Y7
+	VPAND          Y3, Y7, Y7
+	VPANDN         Y7, Y5, Y5
+	MOVL           572(SI), DI
+	ADDQ           DX, DI
+	MOVL           548(SI), R10
+	ADDQ           CX, R10
+	VPBROADCASTD   544(SI), Y7
+	VMOVDQU        192(DI), Y8
+	VPBLENDVB      Y5, Y7, Y8, Y8
+	VMOVDQU        Y8, 192(DI)
+	VMOVDQU        (DI), Y7
+	VPBLENDVB      Y5, (R10), Y7, Y7
+	VMOVDQU        Y7, (DI)
+	VMOVDQU        64(DI), Y7
+	VPBLENDVB      Y5, 64(R10), Y7, Y7
+	VMOVDQU        Y7, 64(DI)
+	VMOVDQU        128(DI), Y7
+	VPBLENDVB      Y5, 128(R10), Y7, Y7
+	VMOVDQU        Y7, 128(DI)
+	VPANDN         Y6, Y5, Y5
+	LEAQ           576(SI), DI
+	MOVQ           DX, SI
+
+neighbour60:
+	MOVL         4(DI), R10
+	ADDQ         CX, R10
+	VPBROADCASTD (DI), Y6
+	VMOVDQU      192(SI), Y7
+	VPBLENDVB    Y5, Y6, Y7, Y7
+	VMOVDQU      Y7, 192(SI)
+	VMOVDQU      (SI), Y6
+	VPBLENDVB    Y5, (R10), Y6, Y6
+	VMOVDQU      Y6, (SI)
+	VMOVDQU      64(SI), Y6
+	VPBLENDVB    Y5, 64(R10), Y6, Y6
+	VMOVDQU      Y6, 64(SI)
+	VMOVDQU      128(SI), Y6
+	VPBLENDVB    Y5, 128(R10), Y6, Y6
+	VMOVDQU      Y6, 128(SI)
+	ADDQ         $0x10, DI
+	ADDQ         $0x00000100, SI
+	CMPQ         SI, BX
+	JB           neighbour60
+	VPOR         Y3, Y4, Y3
+	VPANDN       Y3, Y5, Y3
+	ADDQ         $0x00000002, R8
+	CMPQ         R8, R9
+	JB           trial58
+	MOVQ         competent+96(FP), CX
+	ADDQ         AX, CX
+	VMOVDQU      Y3, (CX)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, $0x40
+	JB           lanes57
+
+other56:
+	MOVQ eps+80(FP), AX
+	CMPQ AX, $0x07
+	JNE  other61
+	XORQ AX, AX
+
+lanes62:
+	MOVQ    cells+32(FP), CX
+	ADDQ    AX, CX
+	MOVQ    neighbours_base+8(FP), DX
+	MOVQ    neighbours_len+16(FP), BX
+	IMUL3Q  $0x00000100, BX, BX
+	ADDQ    DX, BX
+	ADDQ    AX, DX
+	MOVQ    competent+96(FP), SI
+	ADDQ    AX, SI
+	VMOVDQU (SI), Y3
+	MOVQ    trials_base+56(FP), R8
+	MOVQ    trials_len+64(FP), R9
+	IMUL3Q  $0x00000002, R9, R9
+	ADDQ    R8, R9
+
+trial63:
+	MOVQ         records+40(FP), DI
+	MOVQ         size+48(FP), R10
+	MOVWQZX      (R8), SI
+	IMULQ        R10, SI
+	ADDQ         DI, SI
+	VPBROADCASTD (SI), Y4
+	VPSUBSB      30464(CX), Y4, Y4
+	VPADDB       Y0, Y4, Y4
+	VPBROADCASTD 4(SI), Y5
+	VPSUBSB      30528(CX), Y5, Y5
+	VPADDB       Y0, Y5, Y5
+	VPMAXUB      Y5, Y4, Y4
+	VPBROADCASTD 8(SI), Y5
+	VPSUBSB      30592(CX), Y5, Y5
+	VPADDB       Y0, Y5, Y5
+	VPMAXUB      Y5, Y4, Y4
+	VPADDB       Y0, Y0, Y5
+	VPMAXUB      Y5, Y4, Y4
+	VPCMPEQB     Y5, Y4, Y4
+	MOVL         692(SI), DI
+	ADDQ         CX, DI
+	VPBROADCASTD 704(SI), Y5
+	VPSUBSB      (DI), Y5, Y5
+	VPADDB       Y0, Y5, Y5
+	VPBROADCASTD 708(SI), Y6
+	VPSUBSB      64(DI), Y6, Y6
+	VPADDB       Y0, Y6, Y6
+	VPMAXUB      Y6, Y5, Y5
+	VPBROADCASTD 712(SI), Y6
+	VPSUBSB      128(DI), Y6, Y6
+	VPADDB       Y0, Y6, Y6
+	VPMAXUB      Y6, Y5, Y5
+	VPADDB       Y0, Y0, Y6
+	VPMAXUB      Y6, Y5, Y5
+	VPCMPEQB     Y6, Y5, Y5
+	VPAND        Y4, Y5, Y5
+	VPAND        Y4, Y4, Y6
+	LEAQ         720(SI), DI
+	MOVQ         DX, R10
+
+neighbour64:
+	MOVL           4(DI), R11
+	ADDQ           CX, R11
+	VMOVDQU        192(R10), Y7
+	VBROADCASTI128 16(SI), Y8
+	VPSHUFB        Y7, Y8, Y8
+	VBROADCASTI128 32(SI), Y9
+	VPSHUFB        Y7, Y9, Y9
+	VBROADCASTI128 48(SI), Y10
+	VPSHUFB        Y7, Y10, Y10
+	VPSUBSB        Y1, Y7, Y11
+	VBROADCASTI128 64(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 80(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 96(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y10, Y10
+	VPSUBSB        Y1, Y11, Y11
+	VBROADCASTI128 112(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 128(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 144(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y10, Y10
+	VPSUBSB        Y1, Y11, Y11
+	VBROADCASTI128 160(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 176(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 192(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y10, Y10
+	VPSUBSB        Y1, Y11, Y11
+	VBROADCASTI128 208(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 224(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 240(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y10, Y10
+	VPSUBSB        Y1, Y11, Y11
+	VBROADCASTI128 256(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 272(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 288(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y10, Y10
+	VPSUBSB        Y1, Y11, Y11
+	VBROADCASTI128 304(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 320(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 336(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y10, Y10
+	VPSUBSB        Y1, Y11, Y11
+	VBROADCASTI128 352(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 368(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 384(SI), Y12
+	VPSHUFB        Y11, Y12, Y11
+	VPXOR          Y11, Y10, Y10
+	MOVQ           $0x00000080, R11
+	VMOVQ          R11, X11
+	VPBROADCASTB   X11, Y11
+	VPXOR          192(R10), Y11, Y11
+	VBROADCASTI128 400(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 416(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 432(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y10, Y10
+	VPSUBSB        Y1, Y11, Y11
+	VBROADCASTI128 448(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 464(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 480(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y10, Y10
+	VPSUBSB        Y1, Y11, Y11
+	VBROADCASTI128 496(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 512(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 528(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y10, Y10
+	VPSUBSB        Y1, Y11, Y11
+	VBROADCASTI128 544(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 560(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 576(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y10, Y10
+	VPSUBSB        Y1, Y11, Y11
+	VBROADCASTI128 592(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 608(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 624(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y10, Y10
+	VPSUBSB        Y1, Y11, Y11
+	VBROADCASTI128 640(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y8, Y8
+	VBROADCASTI128 656(SI), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPXOR          Y12, Y9, Y9
+	VBROADCASTI128 672(SI), Y12
+	VPSHUFB        Y11, Y12, Y11
+	VPXOR          Y11, Y10, Y10
+	VPSUBSB        (R10), Y8, Y8
+	VPADDB         Y0, Y8, Y8
+	VPSUBSB        64(R10), Y9, Y9
+	VPADDB         Y0, Y9, Y9
+	VPMAXUB        Y9, Y8, Y8
+	VPSUBSB        128(R10), Y10, Y9
+	VPADDB         Y0, Y9, Y9
+	VPMAXUB        Y9, Y8, Y8
+	VPADDB         Y0, Y0, Y9
+	VPMAXUB        Y9, Y8, Y8
+	VPCMPEQB       Y9, Y8, Y8
+	VPCMPEQB       Y7, Y2, Y7
+	VPOR           Y8, Y7, Y7
+	VPAND          Y6, Y7, Y6
+	VPBROADCASTD   8(DI), Y8
+	VPOR           Y7, Y8, Y7
+	VPAND          Y5, Y7, Y5
+	ADDQ           $0x10, DI
+	ADDQ           $0x00000100, R10
+	CMPQ           R10, BX
+	JB             neighbour64
+	MOVQ           matches+0(FP), DI
+	ADDQ           AX, DI
+	VMOVDQU        (DI), Y7
+	VPSUBB         Y6, Y7, Y7
+	VMOVDQU        Y7, (DI)
+	VPBROADCASTD   696(SI), Y7
+	VPXOR          Y7, Y6, Y7
+	VPAND          Y4, Y7, Y7
+	VPAND          Y3, Y7, Y7
+	VPANDN         Y7, Y5, Y5
+	MOVL           716(SI), DI
+	ADDQ           DX, DI
+	MOVL           692(SI), R10
+	ADDQ           CX, R10
+	VPBROADCASTD   688(SI), Y7
+	VMOVDQU        192(DI), Y8
+	VPBLENDVB      Y5, Y7, Y8, Y8
+	VMOVDQU        Y8, 192(DI)
+	VMOVDQU        (DI), Y7
+	VPBLENDVB      Y5, (R10), Y7, Y7
+	VMOVDQU        Y7, (DI)
+	VMOVDQU        64(DI), Y7
+	VPBLENDVB      Y5, 64(R10), Y7, Y7
+	VMOVDQU        Y7, 64(DI)
+	VMOVDQU        128(DI), Y7
+	VPBLENDVB      Y5, 128(R10), Y7, Y7
+	VMOVDQU        Y7, 128(DI)
+	VPANDN         Y6, Y5, Y5
+	LEAQ           720(SI), DI
+	MOVQ           DX, SI
+
+neighbour65:
+	MOVL         4(DI), R10
+	ADDQ         CX, R10
+	VPBROADCASTD (DI), Y6
+	VMOVDQU      192(SI), Y7
+	VPBLENDVB    Y5, Y6, Y7, Y7
+	VMOVDQU      Y7, 192(SI)
+	VMOVDQU      (SI), Y6
+	VPBLENDVB    Y5, (R10), Y6, Y6
+	VMOVDQU      Y6, (SI)
+	VMOVDQU      64(SI), Y6
+	VPBLENDVB    Y5, 64(R10), Y6, Y6
+	VMOVDQU      Y6, 64(SI)
+	VMOVDQU      128(SI), Y6
+	VPBLENDVB    Y5, 128(R10), Y6, Y6
+	VMOVDQU      Y6, 128(SI)
+	ADDQ         $0x10, DI
+	ADDQ         $0x00000100, SI
+	CMPQ         SI, BX
+	JB           neighbour65
+	VPOR         Y3, Y4, Y3
+	VPANDN       Y3, Y5, Y3
+	ADDQ         $0x00000002, R8
+	CMPQ         R8, R9
+	JB           trial63
+	MOVQ         competent+96(FP), CX
+	ADDQ         AX, CX
+	VMOVDQU      Y3, (CX)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, $0x40
+	JB           lanes62
+
+other61:
+	VZEROUPPER
+	RET
+
 // func matchAVX2(centres *byte, neighbours []byte, centre uint32, pix []uint32, stride int, slack int) uint64
 // Requires: AVX, AVX2
 TEXT ·matchAVX2(SB), NOSPLIT, $0-88
@@ -2150,9 +3640,9 @@ TEXT ·matchAVX2(SB), NOSPLIT, $0-88
 	VMOVMSKPS    Y4, DI
 	MOVQ         DX, R8
 
-neighbour32:
+neighbour67:
 	TESTQ      DI, DI
-	JZ         done31
+	JZ         done66
 	VMOVDQU    (R8), Y4
 	VPSLLD     $0x10, Y4, Y5
 	VPSRLD     $0x10, Y5, Y5
@@ -2172,11 +3662,11 @@ neighbour32:
 	ANDQ       R9, DI
 	ADDQ       $0x00000200, R8
 	CMPQ       R8, BX
-	JB         neighbour32
+	JB         neighbour67
 	SHLQ       $0x00, DI
 	ORQ        DI, SI
 
-done31:
+done66:
 	VMOVDQU   32(AX), Y4
 	VPSUBUSB  Y0, Y4, Y5
 	VPSUBUSB  Y4, Y0, Y4
@@ -2186,9 +3676,9 @@ done31:
 	VMOVMSKPS Y4, DI
 	MOVQ      DX, R8
 
-neighbour34:
+neighbour69:
 	TESTQ      DI, DI
-	JZ         done33
+	JZ         done68
 	VMOVDQU    32(R8), Y4
 	VPSLLD     $0x10, Y4, Y5
 	VPSRLD     $0x10, Y5, Y5
@@ -2208,11 +3698,11 @@ neighbour34:
 	ANDQ       R9, DI
 	ADDQ       $0x00000200, R8
 	CMPQ       R8, BX
-	JB         neighbour34
+	JB         neighbour69
 	SHLQ       $0x08, DI
 	ORQ        DI, SI
 
-done33:
+done68:
 	VMOVDQU   64(AX), Y4
 	VPSUBUSB  Y0, Y4, Y5
 	VPSUBUSB  Y4, Y0, Y4
@@ -2222,9 +3712,9 @@ done33:
 	VMOVMSKPS Y4, DI
 	MOVQ      DX, R8
 
-neighbour36:
+neighbour71:
 	TESTQ      DI, DI
-	JZ         done35
+	JZ         done70
 	VMOVDQU    64(R8), Y4
 	VPSLLD     $0x10, Y4, Y5
 	VPSRLD     $0x10, Y5, Y5
@@ -2244,11 +3734,11 @@ neighbour36:
 	ANDQ       R9, DI
 	ADDQ       $0x00000200, R8
 	CMPQ       R8, BX
-	JB         neighbour36
+	JB         neighbour71
 	SHLQ       $0x10, DI
 	ORQ        DI, SI
 
-done35:
+done70:
 	VMOVDQU   96(AX), Y4
 	VPSUBUSB  Y0, Y4, Y5
 	VPSUBUSB  Y4, Y0, Y4
@@ -2258,9 +3748,9 @@ done35:
 	VMOVMSKPS Y4, DI
 	MOVQ      DX, R8
 
-neighbour38:
+neighbour73:
 	TESTQ      DI, DI
-	JZ         done37
+	JZ         done72
 	VMOVDQU    96(R8), Y4
 	VPSLLD     $0x10, Y4, Y5
 	VPSRLD     $0x10, Y5, Y5
@@ -2280,11 +3770,11 @@ neighbour38:
 	ANDQ       R9, DI
 	ADDQ       $0x00000200, R8
 	CMPQ       R8, BX
-	JB         neighbour38
+	JB         neighbour73
 	SHLQ       $0x18, DI
 	ORQ        DI, SI
 
-done37:
+done72:
 	VMOVDQU   128(AX), Y4
 	VPSUBUSB  Y0, Y4, Y5
 	VPSUBUSB  Y4, Y0, Y4
@@ -2294,9 +3784,9 @@ done37:
 	VMOVMSKPS Y4, DI
 	MOVQ      DX, R8
 
-neighbour40:
+neighbour75:
 	TESTQ      DI, DI
-	JZ         done39
+	JZ         done74
 	VMOVDQU    128(R8), Y4
 	VPSLLD     $0x10, Y4, Y5
 	VPSRLD     $0x10, Y5, Y5
@@ -2316,11 +3806,11 @@ neighbour40:
 	ANDQ       R9, DI
 	ADDQ       $0x00000200, R8
 	CMPQ       R8, BX
-	JB         neighbour40
+	JB         neighbour75
 	SHLQ       $0x20, DI
 	ORQ        DI, SI
 
-done39:
+done74:
 	VMOVDQU   160(AX), Y4
 	VPSUBUSB  Y0, Y4, Y5
 	VPSUBUSB  Y4, Y0, Y4
@@ -2330,9 +3820,9 @@ done39:
 	VMOVMSKPS Y4, DI
 	MOVQ      DX, R8
 
-neighbour42:
+neighbour77:
 	TESTQ      DI, DI
-	JZ         done41
+	JZ         done76
 	VMOVDQU    160(R8), Y4
 	VPSLLD     $0x10, Y4, Y5
 	VPSRLD     $0x10, Y5, Y5
@@ -2352,11 +3842,11 @@ neighbour42:
 	ANDQ       R9, DI
 	ADDQ       $0x00000200, R8
 	CMPQ       R8, BX
-	JB         neighbour42
+	JB         neighbour77
 	SHLQ       $0x28, DI
 	ORQ        DI, SI
 
-done41:
+done76:
 	VMOVDQU   192(AX), Y4
 	VPSUBUSB  Y0, Y4, Y5
 	VPSUBUSB  Y4, Y0, Y4
@@ -2366,9 +3856,9 @@ done41:
 	VMOVMSKPS Y4, DI
 	MOVQ      DX, R8
 
-neighbour44:
+neighbour79:
 	TESTQ      DI, DI
-	JZ         done43
+	JZ         done78
 	VMOVDQU    192(R8), Y4
 	VPSLLD     $0x10, Y4, Y5
 	VPSRLD     $0x10, Y5, Y5
@@ -2388,11 +3878,11 @@ neighbour44:
 	ANDQ       R9, DI
 	ADDQ       $0x00000200, R8
 	CMPQ       R8, BX
-	JB         neighbour44
+	JB         neighbour79
 	SHLQ       $0x30, DI
 	ORQ        DI, SI
 
-done43:
+done78:
 	VMOVDQU   224(AX), Y4
 	VPSUBUSB  Y0, Y4, Y5
 	VPSUBUSB  Y4, Y0, Y0
@@ -2401,9 +3891,9 @@ done43:
 	VPCMPEQD  Y3, Y0, Y0
 	VMOVMSKPS Y0, AX
 
-neighbour46:
+neighbour81:
 	TESTQ      AX, AX
-	JZ         done45
+	JZ         done80
 	VMOVDQU    224(DX), Y0
 	VPSLLD     $0x10, Y0, Y4
 	VPSRLD     $0x10, Y4, Y4
@@ -2423,11 +3913,11 @@ neighbour46:
 	ANDQ       DI, AX
 	ADDQ       $0x00000200, DX
 	CMPQ       DX, BX
-	JB         neighbour46
+	JB         neighbour81
 	SHLQ       $0x38, AX
 	ORQ        AX, SI
 
-done45:
+done80:
 	MOVQ SI, ret+80(FP)
 	VZEROUPPER
 	RET
@@ -3524,6 +5014,1482 @@ other25:
 	VZEROUPPER
 	RET
 
+// func mutateAVX512(matches *byte, neighbours []byte, cells *byte, records *byte, size int, trials []uint16, eps int, slack int, competent *byte)
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·mutateAVX512(SB), NOSPLIT, $0-104
+	MOVQ         slack+88(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTB X0, Z0
+	MOVQ         $0x00000010, AX
+	VMOVQ        AX, X1
+	VPBROADCASTB X1, Z1
+	MOVQ         $0x000000ff, AX
+	VMOVQ        AX, X2
+	VPBROADCASTB X2, Z2
+	MOVQ         eps+80(FP), AX
+	CMPQ         AX, $0x01
+	JNE          other29
+	XORQ         AX, AX
+
+lanes30:
+	MOVQ   cells+32(FP), CX
+	ADDQ   AX, CX
+	MOVQ   neighbours_base+8(FP), DX
+	MOVQ   neighbours_len+16(FP), BX
+	IMUL3Q $0x00000100, BX, BX
+	ADDQ   DX, BX
+	ADDQ   AX, DX
+	MOVQ   competent+96(FP), SI
+	ADDQ   AX, SI
+	KMOVQ  (SI), K1
+	MOVQ   trials_base+56(FP), R8
+	MOVQ   trials_len+64(FP), R9
+	IMUL3Q $0x00000002, R9, R9
+	ADDQ   R8, R9
+
+trial31:
+	MOVQ         records+40(FP), DI
+	MOVQ         size+48(FP), R10
+	MOVWQZX      (R8), SI
+	IMULQ        R10, SI
+	ADDQ         DI, SI
+	VPBROADCASTD (SI), Z3
+	VPSUBSB      1280(CX), Z3, Z3
+	VPADDB       Z0, Z3, Z3
+	VPBROADCASTD 4(SI), Z4
+	VPSUBSB      1344(CX), Z4, Z4
+	VPADDB       Z0, Z4, Z4
+	VPMAXUB      Z4, Z3, Z3
+	VPBROADCASTD 8(SI), Z4
+	VPSUBSB      1408(CX), Z4, Z4
+	VPADDB       Z0, Z4, Z4
+	VPMAXUB      Z4, Z3, Z3
+	VPADDB       Z0, Z0, Z4
+	VPCMPUB      $0x02, Z4, Z3, K2
+	MOVL         68(SI), DI
+	ADDQ         CX, DI
+	VPBROADCASTD 80(SI), Z3
+	VPSUBSB      (DI), Z3, Z3
+	VPADDB       Z0, Z3, Z3
+	VPBROADCASTD 84(SI), Z4
+	VPSUBSB      64(DI), Z4, Z4
+	VPADDB       Z0, Z4, Z4
+	VPMAXUB      Z4, Z3, Z3
+	VPBROADCASTD 88(SI), Z4
+	VPSUBSB      128(DI), Z4, Z4
+	VPADDB       Z0, Z4, Z4
+	VPMAXUB      Z4, Z3, Z3
+	VPADDB       Z0, Z0, Z4
+	VPCMPUB      $0x02, Z4, Z3, K3
+	KANDQ        K2, K3, K3
+	KANDQ        K2, K2, K4
+	LEAQ         96(SI), DI
+	MOVQ         DX, R10
+
+neighbour32:
+	MOVL            4(DI), R11
+	ADDQ            CX, R11
+	VMOVDQU64       192(R10), Z3
+	VBROADCASTI32X4 16(SI), Z4
+	VPSHUFB         Z3, Z4, Z4
+	VBROADCASTI32X4 32(SI), Z5
+	VPSHUFB         Z3, Z5, Z5
+	VBROADCASTI32X4 48(SI), Z6
+	VPSHUFB         Z3, Z6, Z6
+	VPSUBSB         (R10), Z4, Z4
+	VPADDB          Z0, Z4, Z4
+	VPSUBSB         64(R10), Z5, Z5
+	VPADDB          Z0, Z5, Z5
+	VPMAXUB         Z5, Z4, Z4
+	VPSUBSB         128(R10), Z6, Z5
+	VPADDB          Z0, Z5, Z5
+	VPMAXUB         Z5, Z4, Z4
+	VPADDB          Z0, Z0, Z5
+	VPCMPUB         $0x02, Z5, Z4, K5
+	VPCMPEQB        Z3, Z2, K6
+	KORQ            K5, K6, K5
+	KANDQ           K4, K5, K4
+	KMOVQ           8(DI), K6
+	KORQ            K5, K6, K5
+	KANDQ           K3, K5, K3
+	ADDQ            $0x10, DI
+	ADDQ            $0x00000100, R10
+	CMPQ            R10, BX
+	JB              neighbour32
+	MOVQ            matches+0(FP), DI
+	ADDQ            AX, DI
+	VPMOVM2B        K4, Z3
+	VMOVDQU64       (DI), Z4
+	VPSUBB          Z3, Z4, Z3
+	VMOVDQU64       Z3, (DI)
+	KMOVQ           72(SI), K5
+	KXORQ           K5, K4, K5
+	KANDQ           K2, K5, K5
+	KANDQ           K1, K5, K5
+	KANDNQ          K5, K3, K3
+	MOVL            92(SI), DI
+	ADDQ            DX, DI
+	MOVL            68(SI), R10
+	ADDQ            CX, R10
+	VPBROADCASTD    64(SI), Z3
+	VMOVDQU64       192(DI), Z4
+	VPBLENDMB       Z3, Z4, K3, Z4
+	VMOVDQU64       Z4, 192(DI)
+	VMOVDQU64       (DI), Z3
+	VPBLENDMB       (R10), Z3, K3, Z3
+	VMOVDQU64       Z3, (DI)
+	VMOVDQU64       64(DI), Z3
+	VPBLENDMB       64(R10), Z3, K3, Z3
+	VMOVDQU64       Z3, 64(DI)
+	VMOVDQU64       128(DI), Z3
+	VPBLENDMB       128(R10), Z3, K3, Z3
+	VMOVDQU64       Z3, 128(DI)
+	KANDNQ          K4, K3, K3
+	LEAQ            96(SI), DI
+	MOVQ            DX, SI
+
+neighbour33:
+	MOVL         4(DI), R10
+	ADDQ         CX, R10
+	VPBROADCASTD (DI), Z3
+	VMOVDQU64    192(SI), Z4
+	VPBLENDMB    Z3, Z4, K3, Z4
+	VMOVDQU64    Z4, 192(SI)
+	VMOVDQU64    (SI), Z3
+	VPBLENDMB    (R10), Z3, K3, Z3
+	VMOVDQU64    Z3, (SI)
+	VMOVDQU64    64(SI), Z3
+	VPBLENDMB    64(R10), Z3, K3, Z3
+	VMOVDQU64    Z3, 64(SI)
+	VMOVDQU64    128(SI), Z3
+	VPBLENDMB    128(R10), Z3, K3, Z3
+	VMOVDQU64    Z3, 128(SI)
+	ADDQ         $0x10, DI
+	ADDQ         $0x00000100, SI
+	CMPQ         SI, BX
+	JB           neighbour33
+	KORQ         K1, K2, K1
+	KANDNQ       K1, K3, K1
+	ADDQ         $0x00000002, R8
+	CMPQ         R8, R9
+	JB           trial31
+	MOVQ         competent+96(FP), CX
+	ADDQ         AX, CX
+	KMOVQ        K1, (CX)
+	ADDQ         $0x00000040, AX
+	CMPQ         AX, $0x40
+	JB           lanes30
+
+other29:
+	MOVQ eps+80(FP), AX
+	CMPQ AX, $0x02
+	JNE  other34
+	XORQ AX, AX
+
+lanes35:
+	MOVQ   cells+32(FP), CX
+	ADDQ   AX, CX
+	MOVQ   neighbours_base+8(FP), DX
+	MOVQ   neighbours_len+16(FP), BX
+	IMUL3Q $0x00000100, BX, BX
+	ADDQ   DX, BX
+	ADDQ   AX, DX
+	MOVQ   competent+96(FP), SI
+	ADDQ   AX, SI
+	KMOVQ  (SI), K1
+	MOVQ   trials_base+56(FP), R8
+	MOVQ   trials_len+64(FP), R9
+	IMUL3Q $0x00000002, R9, R9
+	ADDQ   R8, R9
+
+trial36:
+	MOVQ         records+40(FP), DI
+	MOVQ         size+48(FP), R10
+	MOVWQZX      (R8), SI
+	IMULQ        R10, SI
+	ADDQ         DI, SI
+	VPBROADCASTD (SI), Z3
+	VPSUBSB      4608(CX), Z3, Z3
+	VPADDB       Z0, Z3, Z3
+	VPBROADCASTD 4(SI), Z4
+	VPSUBSB      4672(CX), Z4, Z4
+	VPADDB       Z0, Z4, Z4
+	VPMAXUB      Z4, Z3, Z3
+	VPBROADCASTD 8(SI), Z4
+	VPSUBSB      4736(CX), Z4, Z4
+	VPADDB       Z0, Z4, Z4
+	VPMAXUB      Z4, Z3, Z3
+	VPADDB       Z0, Z0, Z4
+	VPCMPUB      $0x02, Z4, Z3, K2
+	MOVL         116(SI), DI
+	ADDQ         CX, DI
+	VPBROADCASTD 128(SI), Z3
+	VPSUBSB      (DI), Z3, Z3
+	VPADDB       Z0, Z3, Z3
+	VPBROADCASTD 132(SI), Z4
+	VPSUBSB      64(DI), Z4, Z4
+	VPADDB       Z0, Z4, Z4
+	VPMAXUB      Z4, Z3, Z3
+	VPBROADCASTD 136(SI), Z4
+	VPSUBSB      128(DI), Z4, Z4
+	VPADDB       Z0, Z4, Z4
+	VPMAXUB      Z4, Z3, Z3
+	VPADDB       Z0, Z0, Z4
+	VPCMPUB      $0x02, Z4, Z3, K3
+	KANDQ        K2, K3, K3
+	KANDQ        K2, K2, K4
+	LEAQ         144(SI), DI
+	MOVQ         DX, R10
+
+neighbour37:
+	MOVL            4(DI), R11
+	ADDQ            CX, R11
+	VMOVDQU64       192(R10), Z3
+	VBROADCASTI32X4 16(SI), Z4
+	VPSHUFB         Z3, Z4, Z4
+	VBROADCASTI32X4 32(SI), Z5
+	VPSHUFB         Z3, Z5, Z5
+	VBROADCASTI32X4 48(SI), Z6
+	VPSHUFB         Z3, Z6, Z6
+	VPSUBB          Z1, Z3, Z7
+	VBROADCASTI32X4 64(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 80(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 96(SI), Z8
+	VPSHUFB         Z7, Z8, Z7
+	VPXORD          Z7, Z6, Z6
+	VPSUBSB         (R10), Z4, Z4
+	VPADDB          Z0, Z4, Z4
+	VPSUBSB         64(R10), Z5, Z5
+	VPADDB          Z0, Z5, Z5
+	VPMAXUB         Z5, Z4, Z4
+	VPSUBSB         128(R10), Z6, Z5
+	VPADDB          Z0, Z5, Z5
+	VPMAXUB         Z5, Z4, Z4
+	VPADDB          Z0, Z0, Z5
+	VPCMPUB         $0x02, Z5, Z4, K5
+	VPCMPEQB        Z3, Z2, K6
+	KORQ            K5, K6, K5
+	KANDQ           K4, K5, K4
+	KMOVQ           8(DI), K6
+	KORQ            K5, K6, K5
+	KANDQ           K3, K5, K3
+	ADDQ            $0x10, DI
+	ADDQ            $0x00000100, R10
+	CMPQ            R10, BX
+	JB              neighbour37
+	MOVQ            matches+0(FP), DI
+	ADDQ            AX, DI
+	VPMOVM2B        K4, Z3
+	VMOVDQU64       (DI), Z4
+	VPSUBB          Z3, Z4, Z3
+	VMOVDQU64       Z3, (DI)
+	KMOVQ           120(SI), K5
+	KXORQ           K5, K4, K5
+	KANDQ           K2, K5, K5
+	KANDQ           K1, K5, K5
+	KANDNQ          K5, K3, K3
+	MOVL            140(SI), DI
+	ADDQ            DX, DI
+	MOVL            116(SI), R10
+	ADDQ            CX, R10
+	VPBROADCASTD    112(SI), Z3
+	VMOVDQU64       192(DI), Z4
+	VPBLENDMB       Z3, Z4, K3, Z4
+	VMOVDQU64       Z4, 192(DI)
+	VMOVDQU64       (DI), Z3
+	VPBLENDMB       (R10), Z3, K3, Z3
+	VMOVDQU64       Z3, (DI)
+	VMOVDQU64       64(DI), Z3
+	VPBLENDMB       64(R10), Z3, K3, Z3
+	VMOVDQU64       Z3, 64(DI)
+	VMOVDQU64       128(DI), Z3
+	VPBLENDMB       128(R10), Z3, K3, Z3
+	VMOVDQU64       Z3, 128(DI)
+	KANDNQ          K4, K3, K3
+	LEAQ            144(SI), DI
+	MOVQ            DX, SI
+
+neighbour38:
+	MOVL         4(DI), R10
+	ADDQ         CX, R10
+	VPBROADCASTD (DI), Z3
+	VMOVDQU64    192(SI), Z4
+	VPBLENDMB    Z3, Z4, K3, Z4
+	VMOVDQU64    Z4, 192(SI)
+	VMOVDQU64    (SI), Z3
+	VPBLENDMB    (R10), Z3, K3, Z3
+	VMOVDQU64    Z3, (SI)
+	VMOVDQU64    64(SI), Z3
+	VPBLENDMB    64(R10), Z3, K3, Z3
+	VMOVDQU64    Z3, 64(SI)
+	VMOVDQU64    128(SI), Z3
+	VPBLENDMB    128(R10), Z3, K3, Z3
+	VMOVDQU64    Z3, 128(SI)
+	ADDQ         $0x10, DI
+	ADDQ         $0x00000100, SI
+	CMPQ         SI, BX
+	JB           neighbour38
+	KORQ         K1, K2, K1
+	KANDNQ       K1, K3, K1
+	ADDQ         $0x00000002, R8
+	CMPQ         R8, R9
+	JB           trial36
+	MOVQ         competent+96(FP), CX
+	ADDQ         AX, CX
+	KMOVQ        K1, (CX)
+	ADDQ         $0x00000040, AX
+	CMPQ         AX, $0x40
+	JB           lanes35
+
+other34:
+	MOVQ eps+80(FP), AX
+	CMPQ AX, $0x03
+	JNE  other39
+	XORQ AX, AX
+
+lanes40:
+	MOVQ   cells+32(FP), CX
+	ADDQ   AX, CX
+	MOVQ   neighbours_base+8(FP), DX
+	MOVQ   neighbours_len+16(FP), BX
+	IMUL3Q $0x00000100, BX, BX
+	ADDQ   DX, BX
+	ADDQ   AX, DX
+	MOVQ   competent+96(FP), SI
+	ADDQ   AX, SI
+	KMOVQ  (SI), K1
+	MOVQ   trials_base+56(FP), R8
+	MOVQ   trials_len+64(FP), R9
+	IMUL3Q $0x00000002, R9, R9
+	ADDQ   R8, R9
+
+trial41:
+	MOVQ         records+40(FP), DI
+	MOVQ         size+48(FP), R10
+	MOVWQZX      (R8), SI
+	IMULQ        R10, SI
+	ADDQ         DI, SI
+	VPBROADCASTD (SI), Z3
+	VPSUBSB      6912(CX), Z3, Z3
+	VPADDB       Z0, Z3, Z3
+	VPBROADCASTD 4(SI), Z4
+	VPSUBSB      6976(CX), Z4, Z4
+	VPADDB       Z0, Z4, Z4
+	VPMAXUB      Z4, Z3, Z3
+	VPBROADCASTD 8(SI), Z4
+	VPSUBSB      7040(CX), Z4, Z4
+	VPADDB       Z0, Z4, Z4
+	VPMAXUB      Z4, Z3, Z3
+	VPADDB       Z0, Z0, Z4
+	VPCMPUB      $0x02, Z4, Z3, K2
+	MOVL         164(SI), DI
+	ADDQ         CX, DI
+	VPBROADCASTD 176(SI), Z3
+	VPSUBSB      (DI), Z3, Z3
+	VPADDB       Z0, Z3, Z3
+	VPBROADCASTD 180(SI), Z4
+	VPSUBSB      64(DI), Z4, Z4
+	VPADDB       Z0, Z4, Z4
+	VPMAXUB      Z4, Z3, Z3
+	VPBROADCASTD 184(SI), Z4
+	VPSUBSB      128(DI), Z4, Z4
+	VPADDB       Z0, Z4, Z4
+	VPMAXUB      Z4, Z3, Z3
+	VPADDB       Z0, Z0, Z4
+	VPCMPUB      $0x02, Z4, Z3, K3
+	KANDQ        K2, K3, K3
+	KANDQ        K2, K2, K4
+	LEAQ         192(SI), DI
+	MOVQ         DX, R10
+
+neighbour42:
+	MOVL            4(DI), R11
+	ADDQ            CX, R11
+	VMOVDQU64       192(R10), Z3
+	VBROADCASTI32X4 16(SI), Z4
+	VPSHUFB         Z3, Z4, Z4
+	VBROADCASTI32X4 32(SI), Z5
+	VPSHUFB         Z3, Z5, Z5
+	VBROADCASTI32X4 48(SI), Z6
+	VPSHUFB         Z3, Z6, Z6
+	VPSUBB          Z1, Z3, Z7
+	VBROADCASTI32X4 64(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 80(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 96(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z6, Z6
+	VPSUBB          Z1, Z7, Z7
+	VBROADCASTI32X4 112(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 128(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 144(SI), Z8
+	VPSHUFB         Z7, Z8, Z7
+	VPXORD          Z7, Z6, Z6
+	VPSUBSB         (R10), Z4, Z4
+	VPADDB          Z0, Z4, Z4
+	VPSUBSB         64(R10), Z5, Z5
+	VPADDB          Z0, Z5, Z5
+	VPMAXUB         Z5, Z4, Z4
+	VPSUBSB         128(R10), Z6, Z5
+	VPADDB          Z0, Z5, Z5
+	VPMAXUB         Z5, Z4, Z4
+	VPADDB          Z0, Z0, Z5
+	VPCMPUB         $0x02, Z5, Z4, K5
+	VPCMPEQB        Z3, Z2, K6
+	KORQ            K5, K6, K5
+	KANDQ           K4, K5, K4
+	KMOVQ           8(DI), K6
+	KORQ            K5, K6, K5
+	KANDQ           K3, K5, K3
+	ADDQ            $0x10, DI
+	ADDQ            $0x00000100, R10
+	CMPQ            R10, BX
+	JB              neighbour42
+	MOVQ            matches+0(FP), DI
+	ADDQ            AX, DI
+	VPMOVM2B        K4, Z3
+	VMOVDQU64       (DI), Z4
+	VPSUBB          Z3, Z4, Z3
+	VMOVDQU64       Z3, (DI)
+	KMOVQ           168(SI), K5
+	KXORQ           K5, K4, K5
+	KANDQ           K2, K5, K5
+	KANDQ           K1, K5, K5
+	KANDNQ          K5, K3, K3
+	MOVL            188(SI), DI
+	ADDQ            DX, DI
+	MOVL            164(SI), R10
+	ADDQ            CX, R10
+	VPBROADCASTD    160(SI), Z3
+	VMOVDQU64       192(DI), Z4
+	VPBLENDMB       Z3, Z4, K3, Z4
+	VMOVDQU64       Z4, 192(DI)
+	VMOVDQU64       (DI), Z3
+	VPBLENDMB       (R10), Z3, K3, Z3
+	VMOVDQU64       Z3, (DI)
+	VMOVDQU64       64(DI), Z3
+	VPBLENDMB       64(R10), Z3, K3, Z3
+	VMOVDQU64       Z3, 64(DI)
+	VMOVDQU64       128(DI), Z3
+	VPBLENDMB       128(R10), Z3, K3, Z3
+	VMOVDQU64       Z3, 128(DI)
+	KANDNQ          K4, K3, K3
+	LEAQ            192(SI), DI
+	MOVQ            DX, SI
+
+neighbour43:
+	MOVL         4(DI), R10
+	ADDQ         CX, R10
+	VPBROADCASTD (DI), Z3
+	VMOVDQU64    192(SI), Z4
+	VPBLENDMB    Z3, Z4, K3, Z4
+	VMOVDQU64    Z4, 192(SI)
+	VMOVDQU64    (SI), Z3
+	VPBLENDMB    (R10), Z3, K3, Z3
+	VMOVDQU64    Z3, (SI)
+	VMOVDQU64    64(SI), Z3
+	VPBLENDMB    64(R10), Z3, K3, Z3
+	VMOVDQU64    Z3, 64(SI)
+	VMOVDQU64    128(SI), Z3
+	VPBLENDMB    128(R10), Z3, K3, Z3
+	VMOVDQU64    Z3, 128(SI)
+	ADDQ         $0x10, DI
+	ADDQ         $0x00000100, SI
+	CMPQ         SI, BX
+	JB           neighbour43
+	KORQ         K1, K2, K1
+	KANDNQ       K1, K3, K1
+	ADDQ         $0x00000002, R8
+	CMPQ         R8, R9
+	JB           trial41
+	MOVQ         competent+96(FP), CX
+	ADDQ         AX, CX
+	KMOVQ        K1, (CX)
+	ADDQ         $0x00000040, AX
+	CMPQ         AX, $0x40
+	JB           lanes40
+
+other39:
+	MOVQ eps+80(FP), AX
+	CMPQ AX, $0x04
+	JNE  other44
+	XORQ AX, AX
+
+lanes45:
+	MOVQ   cells+32(FP), CX
+	ADDQ   AX, CX
+	MOVQ   neighbours_base+8(FP), DX
+	MOVQ   neighbours_len+16(FP), BX
+	IMUL3Q $0x00000100, BX, BX
+	ADDQ   DX, BX
+	ADDQ   AX, DX
+	MOVQ   competent+96(FP), SI
+	ADDQ   AX, SI
+	KMOVQ  (SI), K1
+	MOVQ   trials_base+56(FP), R8
+	MOVQ   trials_len+64(FP), R9
+	IMUL3Q $0x00000002, R9, R9
+	ADDQ   R8, R9
+
+trial46:
+	MOVQ         records+40(FP), DI
+	MOVQ         size+48(FP), R10
+	MOVWQZX      (R8), SI
+	IMULQ        R10, SI
+	ADDQ         DI, SI
+	VPBROADCASTD (SI), Z3
+	VPSUBSB      13312(CX), Z3, Z3
+	VPADDB       Z0, Z3, Z3
+	VPBROADCASTD 4(SI), Z4
+	VPSUBSB      13376(CX), Z4, Z4
+	VPADDB       Z0, Z4, Z4
+	VPMAXUB      Z4, Z3, Z3
+	VPBROADCASTD 8(SI), Z4
+	VPSUBSB      13440(CX), Z4, Z4
+	VPADDB       Z0, Z4, Z4
+	VPMAXUB      Z4, Z3, Z3
+	VPADDB       Z0, Z0, Z4
+	VPCMPUB      $0x02, Z4, Z3, K2
+	MOVL         260(SI), DI
+	ADDQ         CX, DI
+	VPBROADCASTD 272(SI), Z3
+	VPSUBSB      (DI), Z3, Z3
+	VPADDB       Z0, Z3, Z3
+	VPBROADCASTD 276(SI), Z4
+	VPSUBSB      64(DI), Z4, Z4
+	VPADDB       Z0, Z4, Z4
+	VPMAXUB      Z4, Z3, Z3
+	VPBROADCASTD 280(SI), Z4
+	VPSUBSB      128(DI), Z4, Z4
+	VPADDB       Z0, Z4, Z4
+	VPMAXUB      Z4, Z3, Z3
+	VPADDB       Z0, Z0, Z4
+	VPCMPUB      $0x02, Z4, Z3, K3
+	KANDQ        K2, K3, K3
+	KANDQ        K2, K2, K4
+	LEAQ         288(SI), DI
+	MOVQ         DX, R10
+
+neighbour47:
+	MOVL            4(DI), R11
+	ADDQ            CX, R11
+	VMOVDQU64       192(R10), Z3
+	VBROADCASTI32X4 16(SI), Z4
+	VPSHUFB         Z3, Z4, Z4
+	VBROADCASTI32X4 32(SI), Z5
+	VPSHUFB         Z3, Z5, Z5
+	VBROADCASTI32X4 48(SI), Z6
+	VPSHUFB         Z3, Z6, Z6
+	VPSUBB          Z1, Z3, Z7
+	VBROADCASTI32X4 64(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 80(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 96(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z6, Z6
+	VPSUBB          Z1, Z7, Z7
+	VBROADCASTI32X4 112(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 128(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 144(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z6, Z6
+	VPSUBB          Z1, Z7, Z7
+	VBROADCASTI32X4 160(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 176(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 192(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z6, Z6
+	VPSUBB          Z1, Z7, Z7
+	VBROADCASTI32X4 208(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 224(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 240(SI), Z8
+	VPSHUFB         Z7, Z8, Z7
+	VPXORD          Z7, Z6, Z6
+	VPSUBSB         (R10), Z4, Z4
+	VPADDB          Z0, Z4, Z4
+	VPSUBSB         64(R10), Z5, Z5
+	VPADDB          Z0, Z5, Z5
+	VPMAXUB         Z5, Z4, Z4
+	VPSUBSB         128(R10), Z6, Z5
+	VPADDB          Z0, Z5, Z5
+	VPMAXUB         Z5, Z4, Z4
+	VPADDB          Z0, Z0, Z5
+	VPCMPUB         $0x02, Z5, Z4, K5
+	VPCMPEQB        Z3, Z2, K6
+	KORQ            K5, K6, K5
+	KANDQ           K4, K5, K4
+	KMOVQ           8(DI), K6
+	KORQ            K5, K6, K5
+	KANDQ           K3, K5, K3
+	ADDQ            $0x10, DI
+	ADDQ            $0x00000100, R10
+	CMPQ            R10, BX
+	JB              neighbour47
+	MOVQ            matches+0(FP), DI
+	ADDQ            AX, DI
+	VPMOVM2B        K4, Z3
+	VMOVDQU64       (DI), Z4
+	VPSUBB          Z3, Z4, Z3
+	VMOVDQU64       Z3, (DI)
+	KMOVQ           264(SI), K5
+	KXORQ           K5, K4, K5
+	KANDQ           K2, K5, K5
+	KANDQ           K1, K5, K5
+	KANDNQ          K5, K3, K3
+	MOVL            284(SI), DI
+	ADDQ            DX, DI
+	MOVL            260(SI), R10
+	ADDQ            CX, R10
+	VPBROADCASTD    256(SI), Z3
+	VMOVDQU64       192(DI), Z4
+	VPBLENDMB       Z3, Z4, K3, Z4
+	VMOVDQU64       Z4, 192(DI)
+	VMOVDQU64       (DI), Z3
+	VPBLENDMB       (R10), Z3, K3, Z3
+	VMOVDQU64       Z3, (DI)
+	VMOVDQU64       64(DI), Z3
+	VPBLENDMB       64(R10), Z3, K3, Z3
+	VMOVDQU64       Z3, 64(DI)
+	VMOVDQU64       128(DI), Z3
+	VPBLENDMB       128(R10), Z3, K3, Z3
+	VMOVDQU64       Z3, 128(DI)
+	KANDNQ          K4, K3, K3
+	LEAQ            288(SI), DI
+	MOVQ            DX, SI
+
+neighbour48:
+	MOVL         4(DI), R10
+	ADDQ         CX, R10
+	VPBROADCASTD (DI), Z3
+	VMOVDQU64    192(SI), Z4
+	VPBLENDMB    Z3, Z4, K3, Z4
+	VMOVDQU64    Z4, 192(SI)
+	VMOVDQU64    (SI), Z3
+	VPBLENDMB    (R10), Z3, K3, Z3
+	VMOVDQU64    Z3, (SI)
+	VMOVDQU64    64(SI), Z3
+	VPBLENDMB    64(R10), Z3, K3, Z3
+	VMOVDQU64    Z3, 64(SI)
+	VMOVDQU64    128(SI), Z3
+	VPBLENDMB    128(R10), Z3, K3, Z3
+	VMOVDQU64    Z3, 128(SI)
+	ADDQ         $0x10, DI
+	ADDQ         $0x00000100, SI
+	CMPQ         SI, BX
+	JB           neighbour48
+	KORQ         K1, K2, K1
+	KANDNQ       K1, K3, K1
+	ADDQ         $0x00000002, R8
+	CMPQ         R8, R9
+	JB           trial46
+	MOVQ         competent+96(FP), CX
+	ADDQ         AX, CX
+	KMOVQ        K1, (CX)
+	ADDQ         $0x00000040, AX
+	CMPQ         AX, $0x40
+	JB           lanes45
+
+other44:
+	MOVQ eps+80(FP), AX
+	CMPQ AX, $0x05
+	JNE  other49
+	XORQ AX, AX
+
+lanes50:
+	MOVQ   cells+32(FP), CX
+	ADDQ   AX, CX
+	MOVQ   neighbours_base+8(FP), DX
+	MOVQ   neighbours_len+16(FP), BX
+	IMUL3Q $0x00000100, BX, BX
+	ADDQ   DX, BX
+	ADDQ   AX, DX
+	MOVQ   competent+96(FP), SI
+	ADDQ   AX, SI
+	KMOVQ  (SI), K1
+	MOVQ   trials_base+56(FP), R8
+	MOVQ   trials_len+64(FP), R9
+	IMUL3Q $0x00000002, R9, R9
+	ADDQ   R8, R9
+
+trial51:
+	MOVQ         records+40(FP), DI
+	MOVQ         size+48(FP), R10
+	MOVWQZX      (R8), SI
+	IMULQ        R10, SI
+	ADDQ         DI, SI
+	VPBROADCASTD (SI), Z3
+	VPSUBSB      16640(CX), Z3, Z3
+	VPADDB       Z0, Z3, Z3
+	VPBROADCASTD 4(SI), Z4
+	VPSUBSB      16704(CX), Z4, Z4
+	VPADDB       Z0, Z4, Z4
+	VPMAXUB      Z4, Z3, Z3
+	VPBROADCASTD 8(SI), Z4
+	VPSUBSB      16768(CX), Z4, Z4
+	VPADDB       Z0, Z4, Z4
+	VPMAXUB      Z4, Z3, Z3
+	VPADDB       Z0, Z0, Z4
+	VPCMPUB      $0x02, Z4, Z3, K2
+	MOVL         404(SI), DI
+	ADDQ         CX, DI
+	VPBROADCASTD 416(SI), Z3
+	VPSUBSB      (DI), Z3, Z3
+	VPADDB       Z0, Z3, Z3
+	VPBROADCASTD 420(SI), Z4
+	VPSUBSB      64(DI), Z4, Z4
+	VPADDB       Z0, Z4, Z4
+	VPMAXUB      Z4, Z3, Z3
+	VPBROADCASTD 424(SI), Z4
+	VPSUBSB      128(DI), Z4, Z4
+	VPADDB       Z0, Z4, Z4
+	VPMAXUB      Z4, Z3, Z3
+	VPADDB       Z0, Z0, Z4
+	VPCMPUB      $0x02, Z4, Z3, K3
+	KANDQ        K2, K3, K3
+	KANDQ        K2, K2, K4
+	LEAQ         432(SI), DI
+	MOVQ         DX, R10
+
+neighbour52:
+	MOVL            4(DI), R11
+	ADDQ            CX, R11
+	VMOVDQU64       192(R10), Z3
+	VBROADCASTI32X4 16(SI), Z4
+	VPSHUFB         Z3, Z4, Z4
+	VBROADCASTI32X4 32(SI), Z5
+	VPSHUFB         Z3, Z5, Z5
+	VBROADCASTI32X4 48(SI), Z6
+	VPSHUFB         Z3, Z6, Z6
+	VPSUBB          Z1, Z3, Z7
+	VBROADCASTI32X4 64(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 80(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 96(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z6, Z6
+	VPSUBB          Z1, Z7, Z7
+	VBROADCASTI32X4 112(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 128(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 144(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z6, Z6
+	VPSUBB          Z1, Z7, Z7
+	VBROADCASTI32X4 160(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 176(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 192(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z6, Z6
+	VPSUBB          Z1, Z7, Z7
+	VBROADCASTI32X4 208(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 224(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 240(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z6, Z6
+	VPSUBB          Z1, Z7, Z7
+	VBROADCASTI32X4 256(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 272(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 288(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z6, Z6
+	VPSUBB          Z1, Z7, Z7
+	VBROADCASTI32X4 304(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 320(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 336(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z6, Z6
+	VPSUBB          Z1, Z7, Z7
+	VBROADCASTI32X4 352(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 368(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 384(SI), Z8
+	VPSHUFB         Z7, Z8, Z7
+	VPXORD          Z7, Z6, Z6
+	VPSUBSB         (R10), Z4, Z4
+	VPADDB          Z0, Z4, Z4
+	VPSUBSB         64(R10), Z5, Z5
+	VPADDB          Z0, Z5, Z5
+	VPMAXUB         Z5, Z4, Z4
+	VPSUBSB         128(R10), Z6, Z5
+	VPADDB          Z0, Z5, Z5
+	VPMAXUB         Z5, Z4, Z4
+	VPADDB          Z0, Z0, Z5
+	VPCMPUB         $0x02, Z5, Z4, K5
+	VPCMPEQB        Z3, Z2, K6
+	KORQ            K5, K6, K5
+	KANDQ           K4, K5, K4
+	KMOVQ           8(DI), K6
+	KORQ            K5, K6, K5
+	KANDQ           K3, K5, K3
+	ADDQ            $0x10, DI
+	ADDQ            $0x00000100, R10
+	CMPQ            R10, BX
+	JB              neighbour52
+	MOVQ            matches+0(FP), DI
+	ADDQ            AX, DI
+	VPMOVM2B        K4, Z3
+	VMOVDQU64       (DI), Z4
+	VPSUBB          Z3, Z4, Z3
+	VMOVDQU64       Z3, (DI)
+	KMOVQ           408(SI), K5
+	KXORQ           K5, K4, K5
+	KANDQ           K2, K5, K5
+	KANDQ           K1, K5, K5
+	KANDNQ          K5, K3, K3
+	MOVL            428(SI), DI
+	ADDQ            DX, DI
+	MOVL            404(SI), R10
+	ADDQ            CX, R10
+	VPBROADCASTD    400(SI), Z3
+	VMOVDQU64       192(DI), Z4
+	VPBLENDMB       Z3, Z4, K3, Z4
+	VMOVDQU64       Z4, 192(DI)
+	VMOVDQU64       (DI), Z3
+	VPBLENDMB       (R10), Z3, K3, Z3
+	VMOVDQU64       Z3, (DI)
+	VMOVDQU64       64(DI), Z3
+	VPBLENDMB       64(R10), Z3, K3, Z3
+	VMOVDQU64       Z3, 64(DI)
+	VMOVDQU64       128(DI), Z3
+	VPBLENDMB       128(R10), Z3, K3, Z3
+	VMOVDQU64       Z3, 128(DI)
+	KANDNQ          K4, K3, K3
+	LEAQ            432(SI), DI
+	MOVQ            DX, SI
+
+neighbour53:
+	MOVL         4(DI), R10
+	ADDQ         CX, R10
+	VPBROADCASTD (DI), Z3
+	VMOVDQU64    192(SI), Z4
+	VPBLENDMB    Z3, Z4, K3, Z4
+	VMOVDQU64    Z4, 192(SI)
+	VMOVDQU64    (SI), Z3
+	VPBLENDMB    (R10), Z3, K3, Z3
+	VMOVDQU64    Z3, (SI)
+	VMOVDQU64    64(SI), Z3
+	VPBLENDMB    64(R10), Z3, K3, Z3
+	VMOVDQU64    Z3, 64(SI)
+	VMOVDQU64    128(SI), Z3
+	VPBLENDMB    128(R10), Z3, K3, Z3
+	VMOVDQU64    Z3, 128(SI)
+	ADDQ         $0x10, DI
+	ADDQ         $0x00000100, SI
+	CMPQ         SI, BX
+	JB           neighbour53
+	KORQ         K1, K2, K1
+	KANDNQ       K1, K3, K1
+	ADDQ         $0x00000002, R8
+	CMPQ         R8, R9
+	JB           trial51
+	MOVQ         competent+96(FP), CX
+	ADDQ         AX, CX
+	KMOVQ        K1, (CX)
+	ADDQ         $0x00000040, AX
+	CMPQ         AX, $0x40
+	JB           lanes50
+
+other49:
+	MOVQ eps+80(FP), AX
+	CMPQ AX, $0x06
+	JNE  other54
+	XORQ AX, AX
+
+lanes55:
+	MOVQ   cells+32(FP), CX
+	ADDQ   AX, CX
+	MOVQ   neighbours_base+8(FP), DX
+	MOVQ   neighbours_len+16(FP), BX
+	IMUL3Q $0x00000100, BX, BX
+	ADDQ   DX, BX
+	ADDQ   AX, DX
+	MOVQ   competent+96(FP), SI
+	ADDQ   AX, SI
+	KMOVQ  (SI), K1
+	MOVQ   trials_base+56(FP), R8
+	MOVQ   trials_len+64(FP), R9
+	IMUL3Q $0x00000002, R9, R9
+	ADDQ   R8, R9
+
+trial56:
+	MOVQ         records+40(FP), DI
+	MOVQ         size+48(FP), R10
+	MOVWQZX      (R8), SI
+	IMULQ        R10, SI
+	ADDQ         DI, SI
+	VPBROADCASTD (SI), Z3
+	VPSUBSB      26112(CX), Z3, Z3
+	VPADDB       Z0, Z3, Z3
+	VPBROADCASTD 4(SI), Z4
+	VPSUBSB      26176(CX), Z4, Z4
+	VPADDB       Z0, Z4, Z4
+	VPMAXUB      Z4, Z3, Z3
+	VPBROADCASTD 8(SI), Z4
+	VPSUBSB      26240(CX), Z4, Z4
+	VPADDB       Z0, Z4, Z4
+	VPMAXUB      Z4, Z3, Z3
+	VPADDB       Z0, Z0, Z4
+	VPCMPUB      $0x02, Z4, Z3, K2
+	MOVL         548(SI), DI
+	ADDQ         CX, DI
+	VPBROADCASTD 560(SI), Z3
+	VPSUBSB      (DI), Z3, Z3
+	VPADDB       Z0, Z3, Z3
+	VPBROADCASTD 564(SI), Z4
+	VPSUBSB      64(DI), Z4, Z4
+	VPADDB       Z0, Z4, Z4
+	VPMAXUB      Z4, Z3, Z3
+	VPBROADCASTD 568(SI), Z4
+	VPSUBSB      128(DI), Z4, Z4
+	VPADDB       Z0, Z4, Z4
+	VPMAXUB      Z4, Z3, Z3
+	VPADDB       Z0, Z0, Z4
+	VPCMPUB      $0x02, Z4, Z3, K3
+	KANDQ        K2, K3, K3
+	KANDQ        K2, K2, K4
+	LEAQ         576(SI), DI
+	MOVQ         DX, R10
+
+neighbour57:
+	MOVL            4(DI), R11
+	ADDQ            CX, R11
+	VMOVDQU64       192(R10), Z3
+	VBROADCASTI32X4 16(SI), Z4
+	VPSHUFB         Z3, Z4, Z4
+	VBROADCASTI32X4 32(SI), Z5
+	VPSHUFB         Z3, Z5, Z5
+	VBROADCASTI32X4 48(SI), Z6
+	VPSHUFB         Z3, Z6, Z6
+	VPSUBSB         Z1, Z3, Z7
+	VBROADCASTI32X4 64(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 80(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 96(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z6, Z6
+	VPSUBSB         Z1, Z7, Z7
+	VBROADCASTI32X4 112(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 128(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 144(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z6, Z6
+	VPSUBSB         Z1, Z7, Z7
+	VBROADCASTI32X4 160(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 176(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 192(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z6, Z6
+	VPSUBSB         Z1, Z7, Z7
+	VBROADCASTI32X4 208(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 224(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 240(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z6, Z6
+	VPSUBSB         Z1, Z7, Z7
+	VBROADCASTI32X4 256(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 272(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 288(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z6, Z6
+	VPSUBSB         Z1, Z7, Z7
+	VBROADCASTI32X4 304(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 320(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 336(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z6, Z6
+	VPSUBSB         Z1, Z7, Z7
+	VBROADCASTI32X4 352(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 368(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 384(SI), Z8
+	VPSHUFB         Z7, Z8, Z7
+	VPXORD          Z7, Z6, Z6
+	MOVQ            $0x00000080, R11
+	VMOVQ           R11, X7
+	VPBROADCASTB    X7, Z7
+	VPXORD          192(R10), Z7, Z7
+	VBROADCASTI32X4 400(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 416(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 432(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z6, Z6
+	VPSUBSB         Z1, Z7, Z7
+	VBROADCASTI32X4 448(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 464(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 480(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z6, Z6
+	VPSUBSB         Z1, Z7, Z7
+	VBROADCASTI32X4 496(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 512(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 528(SI), Z8
+	VPSHUFB         Z7, Z8, Z7
+	VPXORD          Z7, Z6, Z6
+	VPSUBSB         (R10), Z4, Z4
+	VPADDB          Z0, Z4, Z4
+	VPSUBSB         64(R10), Z5, Z5
+	VPADDB          Z0, Z5, Z5
+	VPMAXUB         Z5, Z4, Z4
+	VPSUBSB         128(R10), Z6, Z5
+	VPADDB          Z0, Z5, Z5
+	VPMAXUB         Z5, Z4, Z4
+	VPADDB          Z0, Z0, Z5
+	VPCMPUB         $0x02, Z5, Z4, K5
+	VPCMPEQB        Z3, Z2, K6
+	KORQ            K5, K6, K5
+	KANDQ           K4, K5, K4
+	KMOVQ           8(DI), K6
+	KORQ            K5, K6, K5
+	KANDQ           K3, K5, K3
+	ADDQ            $0x10, DI
+	ADDQ            $0x00000100, R10
+	CMPQ            R10, BX
+	JB              neighbour57
+	MOVQ            matches+0(FP), DI
+	ADDQ            AX, DI
+	VPMOVM2B        K4, Z3
+	VMOVDQU64       (DI), Z4
+	VPSUBB          Z3, Z4, Z3
+	VMOVDQU64       Z3, (DI)
+	KMOVQ           552(SI), K5
+	KXORQ           K5, K4, K5
+	KANDQ           K2, K5, K5
+	KANDQ           K1, K5, K5
+	KANDNQ          K5, K3, K3
+	MOVL            572(SI), DI
+	ADDQ            DX, DI
+	MOVL            548(SI), R10
+	ADDQ            CX, R10
+	VPBROADCASTD    544(SI), Z3
+	VMOVDQU64       192(DI), Z4
+	VPBLENDMB       Z3, Z4, K3, Z4
+	VMOVDQU64       Z4, 192(DI)
+	VMOVDQU64       (DI), Z3
+	VPBLENDMB       (R10), Z3, K3, Z3
+	VMOVDQU64       Z3, (DI)
+	VMOVDQU64       64(DI), Z3
+	VPBLENDMB       64(R10), Z3, K3, Z3
+	VMOVDQU64       Z3, 64(DI)
+	VMOVDQU64       128(DI), Z3
+	VPBLENDMB       128(R10), Z3, K3, Z3
+	VMOVDQU64       Z3, 128(DI)
+	KANDNQ          K4, K3, K3
+	LEAQ            576(SI), DI
+	MOVQ            DX, SI
+
+neighbour58:
+	MOVL         4(DI), R10
+	ADDQ         CX, R10
+	VPBROADCASTD (DI), Z3
+	VMOVDQU64    192(SI), Z4
+	VPBLENDMB    Z3, Z4, K3, Z4
+	VMOVDQU64    Z4, 192(SI)
+	VMOVDQU64    (SI), Z3
+	VPBLENDMB    (R10), Z3, K3, Z3
+	VMOVDQU64    Z3, (SI)
+	VMOVDQU64    64(SI), Z3
+	VPBLENDMB    64(R10), Z3, K3, Z3
+	VMOVDQU64    Z3, 64(SI)
+	VMOVDQU64    128(SI), Z3
+	VPBLENDMB    128(R10), Z3, K3, Z3
+	VMOVDQU64    Z3, 128(SI)
+	ADDQ         $0x10, DI
+	ADDQ         $0x00000100, SI
+	CMPQ         SI, BX
+	JB           neighbour58
+	KORQ         K1, K2, K1
+	KANDNQ       K1, K3, K1
+	ADDQ         $0x00000002, R8
+	CMPQ         R8, R9
+	JB           trial56
+	MOVQ         competent+96(FP), CX
+	ADDQ         AX, CX
+	KMOVQ        K1, (CX)
+	ADDQ         $0x00000040, AX
+	CMPQ         AX, $0x40
+	JB           lanes55
+
+other54:
+	MOVQ eps+80(FP), AX
+	CMPQ AX, $0x07
+	JNE  other59
+	XORQ AX, AX
+
+lanes60:
+	MOVQ   cells+32(FP), CX
+	ADDQ   AX, CX
+	MOVQ   neighbours_base+8(FP), DX
+	MOVQ   neighbours_len+16(FP), BX
+	IMUL3Q $0x00000100, BX, BX
+	ADDQ   DX, BX
+	ADDQ   AX, DX
+	MOVQ   competent+96(FP), SI
+	ADDQ   AX, SI
+	KMOVQ  (SI), K1
+	MOVQ   trials_base+56(FP), R8
+	MOVQ   trials_len+64(FP), R9
+	IMUL3Q $0x00000002, R9, R9
+	ADDQ   R8, R9
+
+trial61:
+	MOVQ         records+40(FP), DI
+	MOVQ         size+48(FP), R10
+	MOVWQZX      (R8), SI
+	IMULQ        R10, SI
+	ADDQ         DI, SI
+	VPBROADCASTD (SI), Z3
+	VPSUBSB      30464(CX), Z3, Z3
+	VPADDB       Z0, Z3, Z3
+	VPBROADCASTD 4(SI), Z4
+	VPSUBSB      30528(CX), Z4, Z4
+	VPADDB       Z0, Z4, Z4
+	VPMAXUB      Z4, Z3, Z3
+	VPBROADCASTD 8(SI), Z4
+	VPSUBSB      30592(CX), Z4, Z4
+	VPADDB       Z0, Z4, Z4
+	VPMAXUB      Z4, Z3, Z3
+	VPADDB       Z0, Z0, Z4
+	VPCMPUB      $0x02, Z4, Z3, K2
+	MOVL         692(SI), DI
+	ADDQ         CX, DI
+	VPBROADCASTD 704(SI), Z3
+	VPSUBSB      (DI), Z3, Z3
+	VPADDB       Z0, Z3, Z3
+	VPBROADCASTD 708(SI), Z4
+	VPSUBSB      64(DI), Z4, Z4
+	VPADDB       Z0, Z4, Z4
+	VPMAXUB      Z4, Z3, Z3
+	VPBROADCASTD 712(SI), Z4
+	VPSUBSB      128(DI), Z4, Z4
+	VPADDB       Z0, Z4, Z4
+	VPMAXUB      Z4, Z3, Z3
+	VPADDB       Z0, Z0, Z4
+	VPCMPUB      $0x02, Z4, Z3, K3
+	KANDQ        K2, K3, K3
+	KANDQ        K2, K2, K4
+	LEAQ         720(SI), DI
+	MOVQ         DX, R10
+
+neighbour62:
+	MOVL            4(DI), R11
+	ADDQ            CX, R11
+	VMOVDQU64       192(R10), Z3
+	VBROADCASTI32X4 16(SI), Z4
+	VPSHUFB         Z3, Z4, Z4
+	VBROADCASTI32X4 32(SI), Z5
+	VPSHUFB         Z3, Z5, Z5
+	VBROADCASTI32X4 48(SI), Z6
+	VPSHUFB         Z3, Z6, Z6
+	VPSUBSB         Z1, Z3, Z7
+	VBROADCASTI32X4 64(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 80(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 96(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z6, Z6
+	VPSUBSB         Z1, Z7, Z7
+	VBROADCASTI32X4 112(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 128(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 144(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z6, Z6
+	VPSUBSB         Z1, Z7, Z7
+	VBROADCASTI32X4 160(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 176(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 192(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z6, Z6
+	VPSUBSB         Z1, Z7, Z7
+	VBROADCASTI32X4 208(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 224(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 240(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z6, Z6
+	VPSUBSB         Z1, Z7, Z7
+	VBROADCASTI32X4 256(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 272(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 288(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z6, Z6
+	VPSUBSB         Z1, Z7, Z7
+	VBROADCASTI32X4 304(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 320(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 336(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z6, Z6
+	VPSUBSB         Z1, Z7, Z7
+	VBROADCASTI32X4 352(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 368(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 384(SI), Z8
+	VPSHUFB         Z7, Z8, Z7
+	VPXORD          Z7, Z6, Z6
+	MOVQ            $0x00000080, R11
+	VMOVQ           R11, X7
+	VPBROADCASTB    X7, Z7
+	VPXORD          192(R10), Z7, Z7
+	VBROADCASTI32X4 400(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 416(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 432(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z6, Z6
+	VPSUBSB         Z1, Z7, Z7
+	VBROADCASTI32X4 448(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 464(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 480(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z6, Z6
+	VPSUBSB         Z1, Z7, Z7
+	VBROADCASTI32X4 496(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 512(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 528(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z6, Z6
+	VPSUBSB         Z1, Z7, Z7
+	VBROADCASTI32X4 544(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 560(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 576(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z6, Z6
+	VPSUBSB         Z1, Z7, Z7
+	VBROADCASTI32X4 592(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 608(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 624(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z6, Z6
+	VPSUBSB         Z1, Z7, Z7
+	VBROADCASTI32X4 640(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z4, Z4
+	VBROADCASTI32X4 656(SI), Z8
+	VPSHUFB         Z7, Z8, Z8
+	VPXORD          Z8, Z5, Z5
+	VBROADCASTI32X4 672(SI), Z8
+	VPSHUFB         Z7, Z8, Z7
+	VPXORD          Z7, Z6, Z6
+	VPSUBSB         (R10), Z4, Z4
+	VPADDB          Z0, Z4, Z4
+	VPSUBSB         64(R10), Z5, Z5
+	VPADDB          Z0, Z5, Z5
+	VPMAXUB         Z5, Z4, Z4
+	VPSUBSB         128(R10), Z6, Z5
+	VPADDB          Z0, Z5, Z5
+	VPMAXUB         Z5, Z4, Z4
+	VPADDB          Z0, Z0, Z5
+	VPCMPUB         $0x02, Z5, Z4, K5
+	VPCMPEQB        Z3, Z2, K6
+	KORQ            K5, K6, K5
+	KANDQ           K4, K5, K4
+	KMOVQ           8(DI), K6
+	KORQ            K5, K6, K5
+	KANDQ           K3, K5, K3
+	ADDQ            $0x10, DI
+	ADDQ            $0x00000100, R10
+	CMPQ            R10, BX
+	JB              neighbour62
+	MOVQ            matches+0(FP), DI
+	ADDQ            AX, DI
+	VPMOVM2B        K4, Z3
+	VMOVDQU64       (DI), Z4
+	VPSUBB          Z3, Z4, Z3
+	VMOVDQU64       Z3, (DI)
+	KMOVQ           696(SI), K5
+	KXORQ           K5, K4, K5
+	KANDQ           K2, K5, K5
+	KANDQ           K1, K5, K5
+	KANDNQ          K5, K3, K3
+	MOVL            716(SI), DI
+	ADDQ            DX, DI
+	MOVL            692(SI), R10
+	ADDQ            CX, R10
+	VPBROADCASTD    688(SI), Z3
+	VMOVDQU64       192(DI), Z4
+	VPBLENDMB       Z3, Z4, K3, Z4
+	VMOVDQU64       Z4, 192(DI)
+	VMOVDQU64       (DI), Z3
+	VPBLENDMB       (R10), Z3, K3, Z3
+	VMOVDQU64       Z3, (DI)
+	VMOVDQU64       64(DI), Z3
+	VPBLENDMB       64(R10), Z3, K3, Z3
+	VMOVDQU64       Z3, 64(DI)
+	VMOVDQU64       128(DI), Z3
+	VPBLENDMB       128(R10), Z3, K3, Z3
+	VMOVDQU64       Z3, 128(DI)
+	KANDNQ          K4, K3, K3
+	LEAQ            720(SI), DI
+	MOVQ            DX, SI
+
+neighbour63:
+	MOVL         4(DI), R10
+	ADDQ         CX, R10
+	VPBROADCASTD (DI), Z3
+	VMOVDQU64    192(SI), Z4
+	VPBLENDMB    Z3, Z4, K3, Z4
+	VMOVDQU64    Z4, 192(SI)
+	VMOVDQU64    (SI), Z3
+	VPBLENDMB    (R10), Z3, K3, Z3
+	VMOVDQU64    Z3, (SI)
+	VMOVDQU64    64(SI), Z3
+	VPBLENDMB    64(R10), Z3, K3, Z3
+	VMOVDQU64    Z3, 64(SI)
+	VMOVDQU64    128(SI), Z3
+	VPBLENDMB    128(R10), Z3, K3, Z3
+	VMOVDQU64    Z3, 128(SI)
+	ADDQ         $0x10, DI
+	ADDQ         $0x00000100, SI
+	CMPQ         SI, BX
+	JB           neighbour63
+	KORQ         K1, K2, K1
+	KANDNQ       K1, K3, K1
+	ADDQ         $0x00000002, R8
+	CMPQ         R8, R9
+	JB           trial61
+	MOVQ         competent+96(FP), CX
+	ADDQ         AX, CX
+	KMOVQ        K1, (CX)
+	ADDQ         $0x00000040, AX
+	CMPQ         AX, $0x40
+	JB           lanes60
+
+other59:
+	VZEROUPPER
+	RET
+
 // func matchAVX512(centres *byte, neighbours []byte, centre uint32, pix []uint32, stride int, slack int) uint64
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·matchAVX512(SB), NOSPLIT, $0-88
@@ -3555,9 +6521,9 @@ TEXT ·matchAVX512(SB), NOSPLIT, $0-88
 	KMOVW        K1, DI
 	MOVQ         DX, R8
 
-neighbour30:
+neighbour65:
 	TESTQ      DI, DI
-	JZ         done29
+	JZ         done64
 	VMOVDQU64  (R8), Z4
 	VPSLLD     $0x10, Z4, Z5
 	VPSRLD     $0x10, Z5, Z5
@@ -3577,11 +6543,11 @@ neighbour30:
 	ANDQ       R9, DI
 	ADDQ       $0x00000200, R8
 	CMPQ       R8, BX
-	JB         neighbour30
+	JB         neighbour65
 	SHLQ       $0x00, DI
 	ORQ        DI, SI
 
-done29:
+done64:
 	VMOVDQU64 64(AX), Z4
 	VPSUBUSB  Z0, Z4, Z5
 	VPSUBUSB  Z4, Z0, Z4
@@ -3591,9 +6557,9 @@ done29:
 	KMOVW     K1, DI
 	MOVQ      DX, R8
 
-neighbour32:
+neighbour67:
 	TESTQ      DI, DI
-	JZ         done31
+	JZ         done66
 	VMOVDQU64  64(R8), Z4
 	VPSLLD     $0x10, Z4, Z5
 	VPSRLD     $0x10, Z5, Z5
@@ -3613,11 +6579,11 @@ neighbour32:
 	ANDQ       R9, DI
 	ADDQ       $0x00000200, R8
 	CMPQ       R8, BX
-	JB         neighbour32
+	JB         neighbour67
 	SHLQ       $0x10, DI
 	ORQ        DI, SI
 
-done31:
+done66:
 	VMOVDQU64 128(AX), Z4
 	VPSUBUSB  Z0, Z4, Z5
 	VPSUBUSB  Z4, Z0, Z4
@@ -3627,9 +6593,9 @@ done31:
 	KMOVW     K1, DI
 	MOVQ      DX, R8
 
-neighbour34:
+neighbour69:
 	TESTQ      DI, DI
-	JZ         done33
+	JZ         done68
 	VMOVDQU64  128(R8), Z4
 	VPSLLD     $0x10, Z4, Z5
 	VPSRLD     $0x10, Z5, Z5
@@ -3649,11 +6615,11 @@ neighbour34:
 	ANDQ       R9, DI
 	ADDQ       $0x00000200, R8
 	CMPQ       R8, BX
-	JB         neighbour34
+	JB         neighbour69
 	SHLQ       $0x20, DI
 	ORQ        DI, SI
 
-done33:
+done68:
 	VMOVDQU64 192(AX), Z4
 	VPSUBUSB  Z0, Z4, Z5
 	VPSUBUSB  Z4, Z0, Z0
@@ -3662,9 +6628,9 @@ done33:
 	VPCMPEQD  Z3, Z0, K1
 	KMOVW     K1, AX
 
-neighbour36:
+neighbour71:
 	TESTQ      AX, AX
-	JZ         done35
+	JZ         done70
 	VMOVDQU64  192(DX), Z0
 	VPSLLD     $0x10, Z0, Z4
 	VPSRLD     $0x10, Z4, Z4
@@ -3684,11 +6650,11 @@ neighbour36:
 	ANDQ       DI, AX
 	ADDQ       $0x00000200, DX
 	CMPQ       DX, BX
-	JB         neighbour36
+	JB         neighbour71
 	SHLQ       $0x30, AX
 	ORQ        AX, SI
 
-done35:
+done70:
 	MOVQ SI, ret+80(FP)
 	VZEROUPPER
 	RET

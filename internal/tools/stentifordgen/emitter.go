@@ -55,7 +55,7 @@ func (e *emitter) newLabel(name string) string {
 }
 
 // loop emits: do { body; counter += step } while counter < end.
-func (e *emitter) loop(name string, counter, end reg.Register, step int, body func()) {
+func (e *emitter) loop(name string, counter reg.Register, end operand.Op, step int, body func()) {
 	top := e.newLabel(name)
 	e.Label(top)
 	body()
@@ -134,52 +134,6 @@ func (e *emitter) bytesOf(value uint8) reg.VecVirtual {
 	r := e.GP64()
 	e.MOVQ(operand.U32(value), r)
 	return e.spread(e.VPBROADCASTB, r)
-}
-
-// emptyMask returns a new mask of bytes.
-func (e *emitter) emptyMask() reg.Register {
-	if !e.wide() {
-		return e.bytesOf(0)
-	}
-	mask := e.K()
-	e.KXORQ(reg.K0, reg.K0, mask)
-	return mask
-}
-
-// atMost sets mask to the unsigned bytes of v that do not exceed limit's.
-func (e *emitter) atMost(v, limit, mask reg.Register) {
-	switch {
-	case e.wide():
-		const lessOrEqual = 2
-		e.VPCMPUB(operand.U8(lessOrEqual), limit, v, mask)
-	case e.neon():
-		e.native("CMHS")(v, limit, mask)
-	default:
-		e.VPCMPEQB(limit, e.fresh(e.VPMAXUB, limit, v), mask)
-	}
-}
-
-// count adds 1 to the bytes under the mask.
-func (e *emitter) count(mask reg.Register, counts operand.Mem) {
-	if e.wide() {
-		bytes := e.vector()
-		e.VPMOVM2B(mask, bytes)
-		mask = bytes
-	}
-	e.move(e.fresh(e.VPSUBB, mask, e.fresh(e.move, counts)), counts)
-}
-
-// replace writes src over the bytes of dst under the mask, and returns the result.
-// It stores the whole vector, as a load soon after a masked store would stall.
-func (e *emitter) replace(mask reg.Register, src operand.Op, dst operand.Mem) reg.VecVirtual {
-	v := e.fresh(e.move, dst)
-	if e.wide() {
-		e.VPBLENDMB(src, v, mask, v)
-	} else {
-		e.VPBLENDVB(mask, src, v, v)
-	}
-	e.move(v, dst)
-	return v
 }
 
 // gather loads the double words at the indexes.

@@ -3,7 +3,7 @@
 //	stentifordgen DIR
 //
 // Each kernel is described once, for AVX2, AVX-512 and NEON. Its declaration is in
-// ops/stentiford/choose_*.go, and the layout of the memory that it works on in shuffle.go and gather.go there.
+// ops/stentiford/choose_*.go, and the layout of the memory that it works on in record.go, shuffle.go and gather.go.
 package main
 
 import (
@@ -52,6 +52,7 @@ func amd64(ctx *build.Context) {
 	avx2.transpose()
 	for _, e := range []*emitter{avx2, avx512} {
 		e.shuffle()
+		e.mutate()
 		e.match()
 	}
 }
@@ -61,4 +62,5 @@ func arm64(ctx *build.Context) {
 	neon := &emitter{Context: ctx, set: "NEON", width: 16}
 	neon.transpose()
 	neon.shuffle()
+	neon.mutate()
 }

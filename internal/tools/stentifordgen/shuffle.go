@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -12,15 +14,18 @@ const (
 	headSize  = 16 // of a record, before its layers
 
 	numbers = channels * lanes // where a neighbour holds the numbers of its offsets
+
+	entryCell = 4 // where an entry of a record's fork holds the place of its cell, after the number of its offset
+	entrySize = 8
 )
 
-// A row is a byte for each lane, in one, two or four registers.
+// A row is a byte for each of the lanes that are worked on together.
 type row []reg.VecVirtual
 
 // row calls part for each register, with the offset of its bytes.
-func (e *emitter) row(part func(i, offset int) reg.VecVirtual) (r row) {
-	for i := range lanes / e.width {
-		r = append(r, part(i, i*e.width))
+func (s shuffler) row(part func(i, offset int) reg.VecVirtual) (r row) {
+	for i := range s.vectors {
+		r = append(r, part(i, i*s.width))
 	}
 	return r
 }
@@ -28,6 +33,7 @@ func (e *emitter) row(part func(i, offset int) reg.VecVirtual) (r row) {
 // A shuffler emits the loop over trials for one eps.
 type shuffler struct {
 	*emitter
+	vectors                          int // in a row
 	eps                              int
 	cells, neighbours, endNeighbours reg.Register
 	slack, step                      reg.VecVirtual
@@ -42,17 +48,27 @@ func (e *emitter) shuffle() {
 	const signature = "func(matches *byte, neighbours []byte, cells, records *byte, " +
 		"size int, trials []uint16, eps, slack int)"
 	e.function("shuffle", signature, func() {
-		s := shuffler{emitter: e, cells: e.argument("cells")}
+		s := shuffler{emitter: e, vectors: lanes / e.width, cells: e.argument("cells")}
 		s.neighbours, s.endNeighbours = e.slice("neighbours", cellSize)
-		s.slack, s.step = e.spread(e.VPBROADCASTB, e.argument("slack")), e.bytesOf(e.indexStep())
-		for s.eps = 1; s.eps <= maxEps; s.eps++ {
-			other := e.newLabel("other")
-			e.CMPQ(e.argument("eps"), operand.U8(s.eps))
-			e.JNE(operand.LabelRef(other))
-			s.trials()
-			e.Label(other)
-		}
+		s.setConstants()
+		s.eachEps(shuffler.trials)
 	})
+}
+
+func (s *shuffler) setConstants() {
+	s.slack = s.spread(s.VPBROADCASTB, s.argument("slack"))
+	s.step = s.bytesOf(s.indexStep())
+}
+
+// eachEps emits body for each eps, to run if that is the kernel's argument.
+func (s shuffler) eachEps(body func(shuffler)) {
+	for s.eps = 1; s.eps <= maxEps; s.eps++ {
+		other := s.newLabel("other")
+		s.CMPQ(s.argument("eps"), operand.U8(s.eps))
+		s.JNE(operand.LabelRef(other))
+		body(s)
+		s.Label(other)
+	}
 }
 
 func (s shuffler) side() int   { return 2*s.eps + 1 }
@@ -70,15 +86,13 @@ func (s shuffler) trials() {
 	trial, end := s.slice("trials", 2)
 	s.record, s.fork = s.clone(records), s.GP64()
 	s.LEAQ(s.table(s.layers(), 0), s.fork)
-	for range lanes / s.width {
+	for range s.vectors {
 		s.matched = append(s.matched, s.emptyMask())
 	}
 	s.loop("trial", trial, end, 2, func() {
-		s.MOVWQZX(at(trial, 0), s.record)
-		s.IMULQ(size, s.record)
-		s.ADDQ(records, s.record)
+		s.findRecord(trial, records, size)
 		worst := s.compareCentres()
-		s.eachNeighbour(func(neighbour, cell reg.Register) {
+		s.eachNeighbour(entrySize, func(neighbour, cell reg.Register) {
 			s.lookUp(s.renewNumbers(neighbour), neighbour, func(c int, there row) {
 				s.raise(worst, there, func(i int) operand.Op { return s.renewColours(neighbour, cell, c, i) })
 			})
@@ -89,7 +103,7 @@ func (s shuffler) trials() {
 		}
 		s.LEAQ(s.table(s.layers(), 0), s.fork)
 	})
-	s.eachNeighbour(func(neighbour, cell reg.Register) {
+	s.eachNeighbour(entrySize, func(neighbour, cell reg.Register) {
 		for i := range s.renewNumbers(neighbour) {
 			for c := range channels {
 				s.renewColours(neighbour, cell, c, i)
@@ -98,14 +112,26 @@ func (s shuffler) trials() {
 	})
 }
 
-// eachNeighbour calls body with a neighbour, and the cell that the fork which is owed has in its place.
-func (s shuffler) eachNeighbour(body func(neighbour, cell reg.Register)) {
-	neighbour, cell := s.clone(s.neighbours), s.GP64()
+func (s shuffler) findRecord(trial, records, size reg.Register) {
+	s.MOVWQZX(at(trial, 0), s.record)
+	s.IMULQ(size, s.record)
+	s.ADDQ(records, s.record)
+}
+
+// place returns base plus the double word at from.
+func (s shuffler) place(base reg.Register, from operand.Mem) reg.Register {
+	r := s.GP64()
+	s.MOVL(from, r.As32())
+	s.ADDQ(base, r)
+	return r
+}
+
+// eachNeighbour calls body with a neighbour, and the cell that s.fork has in its place. It steps s.fork on.
+func (s shuffler) eachNeighbour(step uint8, body func(neighbour, cell reg.Register)) {
+	neighbour := s.clone(s.neighbours)
 	s.loop("neighbour", neighbour, s.endNeighbours, cellSize, func() {
-		s.MOVL(at(s.fork, 4), cell.As32())
-		s.ADDQ(s.cells, cell)
-		body(neighbour, cell)
-		s.ADDQ(operand.U8(8), s.fork)
+		body(neighbour, s.place(s.cells, at(s.fork, entryCell)))
+		s.ADDQ(operand.U8(step), s.fork)
 	})
 }
 
@@ -137,25 +163,26 @@ func (s shuffler) tolerance() reg.VecVirtual {
 	return s.fresh(s.VPADDB, s.slack, s.slack)
 }
 
-// raise lifts worst to the excess of one row over another.
-func (s shuffler) raise(worst, there row, here func(i int) operand.Op) {
+// raise lifts worst, which may be nil, to the excess of one row over another.
+func (s shuffler) raise(worst, there row, here func(i int) operand.Op) row {
+	if worst == nil {
+		return s.row(func(i, _ int) reg.VecVirtual { return s.excess(there[i], here(i)) })
+	}
 	for i, v := range worst {
 		s.VPMAXUB(s.excess(there[i], here(i)), v, v)
 	}
+	return worst
 }
 
-// compareCentres returns the greatest excess in any channel of the trial's pixel over each lane's.
-func (s shuffler) compareCentres() (worst row) {
+// compareCell returns the greatest excess in any channel of a colour in the record over each lane's in a cell.
+func (s shuffler) compareCell(colour, cell operand.Mem) (worst row) {
 	for c := range channels {
-		there := s.fresh(s.VPBROADCASTD, at(s.record, 4*c))
-		here := func(i int) operand.Op {
-			return at(s.cells, (s.eps*pitch(s.side())+s.eps)*cellSize+c*lanes+i*s.width)
-		}
-		if c == 0 {
-			worst = s.row(func(i, _ int) reg.VecVirtual { return s.excess(there, here(i)) })
-		} else {
-			s.raise(worst, s.row(func(int, int) reg.VecVirtual { return there }), here)
-		}
+		there := slices.Repeat(row{s.fresh(s.VPBROADCASTD, colour.Offset(4*c))}, s.vectors)
+		worst = s.raise(worst, there, func(i int) operand.Op { return cell.Offset(c*lanes + i*s.width) })
 	}
 	return worst
+}
+
+func (s shuffler) compareCentres() row {
+	return s.compareCell(at(s.record, 0), at(s.cells, (s.eps*pitch(s.side())+s.eps)*cellSize))
 }
