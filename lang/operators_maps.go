@@ -10,7 +10,7 @@ const MaxSide = 1 << 16
 // StentifordOptions returns the options of Stentiford's estimator.
 func StentifordOptions() []Param {
 	return []Param{
-		Option("t", "comparisons for each pixel").Count(1, limit.Trials).Or(Num(100)),
+		Option("t", "trials for each pixel").Count(1, limit.Trials).Or(Num(100)),
 		Option("m", "neighbours in a fork").Count(1, limit.Fork).Or(Num(3)),
 		Option("eps", "how far a neighbour may lie").Count(1, limit.Reach).Or(Num(3)),
 		Option("eta", "a neighbour lies farther than this").Count(0, limit.Reach-1).Or(Num(0)),
@@ -19,6 +19,8 @@ func StentifordOptions() []Param {
 		Option("grid", "the spacing of a sparse grid to score first").Count(1, limit.Grid).Or(Num(1)),
 		Option("trigger", "the score on that grid above which all pixels around are scored").
 			Between(0, 1).Or(Num(0.95)),
+		Option("mutate", "the share of trials in which a fork that has mismatched is tested against a mutant").
+			Between(0, 1).Or(Num(0)),
 	}
 }
 

@@ -181,7 +181,8 @@ func (op CentreSurround) identity() (string, []float64) {
 }
 
 func (op Stentiford) identity() (string, []float64) {
-	return "stentiford", append(floats(op.T, op.M, op.Eps, op.Eta, op.Grid), op.Delta, op.Trigger, float64(op.Seed))
+	counts := floats(op.T, op.M, op.Eps, op.Eta, op.Grid)
+	return "stentiford", append(counts, op.Delta, op.Trigger, op.Mutate, float64(op.Seed))
 }
 
 func floats(values ...int) []float64 {

@@ -11,7 +11,7 @@ import (
 func StentifordOptions(s []float64) stentiford.Options {
 	return stentiford.Options{
 		T: int(s[0]), M: int(s[1]), Eps: int(s[2]), Eta: int(s[3]),
-		Delta: s[4], Seed: uint64(s[5]), Grid: int(s[6]), Trigger: s[7],
+		Delta: s[4], Seed: uint64(s[5]), Grid: int(s[6]), Trigger: s[7], Mutate: s[8],
 	}
 }
 
