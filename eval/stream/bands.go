@@ -39,6 +39,9 @@ func (b *Bands) Add(name, folder string) error {
 	if err := lang.CheckBandName(name); err != nil {
 		return err
 	}
+	if _, err := fileio.Stat(folder); err != nil {
+		return fileio.Error(folder, err)
+	}
 	f := bandFolder{path: folder, files: map[string][]string{}, versions: map[string]fileio.Version{}}
 	err := filepath.WalkDir(folder+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && (imagefile.IsImageName(entry.Name()) || imagefile.IsNPY(path)) {

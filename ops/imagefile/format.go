@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"image"
 	"image/gif"
-	"image/png"
 	"io"
 	"strings"
 
@@ -39,7 +38,7 @@ func sniff(file io.ReaderAt) (format, error) {
 	case at(0, "\xff\xd8"):
 		return format{"JPEG", jpegHeader, decodeJPEG}, nil
 	case at(0, "\x89PNG"):
-		return format{"PNG", pngHeader, streamed(png.Decode)}, nil
+		return format{"PNG", pngHeader, decodePNG}, nil
 	case at(0, "II*\x00", "MM\x00*", "II+\x00", "MM\x00+"):
 		return format{"TIFF", tiffHeader, decodeTIFF}, nil
 	case at(0, "BM"):
@@ -99,6 +98,16 @@ func inMemory(file []byte) *io.SectionReader {
 func rewound(file *io.SectionReader) *io.SectionReader {
 	return io.NewSectionReader(file, 0, file.Size())
 }
+
+// readUpTo returns a file's first bytes. After an error it returns those that it has, which will seem cut short.
+func readUpTo(file *io.SectionReader, limit int64) []byte {
+	data := make([]byte, min(file.Size(), limit))
+	n, _ := file.ReadAt(data, 0)
+	return data[:n]
+}
+
+// mostCoded is more than an encoder makes of so many bytes of samples, with a megabyte for metadata.
+func mostCoded(samples int) int64 { return int64(samples) + int64(samples)/4 + 1<<20 }
 
 func startsWith(file io.ReaderAt, prefix string) bool {
 	head := make([]byte, len(prefix))

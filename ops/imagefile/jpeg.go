@@ -25,7 +25,9 @@ const (
 	startOfImage     = 0xd8
 	endOfImage       = 0xd9
 	startOfScan      = 0xda
+	defineQuantisers = 0xdb
 	defineRestart    = 0xdd
+	firstApplication = 0xe0
 	exifApplication  = 0xe1
 	adobeApplication = 0xee
 )
@@ -114,6 +116,9 @@ func firstIsFinest(frame io.Reader) bool {
 }
 
 func decodeJPEG(file *io.SectionReader) (image.Image, error) {
+	if picture := decodePlainJPEG(file); picture != nil {
+		return picture, nil
+	}
 	if miscountsRestarts(file) {
 		sequential, err := toSequential(file)
 		if err != nil {

@@ -1,6 +1,8 @@
 package imagefile
 
 import (
+	"bytes"
+	"encoding/binary"
 	"errors"
 	"math/bits"
 )
@@ -9,14 +11,87 @@ import (
 type huffmanTable struct {
 	counts  [16]byte
 	symbols []byte
+	short   [1 << shortBits]code // by the bits that begin with each
 }
 
-// A bitReader reads a JPEG's coded data, in which 0xff is followed by 0. After a failure it gives zeros.
+// shortBits is the length of the codes that are found by one look.
+const shortBits = 10
+
+// A code is a symbol, and how many bits stand for it. The zero code is none.
+type code struct{ symbol, length uint8 }
+
+var errBadCode = errors.New("a Huffman code is not in its table")
+
+func (t *huffmanTable) set(counts [16]byte, symbols []byte) {
+	*t = huffmanTable{counts: counts, symbols: symbols}
+	next := 0
+	for length := uint8(1); length <= shortBits; length++ {
+		for range counts[length-1] {
+			for end := min(next+len(t.short)>>length, len(t.short)); next < end; next++ {
+				t.short[next] = code{symbols[0], length}
+			}
+			symbols = symbols[1:]
+		}
+	}
+}
+
+// findShort is quicker than [huffmanTable.find], and misses the long codes.
+func (t *huffmanTable) findShort(window uint64) code { return t.short[window>>(64-shortBits)] }
+
+// find returns the code at the top of a window.
+func (t *huffmanTable) find(window uint64) code {
+	offset, index := 0, 0 // the offset counts from the first code of its length
+	for i, count := range t.counts {
+		offset = offset<<1 | int(window>>(63-i)&1)
+		if offset < int(count) {
+			return code{t.symbols[index+offset], uint8(i + 1)}
+		}
+		offset -= int(count)
+		index += int(count)
+	}
+	return code{}
+}
+
+// A bitReader reads a JPEG's coded data, one restart interval at a time.
 type bitReader struct {
-	data    []byte
-	current byte
-	held    int // how many bits of current are unread
-	err     error
+	rest []byte // of the file, from the marker that ends the interval
+	data []byte // of the interval, and then zeros
+	at   uint   // how many bits of that have been read
+	err  error
+}
+
+// padding is more bytes than a block can take, so that the end need be looked for only between blocks.
+const padding = 512
+
+// load takes in the next interval, in which 0xff is followed by a 0 that is no data.
+func (r *bitReader) load() {
+	r.data = r.data[:0]
+	r.at = 0
+	for {
+		n := bytes.IndexByte(r.rest, 0xff)
+		if n < 0 {
+			n = len(r.rest)
+		}
+		r.data = append(r.data, r.rest[:n]...)
+		r.rest = r.rest[n:]
+		if len(r.rest) < 2 || r.rest[1] != 0 {
+			break
+		}
+		r.data = append(r.data, 0xff)
+		r.rest = r.rest[2:]
+	}
+	r.data = append(r.data, make([]byte, padding)...)
+}
+
+// checkEnd fails if more has been read than the interval holds. That explains any other failure.
+func (r *bitReader) checkEnd() {
+	switch {
+	case r.at <= 8*uint(len(r.data)-padding):
+	case len(r.rest) < 2:
+		r.err = errCutShort
+	default:
+		r.err = errors.New("a scan ends too soon")
+	}
 }
 
 func (r *bitReader) fail(err error) {
@@ -25,104 +100,92 @@ func (r *bitReader) fail(err error) {
 	}
 }
 
-func (r *bitReader) bit() int {
-	if r.held == 0 {
-		r.nextByte()
-	}
-	r.held--
-	return int(r.current >> r.held & 1)
+// peek returns a window, whose top 57 bits are those of data from some place on.
+func peek(data []byte, at uint) uint64 { return binary.BigEndian.Uint64(data[at/8:at/8+8]) << (at % 8) }
+
+// extend returns the coefficient in the top bits of a window: RECEIVE and EXTEND in T.81, F.2.2.1.
+// A negative one begins with 0, and is the complement of its magnitude.
+func extend(window uint64, size uint) int32 {
+	sign := ^(int64(window) >> 63)
+	magnitude := int64((window ^ uint64(sign)) >> 1 >> (63 - size&15))
+	return int32(magnitude ^ sign - sign)
 }
 
-func (r *bitReader) nextByte() {
-	r.current = 0
-	r.held = 8
-	switch {
-	case len(r.data) < 2: // a marker must follow
-		r.fail(errCutShort)
-	case r.data[0] != 0xff:
-		r.current = r.data[0]
-		r.data = r.data[1:]
-	case r.data[1] == 0:
-		r.current = 0xff
-		r.data = r.data[2:]
-	default:
-		r.fail(errors.New("a scan ends too soon"))
-	}
+func (r *bitReader) take(n int) (window uint64) {
+	window = peek(r.data, r.at)
+	r.at += uint(n)
+	return window
 }
 
-func (r *bitReader) bits(n int) (value int) {
-	for range n {
-		value = value<<1 | r.bit()
-	}
-	return value
-}
+func (r *bitReader) bit() int           { return r.bits(1) }
+func (r *bitReader) bits(n int) int     { return int(r.take(n) >> (64 - n)) }
+func (r *bitReader) signed(n int) int16 { return int16(extend(r.take(n), uint(n))) }
 
-// signed reads a coefficient of n bits: RECEIVE and EXTEND in T.81, F.2.2.1.
-func (r *bitReader) signed(n int) int16 {
-	value := r.bits(n)
-	if n > 0 && value>>(n-1) == 0 {
-		value -= 1<<n - 1
-	}
-	return int16(value)
-}
-
-// symbol reads a canonical Huffman code, and returns the high and low halves of its symbol.
+// symbol reads a Huffman code, and returns the high and low halves of its symbol.
 func (r *bitReader) symbol(t *huffmanTable) (run, size int) {
-	code, index := 0, 0 // code counts from the first one of its length
-	for _, count := range t.counts {
-		code = code<<1 | r.bit()
-		if code < int(count) {
-			return int(t.symbols[index+code] >> 4), int(t.symbols[index+code] & 15)
-		}
-		code -= int(count)
-		index += int(count)
+	window := peek(r.data, r.at)
+	c := t.findShort(window)
+	if c.length == 0 {
+		c = t.find(window)
 	}
-	r.fail(errors.New("a Huffman code is not in its table"))
-	return 0, 0
+	if c.length == 0 {
+		r.fail(errBadCode)
+	}
+	r.at += uint(c.length)
+	return int(c.symbol >> 4), int(c.symbol & 15)
 }
 
 // A scan decodes some bits of some coefficients of each block (T.81, G.1.2). A sequential one has them all.
 type scan struct {
 	bitReader
-	first, last int  // the coefficients
-	shift       int  // the lowest bit
-	refines     bool // whether it adds one bit to those of an earlier scan
+	components         []*component
+	dcTables, acTables []*huffmanTable // of each component
+	first, last        int             // the coefficients
+	shift              int             // the lowest bit
+	refines            bool            // whether it adds one bit to those of an earlier scan
+	restart            int             // how many units lie between restart markers; 0 for no markers
 
-	dc    [4]int16 // the latest of each component
-	empty int      // how many blocks are still to come that have no new coefficient: EOBRUN
+	interval int      // how many restart markers have been passed
+	dc       [4]int16 // the latest of each component
+	empty    int      // how many blocks are still to come that have no new coefficient: EOBRUN
 }
 
-// restart passes the marker that ends an interval, and any fill bytes before it.
-func (s *scan) restart(interval int) {
-	for len(s.data) >= 2 && (s.data[0] != 0xff || s.data[1] == 0xff || s.data[1] == 0) {
-		s.data = s.data[1:]
+// startUnit passes the marker that ends an interval, and any fill bytes before it, if a unit is the first of the next.
+func (s *scan) startUnit(unit int) {
+	if s.restart == 0 || unit < (s.interval+1)*s.restart {
+		return
+	}
+	for len(s.rest) >= 2 && (s.rest[0] != 0xff || s.rest[1] == 0xff || s.rest[1] == 0) {
+		s.rest = s.rest[1:]
 	}
 	switch {
-	case len(s.data) < 2:
+	case len(s.rest) < 2:
 		s.fail(errCutShort)
-	case s.data[1] != firstRestart+byte(interval%8):
+	case s.rest[1] != firstRestart+byte(s.interval%8):
 		s.fail(errors.New("a restart marker is missing"))
 	default:
-		s.data = s.data[2:]
+		s.rest = s.rest[2:]
+		s.load()
 	}
-	s.held = 0
+	s.interval++
 	s.dc = [4]int16{}
 	s.empty = 0
 }
 
-func (s *scan) readBlock(b *block, place int, dc, ac *huffmanTable) {
+func (s *scan) readBlock(b *block, place int) {
+	defer s.checkEnd()
 	switch {
 	case s.first > 0:
 	case s.refines:
 		b[0] |= int16(s.bit()) << s.shift
 	default:
-		_, size := s.symbol(dc)
+		_, size := s.symbol(s.dcTables[place])
 		s.dc[place] += s.signed(size)
 		b[0] = s.dc[place] << s.shift
 	}
 	k := max(s.first, 1)
 	for k <= s.last && s.empty == 0 && s.err == nil {
-		run, size := s.symbol(ac)
+		run, size := s.symbol(s.acTables[place])
 		if size == 0 && run < 15 {
 			s.empty = 1<<run + s.bits(run)
 			break

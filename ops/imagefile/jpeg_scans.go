@@ -14,20 +14,28 @@ type block [64]int16
 
 // A component is one channel of a JPEG.
 type component struct {
-	id       byte
-	sampling image.Point // how many of its blocks lie in a unit of an interleaved scan
-	coded    image.Point // how many a scan of it alone holds
-	stride   int         // blocks to a row, with those that pad the last unit
-	blocks   []block
+	id        byte
+	sampling  image.Point // how many of its blocks lie in a unit of an interleaved scan
+	coded     image.Point // how many a scan of it alone holds
+	stride    int         // blocks to a row, with those that pad the last unit
+	quantiser byte
+
+	// It is decoded to one of these.
+	blocks []block
+	plane  []byte
 }
+
+func (c *component) block(at image.Point) *block { return &c.blocks[at.Y*c.stride+at.X] }
 
 // A jpegFrame gathers the coefficients of a JPEG's scans.
 type jpegFrame struct {
+	size        image.Point
 	components  []*component
 	units       image.Point // of an interleaved scan, across and down
 	progressive bool
 	restart     int                // how many units lie between restart markers; 0 for no markers
 	tables      [2][4]huffmanTable // for DC and for AC
+	quantisers  [4][64]int32       // in zigzag order
 }
 
 var errBadSegment = errors.New("a segment is malformed")
@@ -49,16 +57,13 @@ func toSequential(file *io.SectionReader) ([]byte, error) {
 		end = int(s.end)
 		switch s.marker {
 		case startOfFrame, extendedFrame, progressiveFrame:
-			frame.progressive = s.marker == progressiveFrame
-			err = frame.readComponents(contents)
+			err = frame.readSegment(s.marker, contents)
 			out = appendSegment(out, extendedFrame, contents)
-		case defineHuffman:
-			err = frame.readTables(contents)
-		case defineRestart:
-			if len(contents) != 2 {
-				return nil, errBadSegment
+			for _, c := range frame.components {
+				c.blocks = make([]block, c.stride*frame.units.Y*c.sampling.Y)
 			}
-			frame.restart = int(binary.BigEndian.Uint16(contents))
+		case defineHuffman, defineRestart:
+			err = frame.readSegment(s.marker, contents)
 		case startOfScan:
 			scans++
 			if scans > mostScans {
@@ -83,6 +88,40 @@ func appendSegment(out []byte, marker byte, contents []byte) []byte {
 	return append(out, contents...)
 }
 
+// readSegment takes note of a frame's header, or of tables for the scans that follow.
+func (f *jpegFrame) readSegment(marker byte, contents []byte) error {
+	switch marker {
+	case startOfFrame, extendedFrame, progressiveFrame:
+		f.progressive = marker == progressiveFrame
+		return f.readComponents(contents)
+	case defineHuffman:
+		return f.readTables(contents)
+	case defineQuantisers:
+		return f.readQuantisers(contents)
+	case defineRestart:
+		if len(contents) == 2 {
+			f.restart = int(binary.BigEndian.Uint16(contents))
+			return nil
+		}
+	}
+	return errBadSegment
+}
+
+// readQuantisers reads a segment of quantisation tables (T.81, B.2.4.1).
+func (f *jpegFrame) readQuantisers(segment []byte) error {
+	for len(segment) > 0 {
+		width, id := 1+int(segment[0]>>4), segment[0]&15
+		if width > 2 || id > 3 || len(segment) < 1+64*width {
+			return errBadSegment
+		}
+		for k := range 64 {
+			f.quantisers[id][k] = int32(getWord(segment[1+k*width:], width))
+		}
+		segment = segment[1+64*width:]
+	}
+	return nil
+}
+
 // readComponents reads a frame's header (T.81, B.2.2).
 func (f *jpegFrame) readComponents(header []byte) error {
 	if f.components != nil || len(header) < 9 || len(header) != 6+3*int(header[5]) || header[5] > 4 {
@@ -92,20 +131,20 @@ func (f *jpegFrame) readComponents(header []byte) error {
 	if err := checkSize(size.X, size.Y); err != nil {
 		return err
 	}
+	f.size = size
 	var most image.Point
 	for entry := range slices.Chunk(header[6:], 3) {
 		sampling := image.Pt(int(entry[1]>>4), int(entry[1]&15))
-		if !sampling.In(image.Rect(1, 1, 5, 5)) {
+		if !sampling.In(image.Rect(1, 1, 5, 5)) || entry[2] > 3 {
 			return errBadSegment
 		}
 		most = image.Pt(max(most.X, sampling.X), max(most.Y, sampling.Y))
-		f.components = append(f.components, &component{id: entry[0], sampling: sampling})
+		f.components = append(f.components, &component{id: entry[0], sampling: sampling, quantiser: entry[2]})
 	}
 	f.units = image.Pt(ceilDiv(size.X, 8*most.X), ceilDiv(size.Y, 8*most.Y))
 	for _, c := range f.components {
 		c.coded = image.Pt(ceilDiv(size.X*c.sampling.X, 8*most.X), ceilDiv(size.Y*c.sampling.Y, 8*most.Y))
 		c.stride = f.units.X * c.sampling.X
-		c.blocks = make([]block, c.stride*f.units.Y*c.sampling.Y)
 	}
 	return nil
 }
@@ -125,68 +164,76 @@ func (f *jpegFrame) readTables(segment []byte) error {
 		if len(segment) < 17+n {
 			return errBadSegment
 		}
-		f.tables[class][id] = huffmanTable{counts, segment[17 : 17+n]}
+		f.tables[class][id].set(counts, segment[17:17+n])
 		segment = segment[17+n:]
 	}
 	return nil
 }
 
-// eachBlock visits the blocks of some components in the order of their scan (T.81, A.2), until visit
-// returns false. It passes the number of the block's unit, and its component's place in the scan.
-func (f *jpegFrame) eachBlock(components []*component, visit func(unit, place int, b *block) bool) {
+// eachBlock visits the blocks of some components in the order of their scan (T.81, A.2), until visit returns false.
+// It passes the number of the block's unit, its component's place in the scan, and its own among that one's blocks.
+func (f *jpegFrame) eachBlock(components []*component, visit func(unit, place int, at image.Point) bool) {
 	units := f.units
 	if len(components) == 1 {
 		units = components[0].coded
 	}
 	for unit := range units.X * units.Y {
+		column, row := unit%units.X, unit/units.X
 		for place, c := range components {
 			per := c.sampling
 			if len(components) == 1 {
 				per = image.Pt(1, 1)
 			}
-			corner := unit/units.X*per.Y*c.stride + unit%units.X*per.X
-			for i := range per.X * per.Y {
-				if !visit(unit, place, &c.blocks[corner+i/per.X*c.stride+i%per.X]) {
-					return
+			for y := range per.Y {
+				for x := range per.X {
+					if !visit(unit, place, image.Pt(column*per.X+x, row*per.Y+y)) {
+						return
+					}
 				}
 			}
 		}
 	}
 }
 
-// readScan reads a scan's header (T.81, B.2.3), and the coded data that follows.
-func (f *jpegFrame) readScan(header, data []byte) error {
+// openScan reads a scan's header (T.81, B.2.3). Its coded data follows in the rest of the file.
+func (f *jpegFrame) openScan(header, rest []byte) (*scan, error) {
 	if len(header) < 6 || len(header) != 4+2*int(header[0]) || header[0] > 4 {
-		return errBadSegment
+		return nil, errBadSegment
 	}
-	var components []*component
-	var dc, ac []*huffmanTable
+	s := &scan{bitReader: bitReader{rest: rest}, last: 63, restart: f.restart}
 	for entry := range slices.Chunk(header[1:len(header)-3], 2) {
 		i := slices.IndexFunc(f.components, func(c *component) bool { return c.id == entry[0] })
-		if i < 0 || entry[1]>>4 > 3 || entry[1]&15 > 3 {
-			return errBadSegment
+		if i < 0 || slices.Contains(s.components, f.components[i]) || entry[1]>>4 > 3 || entry[1]&15 > 3 {
+			return nil, errBadSegment
 		}
-		components = append(components, f.components[i])
-		dc = append(dc, &f.tables[0][entry[1]>>4])
-		ac = append(ac, &f.tables[1][entry[1]&15])
+		s.components = append(s.components, f.components[i])
+		s.dcTables = append(s.dcTables, &f.tables[0][entry[1]>>4])
+		s.acTables = append(s.acTables, &f.tables[1][entry[1]&15])
 	}
-	s := scan{bitReader: bitReader{data: data}, last: 63}
 	if f.progressive {
 		tail := header[len(header)-3:]
 		s.first, s.last = int(tail[0]), int(tail[1])
 		s.refines = tail[2]>>4 > 0
 		s.shift = int(tail[2] & 15)
+	} else if f.restart == 0 {
+		s.data = make([]byte, 0, len(rest)+padding)
 	}
 	if s.first > s.last || s.last > 63 {
-		return errBadSegment
+		return nil, errBadSegment
 	}
-	interval := 0
-	f.eachBlock(components, func(unit, place int, b *block) bool {
-		if f.restart > 0 && unit/f.restart > interval {
-			s.restart(interval)
-			interval++
-		}
-		s.readBlock(b, place, dc[place], ac[place])
+	s.load()
+	return s, nil
+}
+
+// readScan adds a scan to the coefficients.
+func (f *jpegFrame) readScan(header, rest []byte) error {
+	s, err := f.openScan(header, rest)
+	if err != nil {
+		return err
+	}
+	f.eachBlock(s.components, func(unit, place int, at image.Point) bool {
+		s.startUnit(unit)
+		s.readBlock(s.components[place].block(at), place)
 		return s.err == nil
 	})
 	return s.err
@@ -207,7 +254,8 @@ func (f *jpegFrame) appendScan(out []byte) []byte {
 	}
 	w := bitWriter{out: appendSegment(out, startOfScan, append(header, 0, 63, 0))}
 	var previous [4]int16
-	f.eachBlock(f.components, func(_, place int, b *block) bool {
+	f.eachBlock(f.components, func(_, place int, at image.Point) bool {
+		b := f.components[place].block(at)
 		w.coefficient(0, b[0]-previous[place])
 		previous[place] = b[0]
 		zeros := 0

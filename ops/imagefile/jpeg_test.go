@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/kovidgoyal/imaging/jpeg"
 )
 
 func TestJPEGsOfTheSameCoefficientsAgree(t *testing.T) {
@@ -25,6 +27,25 @@ func TestJPEGsOfTheSameCoefficientsAgree(t *testing.T) {
 	} {
 		if got, err := Read(save(t, "a.jpg", contents)); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s differs (%v)", name, err)
+		}
+	}
+}
+
+func TestPlainJPEGsHaveTheLibrarysPixels(t *testing.T) {
+	files := []string{testFile(t, "baseline.jpg")}
+	for _, size := range []image.Point{{1, 1}, {17, 9}, {203, 411}} {
+		colour := noisyYCbCr(image.Rectangle{Max: size}, image.YCbCrSubsampleRatio444)
+		grey := &image.Gray{Pix: colour.Y, Stride: colour.YStride, Rect: colour.Rect}
+		for _, quality := range []int{1, 60, 100} {
+			encode := func(w io.Writer, picture image.Image) error { return EncodeJPEG(w, picture, quality) }
+			files = append(files, encoded(encode, colour), encoded(encode, grey))
+		}
+	}
+	for i, contents := range files {
+		want, err := jpeg.Decode(strings.NewReader(contents))
+		got := decodePlainJPEG(inMemory([]byte(contents)))
+		if err != nil || got == nil || !reflect.DeepEqual(FromImage(got), FromImage(want)) {
+			t.Errorf("file %d differs (%v)", i, err)
 		}
 	}
 }

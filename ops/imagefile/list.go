@@ -1,7 +1,6 @@
 package imagefile
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -26,7 +25,7 @@ func IsImageName(name string) bool {
 
 // List returns the paths of the pictures directly in folder, in name order.
 func List(folder string) ([]string, error) {
-	entries, err := os.ReadDir(folder)
+	entries, err := fileio.ReadDir(folder)
 	if err != nil {
 		return nil, fileio.Error(folder, err)
 	}

@@ -99,35 +99,6 @@ func (p *netpbm) readColours() (image.Image, error) {
 	return im, nil
 }
 
-// deinterleave widens 8-bit colours to planes. It takes four pixels at a time, as the 16-bit lanes of a word.
-func deinterleave(r, g, b []uint16, rgb []byte) {
-	const lowBytes = 0x00ff_00ff_00ff_00ff
-	x := 0
-	for ; 3*x+16 <= len(rgb); x += 4 {
-		pixels := (*[16]byte)(rgb[3*x:])
-		redGreen := everyThirdPair((*[12]byte)(pixels[:]))
-		greenBlue := everyThirdPair((*[12]byte)(pixels[1:]))
-		putLanes((*[4]uint16)(r[x:]), redGreen&lowBytes*257)
-		putLanes((*[4]uint16)(g[x:]), greenBlue&lowBytes*257)
-		putLanes((*[4]uint16)(b[x:]), greenBlue>>8&lowBytes*257)
-	}
-	for ; x < len(r); x++ {
-		r[x], g[x], b[x] = uint16(rgb[3*x])*257, uint16(rgb[3*x+1])*257, uint16(rgb[3*x+2])*257
-	}
-}
-
-// everyThirdPair returns the two bytes at each of 0, 3, 6 and 9.
-func everyThirdPair(p *[12]byte) uint64 {
-	order := binary.LittleEndian
-	return uint64(order.Uint16(p[0:])) | uint64(order.Uint16(p[3:]))<<16 |
-		uint64(order.Uint16(p[6:]))<<32 | uint64(order.Uint16(p[9:]))<<48
-}
-
-// putLanes compiles to one store.
-func putLanes(dst *[4]uint16, word uint64) {
-	dst[0], dst[1], dst[2], dst[3] = uint16(word), uint16(word>>16), uint16(word>>32), uint16(word>>48)
-}
-
 // isPlain reports whether the samples are written as text.
 func (p *netpbm) isPlain() bool { return p.kind <= '3' }
 

@@ -2,7 +2,6 @@ package imagefile
 
 import (
 	"bytes"
-	"compress/flate"
 	"context"
 	"encoding/binary"
 	"hash/adler32"
@@ -11,6 +10,9 @@ import (
 	"image/png"
 	"io"
 	"slices"
+	"sync"
+
+	"github.com/klauspost/compress/flate"
 
 	"dorsal/internal/base/parallel"
 	"dorsal/ops"
@@ -20,6 +22,13 @@ func pngHeader(file *io.SectionReader) (Header, error) {
 	header, err := headerBy(png.DecodeConfig)(file)
 	header.Orientation = exifOrientation(pngChunk(file, "eXIf"))
 	return header, err
+}
+
+func decodePNG(file *io.SectionReader) (image.Image, error) {
+	if picture := decodePlainPNG(file); picture != nil {
+		return picture, nil
+	}
+	return streamed(png.Decode)(file)
 }
 
 // pngChunk returns the contents of the first chunk of that name, or nil.
@@ -69,7 +78,7 @@ func dropAlpha(dst, src []byte) {
 // writePNG is several times quicker than package png, which tries five filters
 // on every row, on one core. This always subtracts the row above.
 func writePNG(w io.Writer, size image.Point, channels, bits int, fetch func(dst []byte, y int)) error {
-	const filterUp, zlibHeader = 2, "\x78\x01"
+	const zlibHeader = "\x78\x01"
 	stride := 1 + size.X*channels*bits/8
 	filtered := make([]byte, stride*size.Y)
 	parallel.Rows(size.X, size.Y, func(y0, y1 int) {
@@ -98,31 +107,46 @@ func writePNG(w io.Writer, size image.Point, channels, bits int, fetch func(dst 
 	return err
 }
 
+// subtract takes eight bytes at a time. Their top bits are set aside, so that none borrows from the next.
 func subtract(dst, a, b []byte) {
-	dst, b = dst[:len(a)], b[:len(a)]
+	const tops = 0x8080808080808080
+	for ; len(a) >= 8; dst, a, b = dst[8:], a[8:], b[8:] {
+		x, y := binary.LittleEndian.Uint64(a), binary.LittleEndian.Uint64(b)
+		binary.LittleEndian.PutUint64(dst, ((x|tops)-(y&^tops))^((x^^y)&tops))
+	}
 	for i := range a {
 		dst[i] = a[i] - b[i]
 	}
+}
+
+// A compressor takes longer to make than a small mask takes to write.
+var huffmanWriters, searchingWriters = writerPool(flate.HuffmanOnly), writerPool(flate.BestSpeed)
+
+func writerPool(level int) *sync.Pool {
+	return &sync.Pool{New: func() any {
+		w, _ := flate.NewWriter(nil, level) // only a bad level is an error
+		return w
+	}}
 }
 
 // deflate compresses data on all cores, into pieces that join to one stream.
 func deflate(data []byte) ([][]byte, error) {
 	pieces := slices.Collect(slices.Chunk(data, 1<<18))
 	err := parallel.For(context.Background(), len(pieces), func(_, i int) error {
-		level := flate.HuffmanOnly // a photo's grain has no repeats worth a search
+		writers := huffmanWriters // a photo's grain has no repeats worth a search
 		if 3*bytes.Count(pieces[i], []byte{0}) > 2*len(pieces[i]) {
-			level = flate.BestSpeed
+			writers = searchingWriters
 		}
 		var out bytes.Buffer
-		w, err := flate.NewWriter(&out, level)
-		if err != nil {
-			return err
-		}
+		w := writers.Get().(*flate.Writer)
+		defer writers.Put(w)
+		w.Reset(&out)
 		end := w.Flush
 		if i == len(pieces)-1 {
 			end = w.Close
 		}
-		if _, err = w.Write(pieces[i]); err == nil {
+		_, err := w.Write(pieces[i])
+		if err == nil {
 			err = end()
 		}
 		pieces[i] = out.Bytes()

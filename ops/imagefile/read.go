@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"image"
 	"io"
-	"os"
 	"strings"
 
 	"dorsal/internal/base/fileio"
@@ -65,7 +64,7 @@ func ReadStored(path string) (stored image.Image, header Header, err error) {
 		stored, header, err = read(file)
 		return err
 	})
-	if planes, ok := stored.(*ops.Image); ok { // which only 8-bit Netpbm gives
+	if planes, ok := stored.(*ops.Image); ok { // which only 8-bit colours give
 		stored = planes.RGBA()
 	}
 	return stored, header, err
@@ -121,7 +120,7 @@ func withFile(path string, use func(*io.SectionReader) error) (err error) {
 		}
 	}()
 	defer survive(&err)
-	info, err := os.Stat(path)
+	info, err := fileio.Stat(path)
 	switch {
 	case err != nil:
 		return err

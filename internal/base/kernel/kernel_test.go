@@ -43,7 +43,7 @@ func newInputs(rng *rand.Rand, n int) inputs {
 type call func(dst []float32, in inputs)
 
 // whole is the call of a kernel that writes whole numbers.
-func whole[T uint16 | uint32](run func(dst []T, in inputs)) call {
+func whole[T uint16 | uint32 | int32](run func(dst []T, in inputs)) call {
 	return func(dst []float32, in inputs) {
 		numbers := make([]T, len(dst))
 		run(numbers, in)
@@ -51,6 +51,20 @@ func whole[T uint16 | uint32](run func(dst []T, in inputs)) call {
 			dst[i] = math.Float32frombits(uint32(n))
 		}
 	}
+}
+
+// onBlocks is the call of a kernel that works in place on a batch of blocks. It writes sums of their values.
+func onBlocks(run func(v []int32, n int)) call {
+	return whole(func(dst []int32, in inputs) {
+		v := make([]int32, 8*BlockRow)
+		for i := range v {
+			v[i] = int32(int16(in.levels[i%(8*in.n+16)])) << (i % 11)
+		}
+		run(v, in.n)
+		for i := 0; i < len(v) && len(dst) > 0; i++ {
+			dst[i%len(dst)] += v[i]
+		}
+	})
 }
 
 func calls() map[string]call {
@@ -95,6 +109,15 @@ func calls() map[string]call {
 			chroma := make([]uint32, in.n)
 			BlendChroma(chroma, in.bytes, in.bytes[1:], in.bytes[2:], in.bytes[3:], 6)
 			FromYCbCr(dst[:in.n], dst[in.n:], dst[2*in.n:], in.bytes, chroma, []float32{16, 1.2, 1.6, 0.4, 0.8, 2})
+		}),
+		"InverseAcross": onBlocks(func(v []int32, n int) { InverseAcross(v, 8, min(n, Blocks)) }),
+		"InverseDown":   onBlocks(InverseDown),
+		"PackSamples": onBlocks(func(v []int32, n int) {
+			packed := make([]uint32, 16*Blocks)
+			PackSamples(packed, v, 16, min(n, Blocks))
+			for i, word := range packed {
+				v[i] = int32(word)
+			}
 		}),
 		"Fade": func(dst []float32, in inputs) {
 			Fade(dst, in.rows[0], in.rows[1], -2, 7, in.n, 2, in.n+in.n/2)

@@ -1544,3 +1544,89 @@ func competeAVX2(dst, a, gain, near, far []float32, toll float32)
 
 //go:noescape
 func competeAVX512(dst, a, gain, near, far []float32, toll float32)
+
+// InverseAcross transforms so many rows of the first blocks, in place. It gives 20 bits after the point.
+func InverseAcross(v []int32, rows, blocks int) {
+	if y := rows - 1; y >= 0 {
+		if i := blocks - 1; i >= 0 {
+			_ = v[y*BlockRow+1*Blocks+i]
+			_ = v[y*BlockRow+7*Blocks+i]
+			_ = v[y*BlockRow+3*Blocks+i]
+			_ = v[y*BlockRow+5*Blocks+i]
+			_ = v[y*BlockRow+i]
+			_ = v[y*BlockRow+4*Blocks+i]
+			_ = v[y*BlockRow+2*Blocks+i]
+			_ = v[y*BlockRow+6*Blocks+i]
+		}
+	}
+	switch widest {
+	case avx2:
+		inverseAcrossAVX2(v, rows, blocks)
+	case avx512:
+		inverseAcrossAVX512(v, rows, blocks)
+	default:
+		inverseAcrossGo(v, rows, blocks)
+	}
+}
+
+//go:noescape
+func inverseAcrossAVX2(v []int32, rows, blocks int)
+
+//go:noescape
+func inverseAcrossAVX512(v []int32, rows, blocks int)
+
+// InverseDown follows [InverseAcross] down so many columns, in place. It gives 18 bits after the point.
+func InverseDown(v []int32, columns int) {
+	if i := columns - 1; i >= 0 {
+		_ = v[1*BlockRow+i]
+		_ = v[7*BlockRow+i]
+		_ = v[3*BlockRow+i]
+		_ = v[5*BlockRow+i]
+		_ = v[i]
+		_ = v[4*BlockRow+i]
+		_ = v[2*BlockRow+i]
+		_ = v[6*BlockRow+i]
+	}
+	switch widest {
+	case avx2:
+		inverseDownAVX2(v, columns)
+	case avx512:
+		inverseDownAVX512(v, columns)
+	default:
+		inverseDownGo(v, columns)
+	}
+}
+
+//go:noescape
+func inverseDownAVX2(v []int32, columns int)
+
+//go:noescape
+func inverseDownAVX512(v []int32, columns int)
+
+// PackSamples turns the results of [InverseDown] into bytes. Each word of dst holds half a row of a block,
+// with its leftmost sample lowest.
+func PackSamples(dst []uint32, v []int32, halves, blocks int) {
+	if h := halves - 1; h >= 0 {
+		if i := blocks - 1; i >= 0 {
+			_ = v[h*4*Blocks+i]
+			_ = v[h*4*Blocks+Blocks+i]
+			_ = v[h*4*Blocks+2*Blocks+i]
+			_ = v[h*4*Blocks+3*Blocks+i]
+			_ = dst[h*Blocks+i]
+		}
+	}
+	switch widest {
+	case avx2:
+		packSamplesAVX2(dst, v, halves, blocks)
+	case avx512:
+		packSamplesAVX512(dst, v, halves, blocks)
+	default:
+		packSamplesGo(dst, v, halves, blocks)
+	}
+}
+
+//go:noescape
+func packSamplesAVX2(dst []uint32, v []int32, halves, blocks int)
+
+//go:noescape
+func packSamplesAVX512(dst []uint32, v []int32, halves, blocks int)

@@ -1244,3 +1244,74 @@ func Compete(dst, a, gain, near, far []float32, toll float32) {
 
 //go:noescape
 func competeNEON(dst, a, gain, near, far []float32, toll float32)
+
+// InverseAcross transforms so many rows of the first blocks, in place. It gives 20 bits after the point.
+func InverseAcross(v []int32, rows, blocks int) {
+	if y := rows - 1; y >= 0 {
+		if i := blocks - 1; i >= 0 {
+			_ = v[y*BlockRow+1*Blocks+i]
+			_ = v[y*BlockRow+7*Blocks+i]
+			_ = v[y*BlockRow+3*Blocks+i]
+			_ = v[y*BlockRow+5*Blocks+i]
+			_ = v[y*BlockRow+i]
+			_ = v[y*BlockRow+4*Blocks+i]
+			_ = v[y*BlockRow+2*Blocks+i]
+			_ = v[y*BlockRow+6*Blocks+i]
+		}
+	}
+	switch widest {
+	case neon:
+		inverseAcrossNEON(v, rows, blocks)
+	default:
+		inverseAcrossGo(v, rows, blocks)
+	}
+}
+
+//go:noescape
+func inverseAcrossNEON(v []int32, rows, blocks int)
+
+// InverseDown follows [InverseAcross] down so many columns, in place. It gives 18 bits after the point.
+func InverseDown(v []int32, columns int) {
+	if i := columns - 1; i >= 0 {
+		_ = v[1*BlockRow+i]
+		_ = v[7*BlockRow+i]
+		_ = v[3*BlockRow+i]
+		_ = v[5*BlockRow+i]
+		_ = v[i]
+		_ = v[4*BlockRow+i]
+		_ = v[2*BlockRow+i]
+		_ = v[6*BlockRow+i]
+	}
+	switch widest {
+	case neon:
+		inverseDownNEON(v, columns)
+	default:
+		inverseDownGo(v, columns)
+	}
+}
+
+//go:noescape
+func inverseDownNEON(v []int32, columns int)
+
+// PackSamples turns the results of [InverseDown] into bytes. Each word of dst holds half a row of a block,
+// with its leftmost sample lowest.
+func PackSamples(dst []uint32, v []int32, halves, blocks int) {
+	if h := halves - 1; h >= 0 {
+		if i := blocks - 1; i >= 0 {
+			_ = v[h*4*Blocks+i]
+			_ = v[h*4*Blocks+Blocks+i]
+			_ = v[h*4*Blocks+2*Blocks+i]
+			_ = v[h*4*Blocks+3*Blocks+i]
+			_ = dst[h*Blocks+i]
+		}
+	}
+	switch widest {
+	case neon:
+		packSamplesNEON(dst, v, halves, blocks)
+	default:
+		packSamplesGo(dst, v, halves, blocks)
+	}
+}
+
+//go:noescape
+func packSamplesNEON(dst []uint32, v []int32, halves, blocks int)

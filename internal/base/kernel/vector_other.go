@@ -247,3 +247,13 @@ func Fade(dst, a, weights []float32, lo, span float32, width, rows, dstStride in
 func Compete(dst, a, gain, near, far []float32, toll float32) {
 	competeGo(dst, a, gain, near, far, toll)
 }
+
+// InverseAcross transforms so many rows of the first blocks, in place. It gives 20 bits after the point.
+func InverseAcross(v []int32, rows, blocks int) { inverseAcrossGo(v, rows, blocks) }
+
+// InverseDown follows [InverseAcross] down so many columns, in place. It gives 18 bits after the point.
+func InverseDown(v []int32, columns int) { inverseDownGo(v, columns) }
+
+// PackSamples turns the results of [InverseDown] into bytes. Each word of dst holds half a row of a block,
+// with its leftmost sample lowest.
+func PackSamples(dst []uint32, v []int32, halves, blocks int) { packSamplesGo(dst, v, halves, blocks) }
