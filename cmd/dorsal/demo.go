@@ -17,11 +17,14 @@ import (
 	"dorsal/ops/focus"
 )
 
+// unseenSeed gives a photo that is in no built-in dataset.
+const unseenSeed = 101
+
 func (a *app) demoCommand() *cobra.Command {
-	c := command{use: "demo", short: "Evolve a program on the built-in sample, test it, show it and save it"}
+	c := command{use: "demo", short: "Evolve a program on generated photos, test it, show it and save it"}
 	var outlines bool
 	cmd := a.command(c, func(ctx context.Context, _ []string) error { return a.demo(ctx, outlines) })
-	cmd.Flags().BoolVar(&outlines, "outline", false, "evolve a program that outlines and measures the target")
+	cmd.Flags().BoolVar(&outlines, "outline", false, "outline and measure blood cells, in place of finding a can")
 	return cmd
 }
 
@@ -30,9 +33,8 @@ func (a *app) demo(ctx context.Context, outlines bool) error {
 	for n := 2; fileio.Exists(stem+".dorsal") || fileio.Exists(stem+".png"); n++ {
 		stem = fmt.Sprint("demo-", n)
 	}
-	sample := action.Sample()
 	r := action.EvolveRequest{
-		Split:  action.Split{Data: action.Data{Set: sample}},
+		Split:  action.Split{Data: action.Data{Set: action.Sample()}},
 		Recipe: recipe.Builtin(recipe.Terms),
 		Seed:   1,
 		Name:   "red-can-finder",
@@ -40,17 +42,22 @@ func (a *app) demo(ctx context.Context, outlines bool) error {
 	}
 	r.Recipe.MaxTerms = 4
 	r.Recipe.Generations = 12
-	verb := "finds"
+	task := "finds the red can among other cans and other red things"
+	kind := action.ManyReds
+	page := "find.md"
 	show := a.showFixations
 	if outlines {
-		r.Name = "red-can-outliner"
+		r.Split.Data.Set = action.Smears()
+		r.Name = "white-cells"
 		r.Recipe.Fitness = recipe.Outline
-		r.Recipe.MaxTerms = 6
+		r.Recipe.MaxTerms = 2
 		r.Recipe.Generations = 6
-		verb = "outlines"
+		task = "outlines the white cells in a blood smear"
+		kind = action.Smear
+		page = "outline.md"
 		show = a.showOutlines
 	}
-	a.Note("Evolving a program that %s the red can among other cans and other red things.", verb)
+	a.Note("Evolving a program that %s.", task)
 	program, err := a.evolve(ctx, r, false)
 	if err != nil {
 		return err
@@ -59,11 +66,11 @@ func (a *app) demo(ctx context.Context, outlines bool) error {
 	if err != nil {
 		return err
 	}
-	unseen := action.LookRequest{Program: compiled, Photo: action.SamplePhoto(uint64(len(sample.Items)))}
+	unseen := action.LookRequest{Program: compiled, Photo: kind.Photo(unseenSeed)}
 	if err := show(ctx, unseen, stem+".png"); err != nil {
 		return err
 	}
-	a.Note("next: dorsal explain %s.dorsal -o steps.png, or dorsal for the REPL", stem)
+	a.Note("next: docs/%s does this with your own photos, and dorsal alone starts the REPL", page)
 	return nil
 }
 

@@ -17,9 +17,9 @@ type Data struct {
 	Options dataset.Options
 }
 
-// IsBuiltIn reports whether a path stands for generated photos, as "sample" and "popout" do unless they name files.
+// IsBuiltIn reports whether a path stands for generated photos, as a few names do unless they name files.
 func IsBuiltIn(path string) bool {
-	return (path == "sample" || path == "popout") && !fileio.Exists(path)
+	return (path == "sample" || path == "smears" || path == "popout") && !fileio.Exists(path)
 }
 
 // Open reads the dataset.
@@ -29,6 +29,8 @@ func (d Data) Open(ctx context.Context) (*dataset.Set, error) {
 		return d.Set, nil
 	case IsBuiltIn(d.Path) && d.Path == "sample":
 		return Sample(), nil
+	case IsBuiltIn(d.Path) && d.Path == "smears":
+		return Smears(), nil
 	case IsBuiltIn(d.Path):
 		return Popouts(ctx, sample.PopoutKinds(), 3, 1)
 	}

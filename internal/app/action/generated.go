@@ -14,17 +14,21 @@ import (
 	"dorsal/ops"
 )
 
-// A SceneKind is a kind of generated shelves, each of which holds one red can. It begins the names of their photos.
+// A SceneKind is a kind of generated photo. It begins the names of such photos.
 type SceneKind string
 
 const (
-	ManyReds SceneKind = "scene"   // other things are as red as the can
-	OneRed   SceneKind = "one-red" // only the can is red, as in the paper's photos
+	ManyReds SceneKind = "scene"   // shelves with one red can, and other things that are as red
+	OneRed   SceneKind = "one-red" // shelves on which only the can is red, as in the paper's photos
+	Smear    SceneKind = "smear"   // blood, with several white cells
 )
 
 func (k SceneKind) layOut(seed uint64) sample.Picture {
-	if k == OneRed {
+	switch k {
+	case OneRed:
 		return sample.OneRedScene(seed)
+	case Smear:
+		return sample.Smear(seed)
 	}
 	return sample.Scene(seed)
 }
@@ -42,17 +46,23 @@ func (k SceneKind) Photo(seed uint64) stream.Photo {
 	}
 }
 
-// Sample returns the built-in dataset: 16 scenes to train on, and 24 to test on.
-func Sample() *dataset.Set {
+// Sample returns the built-in dataset of shelves.
+func Sample() *dataset.Set { return ManyReds.builtIn("sample") }
+
+// Smears returns the built-in dataset of blood smears.
+func Smears() *dataset.Set { return Smear.builtIn("smears") }
+
+// builtIn returns a dataset of 16 photos to train on, and 24 to test on.
+func (k SceneKind) builtIn(name string) *dataset.Set {
 	items := make([]dataset.Item, 40)
 	for i := range items {
-		items[i] = ManyReds.item(uint64(1 + i))
+		items[i] = k.item(uint64(1 + i))
 		items[i].Split = dataset.Test
 		if i < 16 {
 			items[i].Split = dataset.Train
 		}
 	}
-	return dataset.New("sample", "generated", items)
+	return dataset.New(name, "generated", items)
 }
 
 // Scenes returns generated scenes, from one seed up.
@@ -113,7 +123,7 @@ func regenerate(name string) (dataset.Item, error) {
 	if cut < 0 || err != nil {
 		return dataset.Item{}, fmt.Errorf("%s has no file, and is not a generated photo", name)
 	}
-	if kind := SceneKind(name[:cut]); kind == ManyReds || kind == OneRed {
+	if kind := SceneKind(name[:cut]); kind == ManyReds || kind == OneRed || kind == Smear {
 		return kind.item(seed), nil
 	}
 	return popoutItem(name[:cut], seed)

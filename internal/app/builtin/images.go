@@ -14,12 +14,15 @@ import (
 func imageBuiltins(s *Session) []eval.Builtin {
 	return []eval.Builtin{
 		define("use", lang.NothingType, s.with(use),
-			"Makes an image, or the one in a file, that whose bands expressions mean.", "(use (sample 2))"),
+			"Sets the image in use, to which bands such as I_r refer.", "(use (sample 2))"),
 		define("image", lang.ImageType, s.with(readImage),
 			"The image in a file, or else the one in use.", "(image :size 320)"),
 		define("sample", lang.ImageType, sampleImage,
 			"A generated scene: shelves that hold one red can, among other red things or alone in its colour.",
 			"(sample 7 :reds one)"),
+		define("smear", lang.ImageType, smearImage,
+			`A generated blood smear, with several white cells. The dataset "smears" holds those of seeds 1 to 40.`,
+			"(smear 101)"),
 		define("images", lang.ImageType.List(), s.with(images),
 			"The images of a folder or a dataset. Each is read when it is wanted, "+
 				"and refused if its file has changed by then.", "(images (scenes 3))"),
@@ -77,7 +80,7 @@ func declareImage(s *Session, p *eval.Params, arg lang.Param) func(context.Conte
 	var source eval.Value
 	size := lang.OwnSize
 	p.Value(&source, arg)
-	p.Int(&size, lang.Option("size", "brings the longer side to this").Count(1, 8192))
+	p.Int(&size, lang.Option("size", "the length to which the longer side is scaled").Count(1, 8192))
 	var r lang.Range
 	DeclareRange(p, &r)
 	return func(ctx context.Context) (eval.Image, error) {
@@ -117,9 +120,17 @@ func declareReds(p *eval.Params) *action.SceneKind {
 	return kind
 }
 
+func seedArg() lang.Param { return lang.Arg("seed").Count(0, lang.MaxSeed).Or(lang.Num(1)) }
+
+func smearImage(p *eval.Params) eval.Run {
+	var seed uint64
+	p.Uint64(&seed, seedArg())
+	return func(context.Context) (eval.Value, error) { return imageValue(action.Smear.Photo(seed)), nil }
+}
+
 func sampleImage(p *eval.Params) eval.Run {
 	var seed uint64
-	p.Uint64(&seed, lang.Arg("seed").Count(0, lang.MaxSeed).Or(lang.Num(1)))
+	p.Uint64(&seed, seedArg())
 	kind := declareReds(p)
 	return func(context.Context) (eval.Value, error) { return imageValue(kind.Photo(seed)), nil }
 }
