@@ -1,11 +1,12 @@
 package docs_test
 
-//go:generate go test -run TestOperatorsPageIsCurrent . -update
+//go:generate go test -run TestGeneratedPagesAreCurrent . -update
 
 import (
 	"flag"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -17,15 +18,17 @@ import (
 
 const operatorsPage = "operators.md"
 
-var update = flag.Bool("update", false, "rewrite "+operatorsPage)
+var update = flag.Bool("update", false, "rewrite the generated pages")
 
-func TestOperatorsPageIsCurrent(t *testing.T) {
-	page := operators()
-	if *update {
-		must(t, os.WriteFile(operatorsPage, []byte(page), 0o666))
-	}
-	if saved, _ := os.ReadFile(operatorsPage); string(saved) != page {
-		t.Errorf("%s differs from the tables: run go generate ./docs", operatorsPage)
+func TestGeneratedPagesAreCurrent(t *testing.T) {
+	const notice = "<!-- Generated from the tables by \"go generate ./docs\". Do not edit. -->\n\n"
+	for name, page := range map[string]string{operatorsPage: operators(), "glossary.md": glossaryPage()} {
+		if *update {
+			must(t, os.WriteFile(name, []byte(notice+page), 0o666))
+		}
+		if saved, _ := os.ReadFile(name); string(saved) != notice+page {
+			t.Errorf("%s differs from the tables: run go generate ./docs", name)
+		}
 	}
 }
 
@@ -58,12 +61,14 @@ func usage(s lang.Signature) string {
 	return strings.TrimSuffix(s.Usage(), ")") + " OPTIONS…)"
 }
 
-const introduction = `<!-- Generated from the tables by "go generate ./docs". Do not edit. -->
+const introduction = `# Operators and functions
 
-# Operators and functions
+This page lists every name of the [language](language.md), and the [glossary](glossary.md) defines its words.
+Bands and operators may stand in programs; built-in functions may not.
 
-Every name of the [language](language.md). Bands and operators may stand in programs; built-in functions may not.
-Filters repeat the edge pixel beyond the border, and count the samples of their map's grid.
+An operator's A and B are maps. Arithmetic and rules also take numbers, and give a map if any argument is one.
+Other operators give a map unless their entry says otherwise. Filters repeat the edge pixel beyond the border,
+and count the samples of their map's grid. σ is the standard deviation of a Gaussian blur.
 
 `
 
@@ -76,6 +81,7 @@ func operators() string {
 		fmt.Fprintf(&body, "| `%s` | %s |\n", b.Name, prose(b.Summary))
 	}
 	topic := ""
+	listed := map[string]string{}
 	for _, e := range entries() {
 		if e.topic != topic {
 			topic = e.topic
@@ -83,7 +89,7 @@ func operators() string {
 			fmt.Fprintf(&body, "\n## %s\n", topic)
 		}
 		fmt.Fprintf(&index, " `%s`", strings.ReplaceAll(e.name, "|", `\|`))
-		e.write(&body)
+		e.write(&body, listed)
 	}
 	return introduction + index.String() + " |\n\n" + body.String()
 }
@@ -98,10 +104,10 @@ func (e entry) kind() string {
 	return "built-in functions"
 }
 
-func (e entry) write(w io.Writer) {
+func (e entry) write(w io.Writer, listed map[string]string) {
 	fmt.Fprintf(w, "\n### `%s`\n\n%s", e.usage, prose(e.summary))
 	if s := e.signature; s != nil {
-		fmt.Fprint(w, result(s), "\n", parameters(s))
+		fmt.Fprint(w, result(s), "\n", parameters(s, listed))
 	} else {
 		fmt.Fprintln(w)
 	}
@@ -111,29 +117,43 @@ func (e entry) write(w io.Writer) {
 }
 
 func result(s *lang.Signature) string {
-	switch {
-	case s.Derive != nil && s.Result == lang.MapType:
-		return " Takes maps or numbers, and gives a map if any is one."
-	case s.Derive != nil || s.Result == lang.NothingType:
+	isOperator := lang.FindOperator(s.Name) != nil
+	if s.Derive != nil || s.Result == lang.NothingType || isOperator && s.Result == lang.MapType {
 		return ""
 	}
 	return " Gives " + s.Result.Phrase() + "."
 }
 
-// parameters returns a table of them, unless the operator takes nothing but maps.
-func parameters(s *lang.Signature) string {
-	if !slices.ContainsFunc(s.Params, func(p lang.Param) bool { return !slices.Contains(p.Types, lang.MapType) || len(p.Types) > 2 }) {
-		return ""
-	}
-	table := "\n| Parameter | Takes | Default | Meaning |\n|---|---|---|---|\n"
+// parameters returns a table of all but the plain maps. An option of a function that has many is
+// described only once: listed holds the first such function to have had each row.
+func parameters(s *lang.Signature, listed map[string]string) string {
+	var rows, references string
+	borrowed := map[string][]string{}
 	for _, p := range s.Params {
+		if slices.Contains(p.Types, lang.MapType) && len(p.Types) <= 2 && lang.FindOperator(s.Name) != nil {
+			continue
+		}
 		fallback := ""
 		if p.Default != nil {
 			fallback = "`" + p.Default.Text + "`"
 		}
-		table += fmt.Sprintf("| `%s` | %s | %s | %s |\n", p.Label(), prose(p.Wanted()), fallback, prose(p.Help))
+		row := fmt.Sprintf("| `%s` | %s | %s | %s |\n", p.Label(), prose(p.Wanted()), fallback, prose(p.Help))
+		if p.Keyword && len(s.Keywords()) > 5 {
+			if first, ok := listed[row]; ok {
+				borrowed[first] = append(borrowed[first], "`"+p.Label()+"`")
+				continue
+			}
+			listed[row] = s.Name
+		}
+		rows += row
 	}
-	return table
+	for _, first := range slices.Sorted(maps.Keys(borrowed)) {
+		references += fmt.Sprintf("\nLike `%s`, it takes %s.\n", first, strings.Join(borrowed[first], ", "))
+	}
+	if rows == "" {
+		return references
+	}
+	return "\n| Parameter | Takes | Default | Meaning |\n|---|---|---|---|\n" + rows + references
 }
 
 // prose keeps text from being read as markup.

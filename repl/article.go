@@ -148,9 +148,9 @@ func (r *repl) wordArticle(name string) (a article, ok bool) {
 			"The extended sets add CS_X, the same without the competition, and VM_X, the tree's own map on the cells."
 		a.example = lang.FindSpecialForm("ads").Example
 	case isVisual:
-		a = article{heading: "a tree of an ads", summary: "It makes the map of one visual dimension from the bands."}
+		a = article{heading: "a tree of an ads", summary: "This evolved visual operator makes a map of the bands."}
 	case name == lang.EFI:
-		a = article{heading: "a tree of an ads", summary: "It joins the conspicuity maps into the saliency map."}
+		a = article{heading: "a tree of an ads", summary: "It combines the other trees' maps into the saliency map."}
 	case strings.HasPrefix(name, lang.PixelPrefix):
 		a.heading = "a tree of an ads that outlines"
 		a.summary = "It lies on the pixel grid, and may name earlier trees. With a :class it gives that class's chance."

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"dorsal/internal/app/glossary"
 	"dorsal/internal/base/text"
 	"dorsal/lang"
 )
@@ -29,6 +30,9 @@ func (r *repl) help(_ context.Context, args []*lang.Node) error {
 	for _, a := range r.articles(query) {
 		pages = append(pages, r.page(a))
 	}
+	if d, ok := glossary.Define(query); ok {
+		pages = append(pages, r.page(article{heading: r.styled(strong, d.Word), summary: d.Text()}))
+	}
 	for _, t := range r.topics() {
 		if t.name == strings.ToLower(query) {
 			pages = append(pages, r.topicPage(t))
@@ -50,7 +54,7 @@ func (r *repl) overview() {
 	}
 	opening := "A function comes first, inside its brackets: try " +
 		r.code("(G1 (D_x I_m))") + " or " + r.code(`(use "photo.jpg")`) + ". _ is the last value."
-	closing := r.code("(help NAME)") + " explains a name or a topic, or searches. " +
+	closing := r.code("(help NAME)") + " explains a name, a topic or a word such as fitness, or else searches. " +
 		r.code("(help keys)") + " lists the keys, and " + r.code("(tour)") + " shows you round."
 	r.say(r.paragraph("", opening), "", r.table("", rows), "", r.paragraph("", closing))
 }

@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-// TestTheManualsExportsRun follows deployment.md in an empty folder, as far as its last example of an export.
+// TestTheManualsExportsRun follows deploy.md in an empty folder, as far as its last example of an export.
 func TestTheManualsExportsRun(t *testing.T) {
 	python := os.Getenv("DORSAL_PYTHON")
 	if python == "" {
@@ -20,9 +20,9 @@ func TestTheManualsExportsRun(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	page, err := os.ReadFile("../../docs/deployment.md")
+	page, err := os.ReadFile("../../docs/deploy.md")
 	check(err)
-	exports, _, _ := strings.Cut(string(page), "\n## The time that exports take")
+	exports, _, _ := strings.Cut(string(page), "\n## Streams and videos")
 	t.Chdir(t.TempDir())
 	var printed []byte
 	run := func(program string, args ...string) {

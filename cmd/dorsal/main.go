@@ -45,6 +45,7 @@ func run(args []string) int {
 		a.Columns = stderrColumns
 	}
 	root := a.rootCommand()
+	root.SetHelpCommand(helpCommand())
 	root.SetArgs(flagsFirst(root, args))
 	command, err := root.ExecuteContextC(context.Background())
 	_, isUsage := errors.AsType[usageError](err)

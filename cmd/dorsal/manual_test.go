@@ -8,6 +8,30 @@ import (
 	"testing"
 )
 
+// TestTaskPages runs each page's blocks that are marked "sh", in an empty folder and with short searches.
+func TestTaskPages(t *testing.T) {
+	if _, err := exec.LookPath("sh"); err != nil || testing.Short() {
+		t.Skip("it needs a shell, and trains programs")
+	}
+	for _, name := range []string{"find.md", "count.md", "outline.md"} {
+		t.Run(name, func(t *testing.T) {
+			page, err := os.ReadFile("../../docs/" + name)
+			must(t, err)
+			t.Chdir(t.TempDir())
+			blocks := regexp.MustCompile("(?ms)^```sh\n(.*?)^```$").FindAllStringSubmatch(string(page), -1)
+			if len(blocks) == 0 {
+				t.Fatal("the page has no commands")
+			}
+			for _, block := range blocks {
+				commands := strings.ReplaceAll(block[1], "dorsal evolve", "dorsal evolve --generations 2")
+				if printed, err := exec.Command("sh", "-ec", commands).CombinedOutput(); err != nil {
+					t.Fatalf("%s: %v\n%s", commands, err, printed)
+				}
+			}
+		})
+	}
+}
+
 // TestDeploymentPage runs the page's blocks that are marked "console run", whose commands follow "$ ".
 // What they print must be what the page shows.
 func TestDeploymentPage(t *testing.T) {
@@ -15,7 +39,7 @@ func TestDeploymentPage(t *testing.T) {
 	if _, err := exec.LookPath("sh"); err != nil {
 		t.Skip("there is no shell")
 	}
-	page, err := os.ReadFile("../../docs/deployment.md")
+	page, err := os.ReadFile("../../docs/deploy.md")
 	must(t, err)
 	t.Chdir(t.TempDir())
 	newPainter(".", func(err error) { must(t, err) }).belt()

@@ -1,0 +1,45 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/spf13/cobra"
+
+	"dorsal/internal/app/glossary"
+)
+
+// helpCommand stands in for cobra's, which knows only the commands.
+func helpCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "help [COMMAND or WORD]",
+		Short: "Explain a command, or a word such as fitness",
+		RunE:  help,
+		ValidArgsFunction: func(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+			var names []string
+			for _, sibling := range cmd.Root().Commands() {
+				if sibling.IsAvailableCommand() {
+					names = append(names, sibling.Name())
+				}
+			}
+			return names, cobra.ShellCompDirectiveNoFileComp
+		},
+	}
+}
+
+func help(cmd *cobra.Command, words []string) error {
+	query := strings.Join(words, " ")
+	if d, ok := glossary.Define(query); ok {
+		_, err := fmt.Fprintln(cmd.OutOrStdout(), ansi.Wordwrap(d.Word+": "+d.Text(), 80, ""))
+		return err
+	}
+	subject, _, err := cmd.Root().Find(words)
+	if err != nil {
+		return usageErrorf("%q is neither a command nor a word of the glossary. "+
+			"For operators and functions, start dorsal and type help there", query)
+	}
+	subject.InitDefaultHelpFlag()
+	subject.InitDefaultVersionFlag()
+	return subject.Help()
+}
