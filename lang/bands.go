@@ -15,19 +15,21 @@ type Band struct {
 // Bands returns the paper's ten bands, and then ours.
 func Bands() []Band {
 	return []Band{
-		{Name: "I_r", Phrase: "red", Summary: "Red, in 0..1."},
-		{Name: "I_g", Phrase: "green", Summary: "Green, in 0..1."},
-		{Name: "I_b", Phrase: "blue", Summary: "Blue, in 0..1."},
-		{Name: "I_c", Phrase: "cyan", Summary: "Cyan: (v − r)/v, where v = max(r, g, b)."},
-		{Name: "I_m", Phrase: "magenta", Summary: "Magenta: (v − g)/v."},
-		{Name: "I_y", Phrase: "yellow", Summary: "Yellow: (v − b)/v."},
-		{Name: "I_k", Phrase: "darkness", Summary: "Black: 1 − v."},
-		{Name: "I_h", Phrase: "hue", Summary: "Hexcone hue in 0..1; 0 for grey."},
-		{Name: "I_s", Phrase: "saturation", Summary: "Saturation: (v − min(r, g, b))/v."},
-		{Name: "I_v", Phrase: "lightness", Summary: "Value: v = max(r, g, b)."},
-		{Name: "I_int", Phrase: "brightness", Summary: "Intensity: (r + g + b)/3."},
-		{Name: "I_rg", Phrase: "redness", Summary: "Red against green: (r − g)/max(v, 0.1).", Signed: true},
-		{Name: "I_by", Phrase: "blueness", Summary: "Blue against yellow: (b − min(r, g))/max(v, 0.1).", Signed: true},
+		{Name: "I_r", Phrase: "red", Summary: "The amount of red, r, from 0 to 1."},
+		{Name: "I_g", Phrase: "green", Summary: "The amount of green, g, from 0 to 1."},
+		{Name: "I_b", Phrase: "blue", Summary: "The amount of blue, b, from 0 to 1."},
+		{Name: "I_c", Phrase: "cyan", Summary: "Cyan, the lack of red: (v − r)/v, where v = max(r, g, b)."},
+		{Name: "I_m", Phrase: "magenta", Summary: "Magenta, the lack of green: (v − g)/v, where v = max(r, g, b)."},
+		{Name: "I_y", Phrase: "yellow", Summary: "Yellow, the lack of blue: (v − b)/v, where v = max(r, g, b)."},
+		{Name: "I_k", Phrase: "darkness", Summary: "Darkness, or black: 1 − max(r, g, b)."},
+		{Name: "I_h", Phrase: "hue", Summary: "Hue as in HSV, from 0 at red through green and blue to 1; 0 for grey."},
+		{Name: "I_s", Phrase: "saturation", Summary: "Saturation, the purity of the colour: 1 − min(r, g, b)/max(r, " +
+			"g, b); 0 for black."},
+		{Name: "I_v", Phrase: "lightness", Summary: "Lightness, the value of HSV: max(r, g, b)."},
+		{Name: "I_int", Phrase: "brightness", Summary: "Brightness, or intensity: (r + g + b)/3."},
+		{Name: "I_rg", Phrase: "redness", Summary: "Red against green: (r − g)/max(r, g, b, 0.1).", Signed: true},
+		{Name: "I_by", Phrase: "blueness", Signed: true,
+			Summary: "Blue against yellow: (b − min(r, g))/max(r, g, b, 0.1)."},
 	}
 }
 

@@ -55,8 +55,9 @@ var specialForms = [...]SpecialForm{
 	{
 		Name:  "ads",
 		Usage: "(ads NAME :sets paper :size 640 (EVO_O TREE) (EVO_C TREE) (EFI TREE))",
-		Summary: "Defines an artificial dorsal stream. Each tree is checked against its set. " +
-			`With trees such as (EFI_cell :class "cell" TREE) in place of the EFI, it outlines.`,
+		Summary: "Defines a program as an artificial dorsal stream. Each EVO_ tree (evolved visual operator) makes " +
+			"a map of the image, and the EFI (evolved feature integration) combines them. With trees such as " +
+			`(EFI_cell :class "cell" TREE) in place of the EFI, it outlines.`,
 		Example:  "(ads magenta (EVO_C I_m) (EFI (G1 CM_C)))",
 		TopLevel: true,
 		header:   1,
@@ -73,8 +74,8 @@ var specialForms = [...]SpecialForm{
 	{
 		Name:  "sets",
 		Usage: "(sets NAME :from paper (TREE :like TREE :add (NAME…) :remove (NAME…))…)",
-		Summary: "Defines what each tree may be made of. " +
-			"A new EVO_ tree is a new visual dimension, and EVO means every one.",
+		Summary: "Defines which operators and bands each tree of a program may use. Naming a new EVO_ tree adds " +
+			"it, and EVO alone means every such tree.",
 		Example:  "(sets mine (EVO_C :add (min) :remove (log2 I_h)) (EVO_S :like EVO_O :add (dilate erode)))",
 		TopLevel: true,
 		header:   1,
@@ -82,8 +83,8 @@ var specialForms = [...]SpecialForm{
 	{
 		Name:  "import",
 		Usage: `(import "FILE")`,
-		Summary: "Binds the programs, functions, sets, recipes and literal defs of a file, " +
-			"found relative to this script. It runs nothing else.",
+		Summary: "Takes in the programs, functions, sets, recipes and constants that a file defines, and runs " +
+			"nothing else of it. The path starts from this script's folder.",
 		TopLevel: true,
 		header:   1,
 	},

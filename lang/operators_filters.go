@@ -24,8 +24,8 @@ func filters() []*Operator {
 		},
 		{
 			Signature: ofMap("blur",
-				"Gaussian blur with any σ, 4 unless given. "+
-					"Its half-width is floor(2.5σ), and its taps sum to 1.",
+				"Blurs A by a Gaussian of any standard deviation σ. The filter reaches floor(2.5σ) samples each "+
+					"way, and its weights sum to 1.",
 				"(blur I_m 8)",
 				Arg("sigma").Between(0.01, 500).Or(Num(4))),
 			TeX:       `G_{\sigma=#2}(#1)`,
@@ -36,21 +36,22 @@ func filters() []*Operator {
 		},
 		{
 			Signature: ofMap("detail",
-				"a less its blur, with σ = 2 unless given: how far each sample stands above its surroundings.",
+				"A minus its blur: how far each sample stands above its surroundings.",
 				"(detail I_v)", surroundings),
 			Tuning: sigmas,
 			Phrase: excessPhrase().inSamples(0),
 		},
 		{
 			Signature: ofMap("relative",
-				"a over its blur, with σ = 2 unless given: detail that does not change with the light.",
+				"A divided by its blur: detail that does not change with the light.",
 				"(relative I_v 8)", surroundings),
 			Tuning: sigmas,
 			Phrase: ratioPhrase().inSamples(0),
 		},
 		{
 			Signature: ofMap("D_x",
-				"Gaussian derivative along x, with σ = 1. It gives +1 on a unit ramp.",
+				"The slope of A from left to right, which marks upright edges. It is a Gaussian derivative "+
+					"with σ = 1, and gives 1 where A rises by 1 a sample.",
 				"(D_x I_m)"),
 			TeX:       `D_x(#1)`,
 			Constants: map[float64]float64{0: 0, 1: 0},
@@ -60,7 +61,9 @@ func filters() []*Operator {
 			Detects:   true,
 		},
 		{
-			Signature: ofMap("D_y", "Gaussian derivative along y, which runs down.", "(D_y I_m)"),
+			Signature: ofMap("D_y",
+				"The slope of A from top to bottom, which marks level edges. It is D_x turned by a right angle.",
+				"(D_y I_m)"),
 			TeX:       `D_y(#1)`,
 			Constants: map[float64]float64{0: 0, 1: 0},
 			Phrase:    Phrase{Text: "the #size-pixel downward rise in #1", Name: "#1_y_slope"}.inSamples(1),
@@ -69,21 +72,24 @@ func filters() []*Operator {
 			Detects:   true,
 		},
 		{
-			Signature: ofMap("D_xx", "(D_x (D_x a)).", "(D_xx I_m)"),
+			Signature: ofMap("D_xx",
+				"The second derivative along x, (D_x (D_x A)), which marks upright lines.", "(D_xx I_m)"),
 			TeX:       `D_{xx}(#1)`,
 			Constants: map[float64]float64{0: 0, 1: 0},
 			Composes:  [2]string{"D_x", "D_x"},
 			Phrase:    Phrase{Text: "the #size-pixel dip, from side to side, in #1", Name: "#1_x_dip"}.inSamples(1.4),
 		},
 		{
-			Signature: ofMap("D_yy", "(D_y (D_y a)).", "(D_yy I_m)"),
+			Signature: ofMap("D_yy",
+				"The second derivative along y, (D_y (D_y A)), which marks level lines.", "(D_yy I_m)"),
 			TeX:       `D_{yy}(#1)`,
 			Constants: map[float64]float64{0: 0, 1: 0},
 			Composes:  [2]string{"D_y", "D_y"},
 			Phrase:    Phrase{Text: "the #size-pixel dip, from top to bottom, in #1", Name: "#1_y_dip"}.inSamples(1.4),
 		},
 		{
-			Signature: ofMap("D_xy", "(D_x (D_y a)).", "(D_xy I_m)"),
+			Signature: ofMap("D_xy",
+				"The mixed derivative, (D_x (D_y A)), which marks slanted stripes and corners.", "(D_xy I_m)"),
 			TeX:       `D_{xy}(#1)`,
 			Constants: map[float64]float64{0: 0, 1: 0},
 			Composes:  [2]string{"D_x", "D_y"},
@@ -94,19 +100,20 @@ func filters() []*Operator {
 		},
 		{
 			Signature: ofMap("gabor",
-				"The energy √(even² + odd²) of a pair of Gabor filters that give 0 on a constant.",
+				"How strongly A is striped at one angle and wavelength: the energy √(even² + odd²) of two Gabor "+
+					"filters that give 0 on a constant.",
 				"(gabor I_v :angle 45)",
-				Option("angle", "of the stripes, in degrees anticlockwise from level").
+				Option("angle", "the stripes' angle, in degrees anticlockwise from level").
 					Between(-360, 360).Or(Num(0)),
-				Option("wavelength", "in samples").Between(2, 1000).Or(Num(7)),
-				Option("sigma", "of the Gaussian window").Between(0.4, 500).Or(Num(2.5))),
+				Option("wavelength", "the stripes' period, in samples").Between(2, 1000).Or(Num(7)),
+				Option("sigma", "the σ of the Gaussian window").Between(0.4, 500).Or(Num(2.5))),
 			Sign:   NonNegative,
 			Tuning: &Tuning{Param: "angle", Values: []float64{0, 30, 60, 90, 120, 150}},
 			Phrase: features("#1_stripes", "stripes at #2 degrees, #size pixels apart, in #1").inSamples(0),
 		},
 		{
 			Signature: ofMap("dilate",
-				"The maximum over a square of side 2·radius + 1; 5 × 5 unless given.",
+				"Widens the high parts of A: its maximum over a square of side 2·radius + 1.",
 				"(dilate I_m)", radius),
 			Sign:   SignOfArguments,
 			Tuning: radii,
@@ -114,7 +121,7 @@ func filters() []*Operator {
 		},
 		{
 			Signature: ofMap("erode",
-				"The minimum over a square of side 2·radius + 1; 5 × 5 unless given.",
+				"Narrows the high parts of A: its minimum over a square of side 2·radius + 1.",
 				"(erode I_m 1)", radius),
 			Sign:   SignOfArguments,
 			Tuning: radii,

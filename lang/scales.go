@@ -6,7 +6,7 @@ import "math"
 // Their sizes are in pixels of the image, on whatever grid their argument lies.
 
 func measurements() []*Operator {
-	const coarser = " With a σ of 2 or more the result may lie on a coarser level of the pyramid."
+	const coarser = " From σ = 2 up, the result may have fewer samples."
 	sigma := Arg("sigma").Between(0.5, 512).Or(Num(2))
 	radius := Arg("radius").Count(1, 500).Or(Num(2))
 	sigmas := func(values ...float64) *Tuning { return &Tuning{Param: "sigma", Values: values} }
@@ -14,8 +14,8 @@ func measurements() []*Operator {
 	curvature := func(name, what, inWords string) *Operator {
 		return &Operator{
 			Signature: ofMap(name,
-				what+", of about σ pixels: an eigenvalue of the Hessian, times σ², and 0 where it has the other sign."+
-					coarser,
+				what+", at a scale of σ pixels. It is σ² times the size of an eigenvalue of the Hessian, "+
+					"or 0 if that has the wrong sign."+coarser,
 				"("+name+" I_v 3)", sigma),
 			Sign:       NonNegative,
 			Coarsens:   true,
@@ -29,7 +29,7 @@ func measurements() []*Operator {
 	}
 	return []*Operator{
 		{
-			Signature: ofMap("smooth", "a averaged over about σ pixels: a quick Gaussian blur."+coarser,
+			Signature: ofMap("smooth", "The average of A over about σ pixels: a quick Gaussian blur."+coarser,
 				"(smooth I_m 8)", sigma),
 			TeX:        `G_{\sigma \approx #2}(#1)`,
 			Sign:       SignOfArguments,
@@ -42,7 +42,7 @@ func measurements() []*Operator {
 		},
 		{
 			Signature: ofMap("edges",
-				"The strength of a's edges: by how much its blur changes over σ pixels, the steepest way."+coarser,
+				"The strength of A's edges: the most that its blur changes over σ pixels."+coarser,
 				"(edges I_m 2)", sigma),
 			Sign:       NonNegative,
 			Coarsens:   true,
@@ -53,12 +53,12 @@ func measurements() []*Operator {
 			InPixels:   true,
 			Detects:    true,
 		},
-		curvature("ridges", "Lines and spots where a is high", "lines or spots high"),
-		curvature("valleys", "Lines and spots where a is low", "lines or spots low"),
-		curvature("peaks", "Spots where a is high, and not lines", "spots high"),
-		curvature("pits", "Spots where a is low, and not lines", "spots low"),
+		curvature("ridges", "Marks lines and spots where A is high", "lines or spots high"),
+		curvature("valleys", "Marks lines and spots where A is low", "lines or spots low"),
+		curvature("peaks", "Marks spots, but not lines, where A is high", "spots high"),
+		curvature("pits", "Marks spots, but not lines, where A is low", "spots low"),
 		{
-			Signature: ofMap("texture", "The standard deviation of a within about σ pixels."+coarser,
+			Signature: ofMap("texture", "The standard deviation of A within about σ pixels."+coarser,
 				"(texture I_v 4)", sigma),
 			Sign:       NonNegative,
 			Coarsens:   true,
@@ -70,14 +70,14 @@ func measurements() []*Operator {
 			Detects:    true,
 		},
 		{
-			Signature: ofMap("excess", "a less its mean within about σ pixels.", "(excess I_v 16)", sigma),
+			Signature: ofMap("excess", "A minus its average within about σ pixels.", "(excess I_v 16)", sigma),
 			Tuning:    sigmas(2, 4, 8, 16, 32, 64),
 			Phrase:    excessPhrase(),
 			Drawn:     Usually,
 			InPixels:  true,
 		},
 		{
-			Signature: ofMap("ratio", "a over its mean within about σ pixels, which does not change with the light.",
+			Signature: ofMap("ratio", "A divided by its average within about σ pixels, which evens out the light.",
 				"(ratio I_v 16)", sigma),
 			Sign:     SignOfArguments,
 			Tuning:   sigmas(2, 4, 8, 16, 32, 64),
@@ -86,7 +86,7 @@ func measurements() []*Operator {
 			InPixels: true,
 		},
 		{
-			Signature: ofMap("local-max", "The greatest a within a square that reaches so many pixels each way.",
+			Signature: ofMap("local-max", "The maximum of A in a square that reaches RADIUS pixels each way.",
 				"(local-max I_m 5)", radius),
 			Sign:     SignOfArguments,
 			Tuning:   radii,
@@ -95,7 +95,7 @@ func measurements() []*Operator {
 			InPixels: true,
 		},
 		{
-			Signature: ofMap("local-min", "The least a within a square that reaches so many pixels each way.",
+			Signature: ofMap("local-min", "The minimum of A in a square that reaches RADIUS pixels each way.",
 				"(local-min I_m 5)", radius),
 			Sign:     SignOfArguments,
 			Tuning:   radii,
@@ -104,7 +104,8 @@ func measurements() []*Operator {
 			InPixels: true,
 		},
 		{
-			Signature: ofMap("top-hat", "a less its opening: the high parts that are narrower than twice the radius.",
+			Signature: ofMap("top-hat",
+				"The high parts of A that are narrower than twice the radius: A minus its opening.",
 				"(top-hat I_v 8)", radius),
 			Sign:     NonNegative,
 			Tuning:   radii,
@@ -114,7 +115,8 @@ func measurements() []*Operator {
 			Detects:  true,
 		},
 		{
-			Signature: ofMap("bottom-hat", "a's closing less a: the low parts that are narrower than twice the radius.",
+			Signature: ofMap("bottom-hat",
+				"The low parts of A that are narrower than twice the radius: its closing minus A.",
 				"(bottom-hat I_v 8)", radius),
 			Sign:     NonNegative,
 			Tuning:   radii,
@@ -124,7 +126,7 @@ func measurements() []*Operator {
 			Detects:  true,
 		},
 		{
-			Signature: ofMap("standardise", "a less its mean over the photo, in standard deviations.",
+			Signature: ofMap("standardise", "By how many standard deviations A lies above its mean over the photo.",
 				"(standardise I_v)"),
 			Phrase:     standardPhrase(),
 			Drawn:      Usually,
@@ -139,15 +141,16 @@ func rules() []*Operator {
 	return []*Operator{
 		{
 			Signature: pointwise("ramp",
-				"A soft threshold: 0 where a is at FROM, 1 where it is at TO, linear between them and level beyond. "+
-					"With FROM above TO it marks where a is low.",
+				"A soft threshold: 0 where A is at FROM, 1 where it is at TO, linear between them and level "+
+					"beyond. With FROM above TO, it marks where A is low.",
 				"(ramp I_m 0.4 0.7)", a, bound("from"), bound("to")),
 			TeX:    `\mathrm{ramp}_{#2}^{#3}(#1)`,
 			Sign:   NonNegative,
 			Phrase: Phrase{Name: "#1_range", Holds: true},
 		},
 		{
-			Signature: pointwise("chance", "The probability whose log-odds are a: 1/(1 + exp(−a)).",
+			Signature: pointwise("chance",
+				"Turns a sum of points into a probability, by the logistic function 1/(1 + exp(−A)).",
 				"(chance (* 20 (- I_m 0.5)))", a),
 			TeX:    `\mathrm{logistic}(#1)`,
 			Sign:   NonNegative,

@@ -90,7 +90,7 @@ func TestAnswers(t *testing.T) {
 		{"\"\x1b[2J\"", `^\\x1b\[2J\n$`},
 		{"help blur", `(?s)^\(blur A \[SIGMA\]\) → map\n.*from 0.01 to 500; 4 unless given.*example: \(blur I_m 8\)`},
 		{"?attend", `:focus +the shape of the focus of attention; proto or disk`},
-		{"(help filters)", `\n  gabor +The energy`},
+		{"(help filters)", `\n  gabor +How strongly A is striped`},
 		{"(help stentiford)", `(?s)^\(stentiford .*\nstentiford: program`},
 		{"(help EFI)", `terminals: CM_O`},
 		{"(help g1)", `did you mean G1\?`},

@@ -112,7 +112,7 @@ func compress(s *Session, p *eval.Params) eval.Run {
 	keep := lang.Option("keep", "the share of the image that stays sharp")
 	p.Float(&r.Keep, keep.Between(0.001, 1).Or(lang.Num(0.25)))
 	p.Float(&r.Blur, lang.Option("blur", "the σ, in pixels, for the rest").Between(0.4, 100).Or(lang.Num(2)))
-	p.Int(&r.Quality, lang.Option("quality", "of the JPEG").Count(1, 100).Or(lang.Num(85)))
+	p.Int(&r.Quality, lang.Option("quality", "the JPEG's quality").Count(1, 100).Or(lang.Num(85)))
 	return func(ctx context.Context) (_ eval.Value, err error) {
 		r.LookRequest, err = look.request()
 		if err != nil {

@@ -27,7 +27,8 @@ func datasetBuiltins(s *Session) []eval.Builtin {
 		define("masks", lang.MapType.List(), s.with(masks),
 			"The targets of a dataset's photos: 1 on them, and 0 elsewhere.", "(nth (masks (scenes 2)) 1)"),
 		define("inspect", lang.PictureType, s.with(inspect),
-			"What was understood of a dataset, and a contact sheet with its labels drawn on.", "(inspect (scenes 4))"),
+			"What was understood of a dataset, and a contact sheet with its labels drawn on.",
+			"(inspect (scenes 4))"),
 	}
 }
 
@@ -45,7 +46,7 @@ func declareData(p *eval.Params, data *action.Data) {
 
 // HoldoutOption returns the option that splits a set which has no split of its own.
 func HoldoutOption() lang.Param {
-	const help = "the share of each folder's photos to test on, where the set has no split of its own"
+	const help = "the share of the photos to set aside for testing, if the set has no test part"
 	return lang.Option("holdout", help).Between(0.01, 0.99)
 }
 
@@ -64,7 +65,7 @@ func DeclareDatasetOptions(p *eval.Params, o *dataset.Options) {
 	p.Path(&o.Labels, lang.Option("labels", "the folder or file of labels, or a pattern of names", lang.StringType))
 	p.Text(&o.Layout, lang.Option("layout", "the format of the labels").OneOf(dataset.Layouts()...))
 	p.Texts(&o.Classes, lang.Option("class", "the classes that are targets, by name or number", classes...))
-	p.Texts(&o.Ignore, lang.Option("ignore", "the classes that are neither target nor ground", classes...))
+	p.Texts(&o.Ignore, lang.Option("ignore", "the classes that are neither target nor background", classes...))
 	p.Text(&o.Values, lang.Option("values", "what the numbers of masks stand for, where the files do not tell").
 		OneOf(dataset.ObjectValues, dataset.ClassValues))
 	p.Text(&o.Target, lang.Option("target", "whether masks show their targets light on dark, or dark on light").
@@ -100,7 +101,7 @@ func popout(p *eval.Params) eval.Run {
 	var count int
 	var seed uint64
 	p.Func(lang.Arg("kind").OneOf(kinds...).Or(nil), func(v eval.Value) { kinds = []string{string(v.(eval.String))} })
-	p.Int(&count, lang.Option("count", "of each kind").Count(1, 1000).Or(lang.Num(1)))
+	p.Int(&count, lang.Option("count", "the number of each kind").Count(1, 1000).Or(lang.Num(1)))
 	p.Uint64(&seed, lang.Seed())
 	return func(ctx context.Context) (eval.Value, error) {
 		set, err := action.Popouts(ctx, kinds, count, seed)

@@ -12,7 +12,7 @@ import (
 // DeclareFit declares the options of fit.
 func DeclareFit(p *eval.Params, r *action.FitRequest) {
 	DeclareTest(p, &r.Split, "data to score on, before and after; it never steers the fit")
-	fitness := lang.Option("fitness", "what a finder's weights strive for")
+	fitness := lang.Option("fitness", "the goal for a finder's weights")
 	p.Text(&r.Fitness, fitness.OneOf(recipe.FalseDetections, recipe.FMeasure, recipe.Detect))
 }
 

@@ -58,15 +58,16 @@ func objectBuiltins(s *Session) []eval.Builtin {
 			"The connected parts of a map above a threshold, as objects of an image. Pixels that share a corner join.",
 			"(objects (* I_m I_y) :above 0.5)"),
 		define("watershed", lang.ObjectsType, watershed,
-			"Parts objects that touch: each part where SEEDS is above 0.5 grows into one object, "+
-				"down HEIGHTS or else down SEEDS. An object with no seed is dropped.",
+			"Separates objects that touch. Each patch where SEEDS is above 0.5 grows into one object, taking "+
+				"the highest pixels of HEIGHTS, or else of SEEDS, first. An object with no seed is dropped.",
 			"(let ((d (distance (* I_m I_y)))) (watershed (objects (> d 0)) (> d 4) d))"),
 		define("fill-holes", lang.ObjectsType, fillHoles,
-			"Gives each object the ground that it alone surrounds.", "(fill-holes "+red+")"),
+			"Fills each object's holes: the background that it alone surrounds.", "(fill-holes "+red+")"),
 		define("sized", lang.ObjectsType, sized,
 			"The objects whose areas lie between two bounds, both included.", "(sized "+red+" :least 200)"),
 		define("object-map", lang.MapType, objectMap,
-			"A map of each pixel's object, counting from 1, in which the ground is 0.", "(object-map "+red+")"),
+			"The number of each pixel's object, counting from 1, with 0 for the background.",
+			"(object-map "+red+")"),
 		define("measure", lang.TableType, measure,
 			"A table with a row for each object: its centre, area, perimeter, axes, "+
 				"mean of each channel and confidence.",
