@@ -64,7 +64,8 @@ func usage(s lang.Signature) string {
 const introduction = `# Operators and functions
 
 This page lists every name of the [language](language.md), and the [glossary](glossary.md) defines its words.
-Bands and operators may stand in programs; built-in functions may not.
+Bands and operators may stand in programs; built-in functions may not. An IMAGE or DATA may be a path,
+and an IMAGE that is left out is the image in use.
 
 An operator's A and B are maps. Arithmetic and rules also take numbers, and give a map if any argument is one.
 Other operators give a map unless their entry says otherwise. Filters repeat the edge pixel beyond the border,
@@ -124,13 +125,13 @@ func result(s *lang.Signature) string {
 	return " Gives " + s.Result.Phrase() + "."
 }
 
-// parameters returns a table of all but the plain maps. An option of a function that has many is
+// parameters returns a table of the parameters that need one. An option of a function that has many is
 // described only once: listed holds the first such function to have had each row.
 func parameters(s *lang.Signature, listed map[string]string) string {
 	var rows, references string
-	borrowed := map[string][]string{}
+	shared := map[string][]string{}
 	for _, p := range s.Params {
-		if slices.Contains(p.Types, lang.MapType) && len(p.Types) <= 2 && lang.FindOperator(s.Name) != nil {
+		if isSelfEvident(p) {
 			continue
 		}
 		fallback := ""
@@ -140,20 +141,30 @@ func parameters(s *lang.Signature, listed map[string]string) string {
 		row := fmt.Sprintf("| `%s` | %s | %s | %s |\n", p.Label(), prose(p.Wanted()), fallback, prose(p.Help))
 		if p.Keyword && len(s.Keywords()) > 5 {
 			if first, ok := listed[row]; ok {
-				borrowed[first] = append(borrowed[first], "`"+p.Label()+"`")
+				shared[first] = append(shared[first], "`"+p.Label()+"`")
 				continue
 			}
 			listed[row] = s.Name
 		}
 		rows += row
 	}
-	for _, first := range slices.Sorted(maps.Keys(borrowed)) {
-		references += fmt.Sprintf("\nLike `%s`, it takes %s.\n", first, strings.Join(borrowed[first], ", "))
+	for _, first := range slices.Sorted(maps.Keys(shared)) {
+		references += fmt.Sprintf("\nLike `%s`, it takes %s.\n", first, strings.Join(shared[first], ", "))
 	}
 	if rows == "" {
 		return references
 	}
 	return "\n| Parameter | Takes | Default | Meaning |\n|---|---|---|---|\n" + rows + references
+}
+
+// isSelfEvident reports whether a parameter's name, with the page's introduction, says all that its row would.
+func isSelfEvident(p lang.Param) bool {
+	switch p.Wanted() {
+	case "a map", "a map or a number", "a string", "a program", "objects", "a table",
+		"an image or a string", "a dataset or a string":
+		return !p.Keyword && p.Default == nil
+	}
+	return false
 }
 
 // prose keeps text from being read as markup.
