@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"dorsal/internal/app/glossary"
+	"dorsal/internal/app/console"
 	"dorsal/internal/base/text"
 	"dorsal/lang"
 )
@@ -30,7 +30,7 @@ func (r *repl) help(_ context.Context, args []*lang.Node) error {
 	for _, a := range r.articles(query) {
 		pages = append(pages, r.page(a))
 	}
-	if d, ok := glossary.Define(query); ok {
+	if d, ok := console.Define(query); ok {
 		pages = append(pages, r.page(article{heading: r.styled(strong, d.Word), summary: d.Text()}))
 	}
 	for _, t := range r.topics() {

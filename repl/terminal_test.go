@@ -38,8 +38,8 @@ func TestMain(m *testing.M) {
 	}
 }
 
-// A console is a terminal with a REPL in it.
-type console struct {
+// A ptyClient is a terminal with a REPL in it.
+type ptyClient struct {
 	testing.TB
 	*exec.Cmd
 	pty    *os.File
@@ -48,8 +48,8 @@ type console struct {
 }
 
 // start runs a program with a folder for its home and its working directory.
-func start(tb testing.TB, program, folder string, env ...string) *console {
-	c := &console{TB: tb, Cmd: exec.CommandContext(tb.Context(), program), output: make(chan string, 1<<12)}
+func start(tb testing.TB, program, folder string, env ...string) *ptyClient {
+	c := &ptyClient{TB: tb, Cmd: exec.CommandContext(tb.Context(), program), output: make(chan string, 1<<12)}
 	c.Cmd.Dir = folder
 	c.Env = append([]string{"BE_THE_REPL=1", "HOME=" + folder, "TERM=xterm-256color", "COLORTERM=truecolor"}, env...)
 	var err error
@@ -67,7 +67,7 @@ func start(tb testing.TB, program, folder string, env ...string) *console {
 	return c
 }
 
-func startREPL(t *testing.T, folder string, env ...string) *console {
+func startREPL(t *testing.T, folder string, env ...string) *ptyClient {
 	program, err := os.Executable()
 	if err != nil {
 		t.Fatal(err)
@@ -75,14 +75,14 @@ func startREPL(t *testing.T, folder string, env ...string) *console {
 	return start(t, program, folder, env...)
 }
 
-func (c *console) send(keys string) {
+func (c *ptyClient) send(keys string) {
 	if _, err := c.pty.WriteString(keys); err != nil {
 		c.Fatal(err)
 	}
 }
 
 // await returns the output up to some text.
-func (c *console) await(want string) string {
+func (c *ptyClient) await(want string) string {
 	c.Helper()
 	var seen strings.Builder
 	for patience := time.After(time.Minute); ; {
@@ -105,7 +105,7 @@ func (c *console) await(want string) string {
 }
 
 // ready waits for the editor to begin an entry, and returns what came before.
-func (c *console) ready() string {
+func (c *ptyClient) ready() string {
 	c.Helper()
 	before := c.await(ansi.SetModeBracketedPaste)
 	c.await("\r") // readline has begun to draw
@@ -114,14 +114,14 @@ func (c *console) ready() string {
 }
 
 // press sends keys that do not end the entry, and returns what is drawn up to some text.
-func (c *console) press(keys, drawn string) string {
+func (c *ptyClient) press(keys, drawn string) string {
 	c.Helper()
 	c.send(keys)
 	return c.await(drawn)
 }
 
 // expect sends keys that end an entry, and checks the answer.
-func (c *console) expect(keys string, wants ...string) string {
+func (c *ptyClient) expect(keys string, wants ...string) string {
 	c.Helper()
 	c.send(keys)
 	answer := c.ready()
@@ -133,7 +133,7 @@ func (c *console) expect(keys string, wants ...string) string {
 	return answer
 }
 
-func (c *console) quit() {
+func (c *ptyClient) quit() {
 	c.send("\x04")
 	c.await(ansi.ResetModeBracketedPaste)
 	if err := c.Wait(); err != nil {

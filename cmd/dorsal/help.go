@@ -7,7 +7,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
-	"dorsal/internal/app/glossary"
+	"dorsal/internal/app/console"
 )
 
 // helpCommand stands in for cobra's, which knows only the commands.
@@ -30,7 +30,7 @@ func helpCommand() *cobra.Command {
 
 func help(cmd *cobra.Command, words []string) error {
 	query := strings.Join(words, " ")
-	if d, ok := glossary.Define(query); ok {
+	if d, ok := console.Define(query); ok {
 		_, err := fmt.Fprintln(cmd.OutOrStdout(), ansi.Wordwrap(d.Word+": "+d.Text(), 80, ""))
 		return err
 	}

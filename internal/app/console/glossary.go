@@ -1,9 +1,8 @@
-// Package glossary defines the words of dorsal's messages, help and manual.
-package glossary
+package console
 
 import "strings"
 
-// A Definition explains one word.
+// A Definition explains one word of dorsal's messages, help and manual.
 type Definition struct {
 	Word    string
 	Meaning string
@@ -15,7 +14,7 @@ func Define(word string) (Definition, bool) {
 	key := func(s string) string {
 		return strings.TrimSuffix(strings.ToLower(strings.ReplaceAll(s, "-", " ")), "s")
 	}
-	for _, d := range All() {
+	for _, d := range Glossary() {
 		if key(d.Word) == key(word) {
 			return d, true
 		}
@@ -26,8 +25,8 @@ func Define(word string) (Definition, bool) {
 // Text returns the meaning, and where to read more.
 func (d Definition) Text() string { return d.Meaning + " See docs/" + d.Page + "." }
 
-// All returns the definitions in alphabetical order. Help and docs/glossary.md are made from them.
-func All() []Definition {
+// Glossary returns the definitions in alphabetical order. Help and docs/glossary.md are made from them.
+func Glossary() []Definition {
 	const (
 		looks      = "scores.md#false-looks-and-fitness"
 		detections = "scores.md#detection-scores"
