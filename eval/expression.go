@@ -105,6 +105,9 @@ func (in *Interpreter) symbol(ctx context.Context, n *lang.Node, p *lang.Param, 
 		}
 		return Map{plan.Extra(n.Text, in.photo)}, nil
 	}
+	if d.Defn != nil && d.Defn.Arity() > 0 { // the checker has let it pass for a callback
+		return FunctionOf(d.Name, in.Scope), nil
+	}
 	if d.Defn != nil {
 		return in.callDefn(ctx, d.Defn, lang.Group(n), nil)
 	}

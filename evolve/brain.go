@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"dorsal/lang"
 )
@@ -56,11 +57,16 @@ type Origin struct {
 	Parents    []int // their IDs
 }
 
-// The operators that are the breeder's own, and no [Variation]'s.
+// The operators of the breeder itself, and of [PaperVariation].
 const (
-	Grown   = "grown"   // at random, for the first generation
-	Started = "start"   // given in [Breeder.Start]
-	Copied  = "copying" // from the first parent, in place of a child that was over the depth limit
+	ByGrowth  = "grown" // at random, for the first generation
+	ByStart   = "start" // given in [Breeder.Start]
+	ByCopying = "copy"  // of the first parent, in place of a child that was over the depth limit
+
+	ByChromosomeCrossover = "chromosome-crossover"
+	ByGeneCrossover       = "gene-crossover"
+	ByChromosomeMutation  = "chromosome-mutation"
+	ByGeneMutation        = "gene-mutation"
 )
 
 // An Individual is a chromosome that has been tried.
@@ -146,13 +152,24 @@ func (b *Breeder) Next(ctx context.Context, p Population) (Population, error) {
 		}
 	}
 	next.Members = b.Survival.Survivors(Stream(b.Seed, next.Generation, slots), p, children)
+	next.keepBestAlive()
 	return next, nil
+}
+
+// keepBestAlive hands the title of best to a member that is as fit, if its holder has not survived.
+func (p *Population) keepBestAlive() {
+	if slices.ContainsFunc(p.Members, func(m Individual) bool { return m.ID == p.Best.ID }) {
+		return
+	}
+	if i := slices.IndexFunc(p.Members, func(m Individual) bool { return m.Fitness == p.Best.Fitness }); i >= 0 {
+		p.Best = p.Members[i]
+	}
 }
 
 func (b *Breeder) breed(rng *rand.Rand, first, second Individual) Individual {
 	child := b.Variation.Vary(rng, b.Grammars, first.Trees, second.Trees)
 	if b.depth(child.Trees) > b.DepthLimit {
-		child = Child{Trees: first.Trees, Operator: Copied, Parents: 1}
+		child = Child{Trees: first.Trees, Operator: ByCopying, Parents: 1}
 	}
 	parents := []int{first.ID, second.ID}[:child.Parents]
 	return Individual{Trees: child.Trees, Origin: Origin{Operator: child.Operator, Parents: parents}}
@@ -204,10 +221,10 @@ func (b *Breeder) initial(slot int) Individual {
 	levels := b.MinDepth + slot/2%(b.MaxDepth-b.MinDepth+1)
 	member := Individual{
 		Trees:  grow(Stream(b.Seed, 1, slot), b.Grammars, levels, slot%2 == 0),
-		Origin: Origin{ID: slot + 1, Generation: 1, Operator: Grown},
+		Origin: Origin{ID: slot + 1, Generation: 1, Operator: ByGrowth},
 	}
 	if slot < len(b.Start) {
-		member.Operator = Started
+		member.Operator = ByStart
 		for i, tree := range b.Start[slot] {
 			member.Trees[i] = cmp.Or(tree, member.Trees[i])
 		}

@@ -44,18 +44,18 @@ func (v PaperVariation) Vary(rng *rand.Rand, grammars []*Grammar, first, second 
 	case chromosomeCrossover:
 		cut := 1 + rng.IntN(max(len(trees)-1, 1))
 		copy(trees[cut:], second[cut:])
-		return Child{Trees: trees, Operator: "chromosome-crossover", Parents: 2}
+		return Child{Trees: trees, Operator: ByChromosomeCrossover, Parents: 2}
 	case geneCrossover:
 		for i, g := range grammars {
 			trees[i] = g.Cross(rng, first[i], second[i])
 		}
-		return Child{Trees: trees, Operator: "gene-crossover", Parents: 2}
+		return Child{Trees: trees, Operator: ByGeneCrossover, Parents: 2}
 	case chromosomeMutation:
-		return Child{Trees: grow(rng, grammars, v.Levels, false), Operator: "chromosome-mutation"}
+		return Child{Trees: grow(rng, grammars, v.Levels, false), Operator: ByChromosomeMutation}
 	}
 	i := rng.IntN(len(trees))
 	trees[i] = grammars[i].Mutate(rng, trees[i], v.Levels)
-	return Child{Trees: trees, Operator: "gene-mutation", Parents: 1}
+	return Child{Trees: trees, Operator: ByGeneMutation, Parents: 1}
 }
 
 func grow(rng *rand.Rand, grammars []*Grammar, levels int, full bool) (trees Chromosome) {

@@ -44,6 +44,7 @@ type checker struct {
 	bytes, items int  // of the script and the files imported so far
 
 	program   *programContext // nil outside trees and models
+	callback  *Callback       // nil outside a defn that is passed for one
 	outermost *openCall       // nil outside defns
 	called    map[*Defn]callState
 	nodes     int // met so far, with defns expanded
@@ -179,11 +180,12 @@ func (c *checker) recipe(d *Definition) *Node {
 }
 
 // isStatic reports whether a recipe's options can be had without running anything.
+// A defn with parameters is not run by naming it.
 func (c *checker) isStatic(call *Node) bool {
 	for n := range call.All() {
 		switch d := c.scope.own(n.Text); {
 		case n == call || n == call.Items[0] || n.IsLiteral() || n.Kind == KeywordNode:
-		case n.Kind == ListNode && n.Head() != "list" || d != nil && d.Defn != nil:
+		case n.Kind == ListNode && n.Head() != "list" || d != nil && d.Defn != nil && d.Defn.Arity() == 0:
 			c.fail(Errorf(n.Span, "a recipe's options are numbers, strings, names and lists of them"))
 			return false
 		case d != nil && d.passedOver:

@@ -78,9 +78,13 @@ func (c *checker) call(f *Defn, n *Node, locals *Locals[local]) Type {
 		params = params.With(arg.Name, param)
 	}
 	if c.called[f] == expanding {
-		return c.fail(Errorf(n.Span, "%s calls itself, and a defn cannot recurse", f.Name))
+		return c.recursion(f, n)
 	}
 	return c.expand(f, n, params)
+}
+
+func (c *checker) recursion(f *Defn, call *Node) Type {
+	return c.fail(Errorf(call.Span, "%s calls itself, and a defn cannot recurse", f.Name))
 }
 
 func (c *checker) expand(f *Defn, site *Node, params *Locals[local]) Type {

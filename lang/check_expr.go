@@ -69,6 +69,9 @@ func (c *checker) symbol(n *Node, p *Param, locals *Locals[local]) Type {
 	if l, ok := locals.Find(n.Text); ok {
 		return c.mention(l)
 	}
+	if c.callback != nil && c.needsSession(n.Text) {
+		return c.notInCallback(n)
+	}
 	if IsBand(n.Text) || c.program.hasBand(n.Text) {
 		return MapType
 	}
@@ -82,6 +85,8 @@ func (c *checker) symbol(n *Node, p *Param, locals *Locals[local]) Type {
 	switch f := c.scope.Function(n.Text); {
 	case d != nil && d.Defn != nil && f.Arity() == 0:
 		return c.call(d.Defn, &Node{Kind: ListNode, Items: []*Node{n}, Span: n.Span}, locals)
+	case d != nil && d.Defn != nil && p != nil && p.Callback != nil:
+		return c.passed(d.Defn, p.Callback, n)
 	case f != nil && (d == nil || d.Defn != nil || d.Program != nil && !c.acceptsProgram(p)):
 		return c.fail(Errorf(n.Span, "%s is a function", n).Hinted("write " + f.Usage()))
 	case d == nil && (ChannelOf(n.Text) > 0 || n.Text == MotionBand):
@@ -143,6 +148,8 @@ func (c *checker) list(n *Node, locals *Locals[local]) Type {
 		return c.notAFunction(n, locals)
 	case c.program != nil && FindOperator(name) == nil:
 		return c.fail(Errorf(n.Items[0].Span, "a program cannot call %s", name).Hinted(programRule))
+	case c.callback != nil && !c.callback.mayCall(name):
+		return c.notInCallback(n.Items[0])
 	case FindOperator(name) != nil:
 		c.countOperands(n)
 	}

@@ -33,6 +33,7 @@ type Param struct {
 	Words    []string
 	Bounds   *Bounds
 	Vet      func(written string) error // if set, finds what is wrong with a number or a string
+	Callback *Callback                  // set if it takes the name of a defn
 	Help     string
 }
 

@@ -6,19 +6,20 @@ import "strings"
 type Type string
 
 const (
-	NumberType  Type = "number"
-	StringType  Type = "string"
-	ImageType   Type = "image"
-	MapType     Type = "map"
-	ProgramType Type = "program"
-	DatasetType Type = "dataset"
-	SetsType    Type = "sets"
-	RecipeType  Type = "recipe"
-	PathType    Type = "scan path"
-	ObjectsType Type = "objects"
-	TableType   Type = "table"
-	PictureType Type = "picture"
-	NothingType Type = "nothing"
+	NumberType   Type = "number"
+	StringType   Type = "string"
+	ImageType    Type = "image"
+	MapType      Type = "map"
+	ProgramType  Type = "program"
+	DatasetType  Type = "dataset"
+	SetsType     Type = "sets"
+	RecipeType   Type = "recipe"
+	PathType     Type = "scan path"
+	ObjectsType  Type = "objects"
+	TableType    Type = "table"
+	PictureType  Type = "picture"
+	FunctionType Type = "function" // a defn that is passed by name: see [Callback]
+	NothingType  Type = "nothing"
 
 	// AnyType fits everywhere. It is also the type of an expression
 	// with an error in it, so that one mistake gives one message.

@@ -68,7 +68,7 @@ func (o *option) takes(t lang.Type) bool { return slices.Contains(o.Types, t) }
 
 // isNamed reports whether the flag's text names something that a script defines.
 func (o *option) isNamed() bool {
-	return o.takes(lang.RecipeType) || o.takes(lang.SetsType) || o.takes(lang.ProgramType)
+	return o.takes(lang.RecipeType) || o.takes(lang.SetsType) || o.takes(lang.ProgramType) || o.Callback != nil
 }
 
 func (o *option) Set(written string) error {
@@ -116,7 +116,8 @@ func (o *option) store(ctx context.Context, a *app) error {
 	return nil
 }
 
-// named returns what a built-in name, a file or FILE:NAME stands for. A bare file stands for its last sets or recipe.
+// named returns what a built-in name, a file or FILE:NAME stands for.
+// A bare file stands for its last sets, recipe or defn.
 func (a *app) named(ctx context.Context, o *option, ref string) (eval.Value, error) {
 	path, name := eval.SplitRef(ref)
 	if o.takes(lang.ProgramType) {
@@ -140,7 +141,11 @@ func (a *app) named(ctx context.Context, o *option, ref string) (eval.Value, err
 		return nil, err
 	}
 	for _, d := range slices.Backward(defined) {
-		if d.Type == want && (name == "" || d.Name == name) {
+		switch {
+		case name != "" && d.Name != name:
+		case d.Defn != nil && o.Callback != nil:
+			return eval.FunctionOf(d.Name, a.Scope), o.Callback.Check(d, a.Scope)
+		case d.Type == want:
 			return a.ValueOf(d), nil
 		}
 	}

@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,7 +10,6 @@ import (
 	"dorsal/eval/stream"
 	"dorsal/evolve"
 	"dorsal/internal/base/lists"
-	"dorsal/internal/scoring/score"
 	"dorsal/lang"
 )
 
@@ -19,6 +19,7 @@ type brain struct {
 	input      stream.Input
 	breeder    *evolve.Breeder
 	population evolve.Population
+	lineage    lineage
 	// stored are the members from a checkpoint. The next step revives them, since that can
 	// take many seconds, and a run that is stopped before then needs only the best.
 	stored []storedMember
@@ -30,7 +31,7 @@ func newBrain(ctx context.Context, run Run) (*brain, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &brain{run: run, input: input}
+	b := &brain{run: run, input: input, lineage: lineage{Asked: r.Records.Lineage != ""}}
 	b.breeder = evolve.NewBreeder(r.Settings, nil, b)
 	b.breeder.Seed = run.Seed
 	r.applySchemes(b.breeder)
@@ -95,11 +96,7 @@ func (b *brain) program(trees evolve.Chromosome) *lang.Program {
 func (b *brain) Score(ctx context.Context, chromosomes []evolve.Chromosome) ([]evolve.Score, error) {
 	r := b.run.Recipe
 	programs := lists.Map(chromosomes, b.program)
-	measures := score.Regions
-	if r.Fitness == FalseDetections {
-		measures = score.DiskSearch
-	}
-	measured, err := b.run.Train.Score(ctx, measures, programs...)
+	measured, err := b.run.Train.ScoreWith(ctx, r.Own, r.wanted(), programs...)
 	if err != nil {
 		return nil, err
 	}
@@ -119,12 +116,30 @@ func (b *brain) step(ctx context.Context) (err error) {
 		return err
 	}
 	b.population, err = b.breeder.Next(ctx, b.population)
+	if err == nil {
+		b.conclude()
+	}
 	return err
+}
+
+// conclude follows the breeding of a generation.
+func (b *brain) conclude() {
+	p := &b.population
+	b.lineage.add(*p, func(trees evolve.Chromosome) string { return b.program(trees).Form().String() })
+	if b.run.Recipe.Selection != Pareto {
+		return
+	}
+	for _, member := range p.Members { // of the fittest, Pareto's winner is the smallest
+		if member.Fitness == p.Best.Fitness && member.Size < p.Best.Size {
+			p.Best = member
+		}
+	}
 }
 
 func (b *brain) stepShort(ctx context.Context, population int) (int, error) {
 	if tried := len(b.population.Members); tried > 0 {
 		b.breeder.Population = tried
+		b.conclude()
 		return tried, nil
 	}
 	b.breeder.Population = population
@@ -149,11 +164,40 @@ func (b *brain) record() Generation {
 }
 
 func (b *brain) best() (*lang.Program, string) {
-	return b.program(b.population.Best.Trees), fmt.Sprintf("best %.3f", b.population.Best.Fitness)
+	return b.program(b.population.Best.Trees), b.run.Recipe.describeFitness(b.population.Best.Fitness)
 }
 
-func (b *brain) finish(_ context.Context, result *Result) error {
-	result.Program = b.program(b.population.Best.Trees)
-	result.Found = b.population.Best.Generation
+func (b *brain) finish(ctx context.Context, result *Result) error {
+	best := b.population.Best
+	result.Program = b.program(best.Trees)
+	result.Found = best.Generation
+	result.Ancestry = b.lineage.ancestry(best.ID)
+	if b.lineage.Asked {
+		result.Lineage = b.lineage.Births
+	}
+	if !b.run.KeepsLastGeneration && b.run.Recipe.Records.LastGeneration == "" {
+		return nil
+	}
+	if err := b.revive(ctx); err != nil {
+		return err
+	}
+	result.LastGeneration = b.ranked()
 	return nil
+}
+
+// ranked returns the members as programs, the fittest first, and of those the winner.
+func (b *brain) ranked() []*lang.Program {
+	members := slices.Clone(b.population.Members)
+	isWinner := func(m evolve.Individual) bool { return m.ID == b.population.Best.ID }
+	if i := slices.IndexFunc(members, isWinner); i > 0 {
+		members[0], members[i] = members[i], members[0]
+	}
+	slices.SortStableFunc(members, func(x, y evolve.Individual) int { return cmp.Compare(y.Fitness, x.Fitness) })
+	programs := make([]*lang.Program, len(members))
+	for i, m := range members {
+		programs[i] = b.program(m.Trees)
+		programs[i].Name = fmt.Sprintf("%s-%d", b.run.Name, i+1)
+		programs[i].Header = []string{comment("training: %s", b.run.Recipe.describeFitness(m.Fitness))}
+	}
+	return programs
 }

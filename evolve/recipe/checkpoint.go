@@ -17,8 +17,10 @@ import (
 
 const (
 	checkpointFormat = 2
-	// checkpointEvery is the most work that a crash loses, beyond one generation.
+	// checkpointEvery is the most work that a crash loses, beyond one generation, while the file is quick to write.
 	checkpointEvery = time.Second
+	// workPerWrite is how many times as long as its last write a run works before the next, since a lineage grows.
+	workPerWrite = 10
 )
 
 // A checkpointFile is the same in every format.
@@ -88,11 +90,12 @@ func (c *checkpoint) continued(run Run) (Recipe, error) {
 		was.Options["generations"] = now.Options["generations"]
 	}
 	r, err := run.Recipe.Continuing(was)
+	if err == nil {
+		err = r.CheckDefinitions(c.Definitions)
+	}
 	switch {
 	case err != nil:
 		return r, fmt.Errorf("this checkpoint has %w", err)
-	case c.Definitions != r.Definitions():
-		return r, errors.New("this checkpoint is from other sets, defns or programs to start from")
 	case c.Seed != run.Seed:
 		return r, fmt.Errorf("this checkpoint is from seed %d, not %d", c.Seed, run.Seed)
 	case len(c.History) > r.Generations:
@@ -117,9 +120,9 @@ type checkpointer struct {
 	found *checkpoint // what the file held at the start; nil if there was none
 	next  checkpoint  // what is written, but for the history and the state
 
-	written   int       // the generations that the file holds
-	attempted time.Time // when it was last tried
-	failure   error     // of that attempt
+	written int       // the generations that the file holds
+	due     time.Time // when to write it next
+	failure error     // of the last attempt
 }
 
 // openCheckpoint reads the run's checkpoint if there is one, and gives the run the options that it inherits.
@@ -159,11 +162,15 @@ func (c *checkpointer) resume(ctx context.Context, run Run, m method) ([]Generat
 	if err != nil {
 		return nil, err
 	}
+	fixations, err := FixationsFingerprint(ctx, run.Train.Set.Items, run.Recipe)
+	if err != nil {
+		return nil, err
+	}
 	c.next = checkpoint{
 		Recipe:      run.Recipe.Store(),
 		Definitions: run.Recipe.Definitions(),
 		Seed:        run.Seed,
-		Data:        photos + bands,
+		Data:        photos + bands + fixations,
 	}
 	if c.found == nil {
 		return nil, nil
@@ -178,20 +185,21 @@ func (c *checkpointer) resume(ctx context.Context, run Run, m method) ([]Generat
 	return c.found.History, nil
 }
 
-func (c *checkpointer) isDue() bool { return time.Since(c.attempted) >= checkpointEvery }
+func (c *checkpointer) isDue() bool { return !time.Now().Before(c.due) }
 
 // update brings the file up to date. A failure is only recorded: the run is worth more than its checkpoint.
 func (c *checkpointer) update(m method, history []Generation) {
 	if c.path == "" || c.written == len(history) {
 		return
 	}
+	start := time.Now()
 	latest := c.next
 	latest.History = history
 	latest.State, c.failure = m.save()
 	if c.failure == nil {
 		c.failure = latest.write(c.path)
 	}
-	c.attempted = time.Now()
+	c.due = time.Now().Add(max(checkpointEvery, workPerWrite*time.Since(start)))
 	if c.failure == nil {
 		c.written = len(history)
 	}

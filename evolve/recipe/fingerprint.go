@@ -8,6 +8,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
+	"slices"
 
 	"dorsal/eval/stream"
 	"dorsal/internal/base/fileio"
@@ -58,6 +59,25 @@ func BandsFingerprint(ctx context.Context, bands stream.Bands, items []dataset.I
 			if err := cmp.Or(context.Cause(ctx), copyFile(h, file)); err != nil {
 				return "", err
 			}
+		}
+	}
+	return digest(h.Sum(nil)), nil
+}
+
+// FixationsFingerprint returns a digest of the items' fixations and their densities. Only a
+// user's fitness reads those, so it is "" unless one of the recipes has such.
+func FixationsFingerprint(ctx context.Context, items []dataset.Item, recipes ...Recipe) (string, error) {
+	if !slices.ContainsFunc(recipes, func(r Recipe) bool { return r.Own != nil }) {
+		return "", nil
+	}
+	h := sha256.New()
+	for _, item := range items {
+		fmt.Fprintln(h, item.Points)
+		if !item.HasDensity() {
+			continue
+		}
+		if err := cmp.Or(context.Cause(ctx), copyFile(h, item.DensityFile.Path)); err != nil {
+			return "", err
 		}
 	}
 	return digest(h.Sum(nil)), nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"dorsal/internal/scoring/score"
 	"dorsal/lang"
 )
 
@@ -48,8 +49,9 @@ var options = []option{
 		before: OwnRange,
 	},
 	{
-		Param: lang.Option("fitness", "what to strive for").OneOf(FMeasure, Hits, FalseDetections, Detect, Outline),
-		field: word(func(r *Recipe) *string { return &r.Fitness }),
+		Param: lang.Option(fitnessOption, "what to strive for; a function is a defn of the saliency and the mask").
+			OneOf(measures()...).Calling(score.FitnessCallback()),
+		field: field{get: getFitness, set: setFitness},
 	},
 	{
 		Param: count("selection", "how parents are chosen; a number is the size of a tournament", 1, 1000).
@@ -203,13 +205,24 @@ func Options() (params []lang.Param) {
 
 // Set changes one of [Options] to a literal that it admits. The option then counts as given, even at its default.
 func (r *Recipe) Set(name string, literal *lang.Node) error {
-	o := options[slices.IndexFunc(options, func(o option) bool { return o.Name == name })]
+	o := findOption(name)
 	if o.only != "" && o.only != r.Method {
-		return fmt.Errorf("%s is an option of the %s recipe, and this is %s", name, o.only, r.Method)
+		return notOfMethod(name, o.only, r.Method)
 	}
 	o.set(r, literal)
 	r.markGiven(name)
 	return nil
+}
+
+func notOfMethod(option, its, this string) error {
+	return fmt.Errorf("%s is an option of the %s recipe, and this is %s", option, its, this)
+}
+
+// MethodOf returns the one method that an option belongs to, or "" if it belongs to both.
+func MethodOf(name string) string { return findOption(name).only }
+
+func findOption(name string) option {
+	return options[slices.IndexFunc(options, func(o option) bool { return o.Name == name })]
 }
 
 // UseSets is [Recipe.Set] for the sets.

@@ -3,6 +3,7 @@ package recipe
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 
 	"dorsal/evolve"
@@ -18,20 +19,28 @@ type storedPopulation struct {
 	Limit      int            `json:"depth_limit"`
 	Best       storedMember   `json:"best"`
 	Members    []storedMember `json:"members"`
+	lineage
 }
 
 type storedMember struct {
-	ID      int      `json:"id,omitempty"` // the first release had none
+	ID      int      `json:"id,omitempty"`   // the first release had neither this nor the next
+	Born    int      `json:"born,omitempty"` // in which generation
 	Trees   []string `json:"trees"`
 	Fitness float64  `json:"fitness"`
 }
 
 func storeMember(member evolve.Individual) storedMember {
-	return storedMember{ID: member.ID, Trees: lists.Map(member.Trees, (*lang.Node).String), Fitness: member.Fitness}
+	return storedMember{
+		ID:      member.ID,
+		Born:    member.Generation,
+		Trees:   lists.Map(member.Trees, (*lang.Node).String),
+		Fitness: member.Fitness,
+	}
 }
 
 func (m storedMember) parse() (member evolve.Individual, err error) {
 	member.ID = m.ID
+	member.Generation = m.Born
 	member.Fitness = m.Fitness
 	for _, source := range m.Trees {
 		var tree evolve.Tree
@@ -51,6 +60,7 @@ func (b *brain) save() (json.RawMessage, error) {
 		Limit:      p.Limit,
 		Best:       storeMember(p.Best),
 		Members:    lists.Map(p.Members, storeMember),
+		lineage:    b.lineage,
 	})
 }
 
@@ -59,6 +69,10 @@ func (b *brain) restore(_ context.Context, state json.RawMessage) error {
 	if err := json.Unmarshal(state, &stored); err != nil {
 		return err
 	}
+	if b.lineage.Asked && !stored.Asked {
+		return errors.New("this checkpoint is from a run that kept no lineage, so it cannot give one")
+	}
+	b.lineage = stored.lineage
 	best, err := stored.Best.parse()
 	if err != nil {
 		return err

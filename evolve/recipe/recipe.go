@@ -3,30 +3,22 @@
 package recipe
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"dorsal/evolve"
 	"dorsal/internal/base/lists"
 	"dorsal/internal/scoring/score"
 	"dorsal/lang"
-	"dorsal/ops/focus"
 )
 
 // The built-in recipes. Every other is one of them with some options changed.
 const (
 	Terms = "terms" // evolved terms with fitted weights; the default
 	Paper = "paper" // brain programming as published
-)
-
-// The measures that a run may strive for.
-const (
-	FMeasure        = "f-measure"
-	Hits            = "hits"
-	FalseDetections = "false-detections"
-	Detect          = "detect"
-	Outline         = "outline"
 )
 
 // The grids that a run under [Detect] may work on.
@@ -54,14 +46,17 @@ type Recipe struct {
 	Start  []*lang.Program
 
 	Size        int
-	Range       string // LO:HI, AutoRange or OwnRange
-	Fitness     string
+	Range       string            // LO:HI, AutoRange or OwnRange
+	Fitness     string            // a built-in measure, or the name of Own
+	Own         *score.OwnFitness // nil for a built-in measure
 	Grid        string
 	Generations int
 	evolve.Settings
 	Selection          string // one of the words for it, or the size of a tournament
 	Niching            string
 	MaxTerms, MaxNodes int
+
+	Records Records
 
 	// defaults holds the value of each option that the user has not given. A run that
 	// continues a stored one takes those from it. Copies of a recipe share the map.
@@ -107,31 +102,6 @@ func Builtin(name string) Recipe {
 	return r
 }
 
-// FitnessOf reads the recipe's fitness off some scores.
-// It is from 0 to 20 under every measure, and higher is better.
-func (r Recipe) FitnessOf(s score.Scores) float64 {
-	switch {
-	case r.Fitness == FMeasure:
-		return s.Fitness
-	case r.Fitness == Hits:
-		return s.Hits
-	case r.Fitness == Detect && s.Detection != nil:
-		return focus.Attempts * s.F1
-	}
-	return focus.Attempts - s.FalseDetections
-}
-
-// fitnessOn is [Recipe.FitnessOf] for one photo, under the measures of the paper's method.
-func (r Recipe) fitnessOn(o score.Outcome) float64 {
-	switch r.Fitness {
-	case FMeasure:
-		return o.Fitness
-	case Hits:
-		return float64(o.Hits)
-	}
-	return focus.Attempts - float64(o.FalseDetections)
-}
-
 // MostTerms is the most that a formula may be allowed.
 const MostTerms = 50
 
@@ -150,10 +120,11 @@ func (r *Recipe) KeepFront() error {
 
 // Check reports settings that contradict each other.
 func (r Recipe) Check() error {
-	if r.Method != Paper {
-		return nil
+	if err := cmp.Or(r.checkRecords(), r.checkOwnNames()); err != nil {
+		return err
 	}
 	switch {
+	case r.Method != Paper:
 	case r.MinDepth > r.MaxDepth:
 		return fmt.Errorf("min-depth %d is over max-depth %d", r.MinDepth, r.MaxDepth)
 	case r.ChromosomeCrossover+r.GeneCrossover+r.ChromosomeMutation+r.GeneMutation == 0:
@@ -200,13 +171,24 @@ func (r Recipe) arguments(omit map[string]string) (arguments []*lang.Node) {
 	return arguments
 }
 
-// Definitions returns a script of what the recipe takes from its user: defns, sets, and programs to start from.
-func (r Recipe) Definitions() string {
-	var forms []*lang.Node
-	for _, d := range r.Uses {
-		forms = append(forms, d.Form)
+// Forms returns the declarations of the user's that the recipe's options name: its sets, its fitness, and their defns.
+func (r Recipe) Forms() []*lang.Node {
+	forms := r.setsForms()
+	for _, d := range r.ownUses() {
+		if !slices.ContainsFunc(forms, d.Form.Equal) {
+			forms = append(forms, d.Form)
+		}
 	}
-	forms = append(forms, r.Sets.Forms()...)
+	return forms
+}
+
+func (r Recipe) setsForms() []*lang.Node {
+	return append(lists.Map(r.Uses, func(d *lang.Definition) *lang.Node { return d.Form }), r.Sets.Forms()...)
+}
+
+// Definitions returns a script of what the recipe takes from its user: [Recipe.Forms], and programs to start from.
+func (r Recipe) Definitions() string {
+	forms := r.Forms()
 	for _, p := range r.Start {
 		forms = append(forms, p.Form())
 	}

@@ -13,6 +13,7 @@ import (
 	"dorsal/internal/data/dataset"
 	"dorsal/internal/scoring/score"
 	"dorsal/lang"
+	"dorsal/ops/focus"
 )
 
 // A Result is what a run found.
@@ -28,6 +29,11 @@ type Result struct {
 	Interrupted bool
 	// CheckpointError is why the checkpoint lacks the last generations, if it does. The run went on without it.
 	CheckpointError error
+
+	// Only the paper's method gives these.
+	Ancestry       []Birth         // the winner last; nil if the run bred over [MaxAncestry] and kept no lineage
+	Lineage        []Birth         // if it was asked for
+	LastGeneration []*lang.Program // if it was asked for; with all their trees, and the fittest first
 
 	// Only the terms recipe gives these.
 	Front       []*lang.Program // the best of each number of terms, the smallest first
@@ -53,8 +59,11 @@ func (run Run) finish(ctx context.Context, m method, result *Result) (*Result, e
 			comment("recipe:   %s", result.Recipe),
 			comment("seed:     %d", run.Seed),
 		}
+		for _, d := range result.Recipe.ownUses() {
+			p.Header = append(p.Header, comment("fitness:  %s", d.Form))
+		}
 	}
-	scores, err := run.Train.Score(ctx, score.All, programs...)
+	scores, err := run.Train.ScoreWith(ctx, run.Recipe.Own, score.All, programs...)
 	if err != nil && ctx.Err() != nil {
 		result.Interrupted = true
 		result.Front = nil
@@ -96,13 +105,16 @@ func IsScoreComment(line string) bool { return scoreComment.MatchString(line) }
 
 // Describe gives some scores on a line or two. What the recipe strives for comes first.
 func (r Recipe) Describe(label string, s score.Scores) []string {
-	fitness := fmt.Sprintf("fitness %.4f", s.Fitness)
+	fitness := "fitness " + score.OutOf(s.Fitness, 4, focus.Attempts)
 	lines := []string{s.DescribeLooks() + ", " + fitness}
 	switch r.Fitness {
 	case FMeasure:
 		lines[0] = fitness + ", " + s.DescribeLooks()
 	case Hits:
-		lines[0] = fmt.Sprintf("%.2f hits, %s", s.Hits, lines[0])
+		lines[0] = fmt.Sprintf("hits %s, %s", score.OutOf(s.Hits, 2, focus.Attempts), lines[0])
+	}
+	if s.OwnFitness != nil {
+		lines[0] = fmt.Sprintf("%s %.4f, %s", r.Fitness, *s.OwnFitness, s.DescribeLooks())
 	}
 	if s.Detection != nil {
 		lines = append(lines, s.DescribeDetections())

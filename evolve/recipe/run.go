@@ -39,6 +39,8 @@ type Run struct {
 	Limit      time.Duration // ends the run early; 0 for none
 	Checkpoint string        // the file to resume from and to keep up to date; "" for none
 	Progress   func(Status)  // called after each generation, if set
+
+	KeepsLastGeneration bool // in the result, even if the recipe has no file for it
 }
 
 // A Status is how far a run has come.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"dorsal/eval"
 	"dorsal/lang"
 )
 
@@ -35,7 +36,7 @@ func newStored(method string, values, defaults map[string]string) Stored {
 func (s Stored) gives(option string) bool { return slices.Contains(s.Given, option) }
 
 // Restore returns a recipe with the stored options, and nothing of today's defaults.
-// The scope is where to find the sets.
+// The scope is where to find the sets and a user's fitness.
 func (s Stored) Restore(scope *lang.Scope) (Recipe, error) {
 	s, err := s.completed()
 	if err != nil {
@@ -117,6 +118,12 @@ func (r *Recipe) setAll(values map[string]string, scope *lang.Scope) error {
 	for _, o := range options {
 		value, ok := values[o.Name]
 		if !ok {
+			continue
+		}
+		if o.Callback != nil && !slices.Contains(o.Words, value) && scope.FindDefn(value) != nil {
+			if err := r.UseFitness(eval.FunctionOf(value, scope)); err != nil {
+				return fmt.Errorf("a fitness that this dorsal refuses: %w", err)
+			}
 			continue
 		}
 		literal, kind := parseValue(value)

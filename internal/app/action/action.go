@@ -46,6 +46,12 @@ type (
 	// ScoringEveryPart comes when the training part of a split is about to be scored too.
 	ScoringEveryPart struct{ event }
 
+	// PaperImplied comes before runs that were given no recipe, and take the paper's since an option needs it.
+	PaperImplied struct {
+		event
+		By string
+	}
+
 	// Generation comes after each generation of a single run.
 	Generation struct {
 		event

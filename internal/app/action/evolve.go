@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"time"
 
 	"dorsal/evolve/recipe"
@@ -27,6 +26,9 @@ type EvolveRequest struct {
 	Seed   uint64
 	Name   string        // of the program
 	Limit  time.Duration // ends the run early; 0 for none
+
+	ImpliedBy           string // the option for whose sake the recipe is the paper's; "" if none
+	KeepsLastGeneration bool   // in the result
 
 	// Each of these may be "" for none.
 	Output     string // the file for the winner
@@ -84,14 +86,25 @@ func Evolve(ctx context.Context, env Env, r EvolveRequest) (*EvolveResult, error
 			return nil, err
 		}
 	}
+	if r.KeepsLastGeneration && r.Recipe.Method != recipe.Paper {
+		return nil, fmt.Errorf("only the %s recipe has a population of programs; %s keeps a front of sizes",
+			recipe.Paper, r.Recipe.Method)
+	}
+	env.noteImplied(r.ImpliedBy)
 	train, test, err := r.Split.open(ctx, env)
 	if err != nil {
 		return nil, err
+	}
+	if r.Front == "" { // only a finder has a front
+		if err := suitToLabels(&r.Recipe, train); err != nil {
+			return nil, err
+		}
 	}
 	if err := r.planOutputs(); err != nil {
 		return nil, err
 	}
 	run := recipe.Run{Recipe: r.Recipe, Seed: r.Seed, Name: r.Name, Checkpoint: r.Checkpoint}
+	run.KeepsLastGeneration = r.KeepsLastGeneration
 	if r.Limit > 0 {
 		run.Limit = max(r.Limit-time.Since(start), time.Nanosecond) // reading the labels counts too
 	}
@@ -124,6 +137,9 @@ func Evolve(ctx context.Context, env Env, r EvolveRequest) (*EvolveResult, error
 	if r.Output != "" {
 		e.fail(e.save(r.Output))
 	}
+	for _, record := range r.Recipe.Records.Files() {
+		e.fail(e.saveRecord(record))
+	}
 	if r.Front != "" && e.IsScored() {
 		e.fail(saveFront(r.Front, e.Front))
 	}
@@ -131,6 +147,12 @@ func Evolve(ctx context.Context, env Env, r EvolveRequest) (*EvolveResult, error
 		e.fail(reportRun(ctx, env, e, train, test, r.Report))
 	}
 	return e, nil
+}
+
+func (env Env) noteImplied(option string) {
+	if option != "" {
+		env.emit(PaperImplied{By: option})
+	}
 }
 
 func (e *EvolveResult) fail(err error) { e.Failure = errors.Join(e.Failure, err) }
@@ -150,6 +172,11 @@ func (r EvolveRequest) planOutputs() error {
 			return err
 		}
 	}
+	for _, record := range r.Recipe.Records.Files() {
+		if err := outputs.Claim(record.File, "the "+record.Option); err != nil {
+			return err
+		}
+	}
 	return cmp.Or(
 		outputs.Reserve(r.Checkpoint, "the checkpoint"), // which the run itself reads, checks and replaces
 		claim(&outputs, lang.ProgramType, r.Output, "the winner"),
@@ -159,6 +186,9 @@ func (r EvolveRequest) planOutputs() error {
 
 func (e *EvolveResult) test(ctx context.Context, env Env, set *dataset.Set) error {
 	table, err := scorePrograms(ctx, env, set, []*lang.Program{e.Program}, false)
+	if err == nil && e.Recipe.Own != nil {
+		table.Rows[0].Scores, err = e.scoreOwn(ctx, env, set)
+	}
 	if err != nil {
 		return fmt.Errorf("the winner could not be tested: %w", err)
 	}
@@ -168,8 +198,28 @@ func (e *EvolveResult) test(ctx context.Context, env Env, set *dataset.Set) erro
 	return nil
 }
 
+// scoreOwn returns the winner's scores with the recipe's own fitness among them.
+func (e *EvolveResult) scoreOwn(ctx context.Context, env Env, set *dataset.Set) (score.Scores, error) {
+	scorer, err := score.NewScorer(set, env.Resources)
+	if err != nil {
+		return score.Scores{}, err
+	}
+	scores, err := scorer.ScoreWith(ctx, e.Recipe.Own, score.All, e.Program)
+	if err != nil {
+		return score.Scores{}, err
+	}
+	return scores[0], nil
+}
+
+func (e *EvolveResult) saveRecord(record recipe.Record) error {
+	if !record.IsIn(e.Result) {
+		return fmt.Errorf("%s is not written, since the run was stopped before it had its %s", record.File, record.Option)
+	}
+	return fileio.Write(record.File, record.Of(e.Result))
+}
+
 func (e *EvolveResult) save(file string) error {
-	if old, err := os.Stat(file); err == nil && old.Mode().IsRegular() && old.Size() > 0 && len(e.History) == 0 {
+	if old, err := fileio.Stat(file); err == nil && old.Mode().IsRegular() && old.Size() > 0 && len(e.History) == 0 {
 		return fmt.Errorf("%s is left as it is, since the run has evolved nothing to replace it", file)
 	}
 	if err := SaveProgram(file, e.Program); err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"dorsal/evolve/recipe"
 	"dorsal/internal/app/study"
+	"dorsal/internal/base/fileio"
 	"dorsal/internal/base/text"
 	"dorsal/internal/data/dataset"
 	"dorsal/internal/scoring/score"
@@ -32,6 +33,8 @@ type ExperimentRequest struct {
 	Seed    uint64 // of run 1
 	By      Runner
 	Sbatch  []string // options for sbatch
+
+	ImpliedBy string // as in an [EvolveRequest]
 }
 
 // An ExperimentResult is what came of it. Which fields are set depends on the runner.
@@ -52,6 +55,7 @@ func Experiment(ctx context.Context, env Env, r ExperimentRequest) (*ExperimentR
 	if err != nil {
 		return nil, err
 	}
+	env.noteImplied(r.ImpliedBy)
 	st, err := r.prepare(ctx, env)
 	if err != nil {
 		return nil, err
@@ -98,6 +102,11 @@ func (r ExperimentRequest) prepare(ctx context.Context, env Env) (_ *study.Study
 	if e.Test == nil {
 		return nil, errors.New("an experiment needs photos to test on: give --test DATA, or --holdout 0.3")
 	}
+	for i := range e.Recipes {
+		if err := suitToLabels(&e.Recipes[i], e.Train); err != nil {
+			return nil, err
+		}
+	}
 	for _, set := range []*dataset.Set{e.Train, e.Test} {
 		if _, err := score.NewScorer(set, env.Resources); err != nil {
 			return nil, err
@@ -113,6 +122,9 @@ func (r ExperimentRequest) cluster(env Env) (*study.Slurm, error) {
 			return nil, errors.New("options for sbatch need :by slurm")
 		}
 		return nil, nil
+	}
+	if r.By == Slurm && fileio.IsConfined() {
+		return nil, errors.New("the workbench submits no jobs; run this in a terminal")
 	}
 	program, err := os.Executable()
 	if err != nil {

@@ -17,6 +17,10 @@ func evolutionBuiltins(s *Session) []eval.Builtin {
 		define("evolve", lang.ProgramType, s.with(evolve),
 			"Breeds a program that finds the targets of a dataset. Ctrl-C gives the best so far.",
 			"(evolve (scenes 3) :recipe paper :generations 2 :seed 1)"),
+		define("population", lang.ProgramType.List(), s.with(population),
+			"Evolves as evolve does, by the paper recipe unless given another of its kind, "+
+				"and gives the programs of the last generation, the fittest first.",
+			"(population (scenes 3) :population 4 :generations 2)"),
 		define("fit", lang.ProgramType, s.with(fit),
 			"A program with the same terms, and with the weights and the calibration that suit a dataset.",
 			"(model red :size 160 (- I_r I_g)) (fit red (scenes 4))"),
@@ -45,6 +49,13 @@ func DeclareEvolve(p *eval.Params, r *action.EvolveRequest) (resolve func(*lang.
 	p.Text(&r.Name, lang.Option("name", "of the program", lang.StringType).Or(lang.Str(action.DefaultName)))
 	changes.declare(p)
 	return func(scope *lang.Scope) (err error) {
+		switch {
+		case base != nil:
+		case r.KeepsLastGeneration:
+			base = eval.String(recipe.Paper)
+		default:
+			r.ImpliedBy = changes.paperOnly()
+		}
 		r.Recipe, err = changes.apply(scope, base)
 		if r.Limit > 0 && changes.settings["generations"] == nil {
 			r.Recipe.Generations = recipe.MaxGenerations
@@ -54,7 +65,19 @@ func DeclareEvolve(p *eval.Params, r *action.EvolveRequest) (resolve func(*lang.
 }
 
 func evolve(s *Session, p *eval.Params) eval.Run {
-	var r action.EvolveRequest
+	return evolving(s, p, action.EvolveRequest{}, func(e *action.EvolveResult) eval.Value {
+		return programValue(e.Program)
+	})
+}
+
+func population(s *Session, p *eval.Params) eval.Run {
+	return evolving(s, p, action.EvolveRequest{KeepsLastGeneration: true}, func(e *action.EvolveResult) eval.Value {
+		return listOf(e.LastGeneration, programValue)
+	})
+}
+
+// evolving prepares a built-in that makes a run, and gives some part of its result.
+func evolving(s *Session, p *eval.Params, r action.EvolveRequest, part func(*action.EvolveResult) eval.Value) eval.Run {
 	declareData(p, &r.Split.Data)
 	resolve := DeclareEvolve(p, &r)
 	return func(ctx context.Context) (eval.Value, error) {
@@ -69,7 +92,7 @@ func evolve(s *Session, p *eval.Params) eval.Run {
 		if e.Failure != nil {
 			s.Note("warning: %v", e.Failure)
 		}
-		return programValue(e.Program), nil
+		return part(e), nil
 	}
 }
 

@@ -1,8 +1,11 @@
 package builtin
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
+	"strings"
 
 	"dorsal/eval"
 	"dorsal/evolve/recipe"
@@ -10,14 +13,16 @@ import (
 )
 
 func recipeOption(name, help string) lang.Param {
-	return lang.Option(name, help, lang.RecipeType).OneOf(recipe.Terms, recipe.Paper).Or(lang.Str(recipe.Terms))
+	help += " (terms, unless an option is of paper only)"
+	return lang.Option(name, help, lang.RecipeType).OneOf(recipe.Terms, recipe.Paper)
 }
 
 // recipeChanges are the options that change a recipe.
 type recipeChanges struct {
 	sets     *lang.Sets
 	start    []*lang.Program // not nil if it was given
-	settings map[string]*lang.Node
+	settings map[string]eval.Value
+	records  recipe.Records
 }
 
 func (c *recipeChanges) declare(p *eval.Params) {
@@ -33,15 +38,50 @@ func (c *recipeChanges) declare(p *eval.Params) {
 			c.start = append(c.start, item.(eval.Program).Program)
 		}
 	})
-	c.settings = map[string]*lang.Node{}
+	c.settings = map[string]eval.Value{}
 	for _, option := range recipe.Options() {
-		p.Func(option, func(v eval.Value) { c.settings[option.Name] = eval.AsLiteral(v) })
+		p.Func(option, func(v eval.Value) { c.settings[option.Name] = v })
 	}
+	p.Path(&c.records.Lineage, recordOption(recipe.LineageOption, ".csv",
+		"with a row for each program bred: its parents, operator and fitness"))
+	p.Path(&c.records.LastGeneration, recordOption(recipe.LastGenerationOption, ".dorsal",
+		"for the programs of the last generation"))
 }
 
-// apply returns a recipe, or the built-in one of that name, as the options change it.
+func recordOption(name, extension, purpose string) lang.Param {
+	help := fmt.Sprintf("a %s file %s (%s only)", extension, purpose, recipe.Paper)
+	return lang.Option(name, help, lang.StringType).Vetted(func(file string) error {
+		if !strings.EqualFold(filepath.Ext(file), extension) {
+			return fmt.Errorf("the file for the %s must end in %s, and %q does not", name, extension, file)
+		}
+		return nil
+	})
+}
+
+// paperOnly names an option that was given, and that only the paper's method has. It returns "" if there is none.
+func (c *recipeChanges) paperOnly() string {
+	for _, option := range recipe.Options() {
+		switch c.settings[option.Name].(type) {
+		case nil:
+		case eval.Function:
+			return "a fitness of your own"
+		default:
+			if recipe.MethodOf(option.Name) == recipe.Paper {
+				return option.Name
+			}
+		}
+	}
+	if files := c.records.Files(); files != nil {
+		return files[0].Option
+	}
+	return ""
+}
+
+// apply returns a recipe, or the built-in one of that name, as the options change it. The base may be nil.
 func (c *recipeChanges) apply(scope *lang.Scope, base eval.Value) (r recipe.Recipe, err error) {
 	switch base := base.(type) {
+	case nil:
+		return c.applyToDefault(scope)
 	case Recipe:
 		r = base.Recipe
 	case eval.String:
@@ -52,12 +92,19 @@ func (c *recipeChanges) apply(scope *lang.Scope, base eval.Value) (r recipe.Reci
 		r = recipe.Builtin(string(base))
 	}
 	for _, option := range recipe.Options() {
-		if literal := c.settings[option.Name]; literal != nil {
-			if err := r.Set(option.Name, literal); err != nil {
-				return r, err
-			}
+		switch v := c.settings[option.Name].(type) {
+		case nil:
+		case eval.Function:
+			err = r.UseFitness(v)
+		default:
+			err = r.Set(option.Name, eval.AsLiteral(v))
+		}
+		if err != nil {
+			return r, err
 		}
 	}
+	r.Records.Lineage = cmp.Or(c.records.Lineage, r.Records.Lineage)
+	r.Records.LastGeneration = cmp.Or(c.records.LastGeneration, r.Records.LastGeneration)
 	if c.sets != nil {
 		r.UseSets(c.sets)
 	}
@@ -69,6 +116,19 @@ func (c *recipeChanges) apply(scope *lang.Scope, base eval.Value) (r recipe.Reci
 		return r, err
 	}
 	return r, r.Check()
+}
+
+// applyToDefault changes the default recipe, or the paper's if an option needs that.
+func (c *recipeChanges) applyToDefault(scope *lang.Scope) (recipe.Recipe, error) {
+	option := c.paperOnly()
+	if option == "" {
+		return c.apply(scope, eval.String(recipe.Terms))
+	}
+	r, err := c.apply(scope, eval.String(recipe.Paper))
+	if err != nil {
+		return r, fmt.Errorf("%w\nthe recipe is paper, since the default one does not take %s", err, option)
+	}
+	return r, nil
 }
 
 func nameRecipe(s *Session, p *eval.Params) eval.Run {

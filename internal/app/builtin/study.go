@@ -30,13 +30,21 @@ func DeclareExperiment(p *eval.Params, r *action.ExperimentRequest) (resolve fun
 	DeclareTest(p, &r.Split, "data to score the winners on; it never steers a run")
 	recipes := recipeOption("recipe", "the recipes to run side by side")
 	recipes.Types = append(recipes.Types, lang.RecipeType.List(), lang.StringType.List())
-	p.Each(recipes, func(v eval.Value) { bases = append(bases, v) })
+	isGiven := false // an empty list is no reason to take the default
+	p.Func(recipes, func(v eval.Value) {
+		isGiven = true
+		bases = append(bases, eval.Items(v)...)
+	})
 	p.Int(&r.Runs, lang.Option("runs", "of each recipe").Count(1, study.MaxRuns).Or(lang.Num(30)))
 	seed := lang.Seed()
 	seed.Help = "of run 1; each later run has the next"
 	p.Uint64(&r.Seed, seed)
 	changes.declare(p)
 	return func(scope *lang.Scope) error {
+		if !isGiven {
+			bases = []eval.Value{nil}
+			r.ImpliedBy = changes.paperOnly()
+		}
 		for _, base := range bases {
 			changed, err := changes.apply(scope, base)
 			if err != nil {

@@ -70,10 +70,12 @@ func (c *Console) Observe(event action.Event) {
 		}
 	case action.ScoringEveryPart:
 		c.Note("scoring every part of its split, the training photos too; --split test, or (test DATA), scores one")
+	case action.PaperImplied:
+		c.Note("the recipe is paper, since the default one does not take %s", e.By)
 	case action.Generation:
 		c.progress(e.Done, fmt.Sprintf("generation %d, %s", e.Number, e.Merit), lang.Pretty(e.Program.Form()))
 	case action.StudyGeneration:
-		c.progress(e.Done, fmt.Sprintf("%s, generation %d, best %.3f", e.Task, e.Status.Number, e.Status.Best), "")
+		c.progress(e.Done, fmt.Sprintf("%s, generation %d, %s", e.Task, e.Status.Number, e.Status.Merit), "")
 	case action.EvolutionEnded:
 		c.bar.erase(c.Err)
 	case action.StudyOpened:

@@ -1,7 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"image/color"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -31,9 +33,13 @@ func evolutionCharts(g study.Group) []*chart {
 		percent := func(g recipe.Generation) float64 { return 100 * g.Unique[role] }
 		unique = append(unique, series{short(role), percent})
 	}
-	return []*chart{
+	scale := "0 to 20, and "
+	if g.HasOwnFitness() {
+		scale = ""
+	}
+	charts := []*chart{
 		byGeneration(g, "fitness", "fitness",
-			"Fitness ("+g.Recipe.Fitness+") on the training photos: 0 to 20, and higher is better",
+			"Fitness ("+g.Recipe.Fitness+") on the training photos: "+scale+"higher is better",
 			series{"best", func(g recipe.Generation) float64 { return g.Best }},
 			series{"mean", func(g recipe.Generation) float64 { return g.Mean }},
 			series{"median", func(g recipe.Generation) float64 { return g.Median }}),
@@ -50,6 +56,42 @@ func evolutionCharts(g study.Group) []*chart {
 			"Depth: the mean levels of a member's deepest tree",
 			series{"", func(g recipe.Generation) float64 { return g.Depth }}),
 	}
+	if hasBehaviours(g) {
+		charts = slices.Insert(charts, 1,
+			byGeneration(g, "behaviours", behavioursAxis, behavioursCaption, series{"", behaviours}))
+	}
+	return charts
+}
+
+const (
+	behavioursAxis    = "distinct behaviours (%)"
+	behavioursCaption = "Diversity of behaviour: the share of members that differ in their fitness on some photo"
+)
+
+func behaviours(g recipe.Generation) float64 { return 100 * g.Behaviours }
+
+func hasBehaviours(g study.Group) bool {
+	return !slices.ContainsFunc(g.Runs, func(r *study.Run) bool { return r.History[0].Behaviours == 0 })
+}
+
+// diversityChart draws the diversity of the recipes side by side. It returns nil unless two of them have one.
+func diversityChart(r *study.Results) *chart {
+	c := newChart("diversity", behavioursCaption+", as a mean over runs", "generation", behavioursAxis)
+	c.width = wide
+	c.height = 220
+	for i, g := range r.Groups {
+		if hasBehaviours(g) {
+			mean, _ := spread(g.Runs, behaviours)
+			style := stroke(i)
+			style.Color = colour(i + 1) // as in the chart of their runs
+			c.line(short(g.Recipe.Name), style, mean)
+		}
+	}
+	if len(c.legend) < 2 {
+		return nil
+	}
+	c.frameGenerations()
+	return c
 }
 
 func fileStem(g study.Group, name string) string {
@@ -66,16 +108,25 @@ func byGeneration(g study.Group, name, axis, caption string, all ...series) *cha
 			c.dots("", dot(colour(i)), mean)
 		}
 	}
+	c.frameGenerations()
+	return c
+}
+
+// frameGenerations sets the axes of a chart by generation, once its data are in.
+func (c *chart) frameGenerations() {
 	c.X.Tick.Marker = roundTicks{whole: true}
 	c.X.Min = 1
 	c.X.Max = max(c.X.Max, 2)
-	if c.Y.Min < c.Y.Max/2 { // a curve that stays high keeps its detail
-		c.Y.Min = 0
+	low, high := c.Y.Min, c.Y.Max
+	if low > 0 && low < high/2 { // a curve that stays high keeps its detail
+		low = 0
 	}
-	margin := max(0.03*(c.Y.Max-c.Y.Min), 0.05)
-	c.Y.Min = max(c.Y.Min-margin, 0)
-	c.Y.Max += margin
-	return c
+	margin := cmp.Or(0.03*(high-low), 0.05*math.Abs(high), 0.05)
+	c.Y.Min = low - margin
+	if low >= 0 {
+		c.Y.Min = max(c.Y.Min, 0)
+	}
+	c.Y.Max = high + margin
 }
 
 // spread returns a statistic's mean over the runs by generation, and the outline of their 10th to 90th percentile.
@@ -180,10 +231,14 @@ func usageChart(g study.Group, u study.Usage) *chart {
 // recipesChart draws the runs of all recipes side by side.
 func recipesChart(r *study.Results) *chart {
 	c := newChart("recipes", "A dot for each run, and a bar at their median", "mean false looks, disk focus", "")
+	own := r.CommonFitness()
 	var names []string
 	for i, g := range slices.Backward(r.Groups) {
 		y := float64(len(names))
 		values := g.Each((*study.Run).FalseDetections)
+		if own != "" {
+			values = g.Fitnesses()
+		}
 		var dots plotter.XYs
 		for k, v := range slices.Sorted(slices.Values(values)) {
 			dots = append(dots, plotter.XY{X: v, Y: y + 0.1*[...]float64{0, 1, -1, 2, -2}[k%5]}) // so that ties show
@@ -196,12 +251,16 @@ func recipesChart(r *study.Results) *chart {
 	}
 	c.Y.Min = -0.5
 	c.Y.Max = float64(len(names)) - 0.5
-	if s := r.Trained(); s != nil {
-		c.line(s.Name, stroke(0), plotter.XYs{{X: s.FalseDetections, Y: c.Y.Min}, {X: s.FalseDetections, Y: c.Y.Max}})
-	}
 	c.width = wide
 	c.height = 60 + 40*vg.Length(len(names))
 	c.Y.Tick.Marker = nameTicks(names)
+	if own != "" {
+		c.X.Label.Text = "mean " + short(own) + ", higher for better"
+		return c
+	}
+	if s := r.Trained(); s != nil {
+		c.line(s.Name, stroke(0), plotter.XYs{{X: s.FalseDetections, Y: c.Y.Min}, {X: s.FalseDetections, Y: c.Y.Max}})
+	}
 	c.X.Min = 0
 	c.X.Max = max(1.03*c.X.Max, 1)
 	return c

@@ -18,9 +18,10 @@ import (
 // A page is what the template reads.
 type page struct {
 	Report
-	ScoredOn string // "test", or "training" where there are no test photos
-	Photos   int    // how many of those have a target
-	Overview *chart // nil for a single run
+	ScoredOn string   // "test", or "training" where there are no test photos
+	Photos   int      // how many of those have a target
+	Overview []*chart // none for a single run
+	Compared []study.Comparison
 	Sections []section
 }
 
@@ -33,15 +34,19 @@ type section struct {
 	Best *study.Run
 
 	Evolution, Searches, Uses []*chart
+	Ancestry                  *chart // of the best run; nil if it kept none
 }
 
 func newPage(r Report) *page {
-	p := &page{Report: r, ScoredOn: "test", Photos: r.Test.WithTarget()}
+	p := &page{Report: r, ScoredOn: "test", Photos: r.Test.WithTarget(), Compared: r.Comparisons()}
 	if r.Test == r.Train {
 		p.ScoredOn = "training"
 	}
 	if !r.OnlyOutlines() && (len(r.Groups) > 1 || len(r.Groups[0].Runs) > 1) {
-		p.Overview = recipesChart(r.Results)
+		p.Overview = append(p.Overview, recipesChart(r.Results))
+	}
+	if diversity := diversityChart(r.Results); diversity != nil {
+		p.Overview = append(p.Overview, diversity)
 	}
 	for _, g := range r.Groups {
 		s := section{
@@ -51,6 +56,7 @@ func newPage(r Report) *page {
 			Slug:      study.Slug(g.Recipe.Name),
 			Best:      g.Best(),
 			Evolution: evolutionCharts(g),
+			Ancestry:  ancestryChart(g, g.Best()),
 		}
 		if !g.Outlines() {
 			s.Searches = []*chart{
@@ -66,12 +72,13 @@ func newPage(r Report) *page {
 	return p
 }
 
-func (p *page) charts() (all []*chart) {
-	if p.Overview != nil {
-		all = append(all, p.Overview)
-	}
+func (p *page) charts() []*chart {
+	all := p.Overview
 	for _, s := range p.Sections {
 		all = slices.Concat(all, s.Evolution, s.Searches, s.Uses)
+		if s.Ancestry != nil {
+			all = append(all, s.Ancestry)
+		}
 	}
 	return all
 }
@@ -102,6 +109,25 @@ func (s section) Summary() summary {
 }
 
 func (s section) mean(figure func(*study.Run) float64) float64 { return stat.Mean(s.Each(figure), nil) }
+
+// An ownSummary sums up a user's fitness over the runs of a recipe.
+type ownSummary struct {
+	section
+	Training, Mean, Deviation float64
+}
+
+// OwnFitnesses returns the recipes that strove for a user's fitness. The page leads with those.
+func (p *page) OwnFitnesses() (all []ownSummary) {
+	for _, s := range p.Sections {
+		if !s.HasOwnFitness() {
+			continue
+		}
+		sum := ownSummary{section: s, Training: s.mean(func(r *study.Run) float64 { return s.Fitness(r.Train) })}
+		sum.Mean, sum.Deviation = stat.MeanStdDev(s.Fitnesses(), nil)
+		all = append(all, sum)
+	}
+	return all
+}
 
 // A detector sums up the detections of a recipe's runs.
 type detector struct {

@@ -109,6 +109,7 @@ func (p *page) html() ([]byte, error) {
 		"fine":      decimals(3),
 		"legend":    func() string { return draw.MistakesLegend },
 		"percent":   func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) },
+		"answer":    study.Answer,
 		"pValue":    pValue,
 		"disk":      diskSearch,
 		"proto":     protoSearch,
@@ -138,13 +139,9 @@ func dataURL(kind string, file []byte) template.URL {
 	return template.URL("data:" + kind + ";base64," + base64.StdEncoding.EncodeToString(file))
 }
 
-// pValue writes a p-value, which is NaN where there was no test.
 func pValue(p float64) string {
-	switch {
-	case p >= 0.001:
-		return fmt.Sprintf("%.3f", p)
-	case p >= 0:
+	if p < 0.001 {
 		return "< 0.001"
 	}
-	return "–"
+	return fmt.Sprintf("%.3f", p)
 }

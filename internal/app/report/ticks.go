@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 
@@ -22,7 +23,7 @@ func (r roundTicks) Ticks(low, high float64) (ticks []plot.Tick) {
 		step = max(step, 1)
 	}
 	for i := math.Ceil(low / step); i*step <= high; i++ {
-		v := math.Abs(i * step) // every axis here is at or above 0, which must not be written -0
+		v := cmp.Or(i*step, 0) // which must not be written -0
 		ticks = append(ticks, plot.Tick{Value: v, Label: strconv.FormatFloat(v, 'g', 9, 64)})
 	}
 	return ticks

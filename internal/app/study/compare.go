@@ -7,13 +7,15 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"dorsal/internal/base/lists"
 	"dorsal/internal/scoring/score"
 )
 
 // A Comparison sets the false looks of two methods on the test photos against each other.
-// Where all methods give outliners, it takes 1 less their [score.Scores.Merit] instead.
+// Where all methods give outliners, it takes 1 less their [score.Scores.Merit] instead,
+// and where all have one fitness of the user's, the negative of that.
 type Comparison struct {
 	A, B string
 
@@ -22,29 +24,48 @@ type Comparison struct {
 
 	// Wins is the chance that a run of A has fewer than a run of B, a tie counting half.
 	Wins float64
-	// P is that of the two-sided Mann-Whitney test over runs. It is NaN where B is a model, with no runs.
-	P float64
+	// P is that of a two-sided test over runs: Mann and Whitney's or, where B is a model, the sign test.
+	// CorrectedP allows for the number of comparisons of the same kind.
+	P, CorrectedP float64
+
+	Verdict Verdict
+
+	runsA, runsB int // 0 for a model
 }
 
 // Comparisons compares each recipe with each later one, and with Itti and Koch's trained model.
-func (r *Results) Comparisons() (all []Comparison) {
+func (r *Results) Comparisons() []Comparison {
 	by := falseLooks
-	if r.OnlyOutlines() {
+	trained := r.Trained()
+	switch {
+	case r.OnlyOutlines():
 		by = shortfall
+	case r.CommonFitness() != "":
+		by = unfitness
+		trained = nil
 	}
+	var ofRecipes, withModel []Comparison
 	for i, a := range r.Groups {
 		for _, b := range r.Groups[i+1:] {
-			all = append(all, by.compare(a.Recipe.Name, b.Recipe.Name, a.tests(), b.tests()))
+			ofRecipes = append(ofRecipes, by.compare(a.Recipe.Name, b.Recipe.Name, a.tests(), b.tests()))
+		}
+		if trained != nil {
+			withModel = append(withModel, by.compareWithModel(a.Recipe.Name, a.tests(), *trained))
 		}
 	}
-	for _, a := range r.Groups {
-		if trained := r.Trained(); trained != nil {
-			c := by.compare(a.Recipe.Name, trained.Name, a.tests(), []score.Scores{*trained})
-			c.P = math.NaN()
-			all = append(all, c)
+	return append(judge(ofRecipes), judge(withModel)...)
+}
+
+// CommonFitness returns the name of the user's own fitness if every recipe has the same one, and else "".
+func (r *Results) CommonFitness() string {
+	name := ""
+	for _, g := range r.Groups {
+		if !g.HasOwnFitness() || !g.Recipe.Own.Equal(r.Groups[0].Recipe.Own) {
+			return ""
 		}
+		name = g.Recipe.Fitness
 	}
-	return all
+	return name
 }
 
 func (g Group) tests() []score.Scores {
@@ -69,6 +90,10 @@ var (
 		ofSet:   func(s score.Scores) float64 { return 1 - s.Merit() },
 		ofPhoto: func(o score.Outcome) float64 { return 1 - o.Merit },
 	}
+	unfitness = loss{
+		ofSet:   func(s score.Scores) float64 { return -*s.OwnFitness },
+		ofPhoto: func(o score.Outcome) float64 { return -o.Own },
+	}
 )
 
 func (l loss) byPhoto(runs []score.Scores) []float64 {
@@ -82,13 +107,34 @@ func (l loss) byPhoto(runs []score.Scores) []float64 {
 }
 
 func (l loss) compare(nameA, nameB string, a, b []score.Scores) Comparison {
-	c := Comparison{A: nameA, B: nameB}
+	c := Comparison{A: nameA, B: nameB, runsA: len(a), runsB: len(b)}
 	differences := l.byPhoto(a)
 	floats.Sub(differences, l.byPhoto(b))
 	c.Difference = stat.Mean(differences, nil)
 	c.Low, c.High = bootstrap(differences)
 	c.Wins, c.P = rankTest(lists.Map(a, l.ofSet), lists.Map(b, l.ofSet))
 	return c
+}
+
+func (l loss) compareWithModel(name string, runs []score.Scores, model score.Scores) Comparison {
+	c := l.compare(name, model.Name, runs, []score.Scores{model})
+	c.runsB = 0
+	c.P = signTest(lists.Map(runs, l.ofSet), l.ofSet(model))
+	return c
+}
+
+// signTest returns the two-sided p of so many values on one side of a level. Those at it are left out.
+func signTest(values []float64, level float64) float64 {
+	var below, above float64
+	for _, v := range values {
+		switch {
+		case v < level:
+			below++
+		case v > level:
+			above++
+		}
+	}
+	return min(1, 2*distuv.Binomial{N: below + above, P: 0.5}.CDF(min(below, above)))
 }
 
 // bootstrap returns Efron's 95% percentile interval of a mean.

@@ -21,6 +21,7 @@ import (
 	"dorsal/internal/data/dataset"
 	"dorsal/internal/scoring/score"
 	"dorsal/ops"
+	"dorsal/ops/imagefile"
 )
 
 const manifestFile = "data.json.gz"
@@ -33,16 +34,20 @@ type Data struct {
 
 // fingerprints tell data apart by what they hold, wherever they lie.
 type fingerprints struct {
-	Train string `json:"train"`
-	Test  string `json:"test"`
-	Bands string `json:"bands,omitempty"`
+	Train     string `json:"train"`
+	Test      string `json:"test"`
+	Bands     string `json:"bands,omitempty"`
+	Fixations string `json:"fixations,omitempty"`
 }
 
-func (d Data) fingerprints(ctx context.Context) (f fingerprints, err error) {
+func (d Data) fingerprints(ctx context.Context, recipes []recipe.Recipe) (f fingerprints, err error) {
 	if f.Train, err = recipe.Fingerprint(ctx, d.Train); err != nil {
 		return f, err
 	}
 	if f.Test, err = recipe.Fingerprint(ctx, d.Test); err != nil {
+		return f, err
+	}
+	if f.Fixations, err = recipe.FixationsFingerprint(ctx, d.items(), recipes...); err != nil {
 		return f, err
 	}
 	f.Bands, err = recipe.BandsFingerprint(ctx, d.Bands, d.items())
@@ -74,6 +79,13 @@ type storedItem struct {
 	Runs    [][3]int32     `json:"runs"`
 	Ignore  [][3]int32     `json:"ignore,omitempty"`
 	Objects []storedObject `json:"objects"`
+	Points  []image.Point  `json:"points,omitempty"`
+	Density *storedDensity `json:"density,omitempty"`
+}
+
+type storedDensity struct {
+	Path string                `json:"path"` // absolute
+	Turn imagefile.Orientation `json:"orientation"`
 }
 
 type storedObject struct {
@@ -122,9 +134,18 @@ func storeSet(set *dataset.Set, here string) storedSet {
 			Runs:    storeMask(it.Mask),
 			Ignore:  storeMask(it.Ignore),
 			Objects: lists.Map(it.Objects, storeObject),
+			Points:  it.Points,
+			Density: storeDensity(it.DensityFile, here),
 		}
 	})
 	return storedSet{Name: set.Name, Layout: set.Layout, Items: items}
+}
+
+func storeDensity(file *dataset.DensityFile, here string) *storedDensity {
+	if file == nil {
+		return nil
+	}
+	return &storedDensity{Path: absolute(here, file.Path), Turn: file.Turn}
 }
 
 func storeObject(o dataset.Object) storedObject {
@@ -145,6 +166,10 @@ func (it storedItem) restore() dataset.Item {
 	item := dataset.OfFile(it.Name, it.Path)
 	item.Split = it.Split
 	item.Mask = it.mask(it.Runs)
+	item.Points = it.Points
+	if it.Density != nil {
+		item.DensityFile = dataset.NewDensityFile(it.Density.Path, it.Density.Turn)
+	}
 	if len(it.Ignore) > 0 {
 		item.Ignore = it.mask(it.Ignore)
 	}
@@ -184,7 +209,7 @@ func (s storedSet) open(generate Generator) (*dataset.Set, error) {
 func (s *Study) OpenData(ctx context.Context, generate Generator) (Data, error) {
 	d, err := s.data.open(generate)
 	if err == nil {
-		err = d.checkUnchanged(ctx, s.Data)
+		err = d.checkUnchanged(ctx, s.Plan)
 	}
 	if err != nil {
 		const advice = "if they have moved, give the experiment's command again with their new place"
@@ -194,9 +219,9 @@ func (s *Study) OpenData(ctx context.Context, generate Generator) (Data, error) 
 	return d, nil
 }
 
-func (d Data) checkUnchanged(ctx context.Context, was fingerprints) error {
-	now, err := d.fingerprints(ctx)
-	if err == nil && now != was {
+func (d Data) checkUnchanged(ctx context.Context, p Plan) error {
+	now, err := d.fingerprints(ctx, p.Recipes)
+	if err == nil && now != p.Data {
 		return errors.New("their content has changed")
 	}
 	return err

@@ -26,8 +26,9 @@ type storedPlan[R any] struct {
 type storedRecipe struct {
 	Name string `json:"name"`
 	recipe.Stored
-	Definitions string   `json:"definitions"`     // a script that declares the sets, and their defns
+	Definitions string   `json:"definitions"`     // a script that declares the sets, the fitness and their defns
 	Start       []string `json:"start,omitempty"` // a script for each program
+	recipe.Records
 }
 
 type format1Recipe struct {

@@ -3,6 +3,7 @@ package study
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -20,13 +21,13 @@ func storeRecipe(r recipe.Recipe) storedRecipe {
 		Stored:      r.Store(),
 		Definitions: definitions(r),
 		Start:       lists.Map(r.Start, (*lang.Program).Script),
+		Records:     r.Records,
 	}
 }
 
 // definitions returns a script of the recipe's own defns and sets, with their comments.
 func definitions(r recipe.Recipe) string {
-	forms := lists.Map(r.Uses, func(d *lang.Definition) *lang.Node { return d.Form })
-	forms = append(forms, r.Sets.Forms()...)
+	forms := r.Forms()
 	for i, form := range forms {
 		forms[i] = form.Commented(lang.Comments{Above: append([]string{""}, form.Preface()...)})
 	}
@@ -58,6 +59,10 @@ func (s storedRecipe) restore() (recipe.Recipe, error) {
 		return r, fmt.Errorf("the recipe %s has %w", s.Name, err)
 	}
 	r.Name = s.Name
+	r.Records = s.Records
+	if err := checkRecords(r.Records); err != nil {
+		return r, err
+	}
 	for _, script := range s.Start {
 		p, err := parseProgram("a program that "+r.Name+" starts from", script)
 		if err != nil {
@@ -66,6 +71,19 @@ func (s storedRecipe) restore() (recipe.Recipe, error) {
 		r.Start = append(r.Start, p)
 	}
 	return r, nil
+}
+
+// checkRecords keeps the files that a recipe names within each run's own folder, and off those that are there.
+func checkRecords(records recipe.Records) error {
+	for _, record := range records.Files() {
+		name := strings.ToLower(record.File)
+		isOwn := slices.Contains([]string{runFile, winnerFile, checkpointFile, failureFile}, name)
+		if isOwn || !filepath.IsLocal(name) || strings.ContainsAny(name, `/\`) {
+			return fmt.Errorf("each run of an experiment writes its %s in its own folder, beside %s, "+
+				"so give it a plain name of its own, and not %q", record.Option, winnerFile, record.File)
+		}
+	}
+	return nil
 }
 
 // recipeScript returns a file that --recipe takes.

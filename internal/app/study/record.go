@@ -21,6 +21,7 @@ type storedRun struct {
 	CrossValidated *score.Scores       `json:"held_out,omitempty"`
 	Test           storedOutcomes      `json:"test"`
 	History        []recipe.Generation `json:"history"`
+	Ancestry       []recipe.Birth      `json:"ancestry,omitempty"`
 }
 
 // storedOutcomes hold a value for each photo that has a target. The scores follow from them.
@@ -30,6 +31,7 @@ type storedOutcomes struct {
 	Disk    []int     `json:"false_detections"`
 	Proto   []int     `json:"proto_false_detections"`
 	Merit   []float64 `json:"merit,omitempty"` // an outliner's
+	Own     []float64 `json:"own_fitness,omitempty"`
 
 	Detection *score.Detection `json:"detection,omitempty"` // only summed up
 }
@@ -43,6 +45,9 @@ func storeOutcomes(s score.Scores) storedOutcomes {
 		all.Proto = append(all.Proto, int(o.Proto))
 		if s.IsOfOutliner() {
 			all.Merit = append(all.Merit, o.Merit)
+		}
+		if s.OwnFitness != nil {
+			all.Own = append(all.Own, o.Own)
 		}
 	}
 	return all
@@ -59,7 +64,7 @@ func (o storedOutcomes) matches(set storedSet) bool {
 	if n == 0 || len(o.Fitness) != n || len(o.Hits) != n || len(o.Disk) != n || len(o.Proto) != n {
 		return false
 	}
-	if o.Merit != nil && len(o.Merit) != n {
+	if o.Merit != nil && len(o.Merit) != n || o.Own != nil && len(o.Own) != n {
 		return false
 	}
 	looks := slices.Concat(o.Disk, o.Proto)
@@ -78,9 +83,15 @@ func (o storedOutcomes) scores(name string) score.Scores {
 		if o.Merit != nil {
 			all[i].Merit = o.Merit[i]
 		}
+		if o.Own != nil {
+			all[i].Own = o.Own[i]
+		}
 	}
 	s := score.Summarise(name, all)
 	s.Detection = o.Detection
+	if o.Own != nil {
+		s.SummariseOwn()
+	}
 	return s
 }
 
@@ -95,7 +106,16 @@ func storeRun(r *Run) storedRun {
 		CrossValidated: r.Estimate,
 		Test:           storeOutcomes(r.Test),
 		History:        r.History,
+		Ancestry:       r.Ancestry,
 	}
+}
+
+// couldHave reports whether a stored run has the shape of one that the study gives for a task.
+func (s *Study) couldHave(t Task, r storedRun) bool {
+	hasOwn := s.recipeOf(t).Own != nil
+	return r.Seed == s.seedOf(t) && len(r.History) > 0 &&
+		r.Train.matches(s.data.Train) && (r.Train.Own != nil) == hasOwn &&
+		r.Test.matches(s.data.Test) && (r.Test.Own != nil) == hasOwn
 }
 
 func (s *Study) readRun(t Task) (*Run, error) {
@@ -104,7 +124,7 @@ func (s *Study) readRun(t Task) (*Run, error) {
 	if err := readJSON(path, &r); err != nil {
 		return nil, err
 	}
-	if r.Seed != s.seedOf(t) || len(r.History) == 0 || !r.Train.matches(s.data.Train) || !r.Test.matches(s.data.Test) {
+	if !s.couldHave(t, r) {
 		return nil, fileio.Error(path, errDamaged)
 	}
 	p, err := parseProgram(path, r.Script)
@@ -119,6 +139,7 @@ func (s *Study) readRun(t Task) (*Run, error) {
 			Train:    r.Train.scores(p.Name),
 			Found:    r.Found,
 			History:  r.History,
+			Ancestry: r.Ancestry,
 			Estimate: r.CrossValidated,
 		},
 		Script:  r.Script,

@@ -177,7 +177,7 @@ func Targets(set *dataset.Set) []dataset.Item {
 	return slices.DeleteFunc(slices.Clone(set.Items), func(it dataset.Item) bool { return !it.HasTarget() })
 }
 
-// Fitness reads the measure that the recipe strove for, from 0 to 20, off scores.
+// Fitness reads the measure that the recipe strove for off scores.
 func (g Group) Fitness(s score.Scores) float64 { return g.Recipe.FitnessOf(s) }
 
 // Ranked returns the runs from the best to the worst, by training photos alone: by their fitness,
@@ -205,6 +205,11 @@ func (r *Run) FalseDetections() float64 { return r.Test.FalseDetections }
 // Merit returns that of the run's outliner on the test photos.
 func (r *Run) Merit() float64 { return r.Test.Merit() }
 
+// Fitnesses returns the recipe's fitness of each run on the test photos.
+func (g Group) Fitnesses() []float64 {
+	return g.Each(func(r *Run) float64 { return g.Fitness(r.Test) })
+}
+
 // Outlines reports whether every run gave an outliner.
 func (g Group) Outlines() bool {
 	return !slices.ContainsFunc(g.Runs, func(r *Run) bool { return !r.Test.IsOfOutliner() })
@@ -214,6 +219,9 @@ func (g Group) Outlines() bool {
 func (r *Results) OnlyOutlines() bool {
 	return len(r.Groups) > 0 && !slices.ContainsFunc(r.Groups, func(g Group) bool { return !g.Outlines() })
 }
+
+// HasOwnFitness reports whether the recipe's fitness is the user's own.
+func (g Group) HasOwnFitness() bool { return g.Recipe.Own != nil }
 
 // Evaluations returns how many programs, or under the terms recipe trees, the run tried.
 func (r *Run) Evaluations() float64 { return float64(r.History[len(r.History)-1].Evaluations) }

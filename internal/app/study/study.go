@@ -6,11 +6,11 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -72,7 +72,7 @@ func Prepare(ctx context.Context, folder string, e Experiment) (s *Study, err er
 	if s.data, err = newManifest(data); err != nil {
 		return nil, err
 	}
-	if s.Data, err = data.fingerprints(ctx); err != nil {
+	if s.Data, err = data.fingerprints(ctx, s.Recipes); err != nil {
 		return nil, err
 	}
 	if _, err := s.join(); err != nil {
@@ -84,7 +84,7 @@ func Prepare(ctx context.Context, folder string, e Experiment) (s *Study, err er
 // join takes over the plan in the folder, if it is of the same experiment.
 // It returns how many runs that has, or 0 if the folder is free.
 func (s *Study) join() (planned int, err error) {
-	entries, err := os.ReadDir(s.Folder)
+	entries, err := fileio.ReadDir(s.Folder)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return 0, fileio.Error(s.Folder, err)
 	}
@@ -124,11 +124,24 @@ func (p Plan) checkSame(asked Plan) error {
 	}
 	for i, was := range p.Recipes {
 		now, err := asked.Recipes[i].Continuing(was.Store())
+		if err == nil {
+			err = cmp.Or(now.CheckDefinitions(was.Definitions()), checkSameRecords(was.Records, now.Records))
+		}
 		if err != nil {
 			return fmt.Errorf("%w, in the recipe %s", err, was.Name)
 		}
-		if was.Definitions() != now.Definitions() {
-			return fmt.Errorf("other sets, defns or programs to start from in the recipe %s", was.Name)
+	}
+	if p.Data.Fixations != asked.Data.Fixations {
+		return errors.New("other fixations")
+	}
+	return nil
+}
+
+// checkSameRecords reports a record that is asked for, and that the finished runs have not written.
+func checkSameRecords(kept, asked recipe.Records) error {
+	for _, record := range asked.Files() {
+		if !slices.Contains(kept.Files(), record) {
+			return fmt.Errorf("no %s %s", record.Option, record.File)
 		}
 	}
 	return nil
@@ -205,7 +218,7 @@ func (s *Study) readPlan() (Plan, error) {
 
 // moreRuns returns the most runs that were asked for after the plan was written, or 0.
 func (s *Study) moreRuns() (most int) {
-	entries, _ := os.ReadDir(s.path(moreRunsFolder)) // most studies have none
+	entries, _ := fileio.ReadDir(s.path(moreRunsFolder)) // most studies have none
 	for _, entry := range entries {
 		if runs, err := strconv.Atoi(entry.Name()); err == nil && runs <= MaxRuns {
 			most = max(most, runs)

@@ -2,6 +2,7 @@ package study
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -84,6 +85,8 @@ func outlineCells(s score.Scores) []float64 {
 	return []float64{s.Dice, s.IoU, s.ObjectF1, s.CountError}
 }
 
+func ownCell(s score.Scores) float64 { return *cmp.Or(s.OwnFitness, new(math.NaN())) }
+
 func (t Task) key(more ...string) []string {
 	return append([]string{t.Recipe, fmt.Sprint(t.Number)}, more...)
 }
@@ -94,6 +97,10 @@ func (r *Results) runsTable() table {
 	hasOutliners := slices.ContainsFunc(r.Groups, Group.Outlines)
 	if hasOutliners {
 		t[0] = slices.Concat(t[0], outlineColumns("train_"), outlineColumns("test_"))
+	}
+	hasOwn := slices.ContainsFunc(r.Groups, Group.HasOwnFitness)
+	if hasOwn {
+		t[0] = append(t[0], "train_own_fitness", "test_own_fitness")
 	}
 	for _, g := range r.Groups {
 		ranked := g.Ranked()
@@ -111,6 +118,9 @@ func (r *Results) runsTable() table {
 				scoreCells(run.Train), scoreCells(run.Test))
 			if hasOutliners {
 				cells = slices.Concat(cells, outlineCells(run.Train), outlineCells(run.Test))
+			}
+			if hasOwn {
+				cells = append(cells, ownCell(run.Train), ownCell(run.Test))
 			}
 			t.add(run.key(fmt.Sprint(run.Seed), g.Dimensions(run.Program)), cells...)
 		}
@@ -141,6 +151,7 @@ func (r *Results) generationsTable() table {
 	for _, role := range roles {
 		t[0] = append(t[0], "unique_"+role)
 	}
+	t[0] = append(t[0], "behaviours")
 	for _, run := range r.runs() {
 		for _, g := range run.History {
 			cells := []float64{
@@ -153,7 +164,7 @@ func (r *Results) generationsTable() table {
 				}
 				cells = append(cells, share)
 			}
-			t.add(run.key(), cells...)
+			t.add(run.key(), append(cells, cmp.Or(g.Behaviours, math.NaN()))...)
 		}
 	}
 	return t
@@ -161,14 +172,26 @@ func (r *Results) generationsTable() table {
 
 func (r *Results) photosTable() table {
 	t := newTable("recipe run set photo fitness hits false_detections proto_false_detections")
-	if r.OnlyOutlines() {
+	onlyOutlines := r.OnlyOutlines()
+	if onlyOutlines {
 		t[0] = append(t[0], strings.ToLower(r.Groups[0].Runs[0].Test.MeritName()))
+	}
+	hasOwn := slices.ContainsFunc(r.Groups, Group.HasOwnFitness)
+	if hasOwn {
+		t[0] = append(t[0], "own_fitness")
 	}
 	add := func(key []string, photos []dataset.Item, s score.Scores) {
 		for i, o := range s.Outcomes {
-			words := append(slices.Clip(key), photos[i].Name)
-			cells := []float64{o.Fitness, float64(o.Hits), float64(o.FalseDetections), float64(o.Proto), o.Merit}
-			t.add(words, cells[:len(t[0])-len(words)]...)
+			cells := []float64{o.Fitness, float64(o.Hits), float64(o.FalseDetections), float64(o.Proto)}
+			switch {
+			case onlyOutlines:
+				cells = append(cells, o.Merit)
+			case s.OwnFitness != nil:
+				cells = append(cells, o.Own)
+			case hasOwn:
+				cells = append(cells, math.NaN())
+			}
+			t.add(append(slices.Clip(key), photos[i].Name), cells...)
 		}
 	}
 	train, test := Targets(r.Train), Targets(r.Test)
@@ -207,9 +230,10 @@ func (r *Results) usageTable() table {
 }
 
 func (r *Results) comparisonsTable() table {
-	t := newTable("a b difference low high wins p")
+	t := newTable("a b difference low high wins p corrected_p real")
 	for _, c := range r.Comparisons() {
-		t.add([]string{c.A, c.B}, c.Difference, c.Low, c.High, c.Wins, c.P)
+		t.add([]string{c.A, c.B}, c.Difference, c.Low, c.High, c.Wins, c.P, c.CorrectedP)
+		t[len(t)-1] = append(t[len(t)-1], string(c.Verdict))
 	}
 	return t
 }

@@ -71,10 +71,7 @@ func (w *Worker) Do(ctx context.Context, t Task, progress func(recipe.Status)) (
 	}
 	run, err := w.evolve(ctx, t, progress)
 	if err == nil {
-		err = WriteFile(path(winnerFile), run.Script)
-	}
-	if err == nil {
-		err = replace(path(runFile), asJSON(storeRun(run)))
+		err = w.Study.saveRun(run)
 	}
 	if err != nil && ctx.Err() != nil {
 		return nil, err
@@ -86,6 +83,18 @@ func (w *Worker) Do(ctx context.Context, t Task, progress func(recipe.Status)) (
 	_ = os.Remove(path(checkpointFile))
 	_ = os.Remove(path(failureFile))
 	return run, nil
+}
+
+func (s *Study) saveRun(run *Run) error {
+	if err := WriteFile(s.path(run.Path(winnerFile)), run.Script); err != nil {
+		return err
+	}
+	for _, record := range run.Result.Recipe.Records.Files() {
+		if err := fileio.Write(s.path(run.Path(record.File)), record.Of(run.Result)); err != nil {
+			return err
+		}
+	}
+	return replace(s.path(run.Path(runFile)), asJSON(storeRun(run)))
 }
 
 func (w *Worker) evolve(ctx context.Context, t Task, progress func(recipe.Status)) (*Run, error) {
@@ -108,7 +117,7 @@ func (w *Worker) evolve(ctx context.Context, t Task, progress func(recipe.Status
 	if result.Interrupted {
 		return nil, errors.Join(context.Cause(ctx), result.CheckpointError)
 	}
-	test, err := w.test.Score(ctx, score.All, result.Program)
+	test, err := w.test.ScoreWith(ctx, run.Recipe.Own, score.All, result.Program)
 	if err != nil {
 		return nil, errors.Join(err, result.CheckpointError)
 	}

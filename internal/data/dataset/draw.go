@@ -13,7 +13,6 @@ import (
 	"dorsal/internal/data/maskfile"
 	"dorsal/internal/data/region"
 	"dorsal/ops"
-	"dorsal/ops/imagefile"
 )
 
 // overhang is the share of a side by which a shape may leave the picture without remark.
@@ -165,7 +164,7 @@ func (e *entry) addFixationMap(from *file) error {
 	switch {
 	case err != nil, len(mask.Runs) == 0:
 		return err
-	case dots && e.Points == nil, !dots && e.density == nil:
+	case dots && e.Points == nil, !dots && !e.HasDensity():
 	default:
 		return fmt.Errorf("%s: %s has such fixations already from another file; choose with --labels", from.path,
 			e.Name)
@@ -180,19 +179,6 @@ func (e *entry) addFixationMap(from *file) error {
 		return nil
 	}
 	e.addParts(part{}, mask.Parts()...)
-	e.density = densityReader(from.path, version, turn)
+	e.DensityFile = &DensityFile{Path: from.path, Turn: turn, version: version}
 	return nil
-}
-
-func densityReader(path string, version fileio.Version, turn imagefile.Orientation) func() (ops.Map, error) {
-	return func() (ops.Map, error) {
-		m, err := fileio.ReadUnchanged(path, version, imagefile.ReadMap)
-		if err != nil || turn == imagefile.Upright {
-			return m, err
-		}
-		size := turn.Size(m.Size())
-		upright := ops.NewMap(size.X, size.Y)
-		imagefile.Turn(turn, upright.Pix, m.Pix, 0, m.Size())
-		return upright, nil
-	}
 }

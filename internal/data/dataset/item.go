@@ -18,10 +18,11 @@ type Item struct {
 	Ignore  ops.Mask      // the pixels that are neither target nor ground; the zero mask if there are none
 	Objects []Object      // the separate targets
 	Points  []image.Point // where viewers looked, if known
+	// DensityFile is the map of how much viewers looked at each pixel, or nil if there is none.
+	DensityFile *DensityFile
 
 	version fileio.Version // of the photo's file, when the item was made
 	paint   func() *ops.Image
-	density func() (ops.Map, error)
 }
 
 // An Object is one target.
@@ -64,13 +65,37 @@ func (it Item) Image() (*ops.Image, error) {
 }
 
 // HasDensity reports whether the item has a map of how much viewers looked at each pixel.
-func (it Item) HasDensity() bool { return it.density != nil }
+func (it Item) HasDensity() bool { return it.DensityFile != nil }
 
 // Density reads the map of fixation density, which has the photo's size.
 // Like [Item.Image], it keeps no copy and refuses a file that has changed.
 func (it Item) Density() (ops.Map, error) {
-	if it.density == nil {
+	if it.DensityFile == nil {
 		return ops.Map{}, fmt.Errorf("%s: has no map of fixation density", it.Name)
 	}
-	return it.density()
+	return it.DensityFile.read()
+}
+
+// A DensityFile is where a map of fixation density lies.
+type DensityFile struct {
+	Path string
+	Turn imagefile.Orientation // that makes it upright
+
+	version fileio.Version
+}
+
+// NewDensityFile returns the density that a file holds now.
+func NewDensityFile(path string, turn imagefile.Orientation) *DensityFile {
+	return &DensityFile{Path: path, Turn: turn, version: fileio.VersionOf(path)}
+}
+
+func (f *DensityFile) read() (ops.Map, error) {
+	m, err := fileio.ReadUnchanged(f.Path, f.version, imagefile.ReadMap)
+	if err != nil || f.Turn == imagefile.Upright {
+		return m, err
+	}
+	size := f.Turn.Size(m.Size())
+	upright := ops.NewMap(size.X, size.Y)
+	imagefile.Turn(f.Turn, upright.Pix, m.Pix, 0, m.Size())
+	return upright, nil
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"dorsal/internal/base/kernel"
+	"dorsal/internal/base/portable"
 	"dorsal/ops"
 )
 
@@ -18,7 +19,7 @@ func CC(saliency, density ops.Map) float64 {
 	sum := sumRows(saliency, func(y int) (sum float64) {
 		truth := density.Row(y)
 		for x, v := range saliency.Row(y) {
-			sum += (float64(v) - centreS) * (float64(truth[x]) - centreD)
+			sum += float64((float64(v) - centreS) * (float64(truth[x]) - centreD))
 		}
 		return sum
 	})
@@ -56,9 +57,9 @@ func KL(saliency, density ops.Map) float64 {
 			kernel.Log2(logs[:len(truths)], ratios[:])
 			for i, v := range truths {
 				if truth := q.of(v); ratios[i] >= kernel.Tiny {
-					sum += truth * float64(logs[i])
+					sum += float64(truth * float64(logs[i]))
 				} else if truth > 0 { // too small for the kernel
-					sum += truth * math.Log2(float64(ratios[i]))
+					sum += float64(truth * (portable.Log(float64(ratios[i])) / math.Ln2))
 				}
 			}
 		}

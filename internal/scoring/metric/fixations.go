@@ -4,8 +4,6 @@ import (
 	"image"
 	"slices"
 
-	"gonum.org/v1/gonum/integrate"
-
 	"dorsal/internal/base/lists"
 	"dorsal/ops"
 )
@@ -24,19 +22,20 @@ func AUCJudd(saliency ops.Map, fixations []image.Point) float64 {
 	slices.Sort(values)
 	thresholds := newThresholdIndex(slices.Compact(slices.Clone(values)), len(saliency.Pix))
 	all, hits := thresholds.tallyMap(saliency), thresholds.tally(values)
-	falseRate := []float64{0}
-	trueRate := []float64{0}
+	// The curve rises by one fixation at a time, so the area to its left is a sum of trapezoids of one height.
+	var left, falseRate float64
 	passed := 0
 	for i := range slices.Backward(hits) {
 		passed += all[i].above
 		tied := all[i].at - hits[i].at
 		for j := 1; j <= hits[i].at; j++ {
-			falseRate = append(falseRate, (float64(passed)+float64(tied*j)/float64(hits[i].at))/negatives)
-			trueRate = append(trueRate, float64(len(trueRate))/positives)
+			next := (float64(passed) + float64(tied*j)/float64(hits[i].at)) / negatives
+			left += falseRate + next
+			falseRate = next
 		}
 		passed += tied
 	}
-	return integrate.Trapezoidal(append(falseRate, 1), append(trueRate, 1))
+	return 1 - left/(2*positives)
 }
 
 // NSS returns the normalised scanpath saliency: by how many standard deviations

@@ -36,7 +36,7 @@ func F(saliency ops.Map, target ops.Mask) FCurve {
 		chosen += all[level]
 		hits += inside[level]
 		if hits > 0 {
-			curve[level] = (1 + betaSquared) * float64(hits) / (betaSquared*float64(area) + float64(chosen))
+			curve[level] = (1 + betaSquared) * float64(hits) / (float64(betaSquared*float64(area)) + float64(chosen))
 		}
 	}
 	return curve
@@ -50,7 +50,7 @@ type histogram [256]int
 func (h *histogram) add(values []float32, stretch scale) {
 	const slack = 1e-4 // keeps a byte on its own level after a float32's rounding
 	for _, v := range values {
-		h[uint8(255*stretch.of(v)+slack)]++
+		h[uint8(float64(255*stretch.of(v))+slack)]++
 	}
 }
 
@@ -59,11 +59,11 @@ func (h *histogram) add(values []float32, stretch scale) {
 func MAE(saliency ops.Map, target ops.Mask) float64 {
 	checkSize(saliency, target.W, target.H)
 	stretch := stretched(saliency)
-	sum := total(saliency, stretch.from)*stretch.gain + stretch.to*float64(len(saliency.Pix))
+	sum := float64(total(saliency, stretch.from)*stretch.gain) + float64(stretch.to*float64(len(saliency.Pix)))
 	// On the target the error is 1 − v, where v has been counted.
 	for _, r := range target.Runs {
 		for _, v := range saliency.Row(int(r.Y))[r.X0:r.X1] {
-			sum += 1 - 2*stretch.of(v)
+			sum += 1 - float64(2*stretch.of(v))
 		}
 	}
 	return max(sum, 0) / float64(len(saliency.Pix))

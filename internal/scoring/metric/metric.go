@@ -2,7 +2,7 @@
 // a mask, as the MIT saliency benchmark and PySODMetrics do.
 //
 // Every score is finite. A map and its truth must be of one size: a function
-// panics if they are not.
+// panics if they are not. A user's fitness may call these, so they give the same bits on every CPU.
 package metric
 
 import (
@@ -54,16 +54,16 @@ func moments(m ops.Map) (centre, deviation float64) {
 		for _, v := range m.Row(y) {
 			d := float64(v) - origin
 			sum += d
-			square += d * d
+			square += float64(d * d)
 		}
 		squares[y] = square
 		return sum
 	}) / n
-	spread := lists.Sum(squares) - n*offset*offset
+	spread := lists.Sum(squares) - float64(n*offset*offset)
 	return origin + offset, math.Sqrt(max(spread, 0) / max(n-1, 1))
 }
 
 // A scale is a linear change of a map's values.
 type scale struct{ from, gain, to float64 }
 
-func (s scale) of(v float32) float64 { return (float64(v)-s.from)*s.gain + s.to }
+func (s scale) of(v float32) float64 { return float64((float64(v)-s.from)*s.gain) + s.to }

@@ -17,6 +17,7 @@ type Outcome struct {
 	Proto           uint8   // the same under the proto-object focus
 	Blank           bool    // nothing was salient
 	Merit           float64 // an outliner's: see [Scores.Merit]
+	Own             float64 // see [Scores.OwnFitness]
 }
 
 // Scores sum up a program's outcomes on the photos that have a target.
@@ -31,6 +32,8 @@ type Scores struct {
 	ProtoFalseDetections float64 `json:"proto_false_detections"`
 	ProtoSD              float64 `json:"proto_false_detections_sd"`
 	ProtoFailures        int     `json:"proto_failures"`
+
+	OwnFitness *float64 `json:"own_fitness,omitempty"` // the mean of a user's fitness, if one was measured
 
 	*Detection // nil for a finder with no calibration
 
@@ -60,6 +63,15 @@ func Summarise(name string, outcomes []Outcome) Scores {
 	s.ProtoFalseDetections, s.ProtoSD = proto.meanAndDeviation()
 	s.Failures, s.ProtoFailures = disk[focus.Attempts], proto[focus.Attempts]
 	return s
+}
+
+// SummariseOwn sets [Scores.OwnFitness] from the outcomes.
+func (s *Scores) SummariseOwn() {
+	sum := 0.0
+	for _, o := range s.Outcomes {
+		sum += o.Own
+	}
+	s.OwnFitness = new(sum / float64(len(s.Outcomes)))
 }
 
 // Merit returns an outliner's main figure, from 0 to 1: its Dice or, where the labels are boxes or dots, its F1.
@@ -114,12 +126,16 @@ type Evaluator struct {
 	saliency ops.Map
 }
 
-// Outcome stretches a map of cells, and measures it.
-func (e *Evaluator) Outcome(cells ops.Map, frame focus.Frame, target *focus.Target, wanted Measures) (o Outcome) {
+func (e *Evaluator) prepare(frame focus.Frame) {
 	if e.scanner == nil || e.scanner.Frame != frame {
 		e.scanner = focus.NewScanner(frame)
-		e.saliency = ops.NewMap(cells.W, cells.H)
+		e.saliency = ops.NewMap(frame.Columns(), frame.Rows())
 	}
+}
+
+// Outcome stretches a map of cells, and measures it.
+func (e *Evaluator) Outcome(cells ops.Map, frame focus.Frame, target *focus.Target, wanted Measures) (o Outcome) {
+	e.prepare(frame)
 	o.Blank = wanted == All && cells.IsConstant()
 	if wanted&Regions != 0 {
 		target.Stretch(e.saliency, cells)

@@ -1,6 +1,7 @@
 package score
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -31,6 +32,7 @@ type Scorer struct {
 	runner   *stream.Runner
 	shape    runnerShape
 	targets  []*focus.Target
+	cellMaps []*cellMaps // by photo, once a user's fitness has asked for them
 	cache    map[cacheKey]Scores
 	reserved *memory.Lease
 
@@ -48,6 +50,7 @@ type cacheKey struct {
 	input       stream.Input
 	calibration lang.Calibration // zero if there is none
 	measures    Measures
+	own         *OwnFitness // nil if there is none
 }
 
 func keyOf(p *lang.Program, wanted Measures) cacheKey {
@@ -140,7 +143,7 @@ func commonChannels(items []dataset.Item) int {
 // Score returns the wanted measures of each program. An outliner always gets them all.
 func (s *Scorer) Score(ctx context.Context, wanted Measures, programs ...*lang.Program) ([]Scores, error) {
 	finders := slices.DeleteFunc(slices.Clone(programs), (*lang.Program).IsOutliner)
-	scores, err := s.scoreFinders(ctx, wanted, finders)
+	scores, err := s.scoreFinders(ctx, nil, wanted, finders)
 	if err != nil || len(finders) == len(programs) {
 		return scores, err
 	}
@@ -158,8 +161,20 @@ func (s *Scorer) Score(ctx context.Context, wanted Measures, programs ...*lang.P
 	return scores, nil
 }
 
+// ScoreWith is [Scorer.Score] that also measures a user's fitness, unless that is nil. With one, it takes only finders.
+func (s *Scorer) ScoreWith(
+	ctx context.Context, own *OwnFitness, wanted Measures, programs ...*lang.Program,
+) ([]Scores, error) {
+	if own == nil {
+		return s.Score(ctx, wanted, programs...)
+	}
+	return s.scoreFinders(ctx, own, wanted, programs)
+}
+
 // scoreFinders scores programs by their maps of cells.
-func (s *Scorer) scoreFinders(ctx context.Context, wanted Measures, programs []*lang.Program) ([]Scores, error) {
+func (s *Scorer) scoreFinders(
+	ctx context.Context, own *OwnFitness, wanted Measures, programs []*lang.Program,
+) ([]Scores, error) {
 	if len(s.cache) > min(maxCached, maxCachedOutcomes/len(s.Items)) {
 		clear(s.cache)
 	}
@@ -177,6 +192,7 @@ func (s *Scorer) scoreFinders(ctx context.Context, wanted Measures, programs []*
 		root := plan.Cells(body, photo)
 		key := keyOf(p, wanted)
 		key.program = root.Key()
+		key.own = own
 		if _, cached := s.cache[key]; !cached && roots[key] == nil {
 			roots[key] = root
 			if missing[key.input] == nil {
@@ -217,6 +233,7 @@ func (s *Scorer) runnerOf(shape runnerShape) *stream.Runner {
 		}
 		s.shape = shape
 		s.targets = make([]*focus.Target, len(s.Set.Items))
+		s.cellMaps = make([]*cellMaps, len(s.Items))
 		s.runner = stream.NewRunner(Photos(s.itemsOf(shape), s.Bands), shape.input, s.Memory, s.once)
 	}
 	return s.runner
@@ -242,15 +259,27 @@ func (s *Scorer) scoreAll(ctx context.Context, keys []cacheKey, roots map[cacheK
 		nodes[k] = roots[key]
 		records[k] = s.newRecord(key, items)
 	}
+	failures := make([]error, len(items)) // so that the one reported does not depend on the workers
 	err := runner.Run(ctx, nodes, func(worker, photo, k int, cells plan.Value) {
 		frame := runner.Frame(photo)
 		if s.targets[photo] == nil {
 			s.targets[photo] = targetOf(items[photo], frame)
 		}
 		records[k].add(&evaluators[worker], photo, cells.Map, frame, s.targets[photo])
+		if own := keys[k].own; own != nil && s.targets[photo] != nil && failures[photo] == nil {
+			outcome := &records[k].outcomes[photo]
+			outcome.Own, failures[photo] = s.measureOwn(ctx, own, &evaluators[worker], photo, cells.Map)
+		}
 	})
-	for k := 0; k < len(keys) && err == nil; k++ {
-		s.cache[keys[k]] = records[k].scores("")
+	if err := cmp.Or(err, cmp.Or(failures...)); err != nil {
+		return err
 	}
-	return err
+	for k, key := range keys {
+		scores := records[k].scores("")
+		if key.own != nil {
+			scores.SummariseOwn()
+		}
+		s.cache[key] = scores
+	}
+	return nil
 }
