@@ -66,6 +66,12 @@ func Exists(path string) bool {
 	return err == nil && checkInside(path) == nil
 }
 
+// IsLink reports whether a path's last part is a symbolic link.
+func IsLink(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode()&fs.ModeSymlink != 0
+}
+
 // Stem returns a file's name without its folder and extension.
 func Stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 

@@ -66,6 +66,13 @@ func (d *draft) joinCounted() {
 	}
 }
 
+func plainSpelling(class string) string {
+	return strings.TrimSuffix(fold(norm.NFKC.String(class)), ".")
+}
+
+// AreOneClass reports whether two names would be read as spellings of one class.
+func AreOneClass(a, b string) bool { return plainSpelling(a) == plainSpelling(b) }
+
 // joinSpellings gives classes that differ only in case, accents' encoding, width or a final full stop
 // their commonest spelling, unless the labels number them apart.
 func (d *draft) joinSpellings() {
@@ -74,7 +81,7 @@ func (d *draft) joinSpellings() {
 	for p := range d.parts() {
 		uses[class{p.Class, p.Number}]++
 	}
-	plain := func(c class) class { return class{strings.TrimSuffix(fold(norm.NFKC.String(c.name)), "."), c.number} }
+	plain := func(c class) class { return class{plainSpelling(c.name), c.number} }
 	commonestFirst := func(a, b class) int { return cmp.Or(uses[b]-uses[a], strings.Compare(a.name, b.name)) }
 	usual := map[class]string{}
 	spelling := map[class]string{}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"dorsal/internal/base/text"
 	"dorsal/internal/data/label"
@@ -81,7 +80,7 @@ func (d *draft) agrees(other *draft) bool {
 func (s *scan) ambiguous(all []*reading) error {
 	var choices []string
 	for _, r := range all {
-		flag := "--labels " + shellWord(r.batches[0].selector)
+		flag := "--labels " + text.ShellWord(r.batches[0].selector)
 		sameLayout := func(other *reading) bool { return other != r && other.layout == r.layout }
 		if len(r.batches) > 1 && !slices.ContainsFunc(all, sameLayout) {
 			flag = "--layout " + r.layout
@@ -90,13 +89,6 @@ func (s *scan) ambiguous(all []*reading) error {
 	}
 	return fmt.Errorf("%s: holds %d sets of labels, which differ; choose with %s",
 		s.name, len(all), text.List(atMost(8, choices), "or"))
-}
-
-func shellWord(s string) string {
-	if strings.ContainsAny(s, " *?()[]&;$") {
-		return `"` + s + `"`
-	}
-	return s
 }
 
 func atMost(n int, words []string) []string {
@@ -125,13 +117,13 @@ func (s *scan) nothingFound() error {
 	}
 	if len(s.unread) > 0 {
 		return fmt.Errorf("%s: no labels that can be read: %w; to paint some, run dorsal workbench %s",
-			s.name, s.unread[0], shellWord(s.name))
+			s.name, s.unread[0], text.ShellWord(s.name))
 	}
 	if s.tree.matlab {
 		return fmt.Errorf("%s: labels in .mat files cannot be read; save them as PNG, .npy or CSV", s.name)
 	}
 	return fmt.Errorf("%s: no labels found for its %s; to paint some, run dorsal workbench %s; or %s",
-		s.name, text.Count(len(s.photos), "photo"), shellWord(s.name), advice)
+		s.name, text.Count(len(s.photos), "photo"), text.ShellWord(s.name), advice)
 }
 
 func (p *pairing) anOrphan() string {
