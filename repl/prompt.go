@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"dorsal/internal/app/builtin"
+	"dorsal/lang"
 )
 
 // A Prompt is the session of [Run] without the terminal, for a caller that reads the entries itself.
@@ -21,6 +22,13 @@ func (p *Prompt) Enter(ctx context.Context, entry string) (next string, quits bo
 	}
 	err := p.r.enter(ctx, entry)
 	return p.r.nextStop(), err != nil
+}
+
+// Prepare runs a form on the user's behalf. It is recorded as an entry is, and shows nothing but an error.
+func (p *Prompt) Prepare(ctx context.Context, form *lang.Node) {
+	if _, err := p.r.evaluate(ctx, form); err != nil {
+		p.r.printError(err)
+	}
 }
 
 // Finished reports whether an entry is whole, or has a fault that more lines would not mend.

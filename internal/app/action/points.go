@@ -101,24 +101,30 @@ func countPoints(ctx context.Context, p *lang.Program, look *Look, at *image.Poi
 	return points, nil
 }
 
-// add has read called with the map of an expression, on the grid where the program decides.
+// add has read called with the map of an expression.
 func (c *pointsCounter) add(expr *lang.Node, read func(*mapSummary)) error {
-	root, err := c.lowerer.Lower(c.program, expr)
+	root, err := lowerToMap(c.lowerer, c.program, expr)
 	if err != nil {
 		return err
-	}
-	if root.IsNumber() {
-		zero := lang.Call("-", lang.Sym("I_r"), lang.Sym("I_r"))
-		return c.add(lang.Call("+", zero, expr), read)
-	}
-	if c.program.IsOutliner() {
-		root = plan.OnPixels(root)
-	} else {
-		root = plan.Cells(root, plan.Photo())
 	}
 	c.roots = append(c.roots, root)
 	c.readers = append(c.readers, read)
 	return nil
+}
+
+// lowerToMap returns the node of an expression as a map on the grid where the program decides, even if it is a number.
+func lowerToMap(lowerer *plan.Lowerer, p *lang.Program, expr *lang.Node) (*plan.Node, error) {
+	root, err := lowerer.Lower(p, expr)
+	switch {
+	case err != nil:
+		return nil, err
+	case root.IsNumber():
+		zero := lang.Call("-", lang.Sym("I_r"), lang.Sym("I_r"))
+		return lowerToMap(lowerer, p, lang.Call("+", zero, expr))
+	case p.IsOutliner():
+		return plan.OnPixels(root), nil
+	}
+	return plan.Cells(root, plan.Photo()), nil
 }
 
 // run computes the maps, an outliner's in tiles if the photo is large, and calls their readers.

@@ -19,12 +19,7 @@ func pixel(pix []uint8, i int) *[4]uint8 { return (*[4]uint8)(pix[4*i:]) }
 // Map colours m from dark purple at its least to yellow at its greatest. A map
 // with both signs is blue below 0, white at 0 and red above.
 func Map(m ops.Map) *image.RGBA {
-	lo, hi := m.Range()
-	colours := sequential()
-	if reach := max(hi, -lo); min(hi, -lo) > rounding*reach {
-		lo, hi = -reach, reach
-		colours = diverging()
-	}
+	lo, hi, colours := scaleOf(m)
 	levels := newRamp(lo, hi)
 	out, words := ops.NewRGBA(m.Size())
 	parallel.Rows(m.W, m.H, func(y0, y1 int) {
@@ -35,6 +30,15 @@ func Map(m ops.Map) *image.RGBA {
 		}
 	})
 	return out
+}
+
+// scaleOf returns the colours of a map, and the values at their ends.
+func scaleOf(m ops.Map) (lo, hi float32, colours *palette) {
+	lo, hi = m.Range()
+	if reach := max(hi, -lo); min(hi, -lo) > rounding*reach {
+		return -reach, reach, diverging()
+	}
+	return lo, hi, sequential()
 }
 
 // MapIn is Map within a box. The colours span what is left of the range after averaging.
