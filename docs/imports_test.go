@@ -25,7 +25,7 @@ const layers = `
 	evolve/internal/fit evolve/internal/scorecard evolve/recipe
 	internal/render/notation internal/render/retarget internal/render/draw internal/render/terminal
 	internal/app/study internal/app/report internal/app/action internal/app/console internal/app/builtin
-	repl/internal/editor repl/internal/assist repl cmd/dorsal`
+	repl/internal/editor repl/internal/assist repl internal/app/workbench cmd/dorsal`
 
 func TestImportsRunOneWay(t *testing.T) {
 	t.Chdir("..")

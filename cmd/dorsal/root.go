@@ -60,7 +60,8 @@ DATA is a folder of labelled photos, or the built-in "sample" or "popout".`,
 	flags.BoolVar(&a.force, "force", false, "let an output replace a file that is read, or labels of the photos")
 	cobra.EnableCommandSorting = false
 	root.AddCommand(
-		a.demoCommand(), a.evalCommand(), a.runCommand(), a.attendCommand(), a.outlineCommand(),
+		a.demoCommand(), a.workbenchCommand(),
+		a.evalCommand(), a.runCommand(), a.attendCommand(), a.outlineCommand(),
 		a.explainCommand(), a.inspectCommand(), a.evolveCommand(), a.fitCommand(),
 		a.scoreCommand(), a.compareCommand(),
 		a.experimentCommand(), a.reportCommand(), a.workerCommand(),

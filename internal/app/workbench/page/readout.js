@@ -1,0 +1,72 @@
+// What lies under the pointer, and the key to the colours on the canvas.
+
+import { get, latestOnly, withQuery } from "./api.js";
+import { element } from "./dom.js";
+import { canvas, viewport } from "./stage.js";
+import { app, isLabelling, set, shownExhibit, watch } from "./store.js";
+
+/** The first reading of a formula computes all its maps, so it waits for the pointer to rest, in milliseconds. */
+const RESTING = 200;
+
+const inTurn = latestOnly();
+let resting = 0;
+
+/** @param {number} value */
+const figure = (value) => String(Number(value.toPrecision(4))).replace(/^-/, "−");
+
+async function readValue() {
+  const [exhibit, pixel] = [shownExhibit(), app.pixel];
+  if (!exhibit?.key || !pixel) return;
+  /** @type {number | null} */
+  const value = await get(withQuery(`exhibits/${exhibit.id}/value`, { x: pixel[0], y: pixel[1] })).catch(() => null);
+  element("value").textContent = value === null || !app.pixel ? "" : figure(value);
+}
+
+async function readPoints() {
+  const { formula, photo, pixel } = app;
+  if (!formula || !pixel) return;
+  const path = withQuery(`formulas/${formula.id}/photos/${photo}/points`, {
+    ...viewport.visible,
+    x: pixel[0],
+    y: pixel[1],
+  });
+  /** @type {PixelPoints | null} */
+  const points = await get(path).catch(() => null); // the canvas tells why a formula cannot run
+  set({ points: points && app.pixel && app.photo === photo ? { ...points, formula: formula.id } : null });
+}
+
+function schedulePoints() {
+  clearTimeout(resting);
+  const isBusy = app.isDrawing || app.unsaved > 0 || app.state.learning.phase === "fitting";
+  if (isBusy || !app.pixel || app.tab !== "formula" || !isLabelling()) return;
+  if (app.points?.formula === app.formula?.id) inTurn(readPoints);
+  else resting = setTimeout(() => (canvas.ariaBusy === "true" ? schedulePoints() : inTurn(readPoints)), RESTING);
+}
+
+function renderKey() {
+  const key = shownExhibit()?.key;
+  const tinted = isLabelling() && app.formula;
+  const doubt = app.showsDoubt ? "Orange where the formula is unsure" : "";
+  const caption = tinted ? (app.pointed?.caption ?? doubt) : "";
+  element("key").hidden = !key;
+  element("caption").hidden = !caption;
+  element("caption").textContent = caption;
+  if (!key) return;
+  element("key-lo").textContent = figure(key.lo);
+  element("key-hi").textContent = figure(key.hi);
+  element("key-bar").style.background = `linear-gradient(to right, ${key.colours.join(", ")})`;
+}
+
+export function startReadout() {
+  watch(
+    () => [app.pixel, shownExhibit()?.id],
+    () => {
+      element("place").textContent = app.pixel?.join(", ") ?? "";
+      if (app.pixel && shownExhibit()?.key) inTurn(readValue);
+      else element("value").textContent = "";
+    },
+  );
+  // While the search goes on, only a move of the pointer asks again, so that it is not slowed.
+  watch(() => [app.pixel, app.isDrawing, app.state.learning.phase === "searching" || app.formula?.id], schedulePoints);
+  watch(() => [shownExhibit()?.id, app.pointed, app.showsDoubt, isLabelling(), !app.formula], renderKey);
+}
