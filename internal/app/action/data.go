@@ -3,6 +3,8 @@ package action
 import (
 	"context"
 	"errors"
+	"fmt"
+	"reflect"
 
 	"dorsal/internal/base/fileio"
 	"dorsal/internal/base/text"
@@ -27,14 +29,34 @@ func (d Data) Open(ctx context.Context) (*dataset.Set, error) {
 	switch {
 	case d.Set != nil:
 		return d.Set, nil
-	case IsBuiltIn(d.Path) && d.Path == "sample":
-		return Sample(), nil
-	case IsBuiltIn(d.Path) && d.Path == "smears":
-		return Smears(), nil
 	case IsBuiltIn(d.Path):
-		return Popouts(ctx, sample.PopoutKinds(), 3, 1)
+		return d.generate(ctx)
 	}
 	return dataset.Open(ctx, d.Path, d.Options)
+}
+
+// generate returns a built-in dataset, or the part of it that the options ask for.
+func (d Data) generate(ctx context.Context) (set *dataset.Set, err error) {
+	split := d.Options.Split
+	if !reflect.DeepEqual(d.Options, dataset.Options{Split: split}) {
+		return nil, fmt.Errorf("%s is generated, so of the options that say how to read a folder it takes only --split",
+			d.Path)
+	}
+	switch d.Path {
+	case "sample":
+		set = Sample()
+	case "smears":
+		set = Smears()
+	default:
+		set, err = Popouts(ctx, sample.PopoutKinds(), 3, 1)
+	}
+	if err != nil || split == "" {
+		return set, err
+	}
+	if part := set.Part(split); len(part.Items) > 0 {
+		return part, nil
+	}
+	return nil, fmt.Errorf("%s: --split %s: the set puts no photo in that split", d.Path, split)
 }
 
 // A Split says what to train on and what to test on.
@@ -88,6 +110,9 @@ func (s Split) open(ctx context.Context, env Env) (train, test *dataset.Set, err
 func (s Split) openTest(ctx context.Context) (*dataset.Set, error) {
 	// Where the training labels lie says nothing of the test's, but what they mean does.
 	test := *s.Test
+	if IsBuiltIn(test.Path) {
+		return test.Open(ctx)
+	}
 	test.Options = s.Data.Options
 	test.Options.Images, test.Options.Labels, test.Options.Split = "", "", ""
 	return test.Open(ctx)

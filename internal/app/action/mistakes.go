@@ -36,7 +36,8 @@ func WorstPhotos(scores score.Scores) (worst []Mistake) {
 		m := Mistake{f.Name, fmt.Sprintf("%d missed, %d extra", missed, extra), f.Mistakes()}
 		if scores.HasOutlines() {
 			m.size = f.Agreement.WrongPixels()
-			m.Caption = fmt.Sprintf("Dice %.2f, count %d for %d", f.Agreement.Dice(), len(f.Matches), len(f.Objects))
+			m.Caption = fmt.Sprintf("Dice %.2f, %d found, %d labelled",
+				f.Agreement.Dice(), len(f.Matches), len(f.Objects))
 		}
 		if m.size > 0 {
 			worst = append(worst, m)
