@@ -28,7 +28,8 @@ func wholeMaps() []*Operator {
 	return []*Operator{
 		{
 			Signature: ofMap("EQ",
-				"Histogram equalisation: the share of pixels in a's bin or below, of 256 bins over its range.",
+				"Histogram equalisation: the share of the samples that are at most as high, counted in 256 bins "+
+					"over A's range.",
 				"(EQ I_v)"),
 			TeX:        `\mathrm{EQ}(#1)`,
 			Sign:       NonNegative,
@@ -37,7 +38,7 @@ func wholeMaps() []*Operator {
 		},
 		{
 			Signature: ofMap("stretch",
-				"a with its range mapped onto 0..1. A constant map becomes all zeros.",
+				"Maps A's range onto 0..1. A constant map becomes all zeros.",
 				"(stretch (D_x I_m))"),
 			Constants:  map[float64]float64{0: 0, 1: 0},
 			Sign:       NonNegative,
@@ -46,8 +47,8 @@ func wholeMaps() []*Operator {
 		},
 		{
 			Signature: ofMap("distance",
-				"Where a is above 0.5, the exact distance in pixels to the nearest place where it is not, "+
-					"up to the limit; 0 elsewhere.",
+				"Where A is above 0.5, the exact distance in pixels to the nearest place where it is not, up to "+
+					"the limit; 0 elsewhere.",
 				"(distance (> I_m 0.5))", Arg("limit").Between(1, MaxSide).Or(Num(256))),
 			Sign:   NonNegative,
 			Drawn:  Never,
@@ -55,8 +56,7 @@ func wholeMaps() []*Operator {
 		},
 		{
 			Signature: ofMap("resize",
-				"a at width × height, or with its longer side at the one size given: by area when shrinking, "+
-					"linearly when enlarging.",
+				"Resizes A, by area when shrinking and linearly when enlarging. One number alone is the longer side.",
 				"(resize I_m 64 48)",
 				Arg("width").Count(1, MaxSide), Arg("height").Count(1, MaxSide).Or(nil)),
 			Phrase: qualifier("", "resized"),
@@ -76,25 +76,26 @@ func wholeMaps() []*Operator {
 		},
 		{
 			Signature: ofMap("residual",
-				"Hou and Zhang's spectral residual of a map of at most 1024 a side.",
+				"Marks what is unexpected in A's spectrum: Hou and Zhang's spectral residual. A may be at most "+
+					"1024 a side.",
 				"(residual (resize I_int 64 64))"),
 			Phrase: Phrase{Text: "the spectral surprise in #1", Name: "#1_residual"},
 		},
 		{
 			Signature: ofMap("noise",
-				"Uniform noise in 0..1 on a's grid, drawn from the seed and a's values.",
+				"Uniform noise in 0..1 on A's grid, drawn from the seed and A's values.",
 				"(noise I_v)", Seed()),
 			Phrase: Phrase{Text: "random noise", Name: "noise"},
 		},
 		{
 			Signature: ofMap("x-position",
-				"Each sample's place on a's grid, from 0 at the left edge to 1 at the right.",
+				"Each sample's place on A's grid, from 0 at the left edge to 1 at the right.",
 				"(x-position I_v)"),
 			Phrase: Phrase{Text: "the place from left to right", Name: "x_position"},
 		},
 		{
 			Signature: ofMap("y-position",
-				"Each sample's place on a's grid, from 0 at the top to 1 at the bottom.",
+				"Each sample's place on A's grid, from 0 at the top to 1 at the bottom.",
 				"(* I_m (y-position I_m))"),
 			Phrase: Phrase{Text: "the place from top to bottom", Name: "y_position"},
 		},
@@ -104,34 +105,34 @@ func wholeMaps() []*Operator {
 func statistics() []*Operator {
 	return []*Operator{
 		{
-			Signature: statistic("mean", "The mean of a.", "(mean I_v)"),
+			Signature: statistic("mean", "The mean of a map.", "(mean I_v)"),
 			Phrase:    Phrase{Text: "the photo's average of #1", Name: "mean_#1"},
 		},
 		{
-			Signature: statistic("sd", "The standard deviation of a.", "(sd I_v)"),
+			Signature: statistic("sd", "The standard deviation of a map.", "(sd I_v)"),
 			Phrase:    Phrase{Text: "the photo's spread of #1", Name: "#1_spread"},
 		},
 		{
-			Signature: statistic("lowest", "The least value of a.", "(lowest I_v)"),
+			Signature: statistic("lowest", "The least value of a map.", "(lowest I_v)"),
 			Phrase:    Phrase{Text: "the photo's lowest value of #1", Name: "lowest_#1"},
 		},
 		{
-			Signature: statistic("highest", "The greatest value of a.", "(/ I_m (highest I_m))"),
+			Signature: statistic("highest", "The greatest value of a map.", "(/ I_m (highest I_m))"),
 			Phrase:    Phrase{Text: "the photo's highest value of #1", Name: "highest_#1"},
 		},
 		{
 			Signature: statistic("quantile",
-				"The least value that at least this share of a does not exceed; the median unless given.",
+				"The least value that at least this share of a map does not exceed; by default, the median.",
 				"(> I_m (quantile I_m 0.99))",
 				Arg("share").Between(0, 1).Or(Num(0.5))),
 			Phrase: Phrase{Text: "the photo's #2 quantile of #1", Name: "#1_quantile"},
 		},
 		{
-			Signature: statistic("width", "The number of a's columns.", "(width I_v)"),
+			Signature: statistic("width", "The number of a map's columns.", "(width I_v)"),
 			Phrase:    Phrase{Text: "the width of the map of #1", Name: "width"},
 		},
 		{
-			Signature: statistic("height", "The number of a's rows.", "(height I_v)"),
+			Signature: statistic("height", "The number of a map's rows.", "(height I_v)"),
 			Phrase:    Phrase{Text: "the height of the map of #1", Name: "height"},
 		},
 	}

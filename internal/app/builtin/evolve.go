@@ -46,7 +46,7 @@ func DeclareEvolve(p *eval.Params, r *action.EvolveRequest) (resolve func(*lang.
 	p.Path(&r.Checkpoint, lang.Option("checkpoint", "a file to resume from, and to keep up to date", lang.StringType))
 	p.Path(&r.Front, lang.Option("front", "a folder for the best script of each size (terms only)", lang.StringType))
 	p.Path(&r.Report, lang.Option("report", "an HTML file for the report of a study, of this one run", lang.StringType))
-	p.Text(&r.Name, lang.Option("name", "of the program", lang.StringType).Or(lang.Str(action.DefaultName)))
+	p.Text(&r.Name, lang.Option("name", "the program's name", lang.StringType).Or(lang.Str(action.DefaultName)))
 	changes.declare(p)
 	return func(scope *lang.Scope) (err error) {
 		switch {

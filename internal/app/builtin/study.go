@@ -35,9 +35,9 @@ func DeclareExperiment(p *eval.Params, r *action.ExperimentRequest) (resolve fun
 		isGiven = true
 		bases = append(bases, eval.Items(v)...)
 	})
-	p.Int(&r.Runs, lang.Option("runs", "of each recipe").Count(1, study.MaxRuns).Or(lang.Num(30)))
+	p.Int(&r.Runs, lang.Option("runs", "the number of runs of each recipe").Count(1, study.MaxRuns).Or(lang.Num(30)))
 	seed := lang.Seed()
-	seed.Help = "of run 1; each later run has the next"
+	seed.Help = "the seed of run 1; each later run has the next"
 	p.Uint64(&r.Seed, seed)
 	changes.declare(p)
 	return func(scope *lang.Scope) error {
