@@ -8,25 +8,36 @@ import (
 	"strings"
 	"testing"
 
+	"dorsal/eval"
 	"dorsal/internal/data/sample"
+	"dorsal/internal/render/draw"
 	"dorsal/ops/imagefile"
 )
 
-// TestTheGoProgramRunsFromAnotherModule follows go.md as it is written, in an empty folder.
-func TestTheGoProgramRunsFromAnotherModule(t *testing.T) {
+// TestTheGoProgramsRunFromAnotherModule follows go.md as it is written, in an empty folder.
+func TestTheGoProgramsRunFromAnotherModule(t *testing.T) {
 	if testing.Short() {
-		t.Skip("it builds a program")
+		t.Skip("it builds programs")
 	}
 	page, err := os.ReadFile("go.md")
 	must(t, err)
 	checkout, err := filepath.Abs("..")
 	must(t, err)
 	folder := t.TempDir()
-	program := regexp.MustCompile("(?s)```go\n(package main\n.*?)```").FindSubmatch(page)[1]
-	must(t, os.WriteFile(filepath.Join(folder, "main.go"), program, 0o666))
-	must(t, imagefile.Write(filepath.Join(folder, "street.jpg"), sample.Scene(1).Paint()))
+	inFolder := func(name string) string {
+		path := filepath.Join(folder, filepath.FromSlash(name))
+		must(t, os.MkdirAll(filepath.Dir(path), 0o777))
+		return path
+	}
+	for _, program := range regexp.MustCompile("(?s)Save it as `(.*?)`.*?```go\n(.*?)```").FindAllSubmatch(page, -1) {
+		must(t, os.WriteFile(inFolder(string(program[1])), program[2], 0o666))
+	}
+	scene := sample.Scene(1)
+	must(t, imagefile.Write(inFolder("street.jpg"), scene.Paint()))
+	must(t, imagefile.Write(inFolder("photos/images/a.png"), scene.Paint()))
+	must(t, imagefile.Write(inFolder("photos/masks/a.png"), draw.Grey(scene.Mask.Map())))
 
-	var printed []byte
+	var printed, all []byte
 	for _, line := range regexp.MustCompile(`(?m)^    go (.*)$`).FindAllSubmatch(page, -1) {
 		args := strings.Fields(string(line[1]))
 		for i := range args {
@@ -38,10 +49,17 @@ func TestTheGoProgramRunsFromAnotherModule(t *testing.T) {
 		if err != nil {
 			t.Fatalf("go %s: %v\n%s", line[1], err, printed)
 		}
+		all = append(all, printed...)
 	}
-	if !regexp.MustCompile(`(?m)^x [\d.]+, y [\d.]+, saliency 1.00, box \(`).Match(printed) {
-		t.Errorf("it printed %s", printed)
+	if !regexp.MustCompile(`(?m)^x [\d.]+, y [\d.]+, saliency 1.00, box \(`).Match(all) {
+		t.Errorf("the finder printed %s", all)
 	}
+	if !regexp.MustCompile(`(?m)^; generation 10: fitness [1-9]`).Match(printed) {
+		t.Errorf("the search printed %s", printed)
+	}
+	must(t, os.WriteFile(inFolder("evolved.dorsal"), printed, 0o666))
+	_, err = eval.Open(inFolder("evolved.dorsal"))
+	must(t, err)
 }
 
 func TestTheGoAPILinksNoLabelReadersOrPlots(t *testing.T) {

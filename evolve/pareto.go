@@ -38,7 +38,7 @@ func (r paretoRank) compare(other paretoRank) int {
 }
 
 func paretoRanks(members []Individual) []paretoRank {
-	ranks := make([]paretoRank, len(members))
+	ranks := slices.Repeat([]paretoRank{{front: len(members)}}, len(members)) // that of a copy
 	for number, front := range paretoFronts(members) {
 		smallest := members[front[0]]
 		fittest := members[front[len(front)-1]]
@@ -57,12 +57,15 @@ func paretoRanks(members []Individual) []paretoRank {
 }
 
 // paretoFronts sorts the members into fronts, the undominated first. Along each, size and fitness both rise.
-// Of members that are equal in both, each stands one front behind the last, or copies would fill the first.
+// It leaves out a member that equals an earlier one in both, or copies of the smallest would fill every front.
 func paretoFronts(members []Individual) (fronts [][]int) {
 	order := indexes(len(members))
 	slices.SortStableFunc(order, func(i, j int) int {
 		a, b := members[i], members[j]
 		return cmp.Or(cmp.Compare(a.Size, b.Size), cmp.Compare(b.Fitness, a.Fitness))
+	})
+	order = slices.CompactFunc(order, func(i, j int) bool {
+		return members[i].Size == members[j].Size && members[i].Fitness == members[j].Fitness
 	})
 	for _, i := range order {
 		number := sort.Search(len(fronts), func(number int) bool {

@@ -78,11 +78,14 @@ func TestParetoFrontsAgainstTheDefinition(t *testing.T) {
 		}
 		ranks := paretoRanks(sized(pairs...))
 		for i, p := range pairs {
-			want := 0 // one behind the last of those that dominate it, among which are its earlier copies
+			want := 0 // one behind the last of those that dominate it
 			for j, q := range pairs {
-				if q[0] <= p[0] && q[1] >= p[1] && (p != q || j < i) {
+				if q[0] <= p[0] && q[1] >= p[1] && p != q && slices.Index(pairs, q) == j {
 					want = max(want, ranks[j].front+1)
 				}
+			}
+			if isCopy := slices.Index(pairs, p) < i; isCopy {
+				want = len(pairs)
 			}
 			if ranks[i].front != want || math.IsNaN(ranks[i].distance) {
 				t.Fatalf("of %v, number %d has %+v, want front %d", pairs, i, ranks[i], want)

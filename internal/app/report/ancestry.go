@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"image/color"
 	"slices"
@@ -14,7 +15,10 @@ import (
 	"dorsal/internal/base/text"
 )
 
-// ancestryChart draws every ancestor of a run's winner at its generation and fitness, joined to its parents.
+// mostAncestors bounds the size of the chart's files.
+const mostAncestors = 3000
+
+// ancestryChart draws each ancestor of a run's winner at its generation and fitness, joined to its parents.
 // It returns nil if the run kept no ancestry.
 func ancestryChart(g study.Group, run *study.Run) *chart {
 	if len(run.Ancestry) == 0 {
@@ -22,26 +26,30 @@ func ancestryChart(g study.Group, run *study.Run) *chart {
 	}
 	caption := fmt.Sprintf("The ancestry of the winner: %s, each joined to its parents and marked by what made it. "+
 		"The bold line follows the fitter parent", text.Count(len(run.Ancestry), "program"))
+	drawn := run.Ancestry[max(0, len(run.Ancestry)-mostAncestors):]
+	if len(drawn) < len(run.Ancestry) {
+		caption += fmt.Sprintf(". Only the latest %d are drawn", len(drawn))
+	}
 	c := newChart(fileStem(g, "ancestry"), caption, "generation", "fitness")
 	c.width = 2 * narrow
 	c.height = 240
 	byID := map[int]recipe.Birth{}
-	for _, birth := range run.Ancestry {
+	for _, birth := range drawn {
 		byID[birth.ID] = birth
 	}
 	var operators []string
 	made := map[string]plotter.XYs{}
 	thin := draw.LineStyle{Color: color.Gray{205}, Width: 0.4}
-	for _, birth := range run.Ancestry {
-		for _, parent := range birth.Parents {
-			c.line("", thin, plotter.XYs{place(byID[parent]), place(birth)})
+	for _, birth := range drawn {
+		for _, parent := range parentsOf(birth, byID) {
+			c.line("", thin, plotter.XYs{place(parent), place(birth)})
 		}
 		if made[birth.Operator] == nil {
 			operators = append(operators, birth.Operator)
 		}
 		made[birth.Operator] = append(made[birth.Operator], place(birth))
 	}
-	winner := run.Ancestry[len(run.Ancestry)-1]
+	winner := drawn[len(drawn)-1]
 	c.line("", draw.LineStyle{Color: color.Gray{40}, Width: 1.3}, fitterLine(winner, byID))
 	slices.Sort(operators)
 	for _, operator := range operators {
@@ -55,21 +63,26 @@ func ancestryChart(g study.Group, run *study.Run) *chart {
 
 func place(b recipe.Birth) plotter.XY { return plotter.XY{X: float64(b.Generation), Y: b.Fitness} }
 
-// fitterLine returns the way from a birth back through the fitter parent of each.
-func fitterLine(b recipe.Birth, byID map[int]recipe.Birth) plotter.XYs {
-	line := plotter.XYs{place(b)}
-	for len(b.Parents) > 0 {
-		first, last := byID[b.Parents[0]], byID[b.Parents[len(b.Parents)-1]]
-		if first.Generation >= b.Generation || last.Generation >= b.Generation {
-			break // the run's file is damaged
+// parentsOf returns those of a birth's parents that are drawn. Each is older, even if the run's file is damaged.
+func parentsOf(b recipe.Birth, byID map[int]recipe.Birth) (parents []recipe.Birth) {
+	for _, id := range b.Parents {
+		if parent, ok := byID[id]; ok && id < b.ID {
+			parents = append(parents, parent)
 		}
-		b = first
-		if last.Fitness > first.Fitness {
-			b = last
-		}
-		line = append(line, place(b))
 	}
-	return line
+	return parents
+}
+
+// fitterLine returns the way from a birth back through the fitter parent of each.
+func fitterLine(b recipe.Birth, byID map[int]recipe.Birth) (line plotter.XYs) {
+	for {
+		line = append(line, place(b))
+		parents := parentsOf(b, byID)
+		if parents == nil {
+			return line
+		}
+		b = slices.MaxFunc(parents, func(x, y recipe.Birth) int { return cmp.Compare(x.Fitness, y.Fitness) })
+	}
 }
 
 // operatorMark gives an operator the same mark in every chart. Its shape tells it apart in print too.

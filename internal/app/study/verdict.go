@@ -90,7 +90,7 @@ func Answer(comparisons []Comparison) string {
 			leastRuns(few[0], len(family)), fewest(few))
 	}
 	return fmt.Sprintf("No difference is shown: the luck of the seeds could explain what is seen, "+
-		"and a real difference would take more than %s to show.", text.Count(family[0].runsA, "run"))
+		"so any real difference is too small for %s to tell.", text.Count(family[0].runsA, "run"))
 }
 
 // wins names the better of each pair: "a is better than b and c, and d than b".
