@@ -3,60 +3,59 @@ package ops
 import (
 	"math"
 
+	"dorsal/internal/base/kernel"
 	"dorsal/internal/base/parallel"
 )
 
-// Distance is the exact Euclidean distance transform of Meijster, Roerdink and Hesselink. Where src is above ½,
-// dst is the distance to the nearest sample that is not, and at most limit. Elsewhere it is 0.
-// Samples lie spacing apart.
+// Distance is the exact Euclidean distance transform. Where src is above ½, dst is the distance to the nearest sample
+// that is not, and at most limit. Elsewhere it is 0. Samples lie spacing apart, which is a power of two.
 func Distance(dst, src Map, spacing, limit float64) {
 	far := float32(math.Ceil(limit / spacing))
 	parallel.Rows(src.H, src.W, func(x0, x1 int) { distanceDown(dst, src, x0, x1, far) })
 	parallel.Rows(src.W, src.H, func(y0, y1 int) {
+		squares := Aligned(src.W + 2*shallow)
+		fill(squares, kernel.Limit) // beyond the border there is no ground
 		e := envelope{make([]int, src.W), make([]int, src.W), make([]int, src.W)}
 		for y := y0; y < y1; y++ {
 			row := dst.Row(y)
-			for x := 0; x < len(row); x++ {
-				// No distance reaches across the ground, so each run is done alone, with the ground at its ends.
-				start := x
-				for x < len(row) && row[x] > 0 {
-					x++
-				}
-				if x > start {
-					e.distanceAcross(row[max(start-1, 0):min(x+1, len(row))], spacing, limit)
-				}
+			_, deepest := rangeOf(row)
+			reach := int(deepest) // no nearer ground lies further across than this
+			if reach > shallow {
+				e.distanceOfRuns(row, spacing, limit)
+				continue
 			}
+			kernel.Square(squares[shallow:][:len(row)], row)
+			across := offsetSquares[shallow-reach:][:2*reach+1]
+			kernel.Nearest(row, squares[shallow-reach:], across, float32(spacing), float32(limit))
 		}
 	})
 }
 
+// shallow is the depth up to which trying every offset in vectors is quicker than finding an envelope.
+const shallow = 64
+
+var offsetSquares = func() (squares [2*shallow + 1]float32) {
+	for i := range squares {
+		squares[i] = float32((i - shallow) * (i - shallow))
+	}
+	return squares
+}()
+
 // distanceDown sets columns x0 to x1 of dst to the distance from the ground within each column, and at most far.
 func distanceDown(dst, src Map, x0, x1 int, far float32) {
-	last := make([]float32, x1-x0)
-	for x := range last {
-		last[x] = far
-	}
+	above := make([]float32, x1-x0)
+	fill(above, far)
 	for y := range src.H {
 		row := dst.Row(y)[x0:x1]
-		for x, v := range src.Row(y)[x0:x1] {
-			row[x] = 0
-			if v > 0.5 {
-				row[x] = min(last[x]+1, far)
-			}
-		}
-		last = row
+		kernel.Deepen(row, src.Row(y)[x0:x1], above, far)
+		above = row
 	}
 	for y := src.H - 2; y >= 0; y-- {
-		row := dst.Row(y)[x0:x1]
-		for x, below := range dst.Row(y + 1)[x0:x1] {
-			if below+1 < row[x] {
-				row[x] = below + 1
-			}
-		}
+		kernel.Shallow(dst.Row(y)[x0:x1], dst.Row(y + 1)[x0:x1])
 	}
 }
 
-// An envelope is the lower one of the parabolas (x − i)² + squares[i].
+// An envelope is the lower one of the parabolas (x − i)² + squares[i], after Meijster, Roerdink and Hesselink.
 type envelope struct {
 	squares []int
 	centres []int // the i of each parabola that is lowest somewhere
@@ -64,6 +63,19 @@ type envelope struct {
 }
 
 func (e envelope) at(x, i int) int { return (x-i)*(x-i) + e.squares[i] }
+
+// distanceOfRuns does each run alone, with the ground at its ends, since no distance reaches across the ground.
+func (e envelope) distanceOfRuns(row []float32, spacing, limit float64) {
+	for x := 0; x < len(row); x++ {
+		start := x
+		for x < len(row) && row[x] > 0 {
+			x++
+		}
+		if x > start {
+			e.distanceAcross(row[max(start-1, 0):min(x+1, len(row))], spacing, limit)
+		}
+	}
+}
 
 // distanceAcross turns distances within columns into distances in the plane.
 func (e envelope) distanceAcross(row []float32, spacing, limit float64) {

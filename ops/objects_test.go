@@ -63,6 +63,30 @@ func TestDistanceIsExact(t *testing.T) {
 	}
 }
 
+func TestDistanceIsExactInDeepRows(t *testing.T) {
+	src := ops.NewMap(230, 170)
+	ground := []image.Point{{3, 5}, {200, 9}, {201, 9}, {90, 160}}
+	for i := range src.Pix {
+		if !slices.Contains(ground, image.Pt(i%src.W, i/src.W)) {
+			src.Pix[i] = 1
+		}
+	}
+	for _, limit := range []float64{64, 64.5, 120} {
+		got := ops.NewMap(src.W, src.H)
+		ops.Distance(got, src, 1, limit)
+		for i, v := range got.Pix {
+			want := limit
+			for _, g := range ground {
+				d := g.Sub(image.Pt(i%src.W, i/src.W))
+				want = min(want, math.Sqrt(float64(d.X*d.X+d.Y*d.Y)))
+			}
+			if v != float32(want) {
+				t.Fatalf("pixel %d, up to %v: got %v, want %v", i, limit, v, want)
+			}
+		}
+	}
+}
+
 func TestAHoleIsClosedByCornersAndOpenToTheBorder(t *testing.T) {
 	const picture = ".#..#.# #o#.### .#..... ...###. ...#o#. ...###."
 	mask := drawn(picture, "#")

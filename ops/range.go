@@ -129,6 +129,9 @@ func extent[T uint16 | float32](channels [][]T, size image.Point, reach int) Ran
 			for y := y0; y < y1; y++ {
 				row, below := samples[y*size.X:], samples[(y+reach)*size.X:]
 				for x := range width {
+					if v := float64(row[x]); r.Lo <= v && v <= r.Hi {
+						continue // as nearly all are, and then its block cannot widen the range
+					}
 					a, b, c, d := row[x], row[x+reach], below[x], below[x+reach]
 					if most := float64(max(a, b, c, d)); most < r.Lo && !math.IsInf(most, 0) {
 						r.Lo = most

@@ -54,6 +54,12 @@ func (s *step) laneKind() laneKind {
 
 func (p *Plan) newPass(outputs []int) pass {
 	b := passBuilder{plan: p, pass: pass{outputs: outputs}, index: map[int]int{}, rank: p.steps[outputs[0]].rank}
+	b.reductions = map[int][]int{}
+	for _, i := range outputs {
+		if s := &p.steps[i]; s.steps > 0 {
+			b.reductions[s.args[0]] = append(b.reductions[s.args[0]], i)
+		}
+	}
 	for _, i := range outputs {
 		b.add(i)
 	}
@@ -70,9 +76,10 @@ func (p *Plan) newPass(outputs []int) pass {
 
 type passBuilder struct {
 	pass
-	plan  *Plan
-	index map[int]int // from steps to lanes
-	rank  int
+	plan       *Plan
+	index      map[int]int   // from steps to lanes
+	reductions map[int][]int // the outputs that reduce each step
+	rank       int
 }
 
 func (b *passBuilder) add(i int) int {
@@ -91,8 +98,14 @@ func (b *passBuilder) add(i int) int {
 	if l.kind == filtering {
 		l.reach = s.filter.radius
 	}
+	if at, ok := b.index[i]; ok {
+		return at // it is a reduction, and came with its argument
+	}
 	b.push(l)
 	b.index[i] = len(b.lanes) - 1
+	for _, reduction := range b.reductions[i] {
+		b.add(reduction) // at once, while the rows are in the cache
+	}
 	return b.index[i]
 }
 

@@ -3,6 +3,7 @@ package focus
 import (
 	"fmt"
 	"iter"
+	"slices"
 
 	"dorsal/internal/base/kernel"
 	"dorsal/ops"
@@ -44,7 +45,8 @@ type Scanner struct {
 	Frame
 	left, peaks ops.Map
 	cells       []int
-	values      []float32
+	visited     []int // the number of the last flood that came to each cell
+	visits      int
 	dilate      *ops.Filter
 	scratch     ops.Scratch
 	flood       flood
@@ -53,7 +55,13 @@ type Scanner struct {
 // NewScanner returns a scanner for the cells of f.
 func NewScanner(f Frame) *Scanner {
 	w, h := f.Columns(), f.Rows()
-	return &Scanner{Frame: f, left: ops.NewMap(w, h), peaks: ops.NewMap(w, h), dilate: ops.Dilate(1)[0]}
+	return &Scanner{
+		Frame:   f,
+		left:    ops.NewMap(w, h),
+		peaks:   ops.NewMap(w, h),
+		visited: make([]int, w*h),
+		dilate:  ops.Dilate(1)[0],
+	}
 }
 
 // Path yields fixations in order, inhibiting each, until nothing salient is left.
@@ -96,32 +104,41 @@ func (s *Scanner) inhibitProto(winner int) bool {
 	left := s.left.Pix
 	w := s.left.W
 	threshold := 0.5 * left[winner]
-	cells := append(s.cells[:0], winner)
-	values := append(s.values[:0], left[winner])
-	left[winner] = 0
+	most := len(left) / 10
+	cells := slices.Grow(s.cells[:0], most+5)[:most+5]
+	found := 0
+	s.visits++
+	visit, visited := s.visits, s.visited[:len(left)]
+	// Whether a cell joins is too hard to foresee for a branch. So each is written down, and counted if it does.
 	reach := func(cell int) {
-		if uint(cell) < uint(len(left)) && left[cell] > threshold {
-			cells = append(cells, cell)
-			values = append(values, left[cell])
-			left[cell] = 0
-		}
+		cells[found] = cell
+		found += indicator(left[cell] > threshold) & indicator(visited[cell] != visit)
+		visited[cell] = visit
 	}
-	for next := 0; next < len(cells) && 10*len(cells) <= len(left); next++ {
+	reach(winner)
+	for next := 0; next < found && found <= most; next++ {
 		cell := cells[next]
-		reach(cell - w)
-		reach(cell + w)
 		x := int(uint32(cell) % uint32(w))
+		reach(cell - w*indicator(cell >= w))
+		reach(cell + w*indicator(cell+w < len(left)))
 		reach(cell - min(x, 1))
 		reach(cell + min(w-1-x, 1))
 	}
-	s.cells, s.values = cells, values
-	if 10*len(cells) <= len(left) {
-		return true
+	s.cells = cells[:found]
+	if found > most {
+		return false
 	}
-	for i, cell := range cells {
-		left[cell] = values[i]
+	for _, cell := range s.cells {
+		left[cell] = 0
 	}
-	return false
+	return true
+}
+
+func indicator(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
 }
 
 func (s *Scanner) inhibitDisk(winner int) {
@@ -133,11 +150,19 @@ func (s *Scanner) inhibitDisk(winner int) {
 	reach := int(radius)/ops.Cell + 1 // the last cell's centre lies nearer than the others
 	for y := max(row-reach, 0); y <= min(row+reach, s.left.H-1); y++ {
 		dy := centre(y, s.H) - cy
-		for x := max(column-reach, 0); x <= min(column+reach, w-1); x++ {
-			if within(radius, centre(x, s.W)-cx, dy) {
-				cells = append(cells, y*w+x)
-				s.left.Pix[y*w+x] = 0
-			}
+		if !within(radius, 0, dy) {
+			continue
+		}
+		first, last := max(column-reach, 0), min(column+reach, w-1)
+		for !within(radius, centre(first, s.W)-cx, dy) {
+			first++
+		}
+		for !within(radius, centre(last, s.W)-cx, dy) {
+			last--
+		}
+		for cell := y*w + first; cell <= y*w+last; cell++ {
+			cells = append(cells, cell)
+			s.left.Pix[cell] = 0
 		}
 	}
 	s.cells = cells

@@ -9,7 +9,7 @@
 package kernel
 
 //go:generate -command vectorize go -C ../../tools run ./vectorize ../base/kernel
-//go:generate vectorize scalar.go pointwise.go fused.go colour.go cone.go filter.go matrix.go pyramid.go dct.go
+//go:generate vectorize scalar.go pointwise.go fused.go colour.go cone.go filter.go matrix.go pyramid.go distance.go dct.go
 
 // A path is a family of instructions that kernels can run on. Each architecture numbers its own from plain up.
 type path int

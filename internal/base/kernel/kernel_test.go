@@ -83,6 +83,9 @@ func calls() map[string]call {
 		"Eigenvalue": func(dst []float32, in inputs) {
 			Eigenvalue(dst[:in.n], in.rows[0], in.rows[1], in.rows[2], -1, -2.5)
 		},
+		"Deepen":  func(dst []float32, in inputs) { Deepen(dst[:in.n], in.rows[0], in.rows[1], 3) },
+		"Shallow": func(dst []float32, in inputs) { Shallow(dst[:in.n], in.rows[0]) },
+		"Nearest": func(dst []float32, in inputs) { Nearest(dst[:in.n], in.shares, in.shares[2:7], 2, 1.9) },
 		"Compete": func(dst []float32, in inputs) {
 			Compete(dst[:in.n], in.rows[0], in.rows[1], in.rows[2], in.rows[3], 0.3)
 		},

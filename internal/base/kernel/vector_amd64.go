@@ -1545,6 +1545,76 @@ func competeAVX2(dst, a, gain, near, far []float32, toll float32)
 //go:noescape
 func competeAVX512(dst, a, gain, near, far []float32, toll float32)
 
+// Deepen sets dst to one more than above, and at most far, where a is over ½. Elsewhere it sets 0.
+func Deepen(dst, a, above []float32, far float32) {
+	if i := len(dst) - 1; i >= 0 {
+		_ = dst[i]
+		_ = a[i]
+		_ = above[i]
+	}
+	switch widest {
+	case avx2:
+		deepenAVX2(dst, a, above, far)
+	case avx512:
+		deepenAVX512(dst, a, above, far)
+	default:
+		deepenGo(dst, a, above, far)
+	}
+}
+
+//go:noescape
+func deepenAVX2(dst, a, above []float32, far float32)
+
+//go:noescape
+func deepenAVX512(dst, a, above []float32, far float32)
+
+// Shallow lowers dst to one more than below.
+func Shallow(dst, below []float32) {
+	if i := len(dst) - 1; i >= 0 {
+		_ = dst[i]
+		_ = below[i]
+	}
+	switch widest {
+	case avx2:
+		shallowAVX2(dst, below)
+	case avx512:
+		shallowAVX512(dst, below)
+	default:
+		shallowGo(dst, below)
+	}
+}
+
+//go:noescape
+func shallowAVX2(dst, below []float32)
+
+//go:noescape
+func shallowAVX512(dst, below []float32)
+
+// Nearest sets dst[i] to scale times the root of the least squares[i+k] + across[k], and at most limit.
+func Nearest(dst, squares, across []float32, scale, limit float32) {
+	if i := len(dst) - 1; i >= 0 {
+		if k := len(across) - 1; k >= 0 {
+			_ = squares[k+i]
+			_ = across[k]
+		}
+		_ = dst[i]
+	}
+	switch widest {
+	case avx2:
+		nearestAVX2(dst, squares, across, scale, limit)
+	case avx512:
+		nearestAVX512(dst, squares, across, scale, limit)
+	default:
+		nearestGo(dst, squares, across, scale, limit)
+	}
+}
+
+//go:noescape
+func nearestAVX2(dst, squares, across []float32, scale, limit float32)
+
+//go:noescape
+func nearestAVX512(dst, squares, across []float32, scale, limit float32)
+
 // InverseAcross transforms so many rows of the first blocks, in place. It gives 20 bits after the point.
 func InverseAcross(v []int32, rows, blocks int) {
 	if y := rows - 1; y >= 0 {

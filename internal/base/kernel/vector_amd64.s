@@ -23932,6 +23932,1092 @@ done6:
 	VZEROUPPER
 	RET
 
+// func deepenAVX2(dst []float32, a []float32, above []float32, far float32)
+// Requires: AVX
+TEXT ·deepenAVX2(SB), NOSPLIT, $0-76
+	XORQ AX, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ above_base+48(FP), BX
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000018, SI
+	CMPQ AX, SI
+	JG   done1
+
+loop1:
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      32(DX)(AX*4), Y1
+	VMOVUPS      64(DX)(AX*4), Y2
+	VBROADCASTSS x3f000000<>+0(SB), Y3
+	VCMPPS       $0x1e, Y3, Y0, Y0
+	VCMPPS       $0x1e, Y3, Y1, Y1
+	VCMPPS       $0x1e, Y3, Y2, Y2
+	VMOVUPS      (BX)(AX*4), Y3
+	VMOVUPS      32(BX)(AX*4), Y4
+	VMOVUPS      64(BX)(AX*4), Y5
+	VBROADCASTSS x3f800000<>+0(SB), Y6
+	VADDPS       Y6, Y3, Y3
+	VADDPS       Y6, Y4, Y4
+	VADDPS       Y6, Y5, Y5
+	VBROADCASTSS far+72(FP), Y6
+	VMINPS       Y6, Y3, Y3
+	VMINPS       Y6, Y4, Y4
+	VMINPS       Y6, Y5, Y5
+	VBROADCASTSS x00000000<>+0(SB), Y6
+	VBLENDVPS    Y0, Y3, Y6, Y0
+	VBLENDVPS    Y1, Y4, Y6, Y1
+	VBLENDVPS    Y2, Y5, Y6, Y2
+	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      Y1, 32(CX)(AX*4)
+	VMOVUPS      Y2, 64(CX)(AX*4)
+	ADDQ         $0x00000018, AX
+	CMPQ         AX, SI
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000010, SI
+	CMPQ AX, SI
+	JG   done2
+
+loop2:
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      32(DX)(AX*4), Y1
+	VBROADCASTSS x3f000000<>+0(SB), Y2
+	VCMPPS       $0x1e, Y2, Y0, Y0
+	VCMPPS       $0x1e, Y2, Y1, Y1
+	VMOVUPS      (BX)(AX*4), Y2
+	VMOVUPS      32(BX)(AX*4), Y3
+	VBROADCASTSS x3f800000<>+0(SB), Y4
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS far+72(FP), Y4
+	VMINPS       Y4, Y2, Y2
+	VMINPS       Y4, Y3, Y3
+	VBROADCASTSS x00000000<>+0(SB), Y4
+	VBLENDVPS    Y0, Y2, Y4, Y0
+	VBLENDVPS    Y1, Y3, Y4, Y1
+	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      Y1, 32(CX)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, SI
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000008, SI
+	CMPQ AX, SI
+	JG   done3
+
+loop3:
+	VMOVUPS      (DX)(AX*4), Y0
+	VBROADCASTSS x3f000000<>+0(SB), Y1
+	VCMPPS       $0x1e, Y1, Y0, Y0
+	VMOVUPS      (BX)(AX*4), Y1
+	VBROADCASTSS x3f800000<>+0(SB), Y2
+	VADDPS       Y2, Y1, Y1
+	VBROADCASTSS far+72(FP), Y2
+	VMINPS       Y2, Y1, Y1
+	VBROADCASTSS x00000000<>+0(SB), Y2
+	VBLENDVPS    Y0, Y1, Y2, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, SI
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000004, SI
+	CMPQ AX, SI
+	JG   done4
+
+loop4:
+	VMOVUPS      (DX)(AX*4), X0
+	VBROADCASTSS x3f000000<>+0(SB), X1
+	VCMPPS       $0x1e, X1, X0, X0
+	VMOVUPS      (BX)(AX*4), X1
+	VBROADCASTSS x3f800000<>+0(SB), X2
+	VADDPS       X2, X1, X1
+	VBROADCASTSS far+72(FP), X2
+	VMINPS       X2, X1, X1
+	VBROADCASTSS x00000000<>+0(SB), X2
+	VBLENDVPS    X0, X1, X2, X0
+	VMOVUPS      X0, (CX)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, SI
+	JLE          loop4
+
+done4:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000001, SI
+	CMPQ AX, SI
+	JG   done5
+
+loop5:
+	VMOVSS       (DX)(AX*4), X0
+	VBROADCASTSS x3f000000<>+0(SB), X1
+	VCMPPS       $0x1e, X1, X0, X0
+	VMOVSS       (BX)(AX*4), X1
+	VBROADCASTSS x3f800000<>+0(SB), X2
+	VADDPS       X2, X1, X1
+	VBROADCASTSS far+72(FP), X2
+	VMINPS       X2, X1, X1
+	VBROADCASTSS x00000000<>+0(SB), X2
+	VBLENDVPS    X0, X1, X2, X0
+	VMOVSS       X0, (CX)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, SI
+	JLE          loop5
+
+done5:
+	VZEROUPPER
+	RET
+
+// func deepenAVX512(dst []float32, a []float32, above []float32, far float32)
+// Requires: AVX, AVX512F
+TEXT ·deepenAVX512(SB), NOSPLIT, $0-76
+	XORQ AX, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ above_base+48(FP), BX
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000030, SI
+	CMPQ AX, SI
+	JG   done1
+
+loop1:
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      64(DX)(AX*4), Z1
+	VMOVUPS      128(DX)(AX*4), Z2
+	VBROADCASTSS x3f000000<>+0(SB), Z3
+	VCMPPS       $0x1e, Z3, Z0, K1
+	VCMPPS       $0x1e, Z3, Z1, K2
+	VCMPPS       $0x1e, Z3, Z2, K3
+	VMOVUPS      (BX)(AX*4), Z0
+	VMOVUPS      64(BX)(AX*4), Z1
+	VMOVUPS      128(BX)(AX*4), Z2
+	VBROADCASTSS x3f800000<>+0(SB), Z3
+	VADDPS       Z3, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+	VADDPS       Z3, Z2, Z2
+	VBROADCASTSS far+72(FP), Z3
+	VMINPS       Z3, Z0, Z0
+	VMINPS       Z3, Z1, Z1
+	VMINPS       Z3, Z2, Z2
+	VBROADCASTSS x00000000<>+0(SB), Z3
+	VBLENDMPS    Z0, Z3, K1, Z4
+	VBLENDMPS    Z1, Z3, K2, Z5
+	VBLENDMPS    Z2, Z3, K3, Z6
+	VMOVUPS      Z4, (CX)(AX*4)
+	VMOVUPS      Z5, 64(CX)(AX*4)
+	VMOVUPS      Z6, 128(CX)(AX*4)
+	ADDQ         $0x00000030, AX
+	CMPQ         AX, SI
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000020, SI
+	CMPQ AX, SI
+	JG   done2
+
+loop2:
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      64(DX)(AX*4), Z1
+	VBROADCASTSS x3f000000<>+0(SB), Z2
+	VCMPPS       $0x1e, Z2, Z0, K1
+	VCMPPS       $0x1e, Z2, Z1, K2
+	VMOVUPS      (BX)(AX*4), Z0
+	VMOVUPS      64(BX)(AX*4), Z1
+	VBROADCASTSS x3f800000<>+0(SB), Z2
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z2, Z1, Z1
+	VBROADCASTSS far+72(FP), Z2
+	VMINPS       Z2, Z0, Z0
+	VMINPS       Z2, Z1, Z1
+	VBROADCASTSS x00000000<>+0(SB), Z2
+	VBLENDMPS    Z0, Z2, K1, Z7
+	VBLENDMPS    Z1, Z2, K2, Z8
+	VMOVUPS      Z7, (CX)(AX*4)
+	VMOVUPS      Z8, 64(CX)(AX*4)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, SI
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000010, SI
+	CMPQ AX, SI
+	JG   done3
+
+loop3:
+	VMOVUPS      (DX)(AX*4), Z0
+	VBROADCASTSS x3f000000<>+0(SB), Z1
+	VCMPPS       $0x1e, Z1, Z0, K1
+	VMOVUPS      (BX)(AX*4), Z0
+	VBROADCASTSS x3f800000<>+0(SB), Z1
+	VADDPS       Z1, Z0, Z0
+	VBROADCASTSS far+72(FP), Z1
+	VMINPS       Z1, Z0, Z0
+	VBROADCASTSS x00000000<>+0(SB), Z1
+	VBLENDMPS    Z0, Z1, K1, Z9
+	VMOVUPS      Z9, (CX)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, SI
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000008, SI
+	CMPQ AX, SI
+	JG   done4
+
+loop4:
+	VMOVUPS      (DX)(AX*4), Y0
+	VBROADCASTSS x3f000000<>+0(SB), Y1
+	VCMPPS       $0x1e, Y1, Y0, Y0
+	VMOVUPS      (BX)(AX*4), Y1
+	VBROADCASTSS x3f800000<>+0(SB), Y2
+	VADDPS       Y2, Y1, Y1
+	VBROADCASTSS far+72(FP), Y2
+	VMINPS       Y2, Y1, Y1
+	VBROADCASTSS x00000000<>+0(SB), Y2
+	VBLENDVPS    Y0, Y1, Y2, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, SI
+	JLE          loop4
+
+done4:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000004, SI
+	CMPQ AX, SI
+	JG   done5
+
+loop5:
+	VMOVUPS      (DX)(AX*4), X0
+	VBROADCASTSS x3f000000<>+0(SB), X1
+	VCMPPS       $0x1e, X1, X0, X0
+	VMOVUPS      (BX)(AX*4), X1
+	VBROADCASTSS x3f800000<>+0(SB), X2
+	VADDPS       X2, X1, X1
+	VBROADCASTSS far+72(FP), X2
+	VMINPS       X2, X1, X1
+	VBROADCASTSS x00000000<>+0(SB), X2
+	VBLENDVPS    X0, X1, X2, X0
+	VMOVUPS      X0, (CX)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, SI
+	JLE          loop5
+
+done5:
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000001, SI
+	CMPQ AX, SI
+	JG   done6
+
+loop6:
+	VMOVSS       (DX)(AX*4), X0
+	VBROADCASTSS x3f000000<>+0(SB), X1
+	VCMPPS       $0x1e, X1, X0, X0
+	VMOVSS       (BX)(AX*4), X1
+	VBROADCASTSS x3f800000<>+0(SB), X2
+	VADDPS       X2, X1, X1
+	VBROADCASTSS far+72(FP), X2
+	VMINPS       X2, X1, X1
+	VBROADCASTSS x00000000<>+0(SB), X2
+	VBLENDVPS    X0, X1, X2, X0
+	VMOVSS       X0, (CX)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, SI
+	JLE          loop6
+
+done6:
+	VZEROUPPER
+	RET
+
+// func shallowAVX2(dst []float32, below []float32)
+// Requires: AVX
+TEXT ·shallowAVX2(SB), NOSPLIT, $0-48
+	XORQ AX, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ below_base+24(FP), DX
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000020, BX
+	CMPQ AX, BX
+	JG   done1
+
+loop1:
+	VMOVUPS      (CX)(AX*4), Y0
+	VMOVUPS      32(CX)(AX*4), Y1
+	VMOVUPS      64(CX)(AX*4), Y2
+	VMOVUPS      96(CX)(AX*4), Y3
+	VMOVUPS      (DX)(AX*4), Y4
+	VMOVUPS      32(DX)(AX*4), Y5
+	VMOVUPS      64(DX)(AX*4), Y6
+	VMOVUPS      96(DX)(AX*4), Y7
+	VBROADCASTSS x3f800000<>+0(SB), Y8
+	VADDPS       Y8, Y4, Y4
+	VADDPS       Y8, Y5, Y5
+	VADDPS       Y8, Y6, Y6
+	VADDPS       Y8, Y7, Y7
+	VMINPS       Y4, Y0, Y0
+	VMINPS       Y5, Y1, Y1
+	VMINPS       Y6, Y2, Y2
+	VMINPS       Y7, Y3, Y3
+	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      Y1, 32(CX)(AX*4)
+	VMOVUPS      Y2, 64(CX)(AX*4)
+	VMOVUPS      Y3, 96(CX)(AX*4)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, BX
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000010, BX
+	CMPQ AX, BX
+	JG   done2
+
+loop2:
+	VMOVUPS      (CX)(AX*4), Y0
+	VMOVUPS      32(CX)(AX*4), Y1
+	VMOVUPS      (DX)(AX*4), Y2
+	VMOVUPS      32(DX)(AX*4), Y3
+	VBROADCASTSS x3f800000<>+0(SB), Y4
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y4, Y3, Y3
+	VMINPS       Y2, Y0, Y0
+	VMINPS       Y3, Y1, Y1
+	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      Y1, 32(CX)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, BX
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000008, BX
+	CMPQ AX, BX
+	JG   done3
+
+loop3:
+	VMOVUPS      (CX)(AX*4), Y0
+	VMOVUPS      (DX)(AX*4), Y1
+	VBROADCASTSS x3f800000<>+0(SB), Y2
+	VADDPS       Y2, Y1, Y1
+	VMINPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, BX
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000004, BX
+	CMPQ AX, BX
+	JG   done4
+
+loop4:
+	VMOVUPS      (CX)(AX*4), X0
+	VMOVUPS      (DX)(AX*4), X1
+	VBROADCASTSS x3f800000<>+0(SB), X2
+	VADDPS       X2, X1, X1
+	VMINPS       X1, X0, X0
+	VMOVUPS      X0, (CX)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, BX
+	JLE          loop4
+
+done4:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000001, BX
+	CMPQ AX, BX
+	JG   done5
+
+loop5:
+	VMOVSS       (CX)(AX*4), X0
+	VMOVSS       (DX)(AX*4), X1
+	VBROADCASTSS x3f800000<>+0(SB), X2
+	VADDPS       X2, X1, X1
+	VMINPS       X1, X0, X0
+	VMOVSS       X0, (CX)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, BX
+	JLE          loop5
+
+done5:
+	VZEROUPPER
+	RET
+
+// func shallowAVX512(dst []float32, below []float32)
+// Requires: AVX, AVX512F
+TEXT ·shallowAVX512(SB), NOSPLIT, $0-48
+	XORQ AX, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ below_base+24(FP), DX
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000040, BX
+	CMPQ AX, BX
+	JG   done1
+
+loop1:
+	VMOVUPS      (CX)(AX*4), Z0
+	VMOVUPS      64(CX)(AX*4), Z1
+	VMOVUPS      128(CX)(AX*4), Z2
+	VMOVUPS      192(CX)(AX*4), Z3
+	VMOVUPS      (DX)(AX*4), Z4
+	VMOVUPS      64(DX)(AX*4), Z5
+	VMOVUPS      128(DX)(AX*4), Z6
+	VMOVUPS      192(DX)(AX*4), Z7
+	VBROADCASTSS x3f800000<>+0(SB), Z8
+	VADDPS       Z8, Z4, Z4
+	VADDPS       Z8, Z5, Z5
+	VADDPS       Z8, Z6, Z6
+	VADDPS       Z8, Z7, Z7
+	VMINPS       Z4, Z0, Z0
+	VMINPS       Z5, Z1, Z1
+	VMINPS       Z6, Z2, Z2
+	VMINPS       Z7, Z3, Z3
+	VMOVUPS      Z0, (CX)(AX*4)
+	VMOVUPS      Z1, 64(CX)(AX*4)
+	VMOVUPS      Z2, 128(CX)(AX*4)
+	VMOVUPS      Z3, 192(CX)(AX*4)
+	ADDQ         $0x00000040, AX
+	CMPQ         AX, BX
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000020, BX
+	CMPQ AX, BX
+	JG   done2
+
+loop2:
+	VMOVUPS      (CX)(AX*4), Z0
+	VMOVUPS      64(CX)(AX*4), Z1
+	VMOVUPS      (DX)(AX*4), Z2
+	VMOVUPS      64(DX)(AX*4), Z3
+	VBROADCASTSS x3f800000<>+0(SB), Z4
+	VADDPS       Z4, Z2, Z2
+	VADDPS       Z4, Z3, Z3
+	VMINPS       Z2, Z0, Z0
+	VMINPS       Z3, Z1, Z1
+	VMOVUPS      Z0, (CX)(AX*4)
+	VMOVUPS      Z1, 64(CX)(AX*4)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, BX
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000010, BX
+	CMPQ AX, BX
+	JG   done3
+
+loop3:
+	VMOVUPS      (CX)(AX*4), Z0
+	VMOVUPS      (DX)(AX*4), Z1
+	VBROADCASTSS x3f800000<>+0(SB), Z2
+	VADDPS       Z2, Z1, Z1
+	VMINPS       Z1, Z0, Z0
+	VMOVUPS      Z0, (CX)(AX*4)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, BX
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000008, BX
+	CMPQ AX, BX
+	JG   done4
+
+loop4:
+	VMOVUPS      (CX)(AX*4), Y0
+	VMOVUPS      (DX)(AX*4), Y1
+	VBROADCASTSS x3f800000<>+0(SB), Y2
+	VADDPS       Y2, Y1, Y1
+	VMINPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, BX
+	JLE          loop4
+
+done4:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000004, BX
+	CMPQ AX, BX
+	JG   done5
+
+loop5:
+	VMOVUPS      (CX)(AX*4), X0
+	VMOVUPS      (DX)(AX*4), X1
+	VBROADCASTSS x3f800000<>+0(SB), X2
+	VADDPS       X2, X1, X1
+	VMINPS       X1, X0, X0
+	VMOVUPS      X0, (CX)(AX*4)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, BX
+	JLE          loop5
+
+done5:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000001, BX
+	CMPQ AX, BX
+	JG   done6
+
+loop6:
+	VMOVSS       (CX)(AX*4), X0
+	VMOVSS       (DX)(AX*4), X1
+	VBROADCASTSS x3f800000<>+0(SB), X2
+	VADDPS       X2, X1, X1
+	VMINPS       X1, X0, X0
+	VMOVSS       X0, (CX)(AX*4)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, BX
+	JLE          loop6
+
+done6:
+	VZEROUPPER
+	RET
+
+// func nearestAVX2(dst []float32, squares []float32, across []float32, scale float32, limit float32)
+// Requires: AVX
+TEXT ·nearestAVX2(SB), NOSPLIT, $0-80
+	XORQ AX, AX
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000020, CX
+	CMPQ AX, CX
+	JG   done1
+
+loop1:
+	VBROADCASTSS x7f7fffff<>+0(SB), Y0
+	XORQ         DX, DX
+	MOVQ         squares_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         across_base+48(FP), SI
+	VMOVAPS      Y0, Y1
+	VMOVAPS      Y0, Y2
+	VMOVAPS      Y0, Y3
+	VMOVAPS      Y0, Y0
+	MOVQ         across_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done2
+
+loop2:
+	VMOVUPS      (BX)(DX*4), Y4
+	VMOVUPS      32(BX)(DX*4), Y5
+	VMOVUPS      64(BX)(DX*4), Y6
+	VMOVUPS      96(BX)(DX*4), Y7
+	VBROADCASTSS (SI)(DX*4), Y8
+	VADDPS       Y8, Y4, Y4
+	VADDPS       Y8, Y5, Y5
+	VADDPS       Y8, Y6, Y6
+	VADDPS       Y8, Y7, Y7
+	VMINPS       Y4, Y1, Y1
+	VMINPS       Y5, Y2, Y2
+	VMINPS       Y6, Y3, Y3
+	VMINPS       Y7, Y0, Y0
+	VMOVAPS      Y1, Y1
+	VMOVAPS      Y2, Y2
+	VMOVAPS      Y3, Y3
+	VMOVAPS      Y0, Y0
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, DI
+	JLE          loop2
+
+done2:
+	VSQRTPS      Y1, Y1
+	VSQRTPS      Y2, Y2
+	VSQRTPS      Y3, Y3
+	VSQRTPS      Y0, Y0
+	VBROADCASTSS scale+72(FP), Y4
+	VMULPS       Y4, Y1, Y1
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y4, Y3, Y3
+	VMULPS       Y4, Y0, Y0
+	VBROADCASTSS limit+76(FP), Y4
+	VMINPS       Y4, Y1, Y1
+	VMINPS       Y4, Y2, Y2
+	VMINPS       Y4, Y3, Y3
+	VMINPS       Y4, Y0, Y0
+	MOVQ         dst_base+0(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS      Y1, (DX)
+	VMOVUPS      Y2, 32(DX)
+	VMOVUPS      Y3, 64(DX)
+	VMOVUPS      Y0, 96(DX)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, CX
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000010, CX
+	CMPQ AX, CX
+	JG   done3
+
+loop3:
+	VBROADCASTSS x7f7fffff<>+0(SB), Y0
+	XORQ         DX, DX
+	MOVQ         squares_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         across_base+48(FP), SI
+	VMOVAPS      Y0, Y1
+	VMOVAPS      Y0, Y0
+	MOVQ         across_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done4
+
+loop4:
+	VMOVUPS      (BX)(DX*4), Y2
+	VMOVUPS      32(BX)(DX*4), Y3
+	VBROADCASTSS (SI)(DX*4), Y4
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y4, Y3, Y3
+	VMINPS       Y2, Y1, Y1
+	VMINPS       Y3, Y0, Y0
+	VMOVAPS      Y1, Y1
+	VMOVAPS      Y0, Y0
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, DI
+	JLE          loop4
+
+done4:
+	VSQRTPS      Y1, Y1
+	VSQRTPS      Y0, Y0
+	VBROADCASTSS scale+72(FP), Y2
+	VMULPS       Y2, Y1, Y1
+	VMULPS       Y2, Y0, Y0
+	VBROADCASTSS limit+76(FP), Y2
+	VMINPS       Y2, Y1, Y1
+	VMINPS       Y2, Y0, Y0
+	MOVQ         dst_base+0(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS      Y1, (DX)
+	VMOVUPS      Y0, 32(DX)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, CX
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000008, CX
+	CMPQ AX, CX
+	JG   done5
+
+loop5:
+	VBROADCASTSS x7f7fffff<>+0(SB), Y0
+	XORQ         DX, DX
+	MOVQ         squares_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         across_base+48(FP), SI
+	VMOVAPS      Y0, Y0
+	MOVQ         across_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done6
+
+loop6:
+	VMOVUPS      (BX)(DX*4), Y1
+	VBROADCASTSS (SI)(DX*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VMINPS       Y1, Y0, Y0
+	VMOVAPS      Y0, Y0
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, DI
+	JLE          loop6
+
+done6:
+	VSQRTPS      Y0, Y0
+	VBROADCASTSS scale+72(FP), Y1
+	VMULPS       Y1, Y0, Y0
+	VBROADCASTSS limit+76(FP), Y1
+	VMINPS       Y1, Y0, Y0
+	MOVQ         dst_base+0(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS      Y0, (DX)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, CX
+	JLE          loop5
+
+done5:
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000004, CX
+	CMPQ AX, CX
+	JG   done7
+
+loop7:
+	VBROADCASTSS x7f7fffff<>+0(SB), X0
+	XORQ         DX, DX
+	MOVQ         squares_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         across_base+48(FP), SI
+	VMOVAPS      X0, X0
+	MOVQ         across_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done8
+
+loop8:
+	VMOVUPS      (BX)(DX*4), X1
+	VBROADCASTSS (SI)(DX*4), X2
+	VADDPS       X2, X1, X1
+	VMINPS       X1, X0, X0
+	VMOVAPS      X0, X0
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, DI
+	JLE          loop8
+
+done8:
+	VSQRTPS      X0, X0
+	VBROADCASTSS scale+72(FP), X1
+	VMULPS       X1, X0, X0
+	VBROADCASTSS limit+76(FP), X1
+	VMINPS       X1, X0, X0
+	MOVQ         dst_base+0(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS      X0, (DX)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, CX
+	JLE          loop7
+
+done7:
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000001, CX
+	CMPQ AX, CX
+	JG   done9
+
+loop9:
+	VBROADCASTSS x7f7fffff<>+0(SB), X0
+	XORQ         DX, DX
+	MOVQ         squares_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         across_base+48(FP), SI
+	VMOVAPS      X0, X0
+	MOVQ         across_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done10
+
+loop10:
+	VMOVSS       (BX)(DX*4), X1
+	VBROADCASTSS (SI)(DX*4), X2
+	VADDPS       X2, X1, X1
+	VMINPS       X1, X0, X0
+	VMOVAPS      X0, X0
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, DI
+	JLE          loop10
+
+done10:
+	VSQRTPS      X0, X0
+	VBROADCASTSS scale+72(FP), X1
+	VMULPS       X1, X0, X0
+	VBROADCASTSS limit+76(FP), X1
+	VMINPS       X1, X0, X0
+	MOVQ         dst_base+0(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVSS       X0, (DX)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, CX
+	JLE          loop9
+
+done9:
+	VZEROUPPER
+	RET
+
+// func nearestAVX512(dst []float32, squares []float32, across []float32, scale float32, limit float32)
+// Requires: AVX, AVX512F
+TEXT ·nearestAVX512(SB), NOSPLIT, $0-80
+	XORQ AX, AX
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000040, CX
+	CMPQ AX, CX
+	JG   done1
+
+loop1:
+	VBROADCASTSS x7f7fffff<>+0(SB), Z0
+	XORQ         DX, DX
+	MOVQ         squares_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         across_base+48(FP), SI
+	VMOVAPS      Z0, Z1
+	VMOVAPS      Z0, Z2
+	VMOVAPS      Z0, Z3
+	VMOVAPS      Z0, Z0
+	MOVQ         across_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done2
+
+loop2:
+	VMOVUPS      (BX)(DX*4), Z4
+	VMOVUPS      64(BX)(DX*4), Z5
+	VMOVUPS      128(BX)(DX*4), Z6
+	VMOVUPS      192(BX)(DX*4), Z7
+	VBROADCASTSS (SI)(DX*4), Z8
+	VADDPS       Z8, Z4, Z4
+	VADDPS       Z8, Z5, Z5
+	VADDPS       Z8, Z6, Z6
+	VADDPS       Z8, Z7, Z7
+	VMINPS       Z4, Z1, Z1
+	VMINPS       Z5, Z2, Z2
+	VMINPS       Z6, Z3, Z3
+	VMINPS       Z7, Z0, Z0
+	VMOVAPS      Z1, Z1
+	VMOVAPS      Z2, Z2
+	VMOVAPS      Z3, Z3
+	VMOVAPS      Z0, Z0
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, DI
+	JLE          loop2
+
+done2:
+	VSQRTPS      Z1, Z1
+	VSQRTPS      Z2, Z2
+	VSQRTPS      Z3, Z3
+	VSQRTPS      Z0, Z0
+	VBROADCASTSS scale+72(FP), Z4
+	VMULPS       Z4, Z1, Z1
+	VMULPS       Z4, Z2, Z2
+	VMULPS       Z4, Z3, Z3
+	VMULPS       Z4, Z0, Z0
+	VBROADCASTSS limit+76(FP), Z4
+	VMINPS       Z4, Z1, Z1
+	VMINPS       Z4, Z2, Z2
+	VMINPS       Z4, Z3, Z3
+	VMINPS       Z4, Z0, Z0
+	MOVQ         dst_base+0(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS      Z1, (DX)
+	VMOVUPS      Z2, 64(DX)
+	VMOVUPS      Z3, 128(DX)
+	VMOVUPS      Z0, 192(DX)
+	ADDQ         $0x00000040, AX
+	CMPQ         AX, CX
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000020, CX
+	CMPQ AX, CX
+	JG   done3
+
+loop3:
+	VBROADCASTSS x7f7fffff<>+0(SB), Z0
+	XORQ         DX, DX
+	MOVQ         squares_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         across_base+48(FP), SI
+	VMOVAPS      Z0, Z1
+	VMOVAPS      Z0, Z0
+	MOVQ         across_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done4
+
+loop4:
+	VMOVUPS      (BX)(DX*4), Z2
+	VMOVUPS      64(BX)(DX*4), Z3
+	VBROADCASTSS (SI)(DX*4), Z4
+	VADDPS       Z4, Z2, Z2
+	VADDPS       Z4, Z3, Z3
+	VMINPS       Z2, Z1, Z1
+	VMINPS       Z3, Z0, Z0
+	VMOVAPS      Z1, Z1
+	VMOVAPS      Z0, Z0
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, DI
+	JLE          loop4
+
+done4:
+	VSQRTPS      Z1, Z1
+	VSQRTPS      Z0, Z0
+	VBROADCASTSS scale+72(FP), Z2
+	VMULPS       Z2, Z1, Z1
+	VMULPS       Z2, Z0, Z0
+	VBROADCASTSS limit+76(FP), Z2
+	VMINPS       Z2, Z1, Z1
+	VMINPS       Z2, Z0, Z0
+	MOVQ         dst_base+0(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS      Z1, (DX)
+	VMOVUPS      Z0, 64(DX)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, CX
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000010, CX
+	CMPQ AX, CX
+	JG   done5
+
+loop5:
+	VBROADCASTSS x7f7fffff<>+0(SB), Z0
+	XORQ         DX, DX
+	MOVQ         squares_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         across_base+48(FP), SI
+	VMOVAPS      Z0, Z0
+	MOVQ         across_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done6
+
+loop6:
+	VMOVUPS      (BX)(DX*4), Z1
+	VBROADCASTSS (SI)(DX*4), Z2
+	VADDPS       Z2, Z1, Z1
+	VMINPS       Z1, Z0, Z0
+	VMOVAPS      Z0, Z0
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, DI
+	JLE          loop6
+
+done6:
+	VSQRTPS      Z0, Z0
+	VBROADCASTSS scale+72(FP), Z1
+	VMULPS       Z1, Z0, Z0
+	VBROADCASTSS limit+76(FP), Z1
+	VMINPS       Z1, Z0, Z0
+	MOVQ         dst_base+0(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS      Z0, (DX)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, CX
+	JLE          loop5
+
+done5:
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000008, CX
+	CMPQ AX, CX
+	JG   done7
+
+loop7:
+	VBROADCASTSS x7f7fffff<>+0(SB), Y0
+	XORQ         DX, DX
+	MOVQ         squares_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         across_base+48(FP), SI
+	VMOVAPS      Y0, Y0
+	MOVQ         across_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done8
+
+loop8:
+	VMOVUPS      (BX)(DX*4), Y1
+	VBROADCASTSS (SI)(DX*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VMINPS       Y1, Y0, Y0
+	VMOVAPS      Y0, Y0
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, DI
+	JLE          loop8
+
+done8:
+	VSQRTPS      Y0, Y0
+	VBROADCASTSS scale+72(FP), Y1
+	VMULPS       Y1, Y0, Y0
+	VBROADCASTSS limit+76(FP), Y1
+	VMINPS       Y1, Y0, Y0
+	MOVQ         dst_base+0(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS      Y0, (DX)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, CX
+	JLE          loop7
+
+done7:
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000004, CX
+	CMPQ AX, CX
+	JG   done9
+
+loop9:
+	VBROADCASTSS x7f7fffff<>+0(SB), X0
+	XORQ         DX, DX
+	MOVQ         squares_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         across_base+48(FP), SI
+	VMOVAPS      X0, X0
+	MOVQ         across_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done10
+
+loop10:
+	VMOVUPS      (BX)(DX*4), X1
+	VBROADCASTSS (SI)(DX*4), X2
+	VADDPS       X2, X1, X1
+	VMINPS       X1, X0, X0
+	VMOVAPS      X0, X0
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, DI
+	JLE          loop10
+
+done10:
+	VSQRTPS      X0, X0
+	VBROADCASTSS scale+72(FP), X1
+	VMULPS       X1, X0, X0
+	VBROADCASTSS limit+76(FP), X1
+	VMINPS       X1, X0, X0
+	MOVQ         dst_base+0(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS      X0, (DX)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, CX
+	JLE          loop9
+
+done9:
+	MOVQ dst_len+8(FP), CX
+	SUBQ $0x00000001, CX
+	CMPQ AX, CX
+	JG   done11
+
+loop11:
+	VBROADCASTSS x7f7fffff<>+0(SB), X0
+	XORQ         DX, DX
+	MOVQ         squares_base+24(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	MOVQ         across_base+48(FP), SI
+	VMOVAPS      X0, X0
+	MOVQ         across_len+56(FP), DI
+	SUBQ         $0x00000001, DI
+	CMPQ         DX, DI
+	JG           done12
+
+loop12:
+	VMOVSS       (BX)(DX*4), X1
+	VBROADCASTSS (SI)(DX*4), X2
+	VADDPS       X2, X1, X1
+	VMINPS       X1, X0, X0
+	VMOVAPS      X0, X0
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, DI
+	JLE          loop12
+
+done12:
+	VSQRTPS      X0, X0
+	VBROADCASTSS scale+72(FP), X1
+	VMULPS       X1, X0, X0
+	VBROADCASTSS limit+76(FP), X1
+	VMINPS       X1, X0, X0
+	MOVQ         dst_base+0(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVSS       X0, (DX)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, CX
+	JLE          loop11
+
+done11:
+	VZEROUPPER
+	RET
+
 // func inverseAcrossAVX2(v []int32, rows int, blocks int)
 // Requires: AVX, AVX2
 TEXT ·inverseAcrossAVX2(SB), NOSPLIT, $0-40

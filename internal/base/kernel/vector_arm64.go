@@ -1245,6 +1245,61 @@ func Compete(dst, a, gain, near, far []float32, toll float32) {
 //go:noescape
 func competeNEON(dst, a, gain, near, far []float32, toll float32)
 
+// Deepen sets dst to one more than above, and at most far, where a is over ½. Elsewhere it sets 0.
+func Deepen(dst, a, above []float32, far float32) {
+	if i := len(dst) - 1; i >= 0 {
+		_ = dst[i]
+		_ = a[i]
+		_ = above[i]
+	}
+	switch widest {
+	case neon:
+		deepenNEON(dst, a, above, far)
+	default:
+		deepenGo(dst, a, above, far)
+	}
+}
+
+//go:noescape
+func deepenNEON(dst, a, above []float32, far float32)
+
+// Shallow lowers dst to one more than below.
+func Shallow(dst, below []float32) {
+	if i := len(dst) - 1; i >= 0 {
+		_ = dst[i]
+		_ = below[i]
+	}
+	switch widest {
+	case neon:
+		shallowNEON(dst, below)
+	default:
+		shallowGo(dst, below)
+	}
+}
+
+//go:noescape
+func shallowNEON(dst, below []float32)
+
+// Nearest sets dst[i] to scale times the root of the least squares[i+k] + across[k], and at most limit.
+func Nearest(dst, squares, across []float32, scale, limit float32) {
+	if i := len(dst) - 1; i >= 0 {
+		if k := len(across) - 1; k >= 0 {
+			_ = squares[k+i]
+			_ = across[k]
+		}
+		_ = dst[i]
+	}
+	switch widest {
+	case neon:
+		nearestNEON(dst, squares, across, scale, limit)
+	default:
+		nearestGo(dst, squares, across, scale, limit)
+	}
+}
+
+//go:noescape
+func nearestNEON(dst, squares, across []float32, scale, limit float32)
+
 // InverseAcross transforms so many rows of the first blocks, in place. It gives 20 bits after the point.
 func InverseAcross(v []int32, rows, blocks int) {
 	if y := rows - 1; y >= 0 {

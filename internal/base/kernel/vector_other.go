@@ -248,6 +248,17 @@ func Compete(dst, a, gain, near, far []float32, toll float32) {
 	competeGo(dst, a, gain, near, far, toll)
 }
 
+// Deepen sets dst to one more than above, and at most far, where a is over ½. Elsewhere it sets 0.
+func Deepen(dst, a, above []float32, far float32) { deepenGo(dst, a, above, far) }
+
+// Shallow lowers dst to one more than below.
+func Shallow(dst, below []float32) { shallowGo(dst, below) }
+
+// Nearest sets dst[i] to scale times the root of the least squares[i+k] + across[k], and at most limit.
+func Nearest(dst, squares, across []float32, scale, limit float32) {
+	nearestGo(dst, squares, across, scale, limit)
+}
+
 // InverseAcross transforms so many rows of the first blocks, in place. It gives 20 bits after the point.
 func InverseAcross(v []int32, rows, blocks int) { inverseAcrossGo(v, rows, blocks) }
 
