@@ -54,8 +54,8 @@ func (p *Plan) cluster(outputs []int) (groups [][]int) {
 		next := slices.Index(affinity, slices.Max(affinity))
 		groups[len(groups)-1] = append(groups[len(groups)-1], outputs[next])
 		affinity[next] = placed
-		if p.steps[outputs[next]].level == 1 {
-			rings++ // its whole map is held until the pass ends
+		if s := &p.steps[outputs[next]]; s.level == 1 || s.steps > 0 {
+			rings++ // its whole map is held until the pass ends, or a reducer's sums are
 		}
 		for _, member := range cones[next] {
 			if members[member] {
