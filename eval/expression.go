@@ -68,6 +68,8 @@ func (in *Interpreter) evaluate(ctx context.Context, node *plan.Node) (plan.Valu
 func (in *Interpreter) eval(ctx context.Context, n *lang.Node, p *lang.Param, env locals) (Value, error) {
 	name := n.Head()
 	switch {
+	case p.Quotes():
+		return in.quote(ctx, n, env)
 	case n.IsLiteral():
 		return Literal(n), nil
 	case n.Kind == lang.SymbolNode:

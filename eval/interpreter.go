@@ -4,6 +4,7 @@ package eval
 
 import (
 	"context"
+	"strings"
 
 	"dorsal/eval/plan"
 	"dorsal/eval/stream"
@@ -126,17 +127,36 @@ func (in *Interpreter) Execute(ctx context.Context, s lang.Statement) (v Value, 
 	for _, d := range s.Binds {
 		in.Scope.Define(d)
 		if d.Sets == nil {
-			in.values[d.Name] = v
+			in.values[d.Name] = labelled(v, d.Name)
 		}
 	}
 	return v, nil
+}
+
+// labelled gives a program the name that it is bound to, unless that is _ or a saved session's temporary.
+func labelled(v Value, name string) Value {
+	if p, ok := v.(Program); ok && !strings.HasPrefix(name, "_") {
+		p.label = name
+		return p
+	}
+	return v
+}
+
+// Labelled returns the program under the name that a def gave it, which is what tables show.
+func (p Program) Labelled() *lang.Program {
+	if p.label == "" {
+		return p.Program
+	}
+	named := *p.Program
+	named.Name = p.label
+	return &named
 }
 
 // ValueOf returns what a definition in the interpreter's scope stands for. It is nil for a defn.
 func (in *Interpreter) ValueOf(d *lang.Definition) Value {
 	switch {
 	case d.Program != nil:
-		return Program{d.Program}
+		return Program{Program: d.Program}
 	case d.Sets != nil:
 		return Sets{d.Sets}
 	}

@@ -63,8 +63,17 @@ func (in *Interpreter) loopItems(ctx context.Context, over *lang.Node, env local
 		files, err := Files(LocalPath(string(folder)))
 		return files, lang.At(over, err)
 	}
-	return v.(List), nil
+	return v.(Collection).Items(), nil
 }
+
+// A Collection is a value that for can go over.
+type Collection interface {
+	Value
+	Items() List
+}
+
+// Items implements [Collection].
+func (l List) Items() List { return l }
 
 // Files returns the paths of the images in a folder, in name order. From then on they count as inputs.
 func Files(folder string) (List, error) {

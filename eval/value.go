@@ -13,11 +13,16 @@ type Value interface{ Type() lang.Type }
 
 // The values that the interpreter knows. Built-ins may bring more.
 type (
-	Number  float64
-	String  string
-	Program struct{ *lang.Program }
-	Sets    struct{ *lang.Sets }
-	List    []Value
+	Number float64
+	String string
+	Sets   struct{ *lang.Sets }
+	List   []Value
+
+	// A Program keeps its own name in its script, whatever a def calls it.
+	Program struct {
+		*lang.Program
+		label string // see [Program.Labelled]
+	}
 
 	// An Image holds its pixels, or reads them when they are wanted from a file that must not have changed.
 	Image struct{ stream.Photo }

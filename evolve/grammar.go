@@ -82,16 +82,17 @@ type Point struct {
 }
 
 // Points returns the places at which a tree may be cut, the root first.
-// A terminal is one place, and a number is none.
+// A terminal is one place, and a number is none. A let is one too, since its parts need its names.
 func Points(tree *lang.Node, isTerminal func(*lang.Node) bool) (points []Point) {
 	var visit func(n *lang.Node, path []int) bool
 	visit = func(n *lang.Node, path []int) (isMap bool) {
 		at := len(points)
 		points = append(points, Point{n, path})
-		if isTerminal(n) {
+		isWhole := isTerminal(n) || n.Head() == "let"
+		if isWhole {
 			isMap = n.Kind == lang.ListNode || n.Kind == lang.SymbolNode
 		}
-		for i := 1; i < len(n.Items) && !isTerminal(n); i++ {
+		for i := 1; i < len(n.Items) && !isWhole; i++ {
 			isMap = visit(n.Items[i], append(slices.Clip(path), i)) || isMap
 		}
 		if !isMap {

@@ -39,7 +39,7 @@ func (s *Signature) Bind(call *Node) ([]Argument, error) {
 			return nil, s.tooFew(call, given)
 		}
 		for _, v := range values {
-			if v.Kind == SymbolNode && (slices.Contains(p.Words, v.Text) || p.Vet != nil && isRatio(v.Text)) {
+			if v.Kind == SymbolNode && p.takesBare(v.Text) {
 				v = &Node{Kind: StringNode, Text: v.Text, Span: v.Span}
 			}
 			args = append(args, Argument{p, v})
@@ -51,6 +51,12 @@ func (s *Signature) Bind(call *Node) ([]Argument, error) {
 			Hinted("write " + s.Usage())
 	}
 	return args, nil
+}
+
+// takesBare reports whether an atom stands for the string that it spells.
+func (p *Param) takesBare(atom string) bool {
+	takesTreeNames := slices.Contains(p.Words, EFI)
+	return slices.Contains(p.Words, atom) || p.Vet != nil && isRatio(atom) || takesTreeNames && isTreeName(atom)
 }
 
 func (s *Signature) tooFew(call *Node, given int) error {

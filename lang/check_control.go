@@ -49,15 +49,27 @@ func (c *checker) loop(n *Node, locals *Locals[local]) Type {
 		return AnyType
 	}
 	over := c.value(pair.Items[1], locals)
-	item, isList := over.Element()
-	if !isList && !over.Fits(StringType) {
-		item = c.fail(Errorf(pair.Items[1].Span, "for goes over a list or a folder, not %s", over.Phrase()))
+	item, ok := loopItem(over)
+	if !ok {
+		const message = "for goes over a list, a folder, a scan path or objects, not %s"
+		item = c.fail(Errorf(pair.Items[1].Span, message, over.Phrase()))
 	}
 	result := c.body(n.Items[2:], locals.With(pair.Head(), local{Type: item, nodes: 1}))
 	if result == NothingType {
 		return result
 	}
 	return c.boundNesting(n, result.List())
+}
+
+// loopItem returns the type of each item in a loop over a value of some type, and whether there can be such a loop.
+func loopItem(over Type) (Type, bool) {
+	switch over {
+	case PathType:
+		return NumberType.List(), true
+	case StringType, ObjectsType, AnyType:
+		return over, true
+	}
+	return over.Element()
 }
 
 func (c *checker) choice(n *Node, locals *Locals[local]) Type {

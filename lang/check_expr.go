@@ -21,6 +21,9 @@ func (c *checker) expr(n *Node, p *Param, locals *Locals[local]) Type {
 	if !c.spend(n, 1+locals.len()/localsPerNode+len(n.Name())/bytesPerNode) || c.expandsTooFar() {
 		return AnyType
 	}
+	if p.Quotes() {
+		return c.quoted(n, locals)
+	}
 	switch n.Kind {
 	case NumberNode:
 		return NumberType

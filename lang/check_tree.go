@@ -108,17 +108,21 @@ func (c *checker) tree(t Tree, sets *Sets, locals *Locals[local]) {
 		return
 	}
 	role, _ := sets.Role(t.Name)
-	if t.Name != EFI && c.program != nil {
-		role.Leaves = slices.Concat(role.Leaves, c.program.Bands)
-	}
-	if sets.Open != nil {
-		role.Leaves = slices.Concat(role.Leaves, c.program.treeLeaves())
+	if c.program != nil {
+		role.Leaves = slices.Concat(role.Leaves, c.program.ownLeaves())
 	}
 	c.member(t.Body, role, sets)
 }
 
-// treeLeaves returns the terminals that earlier trees give the present one, under open sets.
-func (p *programContext) treeLeaves() (leaves []string) {
+// ownLeaves returns the terminals that the program adds to the present tree's set:
+// its extra bands and, under open sets, what earlier trees give.
+func (p *programContext) ownLeaves() (leaves []string) {
+	if p.current != EFI {
+		leaves = slices.Clone(p.Bands)
+	}
+	if p.Sets.Open == nil {
+		return leaves
+	}
 	for _, t := range p.earlier() {
 		if p.current != EFI {
 			leaves = append(leaves, t.Name)

@@ -40,7 +40,7 @@ var specialForms = [...]SpecialForm{
 	{
 		Name:  "for",
 		Usage: "(for (NAME LIST) BODY…)",
-		Summary: "Runs its body for each item of a list, or each image file of a folder, " +
+		Summary: "Runs its body for each item of a list, image file of a folder, fixation, detection or object, " +
 			"and gives the list of the results.",
 		Example: "(for (sigma (list 1 2 4)) (highest (blur I_m sigma)))",
 		header:  1,

@@ -241,7 +241,7 @@ func TestInterrupt(t *testing.T) {
 	c.send("(def best (evolve (scenes 2) :recipe paper :generations 1000000))\r")
 	c.await("generation ")
 	c.expect("\x03", "best so far", "best: program")
-	c.expect("(str kept (name best))\r", "42evolved")
+	c.expect("(str kept (name best))\r", "42best")
 	c.quit()
 }
 

@@ -29,6 +29,8 @@ type Row struct {
 	score.Scores
 	score.Metrics
 	*Sorting // nil unless it detects, and some photos have no target
+
+	*Knockout // nil outside an ablation, and in its first row
 }
 
 // WriteCSV writes a row for each program and photo. A cell is empty

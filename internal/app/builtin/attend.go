@@ -148,15 +148,7 @@ func detectAll(s *Session, p *eval.Params) eval.Run {
 
 func fixations(p *eval.Params) eval.Run {
 	path := eval.Var[Path](p, lang.Arg("path", lang.PathType))
-	return func(context.Context) (eval.Value, error) {
-		return listOf(path.Fixations, func(f stream.Fixation) eval.Value {
-			numbers := eval.List{eval.Number(f.X), eval.Number(f.Y), eval.Number(f.Saliency)}
-			if f.Confidence != nil {
-				numbers = append(numbers, eval.Number(*f.Confidence))
-			}
-			return numbers
-		}), nil
-	}
+	return func(context.Context) (eval.Value, error) { return path.Items(), nil }
 }
 
 func attention(s *Session, p *eval.Params) eval.Run {

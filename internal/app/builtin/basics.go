@@ -32,7 +32,8 @@ func basicBuiltins(s *Session) []eval.Builtin {
 	return []eval.Builtin{
 		list, nth,
 		define("length", lang.NumberType, length,
-			"How many items a list has, or photos a dataset; or how many objects there are.", "(length (scenes 5))"),
+			"How many items a list has, or photos a dataset; or how many fixations, detections or objects there are.",
+			"(length (scenes 5))"),
 		define("range", lang.NumberType.List(), numbers,
 			"The numbers from one to another, both included.", "(range 0 135 45)"),
 		define("print", lang.NothingType, s.with(printValues),
@@ -91,15 +92,12 @@ func nthItem(p *eval.Params) eval.Run {
 
 func length(p *eval.Params) eval.Run {
 	var v eval.Value
-	p.Value(&v, lang.Arg("list", lang.AnyType.List(), lang.DatasetType, lang.ObjectsType))
+	p.Value(&v, lang.Arg("list", lang.AnyType.List(), lang.DatasetType, lang.PathType, lang.ObjectsType))
 	return func(context.Context) (eval.Value, error) {
-		switch v := v.(type) {
-		case Dataset:
-			return eval.Number(len(v.Items)), nil
-		case Objects:
-			return eval.Number(len(v.Outlines.Objects)), nil
+		if data, ok := v.(Dataset); ok {
+			return eval.Number(len(data.Items)), nil
 		}
-		return eval.Number(len(v.(eval.List))), nil
+		return eval.Number(len(v.(eval.Collection).Items())), nil
 	}
 }
 
@@ -160,7 +158,7 @@ func nameOf(p *eval.Params) eval.Run {
 	return func(context.Context) (eval.Value, error) {
 		switch v := v.(type) {
 		case eval.Program:
-			return eval.String(v.Name), nil
+			return eval.String(v.Labelled().Name), nil
 		case Dataset:
 			return eval.String(v.Name), nil
 		case eval.Image:

@@ -43,7 +43,7 @@ func entrantArg() lang.Param {
 func declareEntrants(p *eval.Params, e *action.Entrants, arg lang.Param) {
 	p.Each(arg, func(v eval.Value) {
 		if program, ok := v.(eval.Program); ok {
-			e.Programs = append(e.Programs, program.Program)
+			e.Programs = append(e.Programs, program.Labelled())
 		} else {
 			e.Folders = append(e.Folders, eval.LocalPath(string(v.(eval.String))))
 		}

@@ -47,6 +47,7 @@ func (s *Session) Table() []eval.Builtin {
 	return slices.Concat(
 		topic("Images", imageBuiltins(s)),
 		topic("Attention", attentionBuiltins(s)),
+		topic("Programs as data", programBuiltins(s)),
 		topic("Objects", objectBuiltins(s)),
 		topic("Applications", applicationBuiltins(s), defectBuiltins(s)),
 		topic("Datasets", datasetBuiltins(s)),

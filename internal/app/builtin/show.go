@@ -79,6 +79,8 @@ func Describe(v eval.Value) string {
 		return fmt.Sprintf("image %s, %d × %d", text.Line(v.Name), v.Size.X, v.Size.Y)
 	case eval.Program:
 		return text.Lines(strings.TrimSuffix(v.Script(), "\n"))
+	case eval.Tree:
+		return text.Lines(lang.Pretty(v.Node))
 	case eval.Sets:
 		return text.Lines(v.Describe())
 	case eval.List:
@@ -118,7 +120,7 @@ func writeList(b *strings.Builder, list eval.List) {
 		case eval.String:
 			b.WriteString(" " + text.Line(lang.Str(string(item)).String()))
 		case eval.Program:
-			b.WriteString(" " + text.Line(item.Name))
+			b.WriteString(" " + text.Line(item.Labelled().Name))
 		case eval.Number:
 			b.WriteString(" " + Describe(item))
 		case eval.List:

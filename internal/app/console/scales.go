@@ -5,8 +5,9 @@ import (
 	"strings"
 
 	"dorsal/internal/app/action"
-	"dorsal/internal/scoring/score"
 )
+
+const finderScales = "Fitness runs from 0 to a perfect 20, and false looks from a perfect 0 to 20."
 
 // scales says what is best in each column of some tables, and out of what.
 func scales(t *action.Table) string {
@@ -18,7 +19,7 @@ func scales(t *action.Table) string {
 	}
 	add(action.Row.HasOutlines, "Dice, IoU and object F1 run from 0 to a perfect 1.")
 	if looks(t) != "" {
-		lines = append(lines, "Fitness runs from 0 to a perfect 20. "+score.LooksScale)
+		lines = append(lines, finderScales)
 	}
 	add(func(r action.Row) bool { return r.OnPoints != nil },
 		"AUC-Judd runs from 0.5, by chance, to a perfect 1. NSS is 0 by chance, and higher is better.")

@@ -125,7 +125,7 @@ func mayGive(f *lang.Signature, p *lang.Param) bool {
 
 // takes is true of any type where the parameter is unknown, or is the body of a form.
 func takes(p *lang.Param, t lang.Type) bool {
-	return p == nil || len(p.Types)+len(p.Words) == 0 || p.Accepts(t)
+	return p == nil || len(p.Types)+len(p.Words) == 0 || p.Accepts(t) || p.Quotes() && t == lang.MapType
 }
 
 // values returns the names that may be passed for p.
