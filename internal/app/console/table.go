@@ -14,6 +14,9 @@ import (
 
 // Table returns the scores as tables: of outlines, of where programs look, of their detections and of their thresholds.
 func Table(t *action.Table) string {
+	if t.IsAblation() {
+		return ablation(t)
+	}
 	tables := []string{outlineScores(t), looks(t), detections(t), sortings(t)}
 	if slices.ContainsFunc(t.Rows, func(r action.Row) bool { return r.IsOfOutliner() && !r.HasOutlines() }) {
 		tables = append(tables, "The labels are boxes or dots, so outlines are not scored.")
@@ -23,6 +26,7 @@ func Table(t *action.Table) string {
 			tables = append(tables, text.Line("worst: "+strings.Join(worst, ", ")))
 		}
 	}
+	tables = append(tables, scales(t))
 	return strings.Join(slices.DeleteFunc(tables, func(table string) bool { return table == "" }), "\n\n")
 }
 
