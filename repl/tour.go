@@ -24,7 +24,8 @@ func stops() []stop {
 		{"def names a value.", "(def striped (stripes (* I_m I_y)))"},
 		{"attend shows where a map draws attention, in order.", "(attend striped :n 3)"},
 		{"A program does the same for any image. The paper's are built in; " +
-			"this one was evolved to find a red can. Its EVO trees make maps of the image, and its EFI joins them.",
+			"this one was evolved to find a red can. Each EVO, or evolved visual operator, makes a map of the image. " +
+			"The EFI, or evolved feature integration, joins them.",
 			"ADS_C14"},
 		{"In the paper's photos, colour alone gives the can away. " +
 			"So it does on these shelves, where only the can is red, and the first look finds it.",
