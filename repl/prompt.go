@@ -24,7 +24,7 @@ func (p *Prompt) Enter(ctx context.Context, entry string) (next string, quits bo
 	return p.r.nextStop(), err != nil
 }
 
-// Prepare runs a form on the user's behalf. It is recorded as an entry is, and shows nothing but an error.
+// Prepare runs a form on the user's behalf. It is recorded as an entry is, and its value is not shown.
 func (p *Prompt) Prepare(ctx context.Context, form *lang.Node) {
 	if _, err := p.r.evaluate(ctx, form); err != nil {
 		p.r.printError(err)

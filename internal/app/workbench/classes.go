@@ -15,8 +15,6 @@ import (
 	"dorsal/internal/data/label"
 )
 
-const firstClass = "object"
-
 // classesFile lists the classes, one to a line. It keeps their colours, and those that have no label yet.
 var classesFile = filepath.Join(dataset.PaintedFolder, "classes.txt")
 

@@ -17,6 +17,7 @@ import (
 type candidate struct {
 	id      int
 	full    *lang.Program // with every term
+	off     []int
 	program *lang.Program // without the terms that are switched off, but with every tree
 	script  string
 
@@ -43,7 +44,7 @@ type termView struct {
 
 // newCandidate takes the places, among the maps, of the terms to switch off.
 func newCandidate(full *lang.Program, off []int) *candidate {
-	c := &candidate{full: full, program: full}
+	c := &candidate{full: full, off: off, program: full}
 	var totals []*lang.Node
 	for _, tree := range formula.Sums(full) {
 		sum := formula.Read(full, tree.Body)
@@ -77,6 +78,24 @@ func newCandidate(full *lang.Program, off []int) *candidate {
 	return c
 }
 
+// withLeastArea returns the candidate in which no class has objects of fewer working pixels.
+func (c *candidate) withLeastArea(pixels float64) *candidate {
+	p := *c.full
+	p.Trees = slices.Clone(p.Trees)
+	for i, tree := range p.Trees {
+		if tree.Class != nil {
+			p.Trees[i].Class = new(*tree.Class)
+			p.Trees[i].Class.LeastArea = pixels
+		}
+	}
+	return newCandidate(&p, c.off)
+}
+
+// leastArea returns the least of any class.
+func (c *candidate) leastArea() float64 {
+	return slices.Min(lists.Map(c.full.Classes(), func(class lang.Class) float64 { return class.LeastArea }))
+}
+
 // reach returns the most points that one of the maps is likely to give or take, or 0 if that is not known.
 func (c *candidate) reach(place int) float64 {
 	if term := formula.Read(c.full, c.maps[place]).Terms; len(term) == 1 && formula.IsRule(c.full, term[0]) {
@@ -101,18 +120,10 @@ func parseOutliner(script string) (*lang.Program, error) {
 	for _, s := range slices.Backward(statements) {
 		if len(s.Binds) == 1 && s.Binds[0].Program != nil {
 			p := s.Binds[0].Program
-			return p, lang.At(s.Form, checkRuns(p))
+			return p, lang.At(s.Form, stream.CheckOutliner(p))
 		}
 	}
 	return nil, errors.New("the script holds no program: it needs an (ads …)")
-}
-
-func checkRuns(p *lang.Program) error {
-	if err := stream.CheckOutliner(p); err != nil {
-		return err
-	}
-	_, err := stream.Compile(p)
-	return err
 }
 
 // A fault is an error in a script. It counts places in UTF-16 code units, as JavaScript does.

@@ -39,7 +39,8 @@ type sheet struct {
 	isComplete bool // no pixel is unpainted
 }
 
-func openLabels(a *album, door *fileio.Confinement, changes *changes) *labelStore {
+// openLabels reads every painting. The first class is that of a folder which has none.
+func openLabels(a *album, door *fileio.Confinement, changes *changes, firstClass string) *labelStore {
 	s := &labelStore{album: a, door: door, changes: changes, sheets: map[int]*sheet{}}
 	s.readClasses()
 	for i, photo := range a.Photos {

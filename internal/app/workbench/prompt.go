@@ -170,6 +170,7 @@ func (p *prompt) enter(ctx context.Context, entry, photo string, formula *candid
 	if photo != p.photo {
 		p.photo = photo
 		p.repl.Prepare(ctx, lang.Call("use", lang.Str(photo)))
+		p.output = slices.DeleteFunc(p.output, func(b block) bool { return !b.IsNote }) // the page shows the photo
 	}
 	if formula != nil && formula != p.formula {
 		p.formula = formula

@@ -30,6 +30,7 @@ func (w *Workbench) Handler() http.Handler {
 	mux.Handle("POST /refit", takes(w.postRefit))
 	mux.Handle("POST /formulas", takes(w.postScript))
 	mux.Handle("POST /formulas/{formula}/terms", takes(w.postTerms))
+	mux.Handle("POST /formulas/{formula}/least-area", takes(w.postLeastArea))
 	mux.Handle("GET /formulas/{formula}/least-sure", answers(w.getLeastSure))
 	mux.Handle("GET /formulas/{formula}/photos/{photo}/outlines", draws(w.getOutlines))
 	mux.Handle("GET /formulas/{formula}/photos/{photo}/doubt", draws(w.getDoubt))

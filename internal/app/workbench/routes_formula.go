@@ -37,17 +37,26 @@ func (w *Workbench) postScript(_ *http.Request, in struct{ Script string }) (scr
 }
 
 func (w *Workbench) postTerms(r *http.Request, in struct{ Off []int }) (nothing, error) {
+	return nothing{}, w.changeFormula(r, func(c *candidate) *candidate { return newCandidate(c.full, in.Off) })
+}
+
+func (w *Workbench) postLeastArea(r *http.Request, in struct{ Pixels float64 }) (nothing, error) {
+	return nothing{}, w.changeFormula(r, func(c *candidate) *candidate { return c.withLeastArea(in.Pixels) })
+}
+
+// changeFormula makes a change to the formula that a request names, if its script is then still sound.
+func (w *Workbench) changeFormula(r *http.Request, change func(*candidate) *candidate) error {
 	q := query{Request: r}
 	c := w.candidateOf(&q)
 	if q.err != nil {
-		return nothing{}, q.err
+		return q.err
 	}
-	changed := newCandidate(c.full, in.Off)
-	if err := checkRuns(changed.program); err != nil {
-		return nothing{}, err
+	changed := change(c)
+	if _, err := parseOutliner(changed.script); err != nil {
+		return badRequest("%s", faultOf(err).Message)
 	}
 	w.learning.edit(changed)
-	return nothing{}, nil
+	return nil
 }
 
 // getLeastSure answers with a photo that has no labels, if there is any. Of many, it tries a few, and others each time.

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"dorsal/internal/base/fileio"
 	"dorsal/internal/data/sample"
 	"dorsal/ops/imagefile"
 )
@@ -66,7 +67,12 @@ func (s *Server) Serve(ctx context.Context) error {
 // GenerateFolder returns a new folder of generated photos, among the system's temporary files.
 func GenerateFolder() (string, error) {
 	const photos = 8
-	folder, err := os.MkdirTemp("", "dorsal-smears-")
+	parent, err := os.MkdirTemp("", "dorsal-")
+	if err != nil {
+		return "", err
+	}
+	folder := filepath.Join(parent, "blood-smears")
+	err = fileio.MakeFolder(folder)
 	for seed := uint64(1); seed <= photos && err == nil; seed++ {
 		err = imagefile.Write(filepath.Join(folder, fmt.Sprintf("smear-%d.png", seed)), sample.Smear(seed).Paint())
 	}

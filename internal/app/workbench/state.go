@@ -115,9 +115,10 @@ type learningView struct {
 }
 
 type formulaView struct {
-	ID     int       `json:"id"`
-	Script string    `json:"script"`
-	Sums   []sumView `json:"sums"`
+	ID        int       `json:"id"`
+	Script    string    `json:"script"`
+	Sums      []sumView `json:"sums"`
+	LeastArea float64   `json:"leastArea"`
 }
 
 func (l *learning) view() learningView {
@@ -128,7 +129,7 @@ func (l *learning) view() learningView {
 		view.Problem = l.problem.Error()
 	}
 	if c := l.current; c != nil {
-		view.Formula = &formulaView{c.id, c.script, c.sums}
+		view.Formula = &formulaView{c.id, c.script, c.sums, c.leastArea()}
 	}
 	return view
 }

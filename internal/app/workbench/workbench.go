@@ -84,7 +84,11 @@ func (w *Workbench) load(ctx context.Context) error {
 		return err
 	}
 	w.album = newAlbum(survey, w.env, w.changes)
-	w.labels = openLabels(w.album, w.door, w.changes)
+	firstClass := "object"
+	if w.config.Generated {
+		firstClass = "white cell"
+	}
+	w.labels = openLabels(w.album, w.door, w.changes, firstClass)
 	w.layers = newLayers(w.album, w.env)
 	w.learning = newLearning(w.labels, w.layers, w.env, w.changes)
 	w.prompt = newPrompt(w.env)

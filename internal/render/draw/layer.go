@@ -110,9 +110,9 @@ func TintLayer(m ops.Map, reach float32) *image.Paletted {
 	for level := -steps; level <= steps; level++ {
 		share := float64(level) / steps
 		if level < 0 {
-			colours = append(colours, loss.translucent(-0.9*share))
+			colours = append(colours, loss.translucent(-0.8*share))
 		} else {
-			colours = append(colours, gain.translucent(0.9*share))
+			colours = append(colours, gain.translucent(0.8*share))
 		}
 	}
 	out := image.NewPaletted(image.Rectangle{Max: m.Size()}, colours)

@@ -6,6 +6,7 @@ import { button, count, element, find, make, sentence } from "./dom.js";
 import { app, watch } from "./store.js";
 
 const nameInput = find("program-name", HTMLInputElement);
+const leastArea = find("least-area", HTMLInputElement);
 const progress = find("progress", HTMLProgressElement);
 
 let scoring = new AbortController();
@@ -49,6 +50,11 @@ function renderSaved() {
   button("run").hidden = Boolean(run?.running);
   button("stop").hidden = !run?.running;
   for (const format of element("exports").querySelectorAll("button")) format.disabled = !saved;
+}
+
+function renderLeastArea() {
+  leastArea.disabled = !app.formula;
+  leastArea.valueAsNumber = app.formula?.leastArea ?? 0;
 }
 
 function renderRun() {
@@ -98,6 +104,10 @@ export function startFinish() {
       masks: find("masks", HTMLInputElement).checked,
     }),
   );
+  leastArea.onchange = () =>
+    post(`formulas/${app.formula?.id}/least-area`, { pixels: Math.max(leastArea.valueAsNumber || 0, 0) }).catch(
+      complain,
+    );
   button("stop").onclick = () => post("run/stop").catch(complain);
   button("copy").onclick = () => copyCommands().catch(complain);
   for (const format of element("exports").querySelectorAll("button")) {
@@ -105,6 +115,7 @@ export function startFinish() {
   }
   watch(() => [app.state.saved, app.formula?.id, app.state.run?.running], renderSaved);
   watch(() => [app.state.saved, app.tab === "finish"], renderScore);
+  watch(() => app.formula?.leastArea, renderLeastArea);
   watch(() => app.state.run, renderRun);
   watch(() => app.state.commands, renderCommands);
 }

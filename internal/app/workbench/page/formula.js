@@ -14,7 +14,7 @@ let readings = [];
 function followSearch() {
   const { formula, phase, paused } = app.state.learning;
   const isHeld = app.pointed !== null && !paused && formula !== null && phase !== "fitting";
-  if (!isHeld && formula?.id !== app.formula?.id) set({ formula });
+  if (!isHeld && formula?.id !== app.formula?.id) set({ formula, showsSaved: false });
 }
 
 /** @param {(values: number[]) => string} text */

@@ -36,6 +36,9 @@ export function startFrame() {
   element("folder").title = folder.path;
   document.documentElement.dataset.theme = sessionStorage.getItem("theme") ?? "";
   button("theme").onclick = switchTheme;
+  button("widen").onclick = () => {
+    button("widen").ariaPressed = String(document.body.classList.toggle("wide"));
+  };
   for (const tab of TABS) button(`tab-${tab}`).onclick = () => set({ tab, pointed: null });
   for (const notice of folder.notices) notify(notice, notice);
   watch(() => app.tab, renderTabs);

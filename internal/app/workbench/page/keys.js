@@ -22,7 +22,8 @@ const keysOf = (b) => b.dataset.key?.split(" ") ?? [];
 function onKeyDown(event) {
   if (event.defaultPrevented || document.querySelector("dialog[open]")) return;
   const name = nameOf(event);
-  const isTyping = event.target instanceof Element && event.target.matches("textarea, input[type=text]");
+  const isTyping =
+    event.target instanceof Element && event.target.matches("textarea, select, input[type=text], input[type=number]");
   if (name === "Escape") canvas.focus();
   if (isTyping && !/^Alt\+\d$/.test(name)) return;
   if (name === "[" || name === "]") resizeBrush(name === "]" ? 1.25 : 0.8);

@@ -17,7 +17,7 @@ function status() {
     failed: "Nothing can be learnt",
     fitting: "Fitting the weights…",
     searching: `Searching, generation ${generation + 1}`,
-    paused: "Paused: strokes change only the weights",
+    paused: "The search is paused",
     finished: `Learnt from ${from}`,
   }[phase];
 }

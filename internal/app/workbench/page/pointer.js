@@ -83,6 +83,7 @@ function placeOf(event) {
 /** @param {PointerEvent} event */
 function onPointerDown(event) {
   if (!event.isPrimary) return;
+  canvas.classList.add("clicked");
   canvas.setPointerCapture(event.pointerId);
   move(placeOf(event));
   if (event.button === 0) press(placeOf(event));
@@ -164,6 +165,7 @@ export function startPointer() {
   canvas.addEventListener("pointerup", release);
   canvas.addEventListener("pointercancel", cancel);
   canvas.addEventListener("pointerleave", leave);
+  canvas.addEventListener("blur", () => canvas.classList.remove("clicked"));
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
   canvas.addEventListener("wheel", onWheel, { passive: false });
   canvas.addEventListener("keydown", onKeyDown);

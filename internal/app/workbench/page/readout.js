@@ -43,11 +43,16 @@ function schedulePoints() {
   else resting = setTimeout(() => (canvas.ariaBusy === "true" ? schedulePoints() : inTurn(readPoints)), RESTING);
 }
 
+function captionOf() {
+  const { saved } = app.state;
+  if (app.tab === "finish") return app.showsSaved && saved ? `The outlines of ${saved.file}` : "";
+  if (!isLabelling() || !app.formula) return "";
+  return app.pointed?.caption ?? (app.showsDoubt ? "Orange where the formula is unsure" : "");
+}
+
 function renderKey() {
   const key = shownExhibit()?.key;
-  const tinted = isLabelling() && app.formula;
-  const doubt = app.showsDoubt ? "Orange where the formula is unsure" : "";
-  const caption = tinted ? (app.pointed?.caption ?? doubt) : "";
+  const caption = captionOf();
   element("key").hidden = !key;
   element("caption").hidden = !caption;
   element("caption").textContent = caption;
@@ -68,5 +73,5 @@ export function startReadout() {
   );
   // While the search goes on, only a move of the pointer asks again, so that it is not slowed.
   watch(() => [app.pixel, app.isDrawing, app.state.learning.phase === "searching" || app.formula?.id], schedulePoints);
-  watch(() => [shownExhibit()?.id, app.pointed, app.showsDoubt, isLabelling(), !app.formula], renderKey);
+  watch(() => [shownExhibit()?.id, captionOf()], renderKey);
 }

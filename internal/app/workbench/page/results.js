@@ -3,7 +3,7 @@
 import { get, latestOnly } from "./api.js";
 import { complain } from "./banner.js";
 import { element, find, make, swatch } from "./dom.js";
-import { app, colourOf, folder, openPhoto, watch } from "./store.js";
+import { app, colourOf, folder, openPhoto, set, watch } from "./store.js";
 
 const rows = find("result-rows", HTMLTableSectionElement);
 const inTurn = latestOnly();
@@ -20,7 +20,11 @@ function cells({ counts, shares, problem }) {
 /** @param {PhotoResult} result */
 function row(result) {
   const name = make("td", { className: "clipped" }, folder.photos[result.photo].name);
-  return make("tr", { onclick: () => openPhoto(result.photo) }, name, ...cells(result));
+  const onclick = () => {
+    openPhoto(result.photo);
+    set({ showsSaved: true });
+  };
+  return make("tr", { onclick }, name, ...cells(result));
 }
 
 /** @param {Run | null} run */

@@ -61,6 +61,12 @@ function follow() {
   render();
 }
 
+function showFault() {
+  editor.setSelectionRange(fault?.start ?? 0, fault?.start ?? 0);
+  editor.focus({ preventScroll: true });
+  colours.querySelector(".fault")?.scrollIntoView({ block: "center" });
+}
+
 function discard() {
   clearTimeout(resting);
   fault = null;
@@ -73,6 +79,7 @@ function discard() {
 export function startScript() {
   editor.oninput = onInput;
   editor.onblur = follow;
+  button("script-show").onclick = showFault;
   button("script-discard").onclick = discard;
   watch(() => [app.formula?.id, app.tab], follow);
 }

@@ -84,7 +84,7 @@ function describe() {
 
 /** Returns the id of the formula whose outlines are wanted, or 0. */
 function outlinedFormula() {
-  if (app.tab === "finish") return app.state.saved?.formula ?? app.formula?.id ?? 0;
+  if (app.tab === "finish") return (app.showsSaved ? app.state.saved?.formula : app.formula?.id) ?? 0;
   return (isLabelling() && app.showsOutlines && app.formula?.id) || 0;
 }
 

@@ -32,6 +32,8 @@ export const app = {
   showsLabels: true,
   showsOutlines: true,
   showsDoubt: false,
+  /** The outlines are those of the saved program, whose results are being browsed. */
+  showsSaved: false,
   /** The term or the sum that is pointed at. */
   pointed: /** @type {{ map: number, caption: string } | null} */ (null),
   /** The pixel under the pointer. */

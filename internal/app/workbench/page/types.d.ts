@@ -54,6 +54,7 @@ interface Formula {
   id: number;
   script: string;
   sums: Sum[];
+  leastArea: number;
 }
 
 interface Sum {

@@ -2,6 +2,7 @@
 
 const MARGIN = 14;
 const MOST_SCALE = 48;
+const LEGIBLE_SCALE = 0.68;
 /** The largest side that the server draws. */
 const MOST_SIDE = 4096;
 
@@ -16,7 +17,7 @@ export class Viewport {
   /** Where the picture's top left corner lies on the screen. */
   x = 0;
   y = 0;
-  /** A page of text is fitted by its width, and read from the top. */
+  /** A page of text is fitted by its width as far as it stays legible, and read from its top left. */
   isPage = false;
   isFitted = true;
 
@@ -42,8 +43,8 @@ export class Viewport {
 
   fit() {
     const across = Math.max(this.screen.width - 2 * MARGIN, 1) / this.picture.width;
-    this.scale = this.isPage ? Math.min(across, 1) : this.#wholeScale;
-    this.x = (this.screen.width - this.scale * this.picture.width) / 2;
+    this.scale = this.isPage ? clamp(across, LEGIBLE_SCALE, 1) : this.#wholeScale;
+    this.x = Math.max((this.screen.width - this.scale * this.picture.width) / 2, MARGIN);
     this.y = Math.max((this.screen.height - this.scale * this.picture.height) / 2, MARGIN);
     this.isFitted = true;
   }
