@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -43,7 +42,7 @@ DATA is a folder of labelled photos, or the built-in "sample" or "popout".`,
 			}
 			runtime.GOMAXPROCS(workers) // 0 leaves it as it is
 			a.Memory = memory.NewBudget(int64(size))
-			debug.SetMemoryLimit(a.Memory.HeapSize())
+			a.Memory.GovernHeap()
 			fileio.Guard(!a.force)
 			return a.addBands(bands)
 		},
