@@ -1,4 +1,4 @@
-// Dorsal evaluates expressions over images, and evolves visual-attention programs.
+// Dorsal learns short, readable formulas that find, count and outline things in photos.
 // Run "dorsal help" for its commands.
 package main
 
@@ -45,7 +45,6 @@ func run(args []string) int {
 		a.Columns = stderrColumns
 	}
 	root := a.rootCommand()
-	root.SetHelpCommand(helpCommand())
 	root.SetArgs(flagsFirst(root, args))
 	command, err := root.ExecuteContextC(context.Background())
 	_, isUsage := errors.AsType[usageError](err)

@@ -24,12 +24,12 @@ func (a *app) rootCommand() *cobra.Command {
 	var bands []string
 	root := &cobra.Command{
 		Use:   "dorsal",
-		Short: "A language over images that evolves visual-attention programs",
-		Long: `dorsal is a language over images that evolves visual-attention programs.
-With no command it starts the REPL, or runs piped input as a script.
+		Short: "Learn readable formulas that find, count and outline things in photos",
+		Long: `dorsal learns short, readable formulas that find, count and outline things in photos.
+With no command it starts its interactive prompt (the REPL), or runs piped input as a script.
 
 PROGRAM is a built-in name such as ADS_C14, a file (its last program), or FILE:NAME.
-DATA is a folder of labelled photos, or the built-in "sample" or "popout".`,
+DATA is a folder of labelled photos, or the generated "sample", "smears" or "popout".`,
 		Example: `  dorsal demo
   dorsal evolve photos/train --test photos/test -o signs.dorsal
   dorsal attend signs.dorsal street.jpg -o found.png`,
@@ -58,6 +58,7 @@ DATA is a folder of labelled photos, or the built-in "sample" or "popout".`,
 		"supply an extra band as `NAME=FOLDER`, which holds a map for each photo")
 	flags.BoolVar(&a.force, "force", false, "let an output replace a file that is read, or labels of the photos")
 	cobra.EnableCommandSorting = false
+	root.SetHelpCommand(helpCommand())
 	root.AddCommand(
 		a.demoCommand(), a.workbenchCommand(),
 		a.evalCommand(), a.runCommand(), a.attendCommand(), a.outlineCommand(),

@@ -35,8 +35,11 @@ func Glossary() []Definition {
 		scanPath   = "stream.md#the-scan-path"
 	)
 	return []Definition{
+		{"ablation", "The scores of a program with each of its subtrees knocked out in turn.",
+			"programs.md#find-out-what-matters"},
 		{"ADS", "Artificial dorsal stream: a program made of EVO trees and an EFI.", "stream.md"},
 		{"band", "A map that every image has, such as its red, I_r, or its saturation, I_s.", "operators.md#bands"},
+		{"behaviour", "A program's fitness on each training photo, as a list.", "research.md#selection"},
 		{"calibration", "The numbers that turn the peaks of a finder's map into detections.", "stream.md#calibration"},
 		{"cell", "A square of 16 × 16 pixels at the working size. A finder gives each one a value.", steps},
 		{"confidence", "The probability that a detection is right, from 0 to 1.", "count.md"},
@@ -61,8 +64,10 @@ func Glossary() []Definition {
 		{"generation", "One round of a search, in which new formulas are made from good ones.", "evolution.md"},
 		{"holdout", "The share of a dataset's photos that is set aside for testing.", "datasets.md#splits"},
 		{"IoU", "Intersection over union: the overlap of two shapes, from 0 to a perfect 1.", outlines},
+		{"lineage", "The record of every program that a run bred, with its parents.", "research.md#lineage"},
 		{"map", "A plane of numbers, with one for each pixel or cell.", "stream.md#images-and-maps"},
 		{"mask", "A picture whose pixels say which class or object each of a photo's pixels is.", "datasets.md#masks"},
+		{"niching", "A way to keep like programs from taking over a population.", "research.md#niching"},
 		{"node", "One operator, band or number of a formula. Their count is its size.", "evolution.md#options"},
 		{"outliner", "A program that gives each pixel a class, and so outlines objects.", "outline.md"},
 		{"precision", "The share of a program's detections that are right.", detections},
@@ -74,7 +79,9 @@ func Glossary() []Definition {
 		{"saliency", "How strongly a place draws a program's attention, from 0 to 1 within one image.", steps},
 		{"scan path", "The places that a program looks at, in order.", scanPath},
 		{"scorecard", "A formula that adds up the points of a few terms.", "reading.md"},
+		{"selection", "How the parents of each new program are chosen.", "research.md#selection"},
 		{"sets", "The operators and bands that each tree of a program may use.", "language.md#sets"},
+		{"subtree", "Any part of a tree that gives a map.", "programs.md#take-a-program-apart"},
 		{"target", "Whatever the labels mark for a program to find. The rest is background.", "datasets.md"},
 		{"term", "One line of a scorecard: a weight times a soft threshold on a measurement.", "reading.md"},
 		{"terminal", "What may stand at a leaf of a tree, such as a band.", "language.md#sets"},
