@@ -37,7 +37,7 @@ func Ablate(ctx context.Context, env Env, r AblateRequest) (*Table, error) {
 		return nil, err
 	}
 	if d := r.Program.Uses.Find("mean"); d != nil && d.Defn != nil {
-		return nil, fmt.Errorf("a knockout needs the operator mean, which a defn of %s hides: rename it", r.Program.Name)
+		return nil, fmt.Errorf("a knockout needs the operator mean: rename the defn mean of %s", r.Program.Name)
 	}
 	whole := uncalibrated(chooseClasses([]*lang.Program{r.Program}, r.Data.Options.Classes)[0])
 	programs := []*lang.Program{whole}

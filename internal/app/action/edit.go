@@ -113,7 +113,8 @@ func (e Edit) finish(edited *lang.Program, old string) (*lang.Program, error) {
 	if e.New.Kind != lang.ListNode {
 		edited.Name = e.Program.Name + "-with-" + e.New.Text
 	}
-	return derived(edited, e.Program, fmt.Sprintf("%s with %s for %s.", e.Program.Name, abridged(e.New.String()), old))
+	origin := fmt.Sprintf("%s with %s for %s.", e.Program.Name, abridged(e.New.String()), old)
+	return derived(edited, e.Program, origin)
 }
 
 // derived checks a program that was made from another, and rids it of what held only for that one: its calibration,

@@ -59,7 +59,8 @@ func (v Variation) Cross(first, second *lang.Program) (*lang.Program, error) {
 	}
 	host.Trees = mergedTrees(first.Trees, others[:len(second.Trees)])
 	host.Bands = slices.Compact(slices.Sorted(slices.Values(slices.Concat(first.Bands, second.Bands))))
-	mates := slices.DeleteFunc(others, func(t lang.Tree) bool { return t.Name != lang.EFI && first.Tree(t.Name) == nil })
+	names := treeNames(first.Written())
+	mates := slices.DeleteFunc(others, func(t lang.Tree) bool { return !slices.Contains(names, t.Name) })
 	name := fmt.Sprintf("%s-x-%s-%d", first.Name, second.Name, v.Seed)
 	origin := fmt.Sprintf("A cross of %s with %s", first.Name, second.Name)
 	return v.child(name, origin, first, func(rng *rand.Rand) (*lang.Program, error) {

@@ -12,6 +12,7 @@ import (
 	"dorsal/eval/stream"
 	"dorsal/internal/app/action"
 	"dorsal/internal/app/console"
+	"dorsal/internal/scoring/score"
 	"dorsal/lang"
 )
 
@@ -51,7 +52,7 @@ func (s *Session) Table() []eval.Builtin {
 		topic("Objects", objectBuiltins(s)),
 		topic("Applications", applicationBuiltins(s), defectBuiltins(s)),
 		topic("Datasets", datasetBuiltins(s)),
-		topic("Scores", scoreBuiltins(s), metricBuiltins()),
+		topic("Scores", scoreBuiltins(s), score.MetricBuiltins()),
 		topic("Evolution", evolutionBuiltins(s)),
 		topic("Studies", studyBuiltins(s)),
 		topic("Files", fileBuiltins(s)),

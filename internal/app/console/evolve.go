@@ -74,7 +74,7 @@ func (c *Console) noteFront(e *action.EvolveResult) {
 		nodes = fmt.Sprintf("%-9s %4d", nodes, p.Nodes())
 		looks = fmt.Sprintf("%-9s %4.*f", looks, decimals, mean)
 	}
-	c.Note("smaller formulas, which --front saves, and their false looks in training:")
+	c.Note("smaller formulas, which --front saves, and their false looks in training, of at most 20:")
 	for _, line := range [...]string{terms, nodes, looks} {
 		c.Note("%s", line)
 	}

@@ -20,22 +20,25 @@ import (
 func MetricBuiltins() []eval.Builtin {
 	return []eval.Builtin{
 		defineMetric("auc-judd", onPoints(metric.AUCJudd),
-			"The area under a map's ROC curve for fixations: a list of (list x y), or a map of dots.",
+			"The area under a map's ROC curve for fixations: a list of (list x y), or a map of dots. "+
+				"It is 0.5 by chance, and at best 1.",
 			"(auc-judd I_m (list (list 10 20) (list 300 200)))"),
 		defineMetric("nss", onPoints(metric.NSS),
-			"By how many standard deviations a map is above its mean at the fixations.",
+			"By how many standard deviations a map is above its mean at the fixations. Higher is better.",
 			"(nss I_m (fixations (attend ADS_T26)))"),
 		defineMetric("cc", onDensity(metric.CC),
-			"The correlation of a map with a fixation density.", "(cc (attention itti-max) (attention centre))"),
+			"The correlation of a map with a fixation density, from -1 to a perfect 1.",
+			"(cc (attention itti-max) (attention centre))"),
 		defineMetric("sim", onDensity(metric.SIM),
-			"The overlap of a map with a fixation density, from 0 to 1.", "(sim I_m I_s)"),
+			"The overlap of a map with a fixation density, from 0 to a perfect 1.", "(sim I_m I_s)"),
 		defineMetric("kl", onDensity(metric.KL),
-			"The Kullback–Leibler divergence of a map from a fixation density; lower is better.", "(kl I_m I_s)"),
+			"The Kullback–Leibler divergence of a map from a fixation density. It is at best 0.", "(kl I_m I_s)"),
 		defineMetric("max-f", onMask(metric.MaxF),
-			"A map's best F-measure (β² = 0.3) against a mask, over 256 thresholds.",
+			"A map's best F-measure (β² = 0.3) against a mask, over 256 thresholds, from 0 to a perfect 1.",
 			"(max-f I_m (nth (masks (scenes 1)) 1))"),
 		defineMetric("mae", onMask(metric.MAE),
-			"The mean absolute error of a stretched map against a mask; lower is better.", "(mae I_m (> I_s 0.5))"),
+			"The mean absolute error of a stretched map against a mask, from a perfect 0 to 1.",
+			"(mae I_m (> I_s 0.5))"),
 	}
 }
 

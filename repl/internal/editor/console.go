@@ -10,7 +10,7 @@ type keyEvent struct {
 	down       int32
 	repeats    uint16
 	virtualKey uint16
-	scanCode   uint16
+	_          uint16 // the scan code
 	char       uint16 // in UTF-16; 0 for a key that types nothing
 	modifiers  uint32
 }

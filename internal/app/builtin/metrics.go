@@ -1,8 +1,0 @@
-package builtin
-
-import (
-	"dorsal/eval"
-	"dorsal/internal/scoring/score"
-)
-
-func metricBuiltins() []eval.Builtin { return score.MetricBuiltins() }
