@@ -36,8 +36,10 @@ func TestSelectionsDrawWithTheChancesOfTheirDefinitions(t *testing.T) {
 		members []Individual
 		want    []float64
 	}{
-		"roulette":          {Roulette{}, onCases([]float64{1}, []float64{3}), []float64{0.25, 0.75}},
-		"roulette below 0":  {Roulette{}, onCases([]float64{-5}, []float64{-4}, []float64{-2}), []float64{0, 0.25, 0.75}},
+		"roulette": {Roulette{}, onCases([]float64{1}, []float64{3}), []float64{0.25, 0.75}},
+		"roulette below 0": {
+			Roulette{}, onCases([]float64{-5}, []float64{-4}, []float64{-2}), []float64{0, 0.25, 0.75},
+		},
 		"tournament of two": {Tournament(2), onCases([]float64{1}, []float64{3}), []float64{0.25, 0.75}},
 		"lexicase takes the specialists, and not the best on average": {
 			Lexicase{},

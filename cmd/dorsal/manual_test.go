@@ -8,16 +8,20 @@ import (
 	"testing"
 )
 
-// TestTaskPages runs each page's blocks that are marked "sh", in an empty folder and with short searches.
+// TestTaskPages runs each page's blocks that are marked "sh", beside its scripts and with short searches.
 func TestTaskPages(t *testing.T) {
 	if _, err := exec.LookPath("sh"); err != nil || testing.Short() {
 		t.Skip("it needs a shell, and trains programs")
 	}
-	for _, name := range []string{"find.md", "count.md", "outline.md"} {
+	for _, name := range []string{"find.md", "count.md", "outline.md", "research.md"} {
 		t.Run(name, func(t *testing.T) {
 			page, err := os.ReadFile("../../docs/" + name)
 			must(t, err)
 			t.Chdir(t.TempDir())
+			scripts := regexp.MustCompile("(?ms)^```dorsal file (\\S+)\n(.*?)^```$")
+			for _, script := range scripts.FindAllSubmatch(page, -1) {
+				must(t, os.WriteFile(string(script[1]), script[2], 0o666))
+			}
 			blocks := regexp.MustCompile("(?ms)^```sh\n(.*?)^```$").FindAllStringSubmatch(string(page), -1)
 			if len(blocks) == 0 {
 				t.Fatal("the page has no commands")

@@ -66,7 +66,7 @@ func TestEverySchemeGivesOneResultAcrossWorkersAndResumes(t *testing.T) {
 			t.Errorf("%v: got\n%s\nwant\n%s", scheme, got.lastGenerationScript(), want.lastGenerationScript())
 		}
 		if first := got.LastGeneration[0].Effective(); !first.Body.Equal(got.Program.Body) {
-			t.Errorf("%v: the last generation begins with %s, and the winner is %s", scheme, first.Form(), got.Program.Form())
+			t.Errorf("%v: the first is %s, and the winner %s", scheme, first.Form(), got.Program.Form())
 		}
 	}
 }
@@ -102,7 +102,8 @@ func TestTheLineageTellsOfEveryProgramBred(t *testing.T) {
 
 func TestAnAncestryHoldsTheAncestorsAlone(t *testing.T) {
 	l := lineage{Births: []Birth{
-		{ID: 1}, {ID: 2}, {ID: 3}, {ID: 4, Parents: []int{3, 1}}, {ID: 5, Parents: []int{2}}, {ID: 6, Parents: []int{4}},
+		{ID: 1}, {ID: 2}, {ID: 3},
+		{ID: 4, Parents: []int{3, 1}}, {ID: 5, Parents: []int{2}}, {ID: 6, Parents: []int{4}},
 	}}
 	if got := l.ancestry(6); !reflect.DeepEqual(got, []Birth{l.Births[0], l.Births[2], l.Births[3], l.Births[5]}) {
 		t.Error(got)

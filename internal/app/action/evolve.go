@@ -213,7 +213,7 @@ func (e *EvolveResult) scoreOwn(ctx context.Context, env Env, set *dataset.Set) 
 
 func (e *EvolveResult) saveRecord(record recipe.Record) error {
 	if !record.IsIn(e.Result) {
-		return fmt.Errorf("%s is not written, since the run was stopped before it had its %s", record.File, record.Option)
+		return fmt.Errorf("%s is not written, since the run was stopped too soon", record.File)
 	}
 	return fileio.Write(record.File, record.Of(e.Result))
 }
