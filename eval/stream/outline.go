@@ -6,6 +6,7 @@ import (
 	"image"
 	"math"
 	"slices"
+	"sync"
 
 	"dorsal/eval/detect"
 	"dorsal/eval/plan"
@@ -19,6 +20,9 @@ type outliner struct {
 	classes []lang.Class
 }
 
+// All outliners share their buffers, which are many, since one is often made for only a few photos.
+var outlineScratch sync.Pool
+
 func compileOutliner(p *lang.Program) (*Stream, error) {
 	outputs, err := plan.NewLowerer().Outputs(p)
 	if err != nil {
@@ -26,7 +30,7 @@ func compileOutliner(p *lang.Program) (*Stream, error) {
 	}
 	cores := slices.DeleteFunc(outputs.Cores, func(n *plan.Node) bool { return n == nil })
 	tiling := plan.NewTiling(slices.Concat(outputs.Chances, cores))
-	return &Stream{Program: p, outliner: &outliner{tiling, p.Classes()}}, nil
+	return &Stream{Program: p, outliner: &outliner{tiling, p.Classes()}, scratch: &outlineScratch}, nil
 }
 
 // CheckOutliner says why a program gives no outlines, and what to do. It is nil if the program gives them.

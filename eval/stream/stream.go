@@ -19,7 +19,7 @@ type Stream struct {
 	Program  *lang.Program
 	plan     *plan.Plan // nil for an outliner
 	outliner *outliner  // nil for any other program
-	scratch  sync.Pool
+	scratch  *sync.Pool
 }
 
 // A scratch is the memory that one image needs, kept for the next.
@@ -52,7 +52,8 @@ func OfMap(m plan.Value) *Stream {
 
 func newStream(p *lang.Program, body *plan.Node) *Stream {
 	photo := plan.Photo()
-	return &Stream{Program: p, plan: plan.Compile([]*plan.Node{body, plan.Cells(body, photo)}, []*plan.Node{photo})}
+	roots := []*plan.Node{body, plan.Cells(body, photo)}
+	return &Stream{Program: p, plan: plan.Compile(roots, []*plan.Node{photo}), scratch: new(sync.Pool)}
 }
 
 // Attention is what a program makes of one image.

@@ -2,6 +2,7 @@ package action
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	"dorsal/eval/detect"
@@ -31,6 +32,7 @@ func newTrial(ctx context.Context, env Env, set *dataset.Set, p *lang.Program, s
 	if err != nil {
 		return nil, err
 	}
+	scorer.KeepImages()
 	scores, err := scorer.Score(ctx, score.All, p)
 	if err != nil {
 		return nil, err
@@ -86,10 +88,20 @@ type pruner struct {
 
 func (p pruner) prune(ctx context.Context, program *lang.Program) (*lang.Program, error) {
 	for {
-		cuts, candidates := p.nextBatch(program)
-		if len(cuts) == 0 {
+		pruned, err := p.firstPassing(ctx, program)
+		if err != nil {
+			return nil, err
+		}
+		if pruned == nil {
 			return program, nil
 		}
+		program = pruned
+	}
+}
+
+// firstPassing returns the program after the first pruning that passes, or nil if none does.
+func (p pruner) firstPassing(ctx context.Context, program *lang.Program) (*lang.Program, error) {
+	for cuts, candidates := range p.batches(program) {
 		quick, err := p.few.scorer.Score(ctx, score.All, candidates...)
 		if err != nil {
 			return nil, err
@@ -106,30 +118,44 @@ func (p pruner) prune(ctx context.Context, program *lang.Program) (*lang.Program
 				return nil, err
 			}
 			if p.all.passes(whole[0]) {
-				program = candidates[i]
-				break
+				return candidates[i], nil
 			}
 			p.failed[cut] = true
 		}
 	}
+	return nil, nil
 }
 
-// nextBatch returns some prunings that have not failed, and their programs. Scored together, they share their work.
-func (p pruner) nextBatch(program *lang.Program) (cuts []formula.Pruning, candidates []*lang.Program) {
-	const batchSize = 32
-	for _, cut := range formula.Prunings(program) {
-		if len(cuts) == batchSize {
-			break
-		}
-		if p.failed[cut] {
-			continue
-		}
-		if pruned := cut.Apply(program); pruned != nil {
+// batches yields the prunings that have not failed, and their programs. Finders that are scored together share
+// their work. Outliners share none, so they come singly, and none is scored only for an earlier one to be taken.
+func (p pruner) batches(program *lang.Program) iter.Seq2[[]formula.Pruning, []*lang.Program] {
+	size := 32
+	if program.IsOutliner() {
+		size = 1
+	}
+	return func(yield func([]formula.Pruning, []*lang.Program) bool) {
+		var cuts []formula.Pruning
+		var candidates []*lang.Program
+		for _, cut := range formula.Prunings(program) {
+			if p.failed[cut] {
+				continue
+			}
+			pruned := cut.Apply(program)
+			if pruned == nil {
+				p.failed[cut] = true
+				continue
+			}
 			cuts = append(cuts, cut)
 			candidates = append(candidates, pruned)
-		} else {
-			p.failed[cut] = true
+			if len(cuts) == size {
+				if !yield(cuts, candidates) {
+					return
+				}
+				cuts, candidates = nil, nil
+			}
+		}
+		if cuts != nil {
+			yield(cuts, candidates)
 		}
 	}
-	return cuts, candidates
 }

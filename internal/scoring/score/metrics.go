@@ -75,7 +75,7 @@ func (s *Scorer) scoreEach(
 	}
 	job := stream.Job[[]total]{Copies: metricCopies, Extra: measured[0].OutlineBytes}
 	job.Do = func(ctx context.Context, i int, photo stream.Photo) ([]total, error) {
-		return measurePrograms(ctx, measured, i, photo, items[i])
+		return measurePrograms(ctx, measured, i, s.kept.photo(i, photo), items[i])
 	}
 	for parts, err := range stream.Each(ctx, s.Memory, slices.Values(Photos(items, s.Bands)), job) {
 		if err != nil {

@@ -35,6 +35,7 @@ type Scorer struct {
 	cellMaps []*cellMaps // by photo, once a user's fitness has asked for them
 	cache    map[cacheKey]Scores
 	reserved *memory.Lease
+	kept     *keptImages // nil unless they are asked for
 
 	extraBands []string // nil until they are asked for
 }
