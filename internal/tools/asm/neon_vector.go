@@ -19,7 +19,9 @@ func (t *translator) transfer(in *ir.Instruction) bool {
 	op := in.Operands
 	switch in.Opcode {
 	case "VMOVUPS", "VMOVDQU", "VMOVSS", "VMOVQ":
-		move := map[string]string{"VMOVUPS": "FMOVQ", "VMOVDQU": "FMOVQ", "VMOVSS": "FMOVS", "VMOVQ": "FMOVD"}[in.Opcode]
+		move := map[string]string{
+			"VMOVUPS": "FMOVQ", "VMOVDQU": "FMOVQ", "VMOVSS": "FMOVS", "VMOVQ": "FMOVD",
+		}[in.Opcode]
 		switch {
 		case operand.IsMem(op[0]):
 			t.emit(move, t.place(op[0]), floating(op[1]))
@@ -141,7 +143,7 @@ func (t *translator) arithmetic(opcode string, op []operand.Op) bool {
 		t.choose(at(0), at(2), at(1))
 	case "VPBLENDVB":
 		t.emit("VBIT", lanesOf(at(3), "B16"), lanesOf(at(2), "B16"), lanesOf(at(0), "B16"))
-		return at(0) == at(1)
+		return at(0) == at(1) // BIT blends only in place
 	default:
 		return false
 	}

@@ -49,10 +49,12 @@ func (e *emitter) logic(narrow, wide logic) logic {
 	return narrow
 }
 
-func (e *emitter) maskAnd(a, b, to operand.Op)    { e.logic(e.VPAND, e.KANDQ)(a, b, to) }
-func (e *emitter) maskOr(a, b, to operand.Op)     { e.logic(e.VPOR, e.KORQ)(a, b, to) }
-func (e *emitter) maskXor(a, b, to operand.Op)    { e.logic(e.VPXOR, e.KXORQ)(a, b, to) }
+// maskAndNot gives the lanes of a that are not in b.
 func (e *emitter) maskAndNot(a, b, to operand.Op) { e.logic(e.VPANDN, e.KANDNQ)(a, b, to) }
+
+func (e *emitter) maskAnd(a, b, to operand.Op) { e.logic(e.VPAND, e.KANDQ)(a, b, to) }
+func (e *emitter) maskOr(a, b, to operand.Op)  { e.logic(e.VPOR, e.KORQ)(a, b, to) }
+func (e *emitter) maskXor(a, b, to operand.Op) { e.logic(e.VPXOR, e.KXORQ)(a, b, to) }
 
 // maskOf emits op into a new mask.
 func (e *emitter) maskOf(op logic, a, b reg.Register) reg.Register {

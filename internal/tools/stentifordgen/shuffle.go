@@ -148,7 +148,8 @@ func (s shuffler) renewColours(neighbour, cell reg.Register, channel, i int) reg
 }
 
 // excess returns an unsigned byte that is at most the tolerance where a and b match.
-// On NEON it is |a − b|. On x86 it is a − b + slack, whose difference saturates so that black does not wrap to white.
+// On NEON it is |a − b|. On x86 it is a − b + slack, where the difference
+// saturates, so that black does not wrap round to white.
 func (s shuffler) excess(a reg.VecVirtual, b operand.Op) reg.VecVirtual {
 	if s.neon() {
 		return s.fresh(s.native("SABD"), b, a)
