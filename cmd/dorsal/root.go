@@ -63,7 +63,7 @@ DATA is a folder of labelled photos, or the generated "sample", "smears" or "pop
 		a.demoCommand(), a.workbenchCommand(),
 		a.evalCommand(), a.runCommand(), a.attendCommand(), a.outlineCommand(),
 		a.explainCommand(), a.inspectCommand(), a.evolveCommand(), a.fitCommand(),
-		a.scoreCommand(), a.compareCommand(),
+		a.scoreCommand(), a.compareCommand(), a.ablateCommand(),
 		a.experimentCommand(), a.reportCommand(), a.workerCommand(),
 		a.checkCommand(), a.fmtCommand(), a.simplifyCommand(), a.exportCommand(),
 	)
