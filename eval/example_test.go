@@ -30,7 +30,8 @@ func ExampleOpen() {
 	// Output:
 	// ; The smallest of them all: ADS_C11 without the exp.
 	// ; Evolved to find the red can: Table 6 of Dozal, Olague, Clemente and
-	// ; Hernández (2014), who give its fitness as 20 in training and 16.95 in test.
+	// ; Hernández (2014), who give its fitness, out of 20, as 20 in training and
+	// ; 16.95 in test.
 	// (ads ADS_C22
 	//   (EVO_C I_m)
 	//   (EFI (D_x CM_C)))
