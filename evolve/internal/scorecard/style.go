@@ -94,6 +94,13 @@ func styleOf(set *dataset.Set, aim Aim) (style labelStyle) {
 	return style
 }
 
+// isBox reports whether an object stands for the ellipse inside it. Among strokes, a thin one is a straight stroke.
+func (s labelStyle) isBox(o detect.Object) bool {
+	const widestStroke = 8
+	fills := o.Mask.Area() == o.Box.Dx()*o.Box.Dy()
+	return fills && (s.boxes || s.strokes && min(o.Box.Dx(), o.Box.Dy()) > widestStroke)
+}
+
 // hasStrokes reports whether most pixels are unlabelled, so that an object is a stroke and not the whole of a thing.
 func hasStrokes(set *dataset.Set) bool {
 	var ignored, all int

@@ -17,8 +17,9 @@ type goal struct {
 	cores bool
 }
 
-// coreDepth is the share of an object's greatest depth from which its pixels are its core.
-const coreDepth = 0.35
+// An object's pixels are its rim up to one share of its greatest depth, and its core from another.
+// Those between are left open, since the exact edge of a core changes no count.
+const rimDepth, coreDepth = 0.3, 0.5
 
 // weights returns how much each pixel of a canvas counts towards a goal: above 0 as a target, below 0 as ground.
 func (c *canvas) weights(g goal, style labelStyle) ops.Map {
@@ -39,14 +40,14 @@ func (c *canvas) weights(g goal, style labelStyle) ops.Map {
 	}
 	m := ops.NewMap(c.image.W, c.image.H)
 	kernel.Fill(m.Pix, -weigh(groundArea))
-	if style.boxes && !g.cores { // a box's corners may show the object or not
-		for _, o := range own {
+	for _, o := range own {
+		if !g.cores && (style.boxes || style.isBox(o)) { // a box's corners may show the object or not
 			paint(m, o.Mask, 0)
 		}
 	}
 	for _, o := range own {
 		shape := o.Mask
-		if style.boxes && o.Mask.Area() == o.Box.Dx()*o.Box.Dy() {
+		if style.isBox(o) {
 			shape = ellipse(o)
 		}
 		weight := weigh(float64(o.Mask.Area()))
@@ -56,8 +57,30 @@ func (c *canvas) weights(g goal, style labelStyle) ops.Map {
 			paint(m, shape, weight)
 		}
 	}
+	if g.cores {
+		stressSeams(m, own)
+	}
 	paint(m, c.Ignore, 0)
 	return m
+}
+
+// stressSeams has the ground count for more where it lies between two objects, as U-Net's weight map
+// does (Ronneberger et al., 2015). A few pixels there decide whether the two are counted as one.
+func stressSeams(weights ops.Map, objects []detect.Object) {
+	const reach, stress = 2, 6
+	// The objects are numbered from each end. The greatest two numbers near a pixel sum to more if two objects are.
+	forward, backward := ops.NewMap(weights.W, weights.H), ops.NewMap(weights.W, weights.H)
+	for i, o := range objects {
+		paint(forward, o.Mask, float32(1+i))
+		paint(backward, o.Mask, float32(len(objects)-i))
+	}
+	sums := forward.Dilated(reach).Pix
+	kernel.Add(sums, sums, backward.Dilated(reach).Pix)
+	for k, sum := range sums {
+		if sum > float32(1+len(objects)) && weights.Pix[k] < 0 {
+			weights.Pix[k] *= stress
+		}
+	}
 }
 
 func paint(m ops.Map, mask ops.Mask, value float32) {
@@ -81,7 +104,10 @@ func paintCore(m ops.Map, object ops.Mask, weight float32) {
 			switch {
 			case d > coreDepth*deepest:
 				row[x] = weight
-			case d > 0 && row[x] <= 0:
+			case d == 0 || row[x] > 0:
+			case d > rimDepth*deepest && d > 1:
+				row[x] = 0
+			default:
 				row[x] = -weight
 			}
 		}
