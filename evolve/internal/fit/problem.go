@@ -80,38 +80,46 @@ func (p *Problem) Imbalance() float64 {
 	return background / objects
 }
 
-// Moments returns a feature's mean and standard deviation on an even mixture of targets and background.
+// Moments returns those of a feature on an even mixture of targets and background.
 func (p *Problem) Moments(feature []float32) (mean, deviation float64) {
-	var background, targets moments
+	var background, targets Moments
 	origin := float64(feature[0])
 	for i := range p.Photos {
 		photo := &p.Photos[i]
 		values := photo.Of(feature)
 		for c, weight := range photo.Background {
-			background.add(float64(values[c])-origin, float64(weight))
+			background.Add(float64(values[c])-origin, float64(weight))
 		}
 		for c, weight := range photo.Target {
-			targets.add(float64(values[c])-origin, float64(weight))
+			targets.Add(float64(values[c])-origin, float64(weight))
 		}
 		for _, o := range photo.Objects {
 			for k, c := range o.Cells {
-				targets.add(float64(values[c])-origin, float64(o.Weight*float64(o.Prior[k])))
+				targets.Add(float64(values[c])-origin, float64(o.Weight*float64(o.Prior[k])))
 			}
 		}
 	}
-	var square float64
-	for _, m := range [...]moments{background, targets} {
-		mean += float64(m.sum / max(m.weight, 1e-30) / 2)
-		square += float64(m.squares / max(m.weight, 1e-30) / 2)
-	}
-	return origin + mean, math.Sqrt(max(square-float64(mean*mean), 0))
+	mixture := Moments{2, background.Mean() + targets.Mean(), background.meanSquare() + targets.meanSquare()}
+	return origin + mixture.Mean(), mixture.Deviation()
 }
 
-type moments struct{ weight, sum, squares float64 }
+// Moments are the sums that give the mean and the standard deviation of some weighted values.
+type Moments struct{ Weight, sum, squares float64 }
 
-func (m *moments) add(v, weight float64) {
+// Add takes in a value.
+func (m *Moments) Add(v, weight float64) {
 	weighted := float64(v * weight)
-	m.weight += weight
+	m.Weight += weight
 	m.sum += weighted
 	m.squares += float64(weighted * v)
+}
+
+// Mean is 0 for no values.
+func (m Moments) Mean() float64 { return m.sum / max(m.Weight, 1e-30) }
+
+func (m Moments) meanSquare() float64 { return m.squares / max(m.Weight, 1e-30) }
+
+// Deviation returns the standard deviation.
+func (m Moments) Deviation() float64 {
+	return math.Sqrt(max(m.meanSquare()-float64(m.Mean()*m.Mean()), 0))
 }

@@ -110,6 +110,9 @@ func (r round) screen(ctx context.Context, rngs []*rand.Rand, offspring [][]*mea
 	}
 	promoted := make([][]*measurement, len(r.learners))
 	return promoted, parallel.For(ctx, len(trainers), func(_, i int) error {
+		for _, m := range offspring[i] {
+			trainers[i].addNoise(m, trainers[i].gathered[m])
+		}
 		promoted[i] = r.learners[i].shortlist(rngs[i], trainers[i], offspring[i], r.efforts[i].promoted)
 		return nil
 	})

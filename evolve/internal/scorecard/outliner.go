@@ -277,6 +277,7 @@ func (o *outliner) newLearner(problem *fit.Problem) *learner {
 		maxNodes: cmp.Or(o.MaxNodes, 1000),
 		nodeCost: 0.03,
 		products: true,
+		noise:    noiseFor(o.Train.Set, o.style),
 	}
 	l.Model = l.Empty()
 	l.Weights[0] = prior

@@ -24,6 +24,7 @@ type limits struct {
 	// gradual ramps span all of a measurement's values that matter, and are not thresholds.
 	// A finder has few objects to learn from, and a threshold would fit their accidents.
 	gradual bool
+	noise   float64 // that measurements get in a subsample: see [noiseFor]
 }
 
 // A fitted card has the value of each rule at a trainer's points, and the objective there.
@@ -57,6 +58,7 @@ func (t *trainer) values(m *measurement) []float32 {
 	}
 	if t.gathered[m] == nil {
 		t.gathered[m] = t.sample.Gather(m.values)
+		t.addNoise(m, t.gathered[m])
 	}
 	return t.gathered[m]
 }
