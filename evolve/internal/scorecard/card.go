@@ -93,16 +93,9 @@ func countNodes(rules []rule) int {
 
 // apply sets dst to the factor of some values of its measurement.
 func (f factor) apply(dst, values []float32) {
-	kernel.Rescale(dst, values, float32(f.from), float32(f.to-f.from))
 	if f.linear {
-		return
-	}
-	for len(dst) > 0 {
-		part := dst[:min(len(dst), len(zeros))]
-		kernel.Max(part, part, zeros)
-		kernel.Min(part, part, ones)
-		dst = dst[len(part):]
+		kernel.Rescale(dst, values, float32(f.from), float32(f.to-f.from))
+	} else {
+		kernel.Ramp(dst, values, float32(f.from), float32(1/(f.to-f.from)))
 	}
 }
-
-var zeros, ones = make([]float32, 2048), slices.Repeat([]float32{1}, 2048)

@@ -29,7 +29,7 @@ func (o *outliner) Status() Status {
 		Tried:      o.generation * o.Trees,
 		Programs:   []*lang.Program{o.program(cards, o.plainClasses())},
 		Fitness:    []float64{focus.Attempts * dice},
-		Merit:      fmt.Sprintf("stage %d, Dice about %.2f in training", len(o.drafts)+1, dice),
+		Merit:      fmt.Sprintf("stage %d, Dice about %.2f of 1 in training", len(o.drafts)+1, dice),
 	}
 }
 
@@ -59,7 +59,7 @@ func (o *outliner) plainClasses() []lang.Class {
 // Result implements [Search].
 func (o *outliner) Result(ctx context.Context) (*Result, error) {
 	result := &Result{Program: o.Status().Programs[0], Found: o.found}
-	result.NoEstimate = "an outliner has no folds; --holdout keeps some photos to test on"
+	result.NoEstimate = "it is computed only for finders; --holdout keeps some photos to test on"
 	result.IsEmpty = !slices.ContainsFunc(o.learners, func(l *learner) bool { return len(l.rules) > 0 })
 	cards, err := o.finishStage(ctx)
 	if err != nil {

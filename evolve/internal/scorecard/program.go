@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"dorsal/internal/base/lists"
 	"dorsal/internal/base/portable"
 	"dorsal/internal/formula"
 	"dorsal/lang"
@@ -73,13 +74,15 @@ func (t *trainer) byWorth(f fitted) fitted {
 	return t.refit(sorted.rules, sorted.columns, sorted.Model, 0)
 }
 
-// worths returns for each rule a sentence on how much worse the others do, even with new weights.
-func (t *trainer) worths(f fitted) (sentences []string) {
-	for j := range f.rules {
-		rise := max(t.without(f, j, 4).Objective/f.Objective-1, 0)
-		sentences = append(sentences, fmt.Sprintf("Worth %.0f%%.", 100*rise))
+// worths returns for each rule a sentence on how much worse the others do without it,
+// even with new weights, as a share of the sum of those rises.
+func (t *trainer) worths(f fitted) []string {
+	rises := make([]float64, len(f.rules))
+	for j := range rises {
+		rises[j] = max(t.without(f, j, 4).Objective-f.Objective, 1e-9)
 	}
-	return sentences
+	total := lists.Sum(rises)
+	return lists.Map(rises, func(rise float64) string { return fmt.Sprintf("Worth %.0f%%.", 100*rise/total) })
 }
 
 // sum returns a card with its weights rounded. Its terms hold views.
