@@ -44,7 +44,7 @@ func newAlteration(rng *rand.Rand, frame focus.Frame, allowed changes) alteratio
 		return factor
 	}
 	a := alteration{frame: frame, mirror: allowed&mirror != 0}
-	scale := around(zoom, 0.9, 0.3)
+	scale := around(zoom, 0.9, 0.45)
 	a.w, a.h = max(1, int(scale*float64(frame.W))), max(1, int(scale*float64(frame.H)))
 	roomX, roomY := a.w-frame.W, a.h-frame.H
 	if allowed&zoom == 0 {
@@ -52,12 +52,12 @@ func newAlteration(rng *rand.Rand, frame focus.Frame, allowed changes) alteratio
 		roomX, roomY = min(ops.Cell, frame.W/4), min(ops.Cell, frame.H/4)
 	}
 	a.dx, a.dy = int(rng.Float64()*float64(roomX)), int(rng.Float64()*float64(roomY))
-	brightness := around(light, 1, 0.3)
+	brightness := around(light, 1, 0.6)
 	for c := range a.gains {
-		a.gains[c] = brightness * around(colour, 1, 0.05)
+		a.gains[c] = brightness * around(colour, 1, 0.1)
 	}
-	a.gamma = around(light, 1, 0.15)
-	a.saturation = around(colour, 0.95, 0.2)
+	a.gamma = around(light, 1, 0.3)
+	a.saturation = around(colour, 0.95, 0.4)
 	return a
 }
 

@@ -88,8 +88,8 @@ func (c Config) newCellLearner(d *cellData, trains func(version) bool) *learner 
 	copies := float64(len(d.batches))
 	l.Settings = fit.Settings{Ridge: 0.05 * math.Sqrt(copies), OffsetRidge: 0.3, Sharpness: 0.5, Background: 0.3}
 	l.limits = limits{
-		maxRules: cmp.Or(c.MaxTerms, 7),
-		maxNodes: cmp.Or(c.MaxNodes, 80),
+		maxRules: cmp.Or(c.MaxTerms, 8),
+		maxNodes: cmp.Or(c.MaxNodes, 95),
 		nodeCost: 0.01 * copies,
 		gradual:  true,
 	}

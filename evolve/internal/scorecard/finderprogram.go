@@ -2,8 +2,6 @@ package scorecard
 
 import (
 	"context"
-	"fmt"
-	"math"
 	"slices"
 
 	"dorsal/eval/detect"
@@ -50,7 +48,7 @@ func (f *finder) Status() Status {
 		status.Programs = append(status.Programs, formula.Named(f.finderOf(l.card)))
 		status.Fitness = append(status.Fitness, focus.Attempts-looks)
 	}
-	status.Merit = fmt.Sprintf("%.2f false looks in training", focus.Attempts-status.Fitness[0])
+	status.Merit = score.Looks(focus.Attempts-status.Fitness[0]) + " in training"
 	return status
 }
 
@@ -61,10 +59,10 @@ func (t *trainer) logOdds(c card) []float32 {
 	return z
 }
 
-// mapOf returns an item's part of some log-odds.
-func (f *finder) mapOf(logOdds []float32, item int) ops.Map {
-	frame := f.data.versions[item].frame
-	return ops.Map{W: frame.Columns(), H: frame.Rows(), Pix: f.layout.Photos[item].Of(logOdds)}
+// mapOf returns a version's part of some log-odds. The first versions are the items.
+func (f *finder) mapOf(logOdds []float32, version int) ops.Map {
+	frame := f.data.versions[version].frame
+	return ops.Map{W: frame.Columns(), H: frame.Rows(), Pix: f.layout.Photos[version].Of(logOdds)}
 }
 
 // scores measures the log-odds that each item with a target is given.
@@ -131,36 +129,6 @@ func (f *finder) Result(ctx context.Context) (*Result, error) {
 		result.Front = programs
 	}
 	return result, nil
-}
-
-// choose returns the smallest formula that cross-validation cannot tell from the best, by the differences
-// on each photo. This is Breiman's rule with a third of his one standard error, since the folds search
-// less than the program does, and so understate what a further term gains.
-func (f *finder) choose(validations []validation) int {
-	const negligible = 0.02 // loss on one photo
-	if f.whyUnvalidated() != "" {
-		return len(validations) - 1
-	}
-	losses := lists.Map(validations, func(v validation) []float64 { return v.losses(len(f.data.versions)) })
-	best := 0
-	for k := range losses {
-		if lists.Sum(losses[k]) < lists.Sum(losses[best]) {
-			best = k
-		}
-	}
-	for k := range best {
-		var sum, squares float64
-		for i, loss := range losses[k] {
-			d := loss - losses[best][i]
-			sum += d
-			squares += float64(d * d)
-		}
-		standardError := math.Sqrt(max(squares-sum*sum/float64(len(losses[k])), 0))
-		if sum <= max(standardError/3, negligible*float64(len(f.data.versions))) {
-			return k
-		}
-	}
-	return best
 }
 
 // calibrated returns a card's program with its words, and with the calibration that does best out of fold.

@@ -2,8 +2,10 @@ package scorecard
 
 import (
 	"fmt"
+	"slices"
 
 	"dorsal/eval/detect"
+	"dorsal/internal/base/lists"
 	"dorsal/internal/scoring/score"
 )
 
@@ -50,6 +52,36 @@ func (v validation) losses(versions int) []float64 {
 		losses[version.item] += fitter.Loss(i, v.unseenBy(version.item))
 	}
 	return losses
+}
+
+// falseLooks returns the mean out of fold, over every version that shows a target.
+func (v validation) falseLooks() float64 {
+	var evaluator score.Evaluator
+	var outcomes []score.Outcome
+	for i, version := range v.data.versions {
+		if len(v.layout.Photos[i].Objects) > 0 {
+			m := v.mapOf(v.unseenBy(version.item), i)
+			outcomes = append(outcomes, evaluator.Outcome(m, version.frame, version.target, score.DiskSearch))
+		}
+	}
+	return score.Summarise(v.Name, outcomes).FalseDetections
+}
+
+// choose returns the smallest formula that cross-validation cannot tell from the best: one whose loss is all but
+// the least or, for a first look, one that all but never errs. It allows no standard error, as Breiman's
+// rule does, since the folds search less than the program, and so understate what a further term gains.
+func (f *finder) choose(validations []validation) int {
+	const negligibleLoss, negligibleLooks = 0.02, 0.05 // on one photo
+	if f.whyUnvalidated() != "" {
+		return len(validations) - 1
+	}
+	n := len(f.data.versions)
+	losses := lists.Map(validations, func(v validation) float64 { return lists.Sum(v.losses(n)) / float64(n) })
+	chosen := slices.IndexFunc(losses, func(loss float64) bool { return loss <= slices.Min(losses)+negligibleLoss })
+	for f.Aim == FirstLook && chosen > 0 && validations[chosen-1].falseLooks() <= negligibleLooks {
+		chosen--
+	}
+	return chosen
 }
 
 // scores scores each training photo under the card that was not trained on it.
