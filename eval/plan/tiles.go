@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"image"
@@ -15,28 +16,55 @@ import (
 // A node is local if each of its samples depends on a bounded neighbourhood of fine maps. Local nodes run on a tile
 // with a margin of their reach. The others are computed once for the whole photo, in earlier passes: statistics and
 // the like, whose argument is first put together from tiles, and the coarse levels of the pyramid, which are small
-// and would need wide margins.
+// and would need wide margins. So are a few maps that cost much, as a stage's score does, since every later pass
+// would make them again.
 
 const (
 	coarseLevel = 4 // and all beyond it
 
-	// A photo is cut into tiles of tileSide pixels if its maps would take more than maxUntiledBytes at once.
+	// A photo is cut into tiles of up to tileSide pixels if its maps would take more than maxUntiledBytes at once.
 	tileSide        = 2048
 	maxUntiledBytes = 384 << 20
+
+	// A map is worth keeping whole if it takes costlyLoops to make. Such maps may take maxKeptBytes in all.
+	costlyLoops  = 24
+	maxKeptBytes = 384 << 20
 )
 
 // A Tiling computes maps on the pixel grid of a photo of any size. It is safe for concurrent use.
 type Tiling struct {
-	roots []*Node
-	whole *Plan
+	roots  []*Node
+	whole  *Plan
+	costly []Key // the earliest first
 }
 
 // NewTiling plans the computation of roots that depend on no slot but the [Photo].
-func NewTiling(roots []*Node) *Tiling { return &Tiling{roots, Compile(roots, []*Node{Photo()})} }
+func NewTiling(roots []*Node) *Tiling {
+	whole := Compile(roots, []*Node{Photo()})
+	return &Tiling{roots, whole, whole.costly()}
+}
+
+// costly returns the maps on the pixel grid that a plan writes out for later passes, and takes many loops to make.
+func (p *Plan) costly() (keys []Key) {
+	for i, s := range p.steps {
+		if s.stored && s.isStreamed() && s.level == 1 && s.roots == nil && len(p.cone(i)) >= costlyLoops {
+			keys = append(keys, s.key)
+		}
+	}
+	return keys
+}
+
+// kept returns those of the costly maps that there is room for.
+func (t *Tiling) kept(photo image.Point) []Key {
+	return t.costly[:min(len(t.costly), maxKeptBytes/4/max(photo.X*photo.Y, 1))]
+}
 
 // Bytes estimates the memory that the maps of a photo take at once.
 func (t *Tiling) Bytes(photo image.Point) int64 {
-	return int64(min(t.untiledBytes(photo), maxUntiledBytes))
+	if untiled := t.untiledBytes(photo); untiled <= maxUntiledBytes {
+		return int64(untiled)
+	}
+	return maxUntiledBytes + 4*int64(len(t.kept(photo))*photo.X*photo.Y)
 }
 
 func (t *Tiling) untiledBytes(photo image.Point) float64 {
@@ -69,7 +97,7 @@ func (m *Machine) Cover(ctx context.Context, t *Tiling, photo Value, visit func(
 		}
 	}
 	if t.untiledBytes(photo.Grid.Base) > maxUntiledBytes {
-		return m.coverInTiles(ctx, t.roots, photo, tileSide, visit)
+		return m.coverInTiles(ctx, t, photo, tileSide, visit)
 	}
 	return m.visitTile(ctx, t.whole, []Value{photo}, Tile{Box: image.Rectangle{Max: photo.Grid.Base}}, visit)
 }
@@ -95,18 +123,19 @@ type tiler struct {
 	photo   *Node
 	size    image.Point
 	side    int
+	kept    []Key
 	wholes  map[Key]Value
 }
 
-func (m *Machine) coverInTiles(ctx context.Context, roots []*Node, photo Value, side int, visit func(Tile)) error {
-	t := &tiler{machine: m, photo: Photo(), size: photo.Grid.Base, side: side}
+func (m *Machine) coverInTiles(ctx context.Context, tiling *Tiling, photo Value, side int, visit func(Tile)) error {
+	t := &tiler{machine: m, photo: Photo(), size: photo.Grid.Base, side: side, kept: tiling.kept(photo.Grid.Base)}
 	t.wholes = map[Key]Value{t.photo.key: photo}
-	for _, round := range t.rounds(roots) {
+	for _, round := range t.rounds(tiling.roots) {
 		if err := t.computeWholes(ctx, round); err != nil {
 			return err
 		}
 	}
-	return t.pass(ctx, roots, visit)
+	return t.pass(ctx, tiling.roots, visit)
 }
 
 // reachOf returns how many pixels away a node reads its arguments, and whether it is local.
@@ -136,7 +165,9 @@ func (t *tiler) isLocal(n *Node) bool {
 }
 
 // isWhole reports whether a node's value is kept for the whole photo.
-func (t *tiler) isWhole(n *Node) bool { return !t.isLocal(n) || n.level >= coarseLevel }
+func (t *tiler) isWhole(n *Node) bool {
+	return !t.isLocal(n) || n.level >= coarseLevel || slices.Contains(t.kept, n.key)
+}
 
 // rounds groups the whole nodes, so that each needs only those of earlier rounds.
 func (t *tiler) rounds(roots []*Node) (rounds [][]*Node) {
@@ -158,10 +189,10 @@ func (t *tiler) rounds(roots []*Node) (rounds [][]*Node) {
 	return rounds
 }
 
-// computeWholes makes a round's coarse maps in one pass. Then it runs the others, holding one fine argument at a time.
+// computeWholes makes a round's local maps in one pass. Then it runs the others, holding one fine argument at a time.
 func (t *tiler) computeWholes(ctx context.Context, round []*Node) error {
-	coarse := slices.DeleteFunc(slices.Clone(round), func(n *Node) bool { return !t.isLocal(n) })
-	if err := t.assemble(ctx, coarse); err != nil {
+	local := slices.DeleteFunc(slices.Clone(round), func(n *Node) bool { return !t.isLocal(n) })
+	if err := t.assemble(ctx, local); err != nil {
 		return err
 	}
 	var fine []*Node
@@ -262,24 +293,38 @@ func (t *tiler) inputs(roots []*Node) (slots []*Node, margin, step int) {
 // pass visits each tile of the roots.
 func (t *tiler) pass(ctx context.Context, roots []*Node, visit func(Tile)) error {
 	slots, margin, step := t.inputs(roots)
-	margin = roundUp(margin, step)
-	side := roundUp(t.side, step)
 	p := Compile(roots, slots)
-	bounds := image.Rectangle{Max: t.size}
 	values := make([]Value, len(slots))
-	for y := 0; y < t.size.Y; y += side {
-		for x := 0; x < t.size.X; x += side {
-			box := image.Rect(x, y, x+side, y+side).Intersect(bounds)
-			window := box.Inset(-margin).Intersect(bounds)
-			for i, slot := range slots {
-				values[i] = t.crop(t.wholes[slot.key], window)
-			}
-			if err := t.machine.visitTile(ctx, p, values, Tile{Box: box, Origin: window.Min}, visit); err != nil {
-				return err
-			}
+	t.machine.trim()
+	for _, c := range t.cut(roundUp(margin, step), step) {
+		for i, slot := range slots {
+			values[i] = t.crop(t.wholes[slot.key], c.window)
+		}
+		t.machine.size = c.window.Size() // so that it keeps the buffers of the last tile
+		if err := t.machine.visitTile(ctx, p, values, Tile{Box: c.box, Origin: c.window.Min}, visit); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// A cutting is a tile's box, and the window that holds its margin too.
+type cutting struct{ box, window image.Rectangle }
+
+// cut returns tiles of about one size. The largest comes first, so that its buffers serve them all.
+func (t *tiler) cut(margin, step int) (cuttings []cutting) {
+	even := func(length int) int { return roundUp(ceilDiv(length, ceilDiv(length, t.side)), step) }
+	w, h := even(t.size.X), even(t.size.Y)
+	bounds := image.Rectangle{Max: t.size}
+	for y := 0; y < t.size.Y; y += h {
+		for x := 0; x < t.size.X; x += w {
+			box := image.Rect(x, y, x+w, y+h).Intersect(bounds)
+			cuttings = append(cuttings, cutting{box, box.Inset(-margin).Intersect(bounds)})
+		}
+	}
+	area := func(c cutting) int { return c.window.Dx() * c.window.Dy() }
+	slices.SortStableFunc(cuttings, func(a, b cutting) int { return cmp.Compare(area(b), area(a)) })
+	return cuttings
 }
 
 // crop returns the part of a value that lies in a window of the photo.
@@ -293,4 +338,5 @@ func (t *tiler) crop(v Value, window image.Rectangle) Value {
 	return Value{Map: v.Map.Crop(onLevel(window, v.Grid.Level)), Grid: Grid{window.Size(), v.Grid.Level}}
 }
 
-func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
+func ceilDiv(n, divisor int) int  { return (n + divisor - 1) / divisor }
+func roundUp(n, multiple int) int { return ceilDiv(n, multiple) * multiple }
