@@ -55,10 +55,11 @@ func filters() []*Operator {
 				"(D_x I_m)"),
 			TeX:       `D_x(#1)`,
 			Constants: map[float64]float64{0: 0, 1: 0},
-			Phrase:    Phrase{Text: "the #size-pixel rightward rise in #1", Name: "#1_x_slope"}.inSamples(1),
-			Drawn:     Usually,
-			Oriented:  true,
-			Detects:   true,
+			Phrase: Phrase{Text: "the #size-pixel rightward rise in #1", Name: "#1_x_slope"}.inSamples(1).
+				withMagnitude("#1_upright_edges", "#size-pixel upright edges of #1"),
+			Drawn:    Usually,
+			Oriented: true,
+			Detects:  true,
 		},
 		{
 			Signature: ofMap("D_y",
@@ -66,10 +67,11 @@ func filters() []*Operator {
 				"(D_y I_m)"),
 			TeX:       `D_y(#1)`,
 			Constants: map[float64]float64{0: 0, 1: 0},
-			Phrase:    Phrase{Text: "the #size-pixel downward rise in #1", Name: "#1_y_slope"}.inSamples(1),
-			Drawn:     Usually,
-			Oriented:  true,
-			Detects:   true,
+			Phrase: Phrase{Text: "the #size-pixel downward rise in #1", Name: "#1_y_slope"}.inSamples(1).
+				withMagnitude("#1_level_edges", "#size-pixel level edges of #1"),
+			Drawn:    Usually,
+			Oriented: true,
+			Detects:  true,
 		},
 		{
 			Signature: ofMap("D_xx",
@@ -93,10 +95,11 @@ func filters() []*Operator {
 			TeX:       `D_{xy}(#1)`,
 			Constants: map[float64]float64{0: 0, 1: 0},
 			Composes:  [2]string{"D_x", "D_y"},
-			Phrase:    Phrase{Text: "the #size-pixel diagonal twist in #1", Name: "#1_twist"}.inSamples(1.4),
-			Drawn:     Usually,
-			Oriented:  true,
-			Detects:   true,
+			Phrase: Phrase{Text: "the #size-pixel diagonal twist in #1", Name: "#1_twist"}.inSamples(1.4).
+				withMagnitude("#1_slants", "#size-pixel slanted edges or corners in #1"),
+			Drawn:    Usually,
+			Oriented: true,
+			Detects:  true,
 		},
 		{
 			Signature: ofMap("gabor",

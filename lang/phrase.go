@@ -14,6 +14,8 @@ type Phrase struct {
 	IfHigh, IfLow string
 	// IfUnsigned, if set, is a shorter Text for an argument that is never below zero.
 	IfUnsigned string
+	// Magnitude, if set, says more plainly what the result's absolute value is.
+	Magnitude *Phrase
 	// Against, if set, is what the argument is compared with.
 	Against Reference
 
@@ -60,6 +62,12 @@ func comparison(name, relation string) Phrase {
 }
 
 // inSamples returns the phrase with its size in samples: so many, or with 0 as many as a parameter says.
+// withMagnitude gives the features that the absolute value of a derivative marks.
+func (p Phrase) withMagnitude(name, text string) Phrase {
+	p.Magnitude = new(features(name, text).inSamples(p.Size))
+	return p
+}
+
 func (p Phrase) inSamples(size float64) Phrase {
 	p.Unit = Samples
 	p.Size = size

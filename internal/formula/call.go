@@ -49,7 +49,22 @@ func (c *call) size() float64 {
 	return size
 }
 
+// magnitude returns a call that says the absolute value of c's argument more plainly, or nil if there is none.
+func (c *call) magnitude() *call {
+	if c.op.Name != "abs" || c.args[0].call == nil || c.args[0].call.op.Phrase.Magnitude == nil {
+		return nil
+	}
+	inner := *c.args[0].call
+	inner.op = new(*inner.op)
+	inner.op.Phrase = *inner.op.Phrase.Magnitude
+	inner.op.Sign = lang.NonNegative
+	return &inner
+}
+
 func (c *call) describe() description {
+	if plainer := c.magnitude(); plainer != nil {
+		return plainer.describe()
+	}
 	d := c.words()
 	if c.op.Phrase.Text != "#1" {
 		d.call = c

@@ -108,6 +108,7 @@ func TestSentences(t *testing.T) {
 			"everywhere within 24 pixels",
 		"(ramp VM_x 1 0)": "+1 where 1-pixel edges of " +
 			"[green, minus its average over 16 pixels] are weak (1 to 0)",
+		"(ramp (abs (D_x VM_r)) 0 1)":  "+1 where 16-pixel upright edges of red are strong (0 to 1)",
 		"(ramp (min VM_r VM_Int) 0 1)": "+1 where both red and brightness are high (0 to 1)",
 		"(ramp (min VM_r VM_Int) 1 0)": "+1 where either red or brightness is low (1 to 0)",
 		"(ramp (min VM_r 0.5) 1 0)":    "+1 where the lesser of red and 0.5 is low (1 to 0)",
