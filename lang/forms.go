@@ -26,7 +26,7 @@ var specialForms = [...]SpecialForm{
 		Name:     "defn",
 		Usage:    "(defn NAME (PARAM… :option DEFAULT…) BODY…)",
 		Summary:  "Defines a function. It is checked at each call, is inlined in programs, and cannot recurse.",
-		Example:  "(defn edges (m :sigma 1) (blur (|+| (D_x m) (D_y m)) sigma))",
+		Example:  "(defn slope (m :sigma 1) (blur (|+| (D_x m) (D_y m)) sigma))",
 		TopLevel: true,
 		header:   2,
 	},

@@ -43,3 +43,17 @@ func help(cmd *cobra.Command, words []string) error {
 	subject.InitDefaultVersionFlag()
 	return subject.Help()
 }
+
+// suggestForTasks leads a user who types the name of a task to the command that does it.
+func suggestForTasks(root *cobra.Command) {
+	tasks := map[string][]string{
+		"attend":    {"find", "count", "detect", "predict"},
+		"evolve":    {"train", "learn"},
+		"export":    {"deploy"},
+		"outline":   {"segment", "measure"},
+		"workbench": {"label"},
+	}
+	for _, cmd := range root.Commands() {
+		cmd.SuggestFor = tasks[cmd.Name()]
+	}
+}

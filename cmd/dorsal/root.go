@@ -67,6 +67,7 @@ DATA is a folder of labelled photos, or the generated "sample", "smears" or "pop
 		a.experimentCommand(), a.reportCommand(), a.workerCommand(),
 		a.checkCommand(), a.fmtCommand(), a.simplifyCommand(), a.exportCommand(),
 	)
+	suggestForTasks(root)
 	return root
 }
 

@@ -13,25 +13,27 @@ import (
 func attentionBuiltins(s *Session) []eval.Builtin {
 	return []eval.Builtin{
 		define("attend", lang.PathType, s.with(attend),
-			"Where a program, or any map, draws attention in an image: its fixations in order.",
+			"The places that a program, or any map, draws attention to in an image, the strongest first.",
 			"(attend ADS_T26 :n 3)"),
 		define("detect", lang.PathType, s.with(detectAll),
-			"Every target that a calibrated program finds in an image, once each, with a box and a confidence. "+
-				"It is attend --all.",
+			"Every target that a program finds in an image, once each, with a box and a confidence, as attend "+
+				"--all gives them. A finder must have a calibration.",
 			"(model red :gain 20 :bias -5 :extent 0.1 (* I_m I_y)) (detect red)"),
 		define("fixations", lang.NumberType.List().List(), fixations,
 			"A scan path as a list of (list x y saliency), each with its confidence last if it has one.",
 			"(fixations (attend ADS_T26 :n 2))"),
 		define("attention", lang.MapType, s.with(attention),
-			"A program's saliency in 0..1, at the image's own size.", "(attention ADS_T26)"),
+			"How strongly each pixel draws a program's attention, from 0 to 1.", "(attention ADS_T26)"),
 		define("confidence", lang.MapType, s.with(confidence),
-			"The chance of a target at each pixel, from a calibrated program or an outliner. It is not stretched.",
+			"The probability of a target at each pixel, from a finder with a calibration or an outliner. Its "+
+				"values mean the same in every photo.",
 			"(model red :gain 20 :bias -5 (* I_m I_y)) (confidence red)"),
 		define("cells", lang.MapType, s.with(cells),
-			"A program's saliency map itself, on the cells.", "(cells ADS_T26)"),
+			"A program's saliency map, with a value for each cell of 16 × 16 pixels.",
+			"(cells ADS_T26)"),
 		define("explain", lang.PictureType, s.with(explain),
-			"How a program comes to its answer. For a weighted sum it is a page with the points that each term "+
-				"gives at each place found; for any other program, every node's picture from band to proto-object.",
+			"How a program comes to its answer: the points that each term of a scorecard gives at each place "+
+				"found, or a diagram of every step of any other program.",
 			"(explain ADS_C14)"),
 		define("simplify", lang.ProgramType, s.with(simplify),
 			"A smaller program that gives the same maps. With a dataset it also prunes what changes nothing there.",
@@ -105,8 +107,9 @@ func (s *Session) warnOfProgramsRange(p *lang.Program, photo stream.Photo, warni
 
 // DeclareScan declares the options that shape a scan path.
 func DeclareScan(p *eval.Params, o *action.ScanOptions) {
-	p.Int(&o.Count, lang.Option("n", "the most fixations").Count(1, 100_000).Or(lang.Num(5)))
-	shape := lang.Option("focus", "the shape of the focus of attention").OneOf("proto", "disk").Or(lang.Str("proto"))
+	p.Int(&o.Count, lang.Option("n", "the greatest number of looks").Count(1, 100_000).Or(lang.Num(5)))
+	shape := lang.Option("focus", "the region that one look takes in").
+		OneOf("proto", "disk").Or(lang.Str("proto"))
 	p.Func(shape, func(v eval.Value) {
 		o.Focus, _ = focus.ParseKind(string(v.(eval.String))) // it is one of the words
 	})

@@ -28,9 +28,9 @@ func scoreBuiltins(s *Session) []eval.Builtin {
 			"Itti and Koch's trained strategy: their feature maps, weighted to find the targets of a dataset.",
 			"(train-itti (scenes 4))"),
 		define("figure", lang.NumberType, figure,
-			"One number of a table of scores, under the name that --json gives it. "+
-				"A row goes by its number or its program's name. "+
-				"Of measurements, it is that of the object with a number, or the total of a class or of all.",
+			"One number of a table, under the name that --json gives it. In scores, ROW is a program's name "+
+				"or number. In measurements, it is an object's number, or a class for that class's total; without "+
+				"it you get the total of all.",
 			`(figure (score ADS_T26 (scenes 4)) "fitness")`),
 	}
 }
@@ -52,7 +52,7 @@ func declareEntrants(p *eval.Params, e *action.Entrants, arg lang.Param) {
 
 // DeclareMetrics declares the option that asks for the field's metrics, or does without them.
 func DeclareMetrics(p *eval.Params, e *action.Entrants) {
-	const help = "whether to add the field's metrics, as is done unasked where the labels are fixations"
+	const help = "whether to add saliency metrics such as AUC, which labels of fixations get by default"
 	p.Func(lang.Option("metrics", help).OneOf("yes", "no"), func(v eval.Value) {
 		e.Metrics = new(v == eval.String("yes"))
 	})

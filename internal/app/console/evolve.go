@@ -28,7 +28,7 @@ func (c *Console) NoteRun(e *action.EvolveResult) {
 	}
 	c.noteScores(e, "training", &e.Train)
 	c.noteScores(e, "cross-validated", e.Estimate)
-	if e.NoEstimate != "" {
+	if e.NoEstimate != "" && e.Test == nil {
 		c.Note("no cross-validated score: %s", e.NoEstimate)
 	}
 	if len(e.Worst) > 0 && e.Train.IsOfOutliner() {

@@ -10,14 +10,20 @@ type Definition struct {
 }
 
 // Define returns the definition of a word, which may be plural, hyphenated or in any letter case.
+// That of "glossary" lists the others.
 func Define(word string) (Definition, bool) {
 	key := func(s string) string {
 		return strings.TrimSuffix(strings.ToLower(strings.ReplaceAll(s, "-", " ")), "s")
 	}
+	var words []string
 	for _, d := range Glossary() {
 		if key(d.Word) == key(word) {
 			return d, true
 		}
+		words = append(words, d.Word)
+	}
+	if key(word) == "glossary" {
+		return Definition{"glossary", "help defines " + strings.Join(words, ", ") + ".", "glossary.md"}, true
 	}
 	return Definition{}, false
 }
