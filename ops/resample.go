@@ -2,6 +2,7 @@ package ops
 
 import (
 	"iter"
+	"sync"
 
 	"dorsal/internal/base/kernel"
 	"dorsal/internal/base/parallel"
@@ -28,7 +29,7 @@ type Cursor struct {
 // Open returns a cursor on src, which is valid until it is closed.
 func (r *Resampler) Open(src Map) Cursor { return Cursor{src, r.widener(src.Rows)} }
 
-// Close gives the cursor's memory back to its resampler.
+// Close frees the cursor's memory for another.
 func (c Cursor) Close() { c.wide.release() }
 
 // Fill sets dst to the new rows from top down, which lie below any that the cursor has given.
@@ -139,8 +140,11 @@ type widener struct {
 
 const widenedAtOnce = 8
 
+// wideners serve every resampler, since each size of photo needs new ones of those.
+var wideners sync.Pool
+
 func (r *Resampler) widener(read func(top, bottom int) Map) *widener {
-	w, ok := r.wideners.Get().(*widener)
+	w, ok := wideners.Get().(*widener)
 	if !ok {
 		w = new(widener)
 	}
@@ -149,8 +153,8 @@ func (r *Resampler) widener(read func(top, bottom int) Map) *widener {
 }
 
 func (w *widener) release() {
-	w.read = nil // it holds the source
-	w.wideners.Put(w)
+	*w = widener{pix: w.pix} // it holds the source
+	wideners.Put(w)
 }
 
 // rowsOf returns the rows that a band weighs.

@@ -1,9 +1,6 @@
 package ops
 
-import (
-	"image"
-	"sync"
-)
+import "image"
 
 // A Scale is how many source samples one new sample spans, on each axis.
 type Scale struct{ X, Y float64 }
@@ -26,7 +23,6 @@ type Resampler struct {
 	from, to image.Point
 	columns  across
 	rows     axis
-	wideners sync.Pool
 }
 
 // NewResampler works by area on an axis that shrinks, and linearly between sample centres on one that grows.
