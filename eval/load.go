@@ -12,6 +12,7 @@ import (
 	"dorsal/examples"
 	"dorsal/internal/base/fileio"
 	"dorsal/lang"
+	"dorsal/ops/imagefile"
 	"dorsal/parser"
 )
 
@@ -79,6 +80,9 @@ func Programs(ref string) ([]*lang.Program, error) {
 	if errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(ref, `./\:`) {
 		hint := aside(lang.Suggest(ref, library.Names()))
 		return nil, fmt.Errorf("%s: there is no such file or built-in program%s", ref, hint)
+	}
+	if err != nil && imagefile.IsImageName(path) {
+		return nil, fmt.Errorf("%s names an image, and not a program: give the program first", path)
 	}
 	if err != nil {
 		return nil, err
