@@ -53,8 +53,13 @@ func (s *step) laneKind() laneKind {
 }
 
 func (p *Plan) newPass(outputs []int) pass {
-	b := passBuilder{plan: p, pass: pass{outputs: outputs}, index: map[int]int{}, rank: p.steps[outputs[0]].rank}
-	b.reductions = map[int][]int{}
+	b := passBuilder{
+		pass:       pass{outputs: outputs},
+		plan:       p,
+		index:      map[int]int{},
+		reductions: map[int][]int{},
+		rank:       p.steps[outputs[0]].rank,
+	}
 	for _, i := range outputs {
 		if s := &p.steps[i]; s.steps > 0 {
 			b.reductions[s.args[0]] = append(b.reductions[s.args[0]], i)

@@ -88,7 +88,10 @@ func (f *jpegFrame) newPicture() image.Image {
 // readSequential reads a whole block into its place in a batch, and scales it (T.81, F.2.2).
 // Nearly all of a JPEG's bits pass through its loop.
 func (s *scan) readSequential(dst []int32, place int, quantiser *[64]int32) {
-	_, size := s.symbol(s.dcTables[place])
+	run, size := s.symbol(s.dcTables[place])
+	if run != 0 {
+		s.fail(errBadCode)
+	}
 	s.dc[place] += s.signed(size)
 	dst[0] = int32(s.dc[place]) * quantiser[0]
 	table, data, at := s.acTables[place], s.data, s.at

@@ -50,6 +50,20 @@ func TestPlainJPEGsHaveTheLibrarysPixels(t *testing.T) {
 	}
 }
 
+func TestADamagedJPEGIsReadAsTheLibraryReadsIt(t *testing.T) {
+	whole := testFile(t, "baseline.jpg")
+	_, coded := findSegment([]byte(whole), startOfScan)
+	for i := coded; i < len(whole); i++ {
+		damaged := []byte(whole)
+		damaged[i] ^= 1 << (i % 8)
+		got := decodePlainJPEG(inMemory(damaged))
+		want, err := jpeg.Decode(strings.NewReader(string(damaged)))
+		if got != nil && (err != nil || !reflect.DeepEqual(FromImage(got), FromImage(want))) {
+			t.Errorf("it differs with a bit of byte %d flipped (%v)", i, err)
+		}
+	}
+}
+
 func TestOrientationIsFoundAfterFillBytesAndOtherMetadata(t *testing.T) {
 	plain := testFile(t, "baseline.jpg")
 	for _, before := range []string{"\xff\xff\xff", "\xff\xe1\x00\x06XMP\x00"} {
