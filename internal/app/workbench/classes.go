@@ -3,7 +3,6 @@ package workbench
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,14 +21,15 @@ func noSuchClass(name string) error { return fmt.Errorf("there is no class %q an
 
 func (s *labelStore) readClasses() {
 	const maxSize = 1 << 16
+	if !fileio.Exists(classesFile) {
+		return
+	}
 	contents, err := text.ReadFile(classesFile, maxSize)
 	if err == nil {
 		err = text.CheckUTF8(contents)
 	}
 	if err != nil {
-		if !errors.Is(err, fs.ErrNotExist) {
-			s.notice = fmt.Sprintf("The order of the classes in %s was not read: %v", classesFile, err)
-		}
+		s.notice = fmt.Sprintf("The order of the classes in %s was not read: %v", classesFile, err)
 		return
 	}
 	for _, name := range label.Lines(contents) {

@@ -51,7 +51,7 @@ func Open(ctx context.Context, config Config) (*Workbench, error) {
 	}
 	if err := w.load(ctx); err != nil {
 		w.door.End()
-		return nil, fmt.Errorf("cannot open %s: %w", config.Folder, err)
+		return nil, fmt.Errorf("%s: %w", config.Folder, err)
 	}
 	w.ctx, w.stop = context.WithCancel(ctx)
 	w.workers.Go(func() { w.learning.run(w.ctx) })

@@ -2,7 +2,7 @@ package dataset
 
 import (
 	"context"
-	"fmt"
+	"errors"
 
 	"dorsal/internal/base/parallel"
 	"dorsal/ops"
@@ -30,7 +30,7 @@ func SurveyFolder(ctx context.Context, folder string, opts Options) (*Survey, er
 		return nil, err
 	}
 	if len(s.photos) == 0 {
-		return nil, fmt.Errorf("%s: no photos found", folder)
+		return nil, errors.New("no photos found in this folder, or beneath it")
 	}
 	survey := &Survey{Photos: make([]Surveyed, len(s.photos))}
 	byName := map[string]*Surveyed{}
