@@ -2,7 +2,6 @@ package workbench
 
 import (
 	"context"
-	"errors"
 	"image"
 	"math"
 	"net/http"
@@ -145,7 +144,7 @@ func (e edit) pixels(size image.Point) (ops.Mask, error) {
 func (w *Workbench) proposed(ctx context.Context, i int, e edit) ([]detect.Outline, error) {
 	c := w.candidate(e.Formula)
 	if c == nil {
-		return nil, errors.New("there are no outlines to accept yet")
+		return nil, badRequest("there are no outlines to accept yet")
 	}
 	outlines, err := w.layers.outlines(ctx, c, i)
 	if err != nil || e.Tool == "accept-all" {
