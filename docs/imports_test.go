@@ -63,7 +63,7 @@ func knowsNoTrees(pkg string) bool {
 // TestFilesHaveOneDoor keeps every file within sight of fileio's guard, and every table within that of text's.
 func TestFilesHaveOneDoor(t *testing.T) {
 	t.Chdir("..")
-	bypass := regexp.MustCompile(`\b(os\.(Open|OpenFile|ReadFile|Create|WriteFile|Rename|Truncate)|csv\.NewWriter)\(`)
+	bypass := regexp.MustCompile(`\b(os\.(Open|OpenFile|ReadFile|Create|WriteFile|Rename|Truncate|Stat|ReadDir)|csv\.NewWriter)\(`)
 	doors := regexp.MustCompile(`^internal/(base/fileio/|base/text/csv.go|tools/)|_test.go$`)
 	err := filepath.WalkDir(".", func(file string, _ fs.DirEntry, err error) error {
 		if err != nil || filepath.Ext(file) != ".go" || doors.MatchString(filepath.ToSlash(file)) {

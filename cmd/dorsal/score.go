@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -12,6 +11,7 @@ import (
 	"dorsal/internal/app/action"
 	"dorsal/internal/app/builtin"
 	"dorsal/internal/app/console"
+	"dorsal/internal/base/fileio"
 	"dorsal/internal/base/text"
 	"dorsal/internal/render/draw"
 )
@@ -78,7 +78,7 @@ func addTableFlags(cmd *cobra.Command, asJSON *bool) {
 // addEntrants adds the programs, and the folders of maps, that some arguments name.
 func (a *app) addEntrants(e *action.Entrants, refs []string) error {
 	for _, ref := range refs {
-		if info, err := os.Stat(ref); err == nil && info.IsDir() {
+		if info, err := fileio.Stat(ref); err == nil && info.IsDir() {
 			if d := (examples.Library{}).Find(ref); d == nil || d.Program == nil {
 				e.Folders = append(e.Folders, ref)
 				continue

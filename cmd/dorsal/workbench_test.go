@@ -121,7 +121,8 @@ func TestWorkbenchFromStrokesToASavedProgram(t *testing.T) {
 	p.click("#save")
 	p.awaitText("#saved-score", "Dice")
 	var scores struct{ Programs []struct{ Dice float64 } }
-	if err := json.Unmarshal(outputOf(t, folder, "dorsal", "score", "outliner.dorsal", ".", "--json"), &scores); err != nil {
+	printed := outputOf(t, folder, "dorsal", "score", "outliner.dorsal", ".", "--json")
+	if err := json.Unmarshal(printed, &scores); err != nil {
 		t.Fatal(err)
 	}
 	dice := scores.Programs[0].Dice
@@ -139,10 +140,12 @@ func TestWorkbenchFromStrokesToASavedProgram(t *testing.T) {
 		t.Fatal(err)
 	}
 	outputOf(t, t.TempDir(), "sh", "-ec", p.text("#commands"))
-	if written, err := os.ReadFile(table); err != nil || string(written) != served || !strings.Contains(served, "1.png") {
+	written, err := os.ReadFile(table)
+	if err != nil || string(written) != served || !strings.Contains(served, "1.png") {
 		t.Errorf("the page measured\n%s\nand its commands\n%s%v", served, written, err)
 	}
-	if evolved, _ := os.ReadFile(filepath.Join(folder, "outliner-2.dorsal")); !strings.Contains(string(evolved), ":class") {
+	evolved, _ := os.ReadFile(filepath.Join(folder, "outliner-2.dorsal"))
+	if !strings.Contains(string(evolved), ":class") {
 		t.Errorf("evolve with no flags gave no outliner:\n%s", evolved)
 	}
 }

@@ -31,12 +31,24 @@ type album struct {
 // A decodedPhoto holds its pixels.
 type decodedPhoto struct {
 	stream.Photo
-	shown *ops.Image // stretched, if it would look black
+	stored *ops.Image
+	shown  *ops.Image // stretched if it would look black, and then with no extra channels
+}
+
+func decoded(photo stream.Photo, im *ops.Image) decodedPhoto {
+	return decodedPhoto{photo, im, im.ForDisplay()}
+}
+
+func (p decodedPhoto) bytes() int64 {
+	if p.shown == p.stored {
+		return p.stored.Bytes()
+	}
+	return p.stored.Bytes() + p.shown.Bytes()
 }
 
 func newAlbum(survey *dataset.Survey, env action.Env, changes *changes) *album {
 	a := &album{Survey: survey, env: env, changes: changes, broken: map[int]string{}}
-	a.decoded = newCache[int](env.Memory, 4, func(p decodedPhoto) int64 { return p.HeldBytes() })
+	a.decoded = newCache[int](env.Memory, 4, decodedPhoto.bytes)
 	a.thumbnails = newCache[int](env.Memory, 4096, func(jpeg []byte) int64 { return int64(len(jpeg)) })
 	for i, photo := range a.Photos {
 		if photo.Err != nil {
@@ -79,7 +91,7 @@ func (a *album) read(ctx context.Context, i int) (decodedPhoto, error) {
 	if err != nil {
 		return decodedPhoto{}, err
 	}
-	return decodedPhoto{photo, im.ForDisplay()}, nil
+	return decoded(photo, im), nil
 }
 
 // open is read for a photo that is being worked on.

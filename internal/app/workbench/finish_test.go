@@ -80,7 +80,8 @@ func TestCommandsNameOnlyThePhotos(t *testing.T) {
 	for _, name := range []string{"all/a.png", "all/b.png", "-a.png", "-a_mask.png"} {
 		writeFile(name, "")
 	}
-	if got := shortestInputs([]string{"-a.png", "all/a.png", "all/b.png"}); !slices.Equal(got, []string{"./-a.png", "all"}) {
+	got := shortestInputs([]string{"-a.png", "all/a.png", "all/b.png"})
+	if !slices.Equal(got, []string{"./-a.png", "all"}) {
 		t.Error(got)
 	}
 }

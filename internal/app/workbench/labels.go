@@ -90,8 +90,8 @@ func (s *labelStore) set(sh *sheet, p *dataset.Painting, file fileio.Version) {
 	sh.painting = p
 	sh.file = file
 	sh.revision++
+	sh.isComplete = p != nil && len(p.Unpainted().Runs) == 0
 	if p != nil {
-		sh.isComplete = len(p.Unpainted().Runs) == 0
 		s.admitClasses(p.Objects)
 	}
 	s.changes.note()
@@ -193,8 +193,8 @@ func (s *labelStore) step(i int, forwards bool) error {
 	return nil
 }
 
-// sort parts the sound photos by who labelled them, if anyone.
-func (s *labelStore) sort() (painted, others, unlabelled []int) {
+// byLabeller parts the sound photos by who labelled them, if anyone.
+func (s *labelStore) byLabeller() (painted, others, unlabelled []int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	broken := s.album.brokenPhotos()
@@ -218,7 +218,7 @@ var errNoTarget = errors.New("no target is labelled")
 // trainingSet returns the labels to learn from, and the places of their photos.
 // Photos that the folder sets aside for testing are among them only once they are painted on.
 func (s *labelStore) trainingSet() (*dataset.Set, []int, error) {
-	painted, others, _ := s.sort()
+	painted, others, _ := s.byLabeller()
 	training := slices.DeleteFunc(slices.Clone(others), func(i int) bool {
 		return s.album.Photos[i].Split == dataset.Test || s.album.Photos[i].Split == dataset.Val
 	})

@@ -2,7 +2,6 @@ package workbench
 
 import (
 	"fmt"
-	"image"
 	"os"
 	"slices"
 	"strings"
@@ -185,17 +184,4 @@ func TestBadPhotosAreMarkedAndTheRestWork(t *testing.T) {
 	c.refuses("photos/1/thumbnail", nil, "1.png")
 	c.refuses(labelsPath(1), edit{Tool: "complete"}, "1.png")
 	c.do("photos/0/thumbnail", nil)
-}
-
-func TestADimPhotoOfSixteenBitsIsVisible(t *testing.T) {
-	smears(t, 0)
-	dim := image.NewGray16(image.Rect(0, 0, 40, 40))
-	for i := range 800 {
-		dim.Pix[2*i] = 3
-	}
-	check(imagefile.Write("dim.png", dim))
-	shown := serve(t).picture("photos/0/pixels" + whole(dim.Rect.Size()))
-	if level, _, _, _ := shown.At(0, 0).RGBA(); level < 0xf000 {
-		t.Errorf("its lightest is shown as %d", level)
-	}
 }

@@ -11,7 +11,6 @@ import (
 	"dorsal/internal/data/dataset"
 	"dorsal/internal/render/draw"
 	"dorsal/lang"
-	"dorsal/ops"
 )
 
 // mostSamples bounds each map of a term. In a larger part of a photo, only some pixels are sampled.
@@ -117,10 +116,11 @@ func outlineLayer(outlines []detect.Outline, classPlace func(string) int, w draw
 }
 
 // photoLayer draws a part of a photo, or of one of its channels, which count from 1. It never enlarges.
-func photoLayer(im *ops.Image, channel int, w draw.Window) image.Image {
-	if m, exists := im.Channel(channel); exists {
+func photoLayer(photo decodedPhoto, channel int, w draw.Window) image.Image {
+	if m, exists := photo.stored.Channel(channel); exists {
 		return pictureLayer(draw.Grey(m), w)
 	}
+	im := photo.shown
 	if w.Box != im.Bounds() {
 		im = im.Crop(w.Box)
 	}

@@ -71,7 +71,8 @@ func TestAFaultIsPlacedAsJavaScriptCounts(t *testing.T) {
 		"":                           {Message: "holds no program"},
 	} {
 		got := ask[scriptResult](c, "formulas", map[string]string{"script": script}).Fault
-		if got == nil || !strings.Contains(got.Message, want.Message) || got.Start != want.Start || got.End != want.End {
+		isPlaced := got != nil && got.Start == want.Start && got.End == want.End
+		if !isPlaced || !strings.Contains(got.Message, want.Message) {
 			t.Errorf("%q: got %+v, want %+v", script, got, want)
 		}
 	}

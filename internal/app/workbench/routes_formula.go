@@ -67,7 +67,7 @@ func (w *Workbench) getLeastSure(r *http.Request) (int, error) {
 	if q.err != nil {
 		return 0, q.err
 	}
-	painted, others, photos := w.labels.sort()
+	painted, others, photos := w.labels.byLabeller()
 	if len(photos) == 0 {
 		photos = slices.Concat(painted, others)
 	}

@@ -41,7 +41,7 @@ func (w *Workbench) getPixels(r *http.Request) (image.Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	return photoLayer(photo.shown, channel, window), nil
+	return photoLayer(photo, channel, window), nil
 }
 
 func (w *Workbench) getLabels(r *http.Request) (image.Image, error) {

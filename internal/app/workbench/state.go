@@ -87,8 +87,10 @@ func (s *labelStore) view() labelsView {
 		view.Classes = append(view.Classes, classView{name, draw.ClassHex(i)})
 	}
 	for i, sh := range s.sheets {
-		isPainted := sh.painting != nil
-		view.Sheets[i] = sheetView{sh.revision, isPainted, isPainted && sh.isComplete, len(sh.undo) > 0, len(sh.redo) > 0}
+		view.Sheets[i] = sheetView{
+			Revision: sh.revision, IsPainted: sh.painting != nil, IsComplete: sh.isComplete,
+			CanUndo: len(sh.undo) > 0, CanRedo: len(sh.redo) > 0,
+		}
 	}
 	return view
 }

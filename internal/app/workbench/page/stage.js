@@ -52,10 +52,8 @@ function draw() {
   detail.draw(context);
   if (tint.shown) greyOut();
   tint.draw(context);
-  if (!app.pointed || !tint.shown) {
-    outlines.draw(context);
-    labels.draw(context);
-  }
+  if (!tint.shown) outlines.draw(context); // they lie just where the doubt is
+  if (!tint.shown || !app.pointed) labels.draw(context);
   for (const painter of painters) painter(context);
   describe();
 }

@@ -42,7 +42,7 @@ function renderButtons() {
   button("clear").disabled = !hasLabels;
   button("complete").ariaPressed = String(Boolean(sheet?.isComplete));
   button("complete").disabled = Boolean(sheet?.isComplete);
-  button("accept-all").disabled = button("tool-accept").disabled = !app.formula || !app.showsOutlines;
+  button("accept-all").disabled = button("tool-accept").disabled = !app.formula || !app.showsOutlines || app.showsDoubt;
   document.body.classList.toggle("labelling", isLabelling());
 }
 
@@ -50,7 +50,8 @@ function renderPhoto() {
   const photo = folder.photos[app.photo];
   const exhibit = shownExhibit();
   const { width, height } = exhibit ?? photo;
-  element("photo-name").textContent = element("photo-name").title = exhibit ? "From the prompt" : photo.name;
+  const shown = exhibit?.isPage ? "Drag or scroll to read on" : "From the prompt";
+  element("photo-name").textContent = element("photo-name").title = exhibit ? shown : photo.name;
   element("photo-size").textContent = width > 0 ? `${width} × ${height}` : "";
   const options = Array.from({ length: photo.channels }, (_, i) => make("option", {}, `Channel ${i + 1}`));
   channels.replaceChildren(make("option", {}, "Colour"), ...options);
