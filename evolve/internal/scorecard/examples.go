@@ -89,7 +89,7 @@ func (e *examples) measure(ctx context.Context, measurements []*measurement) err
 	for i, m := range missing {
 		m.values = columns[i]
 		m.lo, m.hi = ops.Map{Pix: m.values}.Range()
-		m.spread = ops.Map{W: len(m.values), H: 1, Pix: m.values}.Deviation()
+		m.spread = deviation(m.values)
 	}
 	return nil
 }

@@ -45,7 +45,7 @@ func (f *finder) Status() Status {
 	for _, l := range f.learners {
 		points := l.logOdds(l.card)
 		looks := f.scores(func(int) []float32 { return points }, score.DiskSearch).FalseDetections
-		status.Programs = append(status.Programs, formula.Named(f.finderOf(l.card)))
+		status.Programs = append(status.Programs, formula.Named(f.finderOf(l.rounded())))
 		status.Fitness = append(status.Fitness, focus.Attempts-looks)
 	}
 	status.Merit = score.Looks(focus.Attempts-status.Fitness[0]) + " in training"

@@ -31,6 +31,22 @@ func (l *Live) declared(c Config) Config {
 	return c
 }
 
+// keepClassSettings gives a search on strokes, which cannot choose them, the user's settings for objects.
+func (l *Live) keepClassSettings(o *outliner) {
+	if l.adopted == nil || !o.style.strokes {
+		return
+	}
+	o.style.classes = slices.Clone(o.style.classes)
+	for _, own := range l.adopted.Classes() {
+		if i := o.style.indexOf(own.Name); i >= 0 {
+			class := &o.style.classes[i]
+			class.LeastArea = own.LeastArea
+			class.Threshold = own.Threshold
+			class.FillHoles = own.FillHoles
+		}
+	}
+}
+
 // ErrNoGround is the error for labels that call every labelled pixel a target of one class.
 var ErrNoGround = errors.New("every labelled pixel is of one class: label some of the ground too")
 
@@ -47,6 +63,7 @@ func (l *Live) Relabel(ctx context.Context, c Config) (*lang.Program, error) {
 	if err != nil {
 		return nil, err
 	}
+	l.keepClassSettings(next)
 	p, err := l.carryTo(ctx, next)
 	if err != nil {
 		next.lease.Release()
@@ -219,6 +236,7 @@ func (l *Live) resumeEdited(ctx context.Context) error {
 	o.saved = nil
 	o.generation = 0
 	o.Config = l.declared(o.Config)
+	l.keepClassSettings(&o)
 	if err := o.begin(ctx, l.first); err != nil {
 		return err
 	}

@@ -73,14 +73,16 @@ func TestALiveSearchKeepsAnEdit(t *testing.T) {
 	if poor := must(l.CrossValidate(t.Context(), edited)); poor > good-0.1 {
 		t.Errorf("a useless term scores %.3f, against %.3f", poor, good)
 	}
+	edited.ClassOf("EFI_red").LeastArea = 77
 	l.Adopt(edited)
 	refitted := must(l.Relabel(t.Context(), c))
 	if terms := formula.Read(refitted, refitted.Tree("EFI_red")).Terms; len(terms) != 1 ||
 		!strings.Contains(refitted.Script(), "(smooth I_int 29)") {
 		t.Errorf("new labels changed the edit to\n%s", refitted.Script())
 	}
-	if dice := diceOnNewPhotos(t, improveToTheEnd(t, &l, 3)); dice < 0.9 {
-		t.Errorf("going on from the edit: Dice %.3f", dice)
+	p = improveToTheEnd(t, &l, 3)
+	if dice := diceOnNewPhotos(t, p); dice < 0.9 || p.ClassOf("EFI_red").LeastArea != 77 {
+		t.Errorf("going on from the edit: Dice %.3f of\n%s", dice, p.Script())
 	}
 }
 

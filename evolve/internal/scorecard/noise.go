@@ -9,6 +9,7 @@ import (
 	"dorsal/evolve/internal/fit"
 	"dorsal/internal/base/kernel"
 	"dorsal/internal/data/dataset"
+	"dorsal/ops"
 )
 
 // noiseFor returns how much noise an outliner's measurements get, in their deviations between photos.
@@ -41,12 +42,17 @@ func (t *trainer) addNoise(m *measurement, values []float32) {
 	if t.noise == 0 {
 		return
 	}
-	scale := float32(t.noise * deviationBetweenPhotos(t.Problem, values))
+	const floor = 0.15 // of its whole spread, since one photo, or a few alike, show no difference
+	scale := float32(t.noise * (deviationBetweenPhotos(t.Problem, values) + float64(floor*deviation(values))))
 	period := len(unitNoise) / 2
 	start := (int(crc32.ChecksumIEEE([]byte(m.text))>>1) + len(values)) % period
 	for part := range slices.Chunk(values, period) {
 		kernel.AddScaled(part, part, unitNoise[start:], scale)
 	}
+}
+
+func deviation(values []float32) float64 {
+	return ops.Map{W: len(values), H: 1, Pix: values}.Deviation()
 }
 
 // deviationBetweenPhotos returns the standard deviation of the photos' means,

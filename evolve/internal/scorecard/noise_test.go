@@ -7,7 +7,6 @@ import (
 
 	"dorsal/evolve/internal/fit"
 	"dorsal/lang"
-	"dorsal/ops"
 )
 
 func TestNoiseFollowsTheDifferenceBetweenPhotos(t *testing.T) {
@@ -22,9 +21,9 @@ func TestNoiseFollowsTheDifferenceBetweenPhotos(t *testing.T) {
 	noisy := trainer{Fitter: fit.Fitter{Problem: problem}, limits: limits{noise: 0.5}}
 	for _, shift := range []float32{0, 4} {
 		values := slices.Concat(halves(9, 1), halves(9+shift, 1+shift))
+		want := 0.5 * (float64(shift)/2 + 0.15*deviation(values))
 		noisy.addNoise(newMeasurement(lang.Sym("I_r")), values)
-		got := ops.Map{W: points, H: 1, Pix: values[:points]}.Deviation()
-		if want := 0.5 * float64(shift) / 2; math.Abs(got-want) > 0.03 {
+		if got := deviation(values[:points]); math.Abs(got-want) > 0.03 {
 			t.Errorf("photos that differ by %g get noise of %.3f, want %g", shift, got, want)
 		}
 	}

@@ -43,6 +43,9 @@ func (o *outliner) calibrate(ctx context.Context, cards []finished) (classes []l
 
 // calibrateClass takes the log-odds of a class and of its cores on each canvas. Those of no cores are zero maps.
 func (o *outliner) calibrateClass(ctx context.Context, class lang.Class, points, cores []ops.Map) (setting, error) {
+	if o.style.strokes { // a stroke says nothing of an object's extent
+		return setting{class: class}, nil
+	}
 	class.FillHoles = false
 	c := calibrator{style: o.style, class: class}
 	for i := range points {
@@ -89,7 +92,7 @@ func (c *calibrator) add(e outlineExample) {
 
 func (c *calibrator) search(ctx context.Context) (best setting, err error) {
 	best = setting{class: c.class, merit: -1}
-	if len(c.areas) == 0 || c.style.strokes { // a stroke says nothing of an object's extent
+	if len(c.areas) == 0 {
 		return best, nil
 	}
 	hasCores := c.examples[0].cores.Pix != nil

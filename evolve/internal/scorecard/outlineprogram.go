@@ -19,7 +19,7 @@ func (o *outliner) Status() Status {
 	cards := make([]finished, len(o.learners))
 	dice := 0.0
 	for g, l := range o.learners {
-		cards[g].card = l.card
+		cards[g].card = l.rounded()
 		var own overlap
 		own.add(l.Problem, l.logOdds(l.card))
 		dice += own.dice() / float64(len(cards))

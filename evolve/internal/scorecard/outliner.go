@@ -279,6 +279,9 @@ func (o *outliner) newLearner(problem *fit.Problem) *learner {
 		products: true,
 		noise:    noiseFor(o.Train.Set, o.style),
 	}
+	if o.style.strokes {
+		l.nodeCost = 0.3 // a stroke's many pixels are hardly more than one example
+	}
 	l.Model = l.Empty()
 	l.Weights[0] = prior
 	return l

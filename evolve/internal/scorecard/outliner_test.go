@@ -129,6 +129,9 @@ func TestAnOutlinerLearnsFromStrokes(t *testing.T) {
 	items := strokesOf(cellsOf(1, 3))
 	s := must(New(t.Context(), outlinerConfig(items)))
 	advance(t, s, 3)
+	if classes := resultOf(t, s).Program.Classes(); classes[0].LeastArea == 0 {
+		t.Errorf("specks would count as objects: %+v", classes)
+	}
 	if got := outlineScores(t, s, cellsOf(2, 6)); !(got.Dice >= 0.9) {
 		t.Errorf("on new photos: Dice %.3f", got.Dice)
 	}

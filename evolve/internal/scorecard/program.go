@@ -21,19 +21,22 @@ func (c Config) newProgram() *lang.Program {
 // polished returns a card as a script will have it: with round thresholds, weights that
 // suit them, points for a lone ramp and not against its opposite, and the greatest worth first.
 func (t *trainer) polished(c card) fitted {
-	rules := make([]rule, len(c.rules))
+	c = c.rounded()
 	c.Weights = slices.Clone(c.Weights)
 	for j, r := range c.rules {
-		for _, f := range r {
-			rules[j] = append(rules[j], f.rounded())
-		}
 		if w := c.Weights[1+j]; len(r) == 1 && !r[0].linear && w < 0 {
-			rules[j][0] = rules[j][0].reversed()
+			r[0] = r[0].reversed()
 			c.Weights[0] += w
 			c.Weights[1+j] = -w
 		}
 	}
-	return t.byWorth(t.fit(card{rules, c.Model}, 12))
+	return t.byWorth(t.fit(c, 12))
+}
+
+// rounded returns the card with round thresholds, and the same weights.
+func (c card) rounded() card {
+	c.rules = lists.Map(c.rules, func(r rule) rule { return lists.Map(r, factor.rounded) })
+	return c
 }
 
 // rounded keeps the digits of a ramp's ends that tell within a tenth of its width.

@@ -134,7 +134,7 @@ func refitOutliner(ctx context.Context, c Config, p *lang.Program) (*lang.Progra
 func (o *outliner) goalsOf(p *lang.Program) (map[string]goal, error) {
 	goals := map[string]goal{}
 	for _, tree := range p.Outputs() {
-		if !slices.ContainsFunc(o.style.classes, func(c classStyle) bool { return c.Name == tree.Class.Name }) {
+		if o.style.indexOf(tree.Class.Name) < 0 {
 			names := lists.Map(o.style.classes, func(c classStyle) string { return strconv.Quote(c.Name) })
 			have := text.List(names, "and")
 			return nil, fmt.Errorf("it has the class %q, and the labels have only %s", tree.Class.Name, have)

@@ -120,9 +120,9 @@ func (s *stage) varying(rules []rule) (varying []rule) {
 			continue
 		}
 		if f := &r[0]; f.linear {
-			mean, deviation := s.layout.Moments(f.values)
+			mean, spread := s.layout.Moments(f.values)
 			f.from = mean
-			f.to = mean + float64(deviations*math.Max(deviation, 1e-30))
+			f.to = mean + float64(deviations*math.Max(spread, 1e-30))
 		}
 		varying = append(varying, r)
 	}

@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"dorsal/eval/detect"
+	"dorsal/internal/base/lists"
 	"dorsal/internal/data/dataset"
 	"dorsal/internal/data/label"
 	"dorsal/lang"
@@ -33,14 +34,16 @@ type classStyle struct {
 	width   float64 // the median of their narrower mean extent, as a share of the photo's longer side
 }
 
+// largestSpeck, in pixels, bounds the least area that is inferred from strokes.
+const largestSpeck = 50
+
 func className(o dataset.Object) string { return cmp.Or(o.Class, label.DefaultClass) }
 
 func styleOf(set *dataset.Set, aim Aim) (style labelStyle) {
 	type tally struct {
 		number         string
 		objects, parts int
-		area           float64
-		widths         []float64
+		areas, widths  []float64
 	}
 	tallies := map[string]*tally{}
 	var objects, boxes, dots int
@@ -58,7 +61,7 @@ func styleOf(set *dataset.Set, aim Aim) (style labelStyle) {
 			}
 			width := float64(area) / float64(max(o.Box.Dx(), o.Box.Dy(), 1))
 			t.widths = append(t.widths, width/float64(max(item.Mask.W, item.Mask.H)))
-			t.area += float64(area)
+			t.areas = append(t.areas, float64(area))
 			masks[name] = append(masks[name], o.Mask)
 			objects++
 			if area == o.Box.Dx()*o.Box.Dy() {
@@ -82,16 +85,25 @@ func styleOf(set *dataset.Set, aim Aim) (style labelStyle) {
 	}
 	for _, name := range slices.SortedFunc(maps.Keys(tallies), compareNames) {
 		t := tallies[name]
-		class := classStyle{Class: lang.Class{Name: name}, width: median(t.widths), area: t.area / float64(t.objects)}
+		class := classStyle{Class: lang.Class{Name: name}, width: median(t.widths)}
+		class.area = lists.Sum(t.areas) / float64(t.objects)
 		class.touches = style.boxes || 50*(t.objects-t.parts) > t.objects
 		if number, err := strconv.Atoi(t.number); err == nil && number >= 1 && number <= lang.MaxClasses {
 			class.Number = number
+		}
+		if style.strokes { // a stroke lies within an object, so what is much smaller than a stroke is a speck
+			class.LeastArea = min(math.Floor(median(t.areas)/4), largestSpeck)
 		}
 		style.counts = style.counts || class.touches
 		style.classes = append(style.classes, class)
 	}
 	style.checkNumbers()
 	return style
+}
+
+// indexOf returns the place of a class, or -1.
+func (s labelStyle) indexOf(class string) int {
+	return slices.IndexFunc(s.classes, func(c classStyle) bool { return c.Name == class })
 }
 
 // isBox reports whether an object stands for the ellipse inside it. Among strokes, a thin one is a straight stroke.

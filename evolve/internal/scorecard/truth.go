@@ -30,8 +30,7 @@ func (c *canvas) weights(g goal, style labelStyle) ops.Map {
 		power = 0.7
 	}
 	weigh := func(area float64) float32 { return float32(portable.Exp(-power * portable.Log(max(area, 20)))) }
-	class := slices.IndexFunc(style.classes, func(c classStyle) bool { return c.Name == g.class })
-	groundArea := style.classes[class].area
+	groundArea := style.classes[style.indexOf(g.class)].area
 	if style.counts && len(own) > 0 {
 		groundArea = 0
 		for _, o := range own {

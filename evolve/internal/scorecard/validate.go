@@ -68,8 +68,8 @@ func (v validation) falseLooks() float64 {
 }
 
 // choose returns the smallest formula that cross-validation cannot tell from the best: one whose loss is all but
-// the least or, for a first look, one that all but never errs. It allows no standard error, as Breiman's
-// rule does, since the folds search less than the program, and so understate what a further term gains.
+// the least or, for a first look, one that errs as seldom as any, and all but never. Unlike Breiman's rule it allows
+// no standard error, since the folds search less than the program, and so understate what a further term gains.
 func (f *finder) choose(validations []validation) int {
 	const negligibleLoss, negligibleLooks = 0.02, 0.05 // on one photo
 	if f.whyUnvalidated() != "" {
@@ -78,7 +78,12 @@ func (f *finder) choose(validations []validation) int {
 	n := len(f.data.versions)
 	losses := lists.Map(validations, func(v validation) float64 { return lists.Sum(v.losses(n)) / float64(n) })
 	chosen := slices.IndexFunc(losses, func(loss float64) bool { return loss <= slices.Min(losses)+negligibleLoss })
-	for f.Aim == FirstLook && chosen > 0 && validations[chosen-1].falseLooks() <= negligibleLooks {
+	if f.Aim != FirstLook {
+		return chosen
+	}
+	looks := lists.Map(validations, validation.falseLooks)
+	enough := min(slices.Min(looks), negligibleLooks)
+	for chosen > 0 && looks[chosen-1] <= enough {
 		chosen--
 	}
 	return chosen
