@@ -94,6 +94,9 @@ func Glossary() []Definition {
 		{"tree", "One expression of a program, seen as operators that branch into their arguments.",
 			"language.md#programs"},
 		{"working size", "The longer side to which a program first scales a photo, given by its :size.", steps},
-		{"worth", "By how much a scorecard's error in training would rise without a term.", "reading.md#the-sentences"},
+		{
+			"worth", "A term's share, up to 100%, of the error that a scorecard's terms each save in training.",
+			"reading.md#the-sentences",
+		},
 	}
 }
