@@ -49,7 +49,7 @@ var options = []option{
 		before: OwnRange,
 	},
 	{
-		Param: lang.Option(fitnessOption, "what to strive for; a function is a defn of the saliency and the mask").
+		Param: lang.Option(fitnessOption, "the goal of the search").
 			OneOf(measures()...).Calling(score.FitnessCallback()),
 		field: field{get: getFitness, set: setFitness},
 	},
@@ -104,22 +104,22 @@ var options = []option{
 		only:  Paper,
 	},
 	{
-		Param: count("min-depth", "of the first generation's shallowest trees", 1, 12),
+		Param: count("min-depth", "the depth of the first generation's shallowest trees", 1, 12),
 		field: number(func(r *Recipe) *int { return &r.MinDepth }),
 		only:  Paper,
 	},
 	{
-		Param: count("max-depth", "of its deepest, and of new subtrees", 1, 12),
+		Param: count("max-depth", "the depth of its deepest, and of new subtrees", 1, 12),
 		field: number(func(r *Recipe) *int { return &r.MaxDepth }),
 		only:  Paper,
 	},
 	{
-		Param: count("dynamic-depth", "which only a new best may exceed", 1, 20),
+		Param: count("dynamic-depth", "the depth that only a new best program may exceed", 1, 20),
 		field: number(func(r *Recipe) *int { return &r.DynamicDepth }),
 		only:  Paper,
 	},
 	{
-		Param: count("depth-limit", "which no child may exceed", 1, 20),
+		Param: count("depth-limit", "the depth that no child may exceed", 1, 20),
 		field: number(func(r *Recipe) *int { return &r.DepthLimit }),
 		only:  Paper,
 	},
