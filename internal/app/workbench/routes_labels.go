@@ -174,6 +174,10 @@ func (w *Workbench) postClass(_ *http.Request, change classChange) (nothing, err
 	case change.To == "":
 		return nothing{}, w.labels.removeClass(change.From)
 	}
-	defer w.learning.relabel(noPhoto)
-	return nothing{}, w.labels.renameClass(change.From, change.To)
+	before := w.labels.view().Classes
+	err := w.labels.renameClass(change.From, change.To)
+	if !slices.Equal(before, w.labels.view().Classes) { // as they may have, even after an error
+		w.learning.relabel(noPhoto)
+	}
+	return nothing{}, err
 }
