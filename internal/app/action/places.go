@@ -10,6 +10,7 @@ import (
 	"dorsal/eval/detect"
 	"dorsal/eval/stream"
 	"dorsal/lang"
+	"dorsal/ops"
 	"dorsal/ops/focus"
 )
 
@@ -142,16 +143,12 @@ func outlinerPlaces(_ *lang.Program, look *Look) (found, others []Place, err err
 	}
 	for _, object := range outlines.Objects {
 		place := Place{Kind: Found, Class: object.Class, Confidence: new(object.Confidence)}
-		middleRow := object.Mask.Runs[len(object.Mask.Runs)/2].Y
-		var widest int32
 		for _, run := range object.Mask.Runs {
 			place.region = append(place.region, image.Rect(int(run.X0), int(run.Y), int(run.X1), int(run.Y)+1))
-			if run.Y == middleRow && run.X1-run.X0 > widest {
-				widest = run.X1 - run.X0
-				place.X = float64(run.X0 + widest/2)
-				place.Y = float64(run.Y)
-			}
 		}
+		at := middlePixel(object.Mask, look.Raw.Map)
+		place.X = float64(at.X)
+		place.Y = float64(at.Y)
 		found = append(found, place)
 	}
 	slices.SortStableFunc(found, func(a, b Place) int { return cmp.Compare(*b.Confidence, *a.Confidence) })
@@ -162,4 +159,27 @@ func outlinerPlaces(_ *lang.Program, look *Look) (found, others []Place, err err
 	best := slices.Index(chances.Pix, slices.Max(chances.Pix))
 	x, y := best%chances.W*look.Size.X/chances.W, best/chances.W*look.Size.Y/chances.H
 	return nil, []Place{{Kind: NearMiss, X: float64(x), Y: float64(y)}}, nil
+}
+
+// middlePixel returns the middle of an object's longest stretch, on its middle row, of chances
+// over a half. So it lies in no hole that was filled, where the terms would speak against the object.
+func middlePixel(object ops.Mask, chances ops.Map) image.Point {
+	middle := object.Runs[len(object.Runs)/2]
+	at := image.Pt(int(middle.X0+middle.X1)/2, int(middle.Y))
+	row := chances.Row(at.Y * chances.H / object.H)
+	longest := 0
+	for _, run := range object.Runs {
+		length := 0
+		for x := int(run.X0); run.Y == middle.Y && x < int(run.X1); x++ {
+			length++
+			if row[x*chances.W/object.W] <= 0.5 {
+				length = 0
+			}
+			if length > longest {
+				longest = length
+				at.X = x - (length-1)/2
+			}
+		}
+	}
+	return at
 }
