@@ -1,7 +1,6 @@
 package scorecard
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -113,20 +112,17 @@ func (l *learner) improved(rng *rand.Rand, promoted []*measurement, moves, size 
 		pool = toFront(pool, lists.Map(proposals[:min(len(proposals), 4)], proposal.measured))
 	}
 	if len(best.rules) > 0 {
-		best = t.tuned(best, 0, 1)
+		best = t.withoutRepeats(t.tuned(best, 0, 1))
 	}
 	pool = toFront(pool, measurementsOf(best.rules))
 	return progress{best.card(), pool[:min(len(pool), max(poolSize, len(measurementsOf(best.rules))))]}
 }
 
 // firstNew returns the first few proposals that do not repeat a rule of the card.
-// The ridge would favour a repeat, since two halves of a weight cost it less than the whole.
 func (t *trainer) firstNew(f fitted, proposals []proposal) (kept []proposal) {
-	const alike = 0.9
 	for _, p := range proposals {
 		column := t.column(p.rule)
-		repeats := func(other []float32) bool { return math.Abs(correlation(column, other)) > alike }
-		if !slices.ContainsFunc(f.columns, repeats) {
+		if !slices.ContainsFunc(f.columns, func(other []float32) bool { return repeats(column, other) }) {
 			kept = append(kept, p)
 		}
 		if len(kept) == fittedProposals {

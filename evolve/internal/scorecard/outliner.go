@@ -192,7 +192,7 @@ func (o *outliner) finishStage(ctx context.Context) ([]finished, error) {
 	return cards, parallel.For(ctx, len(cards), func(_, g int) error {
 		l := o.learners[g]
 		t := l.subsample(evolve.Stream(o.Seed, -1-len(o.drafts), 1+g), func(int) bool { return true }, 40_000)
-		f := t.polished(t.tuned(t.fit(l.card, 5), 0, 3).card())
+		f := t.polished(t.withoutRepeats(t.tuned(t.fit(l.card, 5), 0, 3)).card())
 		cards[g] = finished{f.card(), t.worths(f)}
 		return nil
 	})

@@ -1,6 +1,7 @@
 package scorecard
 
 import (
+	"math"
 	"slices"
 
 	"dorsal/evolve/internal/fit"
@@ -124,6 +125,24 @@ func (t *trainer) pruned(f fitted) fitted {
 			break
 		}
 		f = t.without(f, weakest, 2)
+	}
+	return f
+}
+
+// repeats reports whether two rules' values say nearly the same.
+// The ridge would favour a repeat, since two halves of a weight cost it less than the whole.
+func repeats(a, b []float32) bool { return math.Abs(correlation(a, b)) > 0.9 }
+
+// withoutRepeats drops each rule that has come to repeat another on the same measurements, as by losing a factor.
+func (t *trainer) withoutRepeats(f fitted) fitted {
+	sameMeasurement := func(a, b factor) bool { return a.text == b.text }
+	for j := len(f.rules) - 1; j > 0; j-- {
+		for i := range j {
+			if slices.EqualFunc(f.rules[i], f.rules[j], sameMeasurement) && repeats(f.columns[i], f.columns[j]) {
+				f = t.without(f, j, 4)
+				break
+			}
+		}
 	}
 	return f
 }
