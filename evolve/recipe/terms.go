@@ -118,22 +118,14 @@ func searchable(all *score.Scorer, size int) (*score.Scorer, error) {
 	}
 	room := max(min(n, mostPhotos, int(int64(n)*mostCells/int64(cells))), 2)
 	empty := slices.DeleteFunc(slices.Clone(all.Set.Items), dataset.Item.HasTarget)
-	empty = spread(empty, max(room/3, room-len(all.Items)))
-	items := append(spread(all.Items, room-len(empty)), empty...)
+	empty = lists.Spread(empty, max(room/3, room-len(all.Items)))
+	items := append(lists.Spread(all.Items, room-len(empty)), empty...)
 	some, err := score.NewScorer(dataset.New(all.Set.Name, all.Set.Layout, items), all.Resources)
 	if err != nil {
 		return nil, err
 	}
 	some.Reserve(bytesPerCell * int64(cells) * int64(room) / int64(n))
 	return some, nil
-}
-
-// spread returns at most n of the items, evenly spaced.
-func spread(items []dataset.Item, n int) (some []dataset.Item) {
-	for i := range min(n, len(items)) {
-		some = append(some, items[i*len(items)/min(n, len(items))])
-	}
-	return some
 }
 
 // widenedSets returns the sets that a weighted sum is declared under: the extended ones,

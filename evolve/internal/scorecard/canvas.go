@@ -8,6 +8,7 @@ import (
 
 	"dorsal/eval/detect"
 	"dorsal/eval/stream"
+	"dorsal/internal/base/lists"
 	"dorsal/internal/data/dataset"
 	"dorsal/internal/scoring/score"
 	"dorsal/ops"
@@ -131,7 +132,7 @@ func chooseWindows(windows []window, budget int) []window {
 	}
 	var chosen []window
 	for _, name := range names {
-		chosen = append(chosen, spread(strata[name], shares[name])...)
+		chosen = append(chosen, lists.Spread(strata[name], shares[name])...)
 	}
 	slices.SortStableFunc(chosen, func(a, b window) int { return a.item - b.item })
 	return chosen

@@ -157,7 +157,7 @@ func dotRadius(items []dataset.Item) int {
 	const mostTried, least, greatest = 50, 3, 12
 	distances := []float64{3 * greatest}
 	for _, item := range items {
-		for _, o := range spread(item.Objects, mostTried) {
+		for _, o := range lists.Spread(item.Objects, mostTried) {
 			nearest := math.MaxInt
 			for _, other := range item.Objects {
 				if d := other.Box.Min.Sub(o.Box.Min); d != (image.Point{}) {
@@ -168,15 +168,6 @@ func dotRadius(items []dataset.Item) int {
 		}
 	}
 	return int(min(max(median(distances)/3, least), greatest))
-}
-
-// spread returns at most n of a list, evenly spaced.
-func spread[T any](list []T, n int) (some []T) {
-	n = min(n, len(list))
-	for i := range n {
-		some = append(some, list[i*len(list)/n])
-	}
-	return some
 }
 
 // objects returns an item's, each with a name for its class, and a box around each dot.

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"dorsal/eval/stream"
+	"dorsal/internal/base/lists"
 	"dorsal/internal/base/text"
 	"dorsal/internal/data/dataset"
 	"dorsal/internal/render/draw"
@@ -109,10 +110,7 @@ func decodeAll(ctx context.Context, env Env, set *dataset.Set) error {
 
 // contactSheet draws a set's photos with their labels.
 func contactSheet(ctx context.Context, env Env, set *dataset.Set, r lang.Range) (image.Image, error) {
-	items := make([]dataset.Item, min(len(set.Items), maxTiles))
-	for i := range items {
-		items[i] = set.Items[i*len(set.Items)/len(items)]
-	}
+	items := lists.Spread(set.Items, maxTiles)
 	job := stream.Job[draw.Tile]{Copies: 1}
 	job.Do = func(_ context.Context, i int, photo stream.Photo) (draw.Tile, error) {
 		im, err := photo.Load()

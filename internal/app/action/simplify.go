@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"dorsal/internal/base/lists"
 	"dorsal/internal/data/dataset"
 	"dorsal/internal/formula"
 	"dorsal/internal/scoring/score"
@@ -112,11 +113,7 @@ func (s *Simplification) prune(ctx context.Context, env Env, data Data) error {
 
 // fewOf returns a set with a few of the items, evenly spaced. Most prunings fail on these, which is quicker.
 func fewOf(set *dataset.Set, items []dataset.Item) *dataset.Set {
-	count := min(len(items), 3)
 	few := *set
-	few.Items = nil
-	for i := range count {
-		few.Items = append(few.Items, items[i*len(items)/count])
-	}
+	few.Items = lists.Spread(items, 3)
 	return &few
 }

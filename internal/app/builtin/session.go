@@ -23,8 +23,8 @@ type Session struct {
 
 	Interactive bool
 	Args        []string // of the script
-	// Exhibit, if it is set, takes each value that has a picture, in the place of the terminal.
-	Exhibit func(eval.Value, console.Drawer)
+	// ShowFigure, if it is set, takes each value that has a picture, in the place of the terminal.
+	ShowFigure func(eval.Value, console.Drawer)
 
 	compiled      *stream.Stream // the last program, kept with its buffers for the next turn of a loop
 	warnedOfRange bool

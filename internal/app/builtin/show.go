@@ -27,8 +27,8 @@ func (s *Session) ShowPicture(v eval.Value) error {
 	if drawer == nil {
 		return nil
 	}
-	if s.Exhibit != nil {
-		s.Exhibit(v, drawer)
+	if s.ShowFigure != nil {
+		s.ShowFigure(v, drawer)
 		return nil
 	}
 	picture, _ := v.(Picture)
@@ -36,7 +36,7 @@ func (s *Session) ShowPicture(v eval.Value) error {
 }
 
 // ShowsPictures reports whether [Session.ShowPicture] shows any.
-func (s *Session) ShowsPictures() bool { return s.Exhibit != nil || s.Display.Pictures() }
+func (s *Session) ShowsPictures() bool { return s.ShowFigure != nil || s.Display.Pictures() }
 
 // drawerOf returns nil for a value that has no picture.
 func drawerOf(v eval.Value) console.Drawer {

@@ -101,7 +101,7 @@ func (s *labelStore) checkOurs(name string) error {
 	if !slices.Contains(s.classes, name) {
 		return noSuchClass(name)
 	}
-	if slices.ContainsFunc(s.album.Photos, func(p dataset.Surveyed) bool { return hasClass(p.Objects, name) }) {
+	if slices.ContainsFunc(s.folder.Photos, func(p dataset.Surveyed) bool { return hasClass(p.Objects, name) }) {
 		return fmt.Errorf("%q is a class of another tool's labels, which the workbench never changes", name)
 	}
 	return nil
@@ -119,7 +119,7 @@ func (s *labelStore) removeClass(name string) error {
 	}
 	for i, sh := range s.sheets {
 		if sh.painting != nil && hasClass(sh.painting.Objects, name) {
-			return fmt.Errorf("%s has labels of the class %q; erase them first", s.album.Photos[i].Name, name)
+			return fmt.Errorf("%s has labels of the class %q; erase them first", s.folder.Photos[i].Name, name)
 		}
 	}
 	return s.saveClasses(slices.DeleteFunc(slices.Clone(s.classes), func(class string) bool { return class == name }))

@@ -160,7 +160,7 @@ func (w *Workbench) startRun(options runOptions) error {
 		return err
 	}
 	r.Program = f.saved.program
-	r.Inputs = lists.Map(w.album.Photos, func(p dataset.Surveyed) string { return p.Path })
+	r.Inputs = lists.Map(w.folder.Photos, func(p dataset.Surveyed) string { return p.Path })
 	if err := fileio.MakeFolder(folder); err != nil {
 		return err
 	}

@@ -51,7 +51,7 @@ func TestBadRequestsAreRefused(t *testing.T) {
 	c.refuses("photos/0/pixels?x0=0&y0=0&x1=641&y1=9&width=9&height=9&channel=0", nil, "x1 must be")
 	c.refuses("photos/0/labels?x0=0&y0=0&x1=9&y1=9&width=99999&height=9", nil, "width must be")
 	c.refuses("formulas/7/photos/0/outlines"+whole(smearSize), nil, "no longer kept")
-	c.refuses("exhibits/1/value?x=0&y=0", nil, "no longer kept")
+	c.refuses("figures/1/value?x=0&y=0", nil, "no longer kept")
 	c.refuses("run/tables/..%2F0.png", nil, "no run has written")
 	c.refuses(labelsPath(0), map[string]int{"colour": 1}, "not understood")
 	c.refuses(labelsPath(0), edit{Tool: "brush", Radius: 1e9, Points: [][2]float64{{1, 1}}}, "too long")

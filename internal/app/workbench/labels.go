@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"dorsal/internal/base/fileio"
+	"dorsal/internal/base/lists"
 	"dorsal/internal/data/dataset"
 )
 
@@ -20,9 +21,9 @@ const (
 
 // A labelStore holds each photo's painting. A change is on disk before it is made here.
 type labelStore struct {
-	album   *album
-	door    *fileio.Confinement
-	changes *changes
+	folder      *photoFolder
+	confinement *fileio.Confinement
+	changes     *changes
 
 	mu      sync.Mutex
 	sheets  map[int]*sheet // of the photos that have been painted on
@@ -40,14 +41,14 @@ type sheet struct {
 }
 
 // openLabels reads every painting. The first class is that of a folder which has none.
-func openLabels(a *album, door *fileio.Confinement, changes *changes, firstClass string) *labelStore {
-	s := &labelStore{album: a, door: door, changes: changes, sheets: map[int]*sheet{}}
+func openLabels(folder *photoFolder, confinement *fileio.Confinement, changes *changes, firstClass string) *labelStore {
+	s := &labelStore{folder: folder, confinement: confinement, changes: changes, sheets: map[int]*sheet{}}
 	s.readClasses()
-	for i, photo := range a.Photos {
+	for i, photo := range folder.Photos {
 		s.admitClasses(photo.Objects)
 		if photo.Err == nil && fileio.Exists(dataset.PaintingPath(photo.Path)) {
 			if _, err := s.sheet(i); err != nil {
-				a.markBroken(i, err)
+				folder.markBroken(i, err)
 			}
 		}
 	}
@@ -59,7 +60,7 @@ func openLabels(a *album, door *fileio.Confinement, changes *changes, firstClass
 
 // sheet returns a photo's, read again if another program has changed its file.
 func (s *labelStore) sheet(i int) (*sheet, error) {
-	photo := s.album.Photos[i]
+	photo := s.folder.Photos[i]
 	if photo.Err != nil {
 		return nil, photo.Err
 	}
@@ -99,10 +100,10 @@ func (s *labelStore) set(sh *sheet, p *dataset.Painting, file fileio.Version) {
 
 // save writes a painting, or removes the file if it is nil, and only then makes it the photo's.
 func (s *labelStore) save(i int, p *dataset.Painting) (err error) {
-	photo := s.album.Photos[i].Path
+	photo := s.folder.Photos[i].Path
 	path := dataset.PaintingPath(photo)
 	if p == nil {
-		err = s.door.Remove(path)
+		err = s.confinement.Remove(path)
 	} else {
 		err = s.write(path, func(w io.Writer) error { return p.Write(w, photo) })
 	}
@@ -120,11 +121,11 @@ func (s *labelStore) write(path string, content fileio.Content) error {
 	if fileio.IsLink(folder) || fileio.IsLink(path) { // it might lead to a photo, or to another tool's labels
 		return fmt.Errorf("cannot write %s: it is reached by a link", path)
 	}
-	return s.door.Replace(path, content)
+	return s.confinement.Replace(path, content)
 }
 
 func (s *labelStore) paintingLocked(i int) dataset.Painting {
-	photo := s.album.Photos[i]
+	photo := s.folder.Photos[i]
 	switch sh := s.sheets[i]; {
 	case sh != nil && sh.painting != nil:
 		return *sh.painting
@@ -154,7 +155,7 @@ func (s *labelStore) edit(i int, class string, change func(dataset.Painting) dat
 	}
 	before := sh.painting
 	after := new(change(s.paintingLocked(i)))
-	if after.IsBlank() && !s.album.Photos[i].Labelled {
+	if after.IsBlank() && !s.folder.Photos[i].Labelled {
 		after = nil
 	}
 	if before == nil && after == nil {
@@ -197,8 +198,8 @@ func (s *labelStore) step(i int, forwards bool) error {
 func (s *labelStore) byLabeller() (painted, others, unlabelled []int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	broken := s.album.brokenPhotos()
-	for i, photo := range s.album.Photos {
+	broken := s.folder.brokenPhotos()
+	for i, photo := range s.folder.Photos {
 		switch sh := s.sheets[i]; {
 		case broken[i] != "":
 		case sh != nil && sh.painting != nil:
@@ -220,16 +221,16 @@ var errNoTarget = errors.New("no target is labelled")
 func (s *labelStore) trainingSet() (*dataset.Set, []int, error) {
 	painted, others, _ := s.byLabeller()
 	training := slices.DeleteFunc(slices.Clone(others), func(i int) bool {
-		return s.album.Photos[i].Split == dataset.Test || s.album.Photos[i].Split == dataset.Val
+		return s.folder.Photos[i].Split == dataset.Test || s.folder.Photos[i].Split == dataset.Val
 	})
 	if len(training) == 0 {
 		training = others
 	}
 	set := dataset.New("the labels", dataset.Workbench, nil)
 	var places []int
-	for _, i := range slices.Sorted(slices.Values(append(painted, spread(training, maxOthers)...))) {
+	for _, i := range slices.Sorted(slices.Values(append(painted, lists.Spread(training, maxOthers)...))) {
 		if p := s.painting(i); !p.IsBlank() {
-			set.Items = append(set.Items, p.On(s.album.Photos[i].Item))
+			set.Items = append(set.Items, p.On(s.folder.Photos[i].Item))
 			places = append(places, i)
 		}
 	}

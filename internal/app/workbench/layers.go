@@ -18,7 +18,7 @@ const mostSamples = 1 << 21
 
 // layers computes what is laid over a photo.
 type layers struct {
-	album   *album
+	folder  *photoFolder
 	objects *cache[layerKey, []detect.Outline]
 	samples *cache[layerKey, *action.Samples]
 }
@@ -30,10 +30,10 @@ type layerKey struct {
 	doubt   bool            // the samples are of the doubt, and not of the formula's maps
 }
 
-func newLayers(a *album, env action.Env) *layers {
+func newLayers(folder *photoFolder, env action.Env) *layers {
 	const runBytes, sampleBytes = 12, 4
 	return &layers{
-		album: a,
+		folder: folder,
 		objects: newCache[layerKey](env.Memory, 16, func(outlines []detect.Outline) (bytes int64) {
 			for _, o := range outlines {
 				bytes += runBytes * int64(len(o.Mask.Runs))
@@ -48,7 +48,7 @@ func newLayers(a *album, env action.Env) *layers {
 
 func (l *layers) outlines(ctx context.Context, c *candidate, i int) ([]detect.Outline, error) {
 	return l.objects.get(ctx, layerKey{formula: c, photo: i}, func() ([]detect.Outline, error) {
-		photo, err := l.album.open(ctx, i)
+		photo, err := l.folder.open(ctx, i)
 		if err != nil {
 			return nil, err
 		}
@@ -66,11 +66,11 @@ func (l *layers) outlines(ctx context.Context, c *candidate, i int) ([]detect.Ou
 
 // sample returns maps that cover the key's box. Those of a small photo cover it all, and so serve every view.
 func (l *layers) sample(ctx context.Context, key layerKey) (*action.Samples, error) {
-	if size := l.album.Photos[key.photo].Mask.Size(); size.X*size.Y <= mostSamples {
+	if size := l.folder.Photos[key.photo].Mask.Size(); size.X*size.Y <= mostSamples {
 		key.box = image.Rectangle{Max: size}
 	}
 	return l.samples.get(ctx, key, func() (*action.Samples, error) {
-		photo, err := l.album.open(ctx, key.photo)
+		photo, err := l.folder.open(ctx, key.photo)
 		if err != nil {
 			return nil, err
 		}

@@ -227,7 +227,7 @@ func isWaiting(err error) bool {
 // findsBroken reads some photos, which marks those that fail, and reports whether any did.
 func (l *learning) findsBroken(ctx context.Context, photos []int) (found bool) {
 	for _, i := range photos {
-		_, err := l.labels.album.read(ctx, i)
+		_, err := l.labels.folder.read(ctx, i)
 		found = found || err != nil
 	}
 	return found

@@ -20,8 +20,8 @@ import (
 const (
 	// formulaName is what the prompt calls the formula that the page shows.
 	formulaName = "painted"
-	// keptExhibits is how many pictures of the prompt can still be looked at.
-	keptExhibits = 24
+	// keptFigures is how many pictures of the prompt can still be looked at.
+	keptFigures = 24
 	// maxOutput bounds what is kept of one entry's text, in bytes.
 	maxOutput = 1 << 20
 )
@@ -35,22 +35,22 @@ type prompt struct {
 	written  int
 	photo    string     // that the page last had the session use
 	formula  *candidate // that was last given its name
-	pictures *cache[*exhibit, *image.RGBA]
+	pictures *cache[*figure, *image.RGBA]
 
 	mu        sync.Mutex
-	exhibits  []*exhibit
+	figures   []*figure
 	interrupt context.CancelFunc
 }
 
 // A block is a part of the answer to an entry: some text, or a picture.
 type block struct {
-	Text    string   `json:"text,omitempty"`
-	IsNote  bool     `json:"isNote,omitempty"` // a terminal would have it on standard error
-	Exhibit *exhibit `json:"exhibit,omitempty"`
+	Text   string  `json:"text,omitempty"`
+	IsNote bool    `json:"isNote,omitempty"` // a terminal would have it on standard error
+	Figure *figure `json:"figure,omitempty"`
 }
 
-// An exhibit is the picture of a value.
-type exhibit struct {
+// A figure is the picture of a value.
+type figure struct {
 	ID     int       `json:"id"`
 	Width  int       `json:"width"`
 	Height int       `json:"height"`
@@ -65,9 +65,9 @@ func newPrompt(env action.Env) *prompt {
 	p := &prompt{turn: newTurn(), interrupt: func() {}}
 	p.session = builtin.NewSession(transcript{p, false}, transcript{p, true})
 	p.session.Resources = env.Resources
-	p.session.Exhibit = p.exhibit
+	p.session.ShowFigure = p.figure
 	p.repl = repl.NewPrompt(p.session)
-	p.pictures = newCache[*exhibit](env.Memory, 4, func(picture *image.RGBA) int64 { return int64(len(picture.Pix)) })
+	p.pictures = newCache[*figure](env.Memory, 4, func(picture *image.RGBA) int64 { return int64(len(picture.Pix)) })
 	return p
 }
 
@@ -84,7 +84,7 @@ func (t transcript) Write(b []byte) (int, error) {
 	case t.written-len(b) > maxOutput:
 	case t.written > maxOutput:
 		t.output = append(t.output, block{Text: "… the rest is too long to show; save it to a file", IsNote: true})
-	case last >= 0 && t.output[last].IsNote == t.isNote && t.output[last].Exhibit == nil && t.written < 1<<16:
+	case last >= 0 && t.output[last].IsNote == t.isNote && t.output[last].Figure == nil && t.written < 1<<16:
 		t.output[last].Text += string(b)
 	default:
 		t.output = append(t.output, block{Text: string(b), IsNote: t.isNote})
@@ -92,8 +92,8 @@ func (t transcript) Write(b []byte) (int, error) {
 	return len(b), nil
 }
 
-func (p *prompt) exhibit(v eval.Value, drawer console.Drawer) {
-	e := &exhibit{draw: drawer}
+func (p *prompt) figure(v eval.Value, drawer console.Drawer) {
+	e := &figure{draw: drawer}
 	picture, err := p.picture(context.Background(), e)
 	if err != nil {
 		p.session.Note("%v", err)
@@ -110,37 +110,37 @@ func (p *prompt) exhibit(v eval.Value, drawer console.Drawer) {
 		e.IsPage = v.Large
 	}
 	p.keep(e)
-	p.output = append(p.output, block{Exhibit: e})
+	p.output = append(p.output, block{Figure: e})
 }
 
-// keep gives an exhibit its id, and forgets the oldest beyond their number or a quarter of the memory.
-func (p *prompt) keep(e *exhibit) {
+// keep gives a figure its id, and forgets the oldest beyond their number or a quarter of the memory.
+func (p *prompt) keep(e *figure) {
 	const pixelBytes = 6 // of an image, which is more than of a map
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	e.ID = 1
 	bytes := pixelBytes * int64(e.Width*e.Height)
-	for i, old := range slices.Backward(p.exhibits) {
+	for i, old := range slices.Backward(p.figures) {
 		e.ID = max(e.ID, old.ID+1)
 		bytes += pixelBytes * int64(old.Width*old.Height)
-		if len(p.exhibits)-i >= keptExhibits || bytes > p.session.Memory.Size()/4 {
-			p.exhibits = slices.Delete(p.exhibits, 0, i+1)
+		if len(p.figures)-i >= keptFigures || bytes > p.session.Memory.Size()/4 {
+			p.figures = slices.Delete(p.figures, 0, i+1)
 			break
 		}
 	}
-	p.exhibits = append(p.exhibits, e)
+	p.figures = append(p.figures, e)
 }
 
-func (p *prompt) findExhibit(id int) *exhibit {
+func (p *prompt) findFigure(id int) *figure {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if i := slices.IndexFunc(p.exhibits, func(e *exhibit) bool { return e.ID == id }); i >= 0 {
-		return p.exhibits[i]
+	if i := slices.IndexFunc(p.figures, func(e *figure) bool { return e.ID == id }); i >= 0 {
+		return p.figures[i]
 	}
 	return nil
 }
 
-func (p *prompt) picture(ctx context.Context, e *exhibit) (*image.RGBA, error) {
+func (p *prompt) picture(ctx context.Context, e *figure) (*image.RGBA, error) {
 	return p.pictures.get(ctx, e, func() (*image.RGBA, error) {
 		picture, err := e.draw(action.FullSize())
 		if err != nil {

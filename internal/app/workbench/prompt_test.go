@@ -56,16 +56,16 @@ func TestThePromptIsTheREPL(t *testing.T) {
 func TestAMapHasAKeyAndValues(t *testing.T) {
 	smears(t, 1)
 	c := serve(t)
-	e := ask[answer](c, "prompt/enter", entry{Text: "I_g"}).Blocks[0].Exhibit
+	e := ask[answer](c, "prompt/enter", entry{Text: "I_g"}).Blocks[0].Figure
 	c.enter(entry{Text: "(- I_b 1)"})
 	green, _ := sample.Smear(0).Paint().Channel(2)
 	if lo, hi := green.Range(); e.Key.Lo != lo || e.Key.Hi != hi {
 		t.Errorf("the key is %v", e.Key)
 	}
-	if got := ask[float32](c, fmt.Sprintf("exhibits/%d/value?x=600&y=7", e.ID), nil); got != green.At(600, 7) {
+	if got := ask[float32](c, fmt.Sprintf("figures/%d/value?x=600&y=7", e.ID), nil); got != green.At(600, 7) {
 		t.Errorf("the value is %v", got)
 	}
-	if got := c.picture(fmt.Sprintf("exhibits/%d/pixels%s", e.ID, whole(smearSize))); got.Bounds().Size() != smearSize {
+	if got := c.picture(fmt.Sprintf("figures/%d/pixels%s", e.ID, whole(smearSize))); got.Bounds().Size() != smearSize {
 		t.Errorf("the picture is %v", got.Bounds())
 	}
 }

@@ -40,8 +40,8 @@ func (w *Workbench) Handler() http.Handler {
 	mux.Handle("POST /prompt/enter", takes(w.postEntry))
 	mux.Handle("POST /prompt/assist", takes(w.postAssist))
 	mux.Handle("POST /prompt/stop", takes(does(w.prompt.stop)))
-	mux.Handle("GET /exhibits/{exhibit}/pixels", draws(w.getExhibit))
-	mux.Handle("GET /exhibits/{exhibit}/value", answers(w.getValue))
+	mux.Handle("GET /figures/{figure}/pixels", draws(w.getFigure))
+	mux.Handle("GET /figures/{figure}/value", answers(w.getValue))
 
 	mux.Handle("POST /formulas/{formula}/save", takes(w.postSave))
 	mux.Handle("GET /saved/score", answers(w.getScore))
@@ -73,7 +73,7 @@ func (w *Workbench) awaitState(r *http.Request) (stateView, error) {
 }
 
 // photoOf returns the place of the photo that a request names.
-func (w *Workbench) photoOf(q *query) int { return q.number("photo", 0, len(w.album.Photos)-1) }
+func (w *Workbench) photoOf(q *query) int { return q.number("photo", 0, len(w.folder.Photos)-1) }
 
 // candidateOf returns the formula that a request names, or nil.
 func (w *Workbench) candidateOf(q *query) *candidate {

@@ -44,7 +44,7 @@ func (w *Workbench) getExport(r *http.Request) (export, error) {
 		action.Script: scriptExtension, action.Python: ".py", action.ONNX: ".onnx", action.LaTeX: ".tex",
 	}
 	q := query{Request: r}
-	photo := w.album.Photos[w.photoOf(&q)]
+	photo := w.folder.Photos[w.photoOf(&q)]
 	format := r.PathValue("format")
 	if extensions[format] == "" {
 		q.fail(badRequest("there is no format %q", format))

@@ -75,10 +75,10 @@ func (w *Workbench) getLeastSure(r *http.Request) (int, error) {
 		return 0, badRequest("no photo can be read")
 	}
 	first := c.id % len(photos)
-	size := w.album.Photos[photos[first]].Mask.Size()
-	photos = spread(slices.Concat(photos[first:], photos[:first]), min(max(mostPixels/(size.X*size.Y), 2), mostPhotos))
+	size := w.folder.Photos[photos[first]].Mask.Size()
+	photos = lists.Spread(slices.Concat(photos[first:], photos[:first]), min(max(mostPixels/(size.X*size.Y), 2), mostPhotos))
 	k, err := action.LeastSure(r.Context(), w.env, c.program, lists.Map(photos, func(i int) stream.Photo {
-		return w.album.photo(i)
+		return w.folder.photo(i)
 	}))
 	return photos[k], err
 }
@@ -86,14 +86,14 @@ func (w *Workbench) getLeastSure(r *http.Request) (int, error) {
 // layerOf returns the formula, the photo and the part of it that a request names.
 func (w *Workbench) layerOf(q *query) layerKey {
 	key := layerKey{formula: w.candidateOf(q), photo: w.photoOf(q)}
-	key.box = q.box(w.album.Photos[key.photo].Mask.Size())
+	key.box = q.box(w.folder.Photos[key.photo].Mask.Size())
 	return key
 }
 
 func (w *Workbench) getOutlines(r *http.Request) (image.Image, error) {
 	q := query{Request: r}
 	key := w.layerOf(&q)
-	window := q.window(w.album.Photos[key.photo].Mask.Size())
+	window := q.window(w.folder.Photos[key.photo].Mask.Size())
 	edge := q.number("edge", 1, 8)
 	if q.err != nil {
 		return nil, q.err

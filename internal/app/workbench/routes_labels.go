@@ -20,7 +20,7 @@ func (w *Workbench) getThumbnail(out http.ResponseWriter, r *http.Request) error
 	if q.err != nil {
 		return q.err
 	}
-	jpeg, err := w.album.thumbnail(r.Context(), i)
+	jpeg, err := w.folder.thumbnail(r.Context(), i)
 	if err != nil {
 		return err
 	}
@@ -32,12 +32,12 @@ func (w *Workbench) getThumbnail(out http.ResponseWriter, r *http.Request) error
 func (w *Workbench) getPixels(r *http.Request) (image.Image, error) {
 	q := query{Request: r}
 	i := w.photoOf(&q)
-	window := q.window(w.album.Photos[i].Mask.Size())
-	channel := q.number("channel", 0, 3+w.album.Photos[i].Header.Extra)
+	window := q.window(w.folder.Photos[i].Mask.Size())
+	channel := q.number("channel", 0, 3+w.folder.Photos[i].Header.Extra)
 	if q.err != nil {
 		return nil, q.err
 	}
-	photo, err := w.album.open(r.Context(), i)
+	photo, err := w.folder.open(r.Context(), i)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +47,7 @@ func (w *Workbench) getPixels(r *http.Request) (image.Image, error) {
 func (w *Workbench) getLabels(r *http.Request) (image.Image, error) {
 	q := query{Request: r}
 	i := w.photoOf(&q)
-	window := q.window(w.album.Photos[i].Mask.Size())
+	window := q.window(w.folder.Photos[i].Mask.Size())
 	if q.err != nil {
 		return nil, q.err
 	}
@@ -83,7 +83,7 @@ func (w *Workbench) postEdit(r *http.Request, e edit) (revision int, err error) 
 }
 
 func (w *Workbench) apply(ctx context.Context, i int, e edit) error {
-	size := w.album.Photos[i].Mask.Size()
+	size := w.folder.Photos[i].Mask.Size()
 	var outlines []detect.Outline
 	var pixels ops.Mask
 	var err error

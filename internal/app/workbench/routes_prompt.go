@@ -13,27 +13,27 @@ type entry struct {
 }
 
 func (w *Workbench) postEntry(r *http.Request, e entry) (answer, error) {
-	if e.Photo < 0 || e.Photo >= len(w.album.Photos) {
+	if e.Photo < 0 || e.Photo >= len(w.folder.Photos) {
 		return answer{}, badRequest("there is no photo %d", e.Photo)
 	}
-	return w.prompt.enter(r.Context(), e.Text, w.album.Photos[e.Photo].Path, w.candidate(e.Formula))
+	return w.prompt.enter(r.Context(), e.Text, w.folder.Photos[e.Photo].Path, w.candidate(e.Formula))
 }
 
 func (w *Workbench) postAssist(r *http.Request, in struct{ Before, After string }) (assistance, error) {
 	return w.prompt.assist(r.Context(), in.Before, in.After)
 }
 
-func (w *Workbench) exhibitOf(q *query) (*exhibit, error) {
-	e := w.prompt.findExhibit(q.number("exhibit", 1, math.MaxInt))
+func (w *Workbench) figureOf(q *query) (*figure, error) {
+	e := w.prompt.findFigure(q.number("figure", 1, math.MaxInt))
 	if e == nil {
 		q.fail(gone("picture"))
 	}
 	return e, q.err
 }
 
-func (w *Workbench) getExhibit(r *http.Request) (image.Image, error) {
+func (w *Workbench) getFigure(r *http.Request) (image.Image, error) {
 	q := query{Request: r}
-	e, err := w.exhibitOf(&q)
+	e, err := w.figureOf(&q)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +50,7 @@ func (w *Workbench) getExhibit(r *http.Request) (image.Image, error) {
 
 func (w *Workbench) getValue(r *http.Request) (float32, error) {
 	q := query{Request: r}
-	e, err := w.exhibitOf(&q)
+	e, err := w.figureOf(&q)
 	if err != nil {
 		return 0, err
 	}

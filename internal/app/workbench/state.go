@@ -36,11 +36,11 @@ func (w *Workbench) folderView() folderView {
 		Name: filepath.Base(w.config.Folder), Path: w.config.Folder, Generated: w.config.Generated,
 		Notices: []string{}, Background: draw.ClassHex(draw.Background),
 	}
-	view.Photos = lists.Map(w.album.Photos, func(p dataset.Surveyed) photoView {
+	view.Photos = lists.Map(w.folder.Photos, func(p dataset.Surveyed) photoView {
 		return photoView{text.Line(p.Name), p.Mask.W, p.Mask.H, 3 + p.Header.Extra, p.Labelled}
 	})
-	if w.album.Unread != nil {
-		view.Notices = append(view.Notices, "The folder's own labels were not read: "+w.album.Unread.Error())
+	if w.folder.Unread != nil {
+		view.Notices = append(view.Notices, "The folder's own labels were not read: "+w.folder.Unread.Error())
 	}
 	if w.labels.notice != "" {
 		view.Notices = append(view.Notices, w.labels.notice)
@@ -58,7 +58,7 @@ type stateView struct {
 }
 
 func (w *Workbench) stateView(version int) stateView {
-	return stateView{version, w.labels.view(), w.album.brokenPhotos(), w.learning.view(), w.finishView()}
+	return stateView{version, w.labels.view(), w.folder.brokenPhotos(), w.learning.view(), w.finishView()}
 }
 
 type labelsView struct {

@@ -25,12 +25,12 @@ type Config struct {
 
 // A Workbench is one open folder. Every tab of every browser shows the same one.
 type Workbench struct {
-	config  Config
-	env     action.Env
-	door    *fileio.Confinement
-	changes *changes
+	config      Config
+	env         action.Env
+	confinement *fileio.Confinement
+	changes     *changes
 
-	album    *album
+	folder   *photoFolder
 	labels   *labelStore
 	learning *learning
 	layers   *layers
@@ -50,7 +50,7 @@ func Open(ctx context.Context, config Config) (*Workbench, error) {
 		return nil, err
 	}
 	if err := w.load(ctx); err != nil {
-		w.door.End()
+		w.confinement.End()
 		return nil, fmt.Errorf("%s: %w", config.Folder, err)
 	}
 	w.ctx, w.stop = context.WithCancel(ctx)
@@ -74,7 +74,7 @@ func (w *Workbench) enter() (err error) {
 	if err := os.Chdir(c.Folder); err != nil {
 		return fileio.Error(c.Folder, err)
 	}
-	w.door, err = fileio.Confine(".")
+	w.confinement, err = fileio.Confine(".")
 	return err
 }
 
@@ -83,13 +83,13 @@ func (w *Workbench) load(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	w.album = newAlbum(survey, w.env, w.changes)
+	w.folder = newPhotoFolder(survey, w.env, w.changes)
 	firstClass := "object"
 	if w.config.Generated {
 		firstClass = "white cell"
 	}
-	w.labels = openLabels(w.album, w.door, w.changes, firstClass)
-	w.layers = newLayers(w.album, w.env)
+	w.labels = openLabels(w.folder, w.confinement, w.changes, firstClass)
+	w.layers = newLayers(w.folder, w.env)
 	w.learning = newLearning(w.labels, w.layers, w.env, w.changes)
 	w.prompt = newPrompt(w.env)
 	w.finish = &finish{changes: w.changes}
@@ -105,5 +105,5 @@ func (w *Workbench) data() action.Data {
 func (w *Workbench) Close() {
 	w.stop()
 	w.workers.Wait()
-	w.door.End()
+	w.confinement.End()
 }

@@ -25,3 +25,12 @@ func Sum[T float32 | float64](values []T) (total float64) {
 	}
 	return total
 }
+
+// Spread returns at most n of the elements, evenly spaced from the first.
+func Spread[T any](all []T, n int) []T {
+	some := make([]T, max(min(n, len(all)), 0))
+	for i := range some {
+		some[i] = all[i*len(all)/len(some)]
+	}
+	return some
+}

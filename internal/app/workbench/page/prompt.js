@@ -71,21 +71,21 @@ async function complete() {
   element("choices").replaceChildren(...buttons, choices.length > MOST_CHOICES ? "…" : "");
 }
 
-/** @param {Exhibit} exhibit */
-function thumbnail(exhibit) {
-  const { id, width, height } = exhibit;
+/** @param {Figure} figure */
+function thumbnail(figure) {
+  const { id, width, height } = figure;
   const scale = Math.min(240 / Math.max(width, height), 1);
   const size = { width: Math.ceil(scale * width), height: Math.ceil(scale * height) };
-  const src = withQuery(`exhibits/${id}/pixels`, { x0: 0, y0: 0, x1: width, y1: height, ...size });
+  const src = withQuery(`figures/${id}/pixels`, { x0: 0, y0: 0, x1: width, y1: height, ...size });
   const picture = make("img", { src, alt: "Show this picture", ...size });
-  return make("button", { type: "button", className: "exhibit", onclick: () => set({ exhibit }) }, picture);
+  return make("button", { type: "button", className: "figure", onclick: () => set({ figure }) }, picture);
 }
 
 /** @param {Answer} answer */
 function show({ blocks }) {
-  for (const { text = "", isNote, exhibit } of blocks) {
-    if (exhibit) set({ exhibit });
-    log.append(exhibit ? thumbnail(exhibit) : make("pre", { className: isNote ? "note" : "" }, text));
+  for (const { text = "", isNote, figure } of blocks) {
+    if (figure) set({ figure });
+    log.append(figure ? thumbnail(figure) : make("pre", { className: isNote ? "note" : "" }, text));
   }
 }
 

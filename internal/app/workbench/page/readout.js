@@ -3,7 +3,7 @@
 import { get, latestOnly, withQuery } from "./api.js";
 import { element } from "./dom.js";
 import { canvas, viewport } from "./stage.js";
-import { app, isLabelling, set, shownExhibit, watch } from "./store.js";
+import { app, isLabelling, set, shownFigure, watch } from "./store.js";
 
 /** The first reading of a formula computes all its maps, so it waits for the pointer to rest, in milliseconds. */
 const RESTING = 200;
@@ -15,10 +15,10 @@ let resting = 0;
 const figure = (value) => String(Number(value.toPrecision(4))).replace(/^-/, "−");
 
 async function readValue() {
-  const [exhibit, pixel] = [shownExhibit(), app.pixel];
-  if (!exhibit?.key || !pixel) return;
+  const [figure, pixel] = [shownFigure(), app.pixel];
+  if (!figure?.key || !pixel) return;
   /** @type {number | null} */
-  const value = await get(withQuery(`exhibits/${exhibit.id}/value`, { x: pixel[0], y: pixel[1] })).catch(() => null);
+  const value = await get(withQuery(`figures/${figure.id}/value`, { x: pixel[0], y: pixel[1] })).catch(() => null);
   element("value").textContent = value === null || !app.pixel ? "" : figure(value);
 }
 
@@ -51,7 +51,7 @@ function captionOf() {
 }
 
 function renderKey() {
-  const key = shownExhibit()?.key;
+  const key = shownFigure()?.key;
   const caption = captionOf();
   element("key").hidden = !key;
   element("caption").hidden = !caption;
@@ -64,14 +64,14 @@ function renderKey() {
 
 export function startReadout() {
   watch(
-    () => [app.pixel, shownExhibit()?.id],
+    () => [app.pixel, shownFigure()?.id],
     () => {
       element("place").textContent = app.pixel?.join(", ") ?? "";
-      if (app.pixel && shownExhibit()?.key) inTurn(readValue);
+      if (app.pixel && shownFigure()?.key) inTurn(readValue);
       else element("value").textContent = "";
     },
   );
   // While the search goes on, only a move of the pointer asks again, so that it is not slowed.
   watch(() => [app.pixel, app.isDrawing, app.state.learning.phase === "searching" || app.formula?.id], schedulePoints);
-  watch(() => [shownExhibit()?.id, captionOf()], renderKey);
+  watch(() => [shownFigure()?.id, captionOf()], renderKey);
 }

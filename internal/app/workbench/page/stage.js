@@ -2,7 +2,7 @@
 
 import { element, find, sentence } from "./dom.js";
 import { Layer } from "./layer.js";
-import { app, folder, isLabelling, shownExhibit, watch } from "./store.js";
+import { app, folder, isLabelling, shownFigure, watch } from "./store.js";
 import { Viewport } from "./viewport.js";
 
 /** The longest side of the picture that lies under every view, so that panning never shows a gap. */
@@ -71,7 +71,7 @@ function greyOut() {
 }
 
 function describe() {
-  const broken = shownExhibit() ? "" : app.state.broken[app.photo];
+  const broken = shownFigure() ? "" : app.state.broken[app.photo];
   const problem = broken || layers.find((layer) => layer.problem)?.problem || "";
   element("stage-problem").hidden = !problem;
   element("stage-problem").textContent = broken ? `This photo is left out. ${broken}` : sentence(problem);
@@ -89,12 +89,12 @@ function outlinedFormula() {
 function requestLayers() {
   clearTimeout(settling);
   settling = 0;
-  const exhibit = shownExhibit();
-  if (!exhibit && app.state.broken[app.photo]) {
+  const figure = shownFigure();
+  if (!figure && app.state.broken[app.photo]) {
     for (const layer of layers) layer.want(null);
   } else {
-    viewport.open(exhibit ?? folder.photos[app.photo], exhibit?.isPage ?? false);
-    const subject = exhibit ? `exhibits/${exhibit.id}` : `photos/${app.photo}`;
+    viewport.open(figure ?? folder.photos[app.photo], figure?.isPage ?? false);
+    const subject = figure ? `figures/${figure.id}` : `photos/${app.photo}`;
     requestPixels(subject);
     requestOverlays(subject);
   }
@@ -144,7 +144,7 @@ export function startStage() {
   new ResizeObserver(resize).observe(canvas);
   watch(
     () => [
-      [app.photo, app.channel, app.tab, app.exhibit?.id, app.state.broken[app.photo], app.state.sheets[app.photo]],
+      [app.photo, app.channel, app.tab, app.figure?.id, app.state.broken[app.photo], app.state.sheets[app.photo]],
       [app.formula?.id, outlinedFormula(), app.pointed, app.showsLabels, app.showsDoubt],
     ],
     requestLayers,

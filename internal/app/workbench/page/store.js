@@ -39,7 +39,7 @@ export const app = {
   /** The pixel under the pointer. */
   pixel: /** @type {Point | null} */ (null),
   points: /** @type {PixelPoints & { formula: number } | null} */ (null),
-  exhibit: /** @type {Exhibit | null} */ (null),
+  figure: /** @type {Figure | null} */ (null),
   /** How many edits the server has yet to save. */
   unsaved: 0,
   isDrawing: false,
@@ -77,14 +77,14 @@ export function watch(select, render) {
 
 /** @param {number} photo */
 export function openPhoto(photo) {
-  if (folder.photos[photo]) set({ photo, channel: 0, exhibit: null, pixel: null, points: null });
+  if (folder.photos[photo]) set({ photo, channel: 0, figure: null, pixel: null, points: null });
 }
 
 /** Reports whether the photo on show can be painted on. */
 export const isLabelling = () => (app.tab === "formula" || app.tab === "script") && !app.state.broken[app.photo];
 
 /** Returns the prompt's picture, if that stands in the place of the photo. */
-export const shownExhibit = () => (app.tab === "prompt" ? app.exhibit : null);
+export const shownFigure = () => (app.tab === "prompt" ? app.figure : null);
 
 /** @param {string} name */
 export function colourOf(name) {

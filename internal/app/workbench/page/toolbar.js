@@ -3,7 +3,7 @@
 import { button, element, find, make } from "./dom.js";
 import { submit } from "./edits.js";
 import { outlines, viewMoved, viewport } from "./stage.js";
-import { app, folder, isLabelling, openPhoto, set, shownExhibit, watch } from "./store.js";
+import { app, folder, isLabelling, openPhoto, set, shownFigure, watch } from "./store.js";
 import { clamp } from "./viewport.js";
 
 /** @type {Tool[]} */
@@ -48,15 +48,15 @@ function renderButtons() {
 
 function renderPhoto() {
   const photo = folder.photos[app.photo];
-  const exhibit = shownExhibit();
-  const { width, height } = exhibit ?? photo;
-  const shown = exhibit?.isPage ? "Drag or scroll to read on" : "From the prompt";
-  element("photo-name").textContent = element("photo-name").title = exhibit ? shown : photo.name;
+  const figure = shownFigure();
+  const { width, height } = figure ?? photo;
+  const shown = figure?.isPage ? "Drag or scroll to read on" : "From the prompt";
+  element("photo-name").textContent = element("photo-name").title = figure ? shown : photo.name;
   element("photo-size").textContent = width > 0 ? `${width} × ${height}` : "";
   const options = Array.from({ length: photo.channels }, (_, i) => make("option", {}, `Channel ${i + 1}`));
   channels.replaceChildren(make("option", {}, "Colour"), ...options);
   channels.selectedIndex = app.channel;
-  channels.hidden = photo.channels <= 3 || exhibit !== null;
+  channels.hidden = photo.channels <= 3 || figure !== null;
 }
 
 export function startToolbar() {
@@ -80,5 +80,5 @@ export function startToolbar() {
     ],
     renderButtons,
   );
-  watch(() => [app.photo, shownExhibit()?.id], renderPhoto);
+  watch(() => [app.photo, shownFigure()?.id], renderPhoto);
 }

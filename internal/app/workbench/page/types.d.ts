@@ -99,11 +99,11 @@ interface Edit {
 }
 
 interface Answer {
-  blocks: { text?: string; isNote?: boolean; exhibit?: Exhibit }[];
+  blocks: { text?: string; isNote?: boolean; figure?: Figure }[];
   next: string;
 }
 
-interface Exhibit extends Size {
+interface Figure extends Size {
   id: number;
   key: { lo: number; hi: number; colours: string[] } | null;
   isPage: boolean;
