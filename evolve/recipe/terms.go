@@ -17,7 +17,8 @@ import (
 // scorecards is the method of the terms recipe.
 type scorecards struct {
 	scorecard.Search
-	train *score.Scorer // the photos that it searches on
+	train  *score.Scorer     // the photos that it searches on
+	status *scorecard.Status // since the last step; nil until it is asked for
 }
 
 func newScorecards(ctx context.Context, run Run) (*scorecards, error) {
@@ -30,7 +31,7 @@ func newScorecards(ctx context.Context, run Run) (*scorecards, error) {
 		return nil, err
 	}
 	search, err := scorecard.New(ctx, c)
-	return &scorecards{search, c.Train}, err
+	return &scorecards{Search: search, train: c.Train}, err
 }
 
 func (run Run) scorecardConfig(input stream.Input) (c scorecard.Config, err error) {
@@ -160,19 +161,30 @@ func (r Recipe) widenedSets() (*lang.Sets, error) {
 	return statements[len(statements)-1].Binds[0].Sets, nil
 }
 
-func (s *scorecards) step(ctx context.Context) error { return s.Step(ctx) }
+func (s *scorecards) step(ctx context.Context) error {
+	s.status = nil
+	return s.Step(ctx)
+}
+
+func (s *scorecards) latest() *scorecard.Status {
+	if s.status == nil {
+		s.status = new(s.Status())
+	}
+	return s.status
+}
 
 func (s *scorecards) stepShort(ctx context.Context, population int) (int, error) {
+	s.status = nil
 	return s.StepShort(ctx, population)
 }
 
 func (s *scorecards) best() (*lang.Program, string) {
-	status := s.Status()
+	status := s.latest()
 	return status.Programs[0], status.Merit
 }
 
 func (s *scorecards) record() Generation {
-	status := s.Status()
+	status := s.latest()
 	g := describe(status.Programs, status.Fitness, func(tree string) lang.Role {
 		if tree != lang.EFI {
 			tree = "EVO"
@@ -206,5 +218,6 @@ func (s *scorecards) restore(ctx context.Context, state json.RawMessage) error {
 	if err := json.Unmarshal(state, &saved); err != nil {
 		return err
 	}
+	s.status = nil
 	return s.Restore(ctx, saved)
 }

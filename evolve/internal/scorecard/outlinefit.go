@@ -150,11 +150,12 @@ func (c *calibrator) try(ctx context.Context, s setting) setting {
 		return nil
 	})
 	s.class.LeastArea, s.class.Threshold = 0, 0
-	s.merit = c.merit(candidates, s.class)
+	comparisons := make([]comparison, len(candidates))
+	s.merit = c.merit(ctx, candidates, s.class, comparisons)
 	improve := func(change func(*lang.Class)) {
 		next := s
 		change(&next.class)
-		next.merit = c.merit(candidates, next.class)
+		next.merit = c.merit(ctx, candidates, next.class, comparisons)
 		if next.merit > s.merit+leastGain {
 			s = next
 		}
@@ -182,18 +183,42 @@ func chances(points ops.Map, shift float64) ops.Map {
 	return m
 }
 
-// merit is mostly what the labels call for: Dice for regions, the F1 of outlines
-// where objects touch, and for boxes the F1 of detections, less some of the error in the count.
-func (c *calibrator) merit(candidates [][]detect.Outline, class lang.Class) float64 {
+// A comparison is that of some outlines with an example's labels.
+type comparison struct {
+	isMade    bool
+	outlines  []detect.Outline
+	finding   detect.Finding
+	agreement detect.Agreement
+}
+
+// compare brings a comparison up to date. Most settings keep the same candidates as the last did.
+func (c *calibrator) compare(last *comparison, e outlineExample, kept []detect.Outline) {
+	same := func(a, b detect.Outline) bool { return a.Mask.Runs[0] == b.Mask.Runs[0] }
+	if last.isMade && slices.EqualFunc(last.outlines, kept, same) {
+		return
+	}
+	*last = comparison{isMade: true, outlines: kept}
+	if c.style.detects {
+		last.finding = e.MatchOutlines(kept)
+	} else {
+		last.agreement = e.Compare(kept)
+	}
+}
+
+// merit is mostly what the labels call for: Dice for regions, the F1 of outlines where objects touch, and for
+// boxes the F1 of detections, less some of the error in the count. last holds each example's latest comparison.
+func (c *calibrator) merit(
+	ctx context.Context, candidates [][]detect.Outline, class lang.Class, last []comparison,
+) float64 {
+	_ = parallel.For(ctx, len(last), func(_, i int) error { // the caller asks the context
+		c.compare(&last[i], c.examples[i], detect.Keep(candidates[i], []lang.Class{class}, 1))
+		return nil
+	})
 	var agreement detect.Agreement
 	var findings []detect.Finding
-	for i, e := range c.examples {
-		kept := detect.Keep(candidates[i], []lang.Class{class}, 1)
-		if c.style.detects {
-			findings = append(findings, e.MatchOutlines(kept))
-		} else {
-			agreement.Add(e.Compare(kept))
-		}
+	for _, own := range last {
+		findings = append(findings, own.finding)
+		agreement.Add(own.agreement)
 	}
 	switch {
 	case c.style.detects:
