@@ -98,6 +98,7 @@ func (l *learner) improved(rng *rand.Rand, promoted []*measurement, moves, size 
 	t := l.subsample(rng, func(int) bool { return true }, size)
 	pool := slices.Concat(promoted, l.pool)
 	best := t.fit(l.card, 4)
+	t.nodeCost += float64(t.nodeShare * best.Objective)
 	for range moves {
 		base, stems := t.base(rng, best, moveStems)
 		proposals := t.propose(rng, base, pool, stems)

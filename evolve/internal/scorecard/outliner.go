@@ -273,11 +273,12 @@ func (o *outliner) newLearner(problem *fit.Problem) *learner {
 	prior := min(portable.Log(targetWeight/ground), 10)
 	l.Settings = fit.Settings{Ridge: 0.1, OffsetRidge: 1e9, Background: 1, Negligible: min(-7, prior-2)}
 	l.limits = limits{
-		maxRules: cmp.Or(o.MaxTerms, 10),
-		maxNodes: cmp.Or(o.MaxNodes, 1000),
-		nodeCost: 0.03,
-		products: true,
-		noise:    noiseFor(o.Train.Set, o.style),
+		maxRules:  cmp.Or(o.MaxTerms, 10),
+		maxNodes:  cmp.Or(o.MaxNodes, 1000),
+		nodeCost:  0.03,
+		nodeShare: 0.0006,
+		products:  true,
+		noise:     noiseFor(o.Train.Set, o.style),
 	}
 	if o.style.strokes {
 		l.nodeCost = 0.3 // a stroke's many pixels are hardly more than one example

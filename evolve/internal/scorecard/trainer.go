@@ -21,6 +21,7 @@ type trainer struct {
 type limits struct {
 	maxRules, maxNodes int
 	nodeCost           float64 // by how much each node must lower the objective
+	nodeShare          float64 // and by what share of it besides
 	products           bool    // a rule may have two factors
 	// gradual ramps span all of a measurement's values that matter, and are not thresholds.
 	// A finder has few objects to learn from, and a threshold would fit their accidents.

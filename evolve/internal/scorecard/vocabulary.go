@@ -59,7 +59,7 @@ func (c Config) newBreeder(ctx context.Context, e *examples, level int) (*breede
 		return nil, errors.New("the EFI of these sets uses no tree, so no term can be grown")
 	}
 	b := &breeder{context: e.context, level: level, trees: newVocabulary(visual, c.Uses)}
-	b.cheap = 50
+	b.cheap = 18
 	if level > 1 {
 		b.cheap = 2.5
 		lacks := func(name string) bool { return !slices.Contains(efi.Functions, name) || c.Uses.Find(name) != nil }
