@@ -12,14 +12,14 @@ const inTurn = latestOnly();
 let resting = 0;
 
 /** @param {number} value */
-const figure = (value) => String(Number(value.toPrecision(4))).replace(/^-/, "−");
+const shortNumber = (value) => String(Number(value.toPrecision(4))).replace(/^-/, "−");
 
 async function readValue() {
   const [figure, pixel] = [shownFigure(), app.pixel];
   if (!figure?.key || !pixel) return;
   /** @type {number | null} */
   const value = await get(withQuery(`figures/${figure.id}/value`, { x: pixel[0], y: pixel[1] })).catch(() => null);
-  element("value").textContent = value === null || !app.pixel ? "" : figure(value);
+  element("value").textContent = value === null || !app.pixel ? "" : shortNumber(value);
 }
 
 async function readPoints() {
@@ -57,8 +57,8 @@ function renderKey() {
   element("caption").hidden = !caption;
   element("caption").textContent = caption;
   if (!key) return;
-  element("key-lo").textContent = figure(key.lo);
-  element("key-hi").textContent = figure(key.hi);
+  element("key-lo").textContent = shortNumber(key.lo);
+  element("key-hi").textContent = shortNumber(key.hi);
   element("key-bar").style.background = `linear-gradient(to right, ${key.colours.join(", ")})`;
 }
 
