@@ -32,7 +32,7 @@ var unitNoise = func() []float32 {
 	rng := rand.New(rand.NewPCG(1, 1))
 	half := make([]float32, 1<<13)
 	for i := range half {
-		half[i] = float32(math.Sqrt(12)) * (rng.Float32() - 0.5)
+		half[i] = float32(math.Sqrt(12)) * (float32(rng.Float32()) - 0.5)
 	}
 	return slices.Concat(half, half)
 }()
