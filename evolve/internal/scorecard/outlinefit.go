@@ -15,6 +15,9 @@ import (
 
 // calibrate chooses how each class's pixels become objects, and moves the biases of the cards to suit.
 func (o *outliner) calibrate(ctx context.Context, cards []finished) (classes []lang.Class, err error) {
+	if o.style.strokes { // a stroke says nothing of an object's extent
+		return o.plainClasses(), nil
+	}
 	points, err := o.pointsOf(ctx, cards)
 	if err != nil {
 		return nil, err
@@ -43,9 +46,6 @@ func (o *outliner) calibrate(ctx context.Context, cards []finished) (classes []l
 
 // calibrateClass takes the log-odds of a class and of its cores on each canvas. Those of no cores are zero maps.
 func (o *outliner) calibrateClass(ctx context.Context, class lang.Class, points, cores []ops.Map) (setting, error) {
-	if o.style.strokes { // a stroke says nothing of an object's extent
-		return setting{class: class}, nil
-	}
 	class.FillHoles = false
 	c := calibrator{style: o.style, class: class}
 	for i := range points {

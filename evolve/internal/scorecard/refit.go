@@ -219,6 +219,9 @@ func (o *outliner) refitTree(
 
 // recalibrated returns the program with new settings for one class, and the biases that go with them.
 func (o *outliner) recalibrated(ctx context.Context, p *lang.Program, tree lang.Tree) (*lang.Program, error) {
+	if o.style.strokes { // as in [outliner.calibrate]
+		return p, nil
+	}
 	points, err := o.logOddsOf(ctx, p, tree.Name)
 	if err != nil {
 		return nil, err
