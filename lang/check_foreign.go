@@ -128,6 +128,6 @@ func (c *checker) nameHint(name string, p *Param, locals *Locals[local]) string 
 		return "to change a sign, write " + Call("neg", Sym(name[1:])).String()
 	}
 	return c.suggest(name, func() []string {
-		return slices.Concat(locals.names(), c.scope.Values(), c.program.views(), treeNames(c.program.earlier()))
+		return slices.Concat(locals.names(), c.scope.Values(), c.program.views(), TreeNames(c.program.earlier()))
 	})
 }

@@ -71,7 +71,7 @@ func (c *checker) class(p *Program, form *Node, options []Argument) *Class {
 func (c *checker) cores(p *Program, name *Node) string {
 	if name.Kind != SymbolNode || p.Tree(name.Text) == nil {
 		c.fail(Errorf(name.Span, ":cores takes the name of an earlier tree, and %s is none", name).
-			Hinted(Suggest(name.Text, treeNames(p.Trees))))
+			Hinted(Suggest(name.Text, TreeNames(p.Trees))))
 	}
 	return name.Text
 }
@@ -156,7 +156,8 @@ func (p *programContext) isEarlier(tree string) bool {
 	return slices.ContainsFunc(p.earlier(), func(t Tree) bool { return t.Name == tree })
 }
 
-func treeNames(trees []Tree) (names []string) {
+// TreeNames returns the name of each tree, in order.
+func TreeNames(trees []Tree) (names []string) {
 	for _, t := range trees {
 		names = append(names, t.Name)
 	}

@@ -31,13 +31,9 @@ func (at Position) find(p *lang.Program) (formula.Subtree, error) {
 	}
 	whole, ok := formula.WholeTree(p, at.Tree)
 	if !ok {
-		return whole, fmt.Errorf("%s has no tree %s; it has %s", p.Name, at, text.List(treeNames(p.Written()), "and"))
+		return whole, fmt.Errorf("%s has no tree %s; it has %s", p.Name, at, text.List(lang.TreeNames(p.Written()), "and"))
 	}
 	return whole, nil
-}
-
-func treeNames(trees []lang.Tree) []string {
-	return lists.Map(trees, func(t lang.Tree) string { return t.Name })
 }
 
 // Subtree returns the one at a place.
@@ -95,7 +91,7 @@ func (e Edit) Graft(at Position) (*lang.Program, error) {
 // firstSum returns how many trees stand before the EFI, or an outliner's first EFI_ tree.
 func firstSum(p *lang.Program) int {
 	first := formula.Sums(p)[0].Name
-	return slices.Index(treeNames(p.Written()), first)
+	return slices.Index(lang.TreeNames(p.Written()), first)
 }
 
 func (e Edit) finish(edited *lang.Program, old string) (*lang.Program, error) {

@@ -59,7 +59,7 @@ func (v Variation) Cross(first, second *lang.Program) (*lang.Program, error) {
 	}
 	host.Trees = mergedTrees(first.Trees, others[:len(second.Trees)])
 	host.Bands = slices.Compact(slices.Sorted(slices.Values(slices.Concat(first.Bands, second.Bands))))
-	names := treeNames(first.Written())
+	names := lang.TreeNames(first.Written())
 	mates := slices.DeleteFunc(others, func(t lang.Tree) bool { return !slices.Contains(names, t.Name) })
 	name := fmt.Sprintf("%s-x-%s-%d", first.Name, second.Name, v.Seed)
 	origin := fmt.Sprintf("A cross of %s with %s", first.Name, second.Name)
@@ -76,7 +76,7 @@ func kindOf(p *lang.Program) string {
 	case !p.IsOutliner():
 		return "a finder"
 	}
-	return "an outliner of " + text.List(treeNames(p.Outputs()), "and")
+	return "an outliner of " + text.List(lang.TreeNames(p.Outputs()), "and")
 }
 
 // mergedTrees returns the first list with those of the second that it lacks, each before the trees that may use it.
