@@ -44,7 +44,7 @@ func newAlteration(rng *rand.Rand, frame focus.Frame, allowed changes) alteratio
 		return factor
 	}
 	a := alteration{frame: frame, mirror: allowed&mirror != 0}
-	scale := around(zoom, 0.9, 0.45)
+	scale := around(zoom, 0.85, 0.6)
 	a.w, a.h = max(1, int(scale*float64(frame.W))), max(1, int(scale*float64(frame.H)))
 	roomX, roomY := a.w-frame.W, a.h-frame.H
 	if allowed&zoom == 0 {

@@ -9,9 +9,20 @@ import (
 	"dorsal/ops/focus"
 )
 
+// greenSpots gives a target that is spread over the photo, so that no zoom can crop it away.
+func greenSpots(rng *rand.Rand, k int) thing {
+	spot := greenDisc(rng, k)
+	if k > 0 {
+		return spot
+	}
+	const pitch = 50
+	fold := func(v int) int { return (v+10*pitch)%pitch - pitch/2 }
+	return thing{func(x, y int) bool { return spot.covers(fold(x), fold(y)) }, spot.colour}
+}
+
 func TestAnAlteredMaskLiesOnTheAlteredTarget(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	for i, item := range photosOf(1, 32, greenDisc) {
+	for i, item := range photosOf(1, 32, greenSpots) {
 		a := newAlteration(rng, focus.Frame{W: width, H: height}, changes(i)&allChanges)
 		im := must(a.photo(stream.PhotoOf("", must(item.Image()))).Load())
 		mask := a.mask(item.Mask)

@@ -19,6 +19,9 @@ const (
 // binaryShare is that of the operators drawn that join two maps.
 const binaryShare = 0.15
 
+// cellSizes are those, in pixels, of an operator on the cells.
+var cellSizes = []float64{ops.Cell, 2 * ops.Cell, 4 * ops.Cell}
+
 // A breeder makes new measurements: at random, and by small changes to those that have done well.
 type breeder struct {
 	context *lang.Program
@@ -27,9 +30,10 @@ type breeder struct {
 	level int // of the grid that the formula works on
 	trees vocabulary
 	bands []*lang.Node // the leaves that the photo itself gives
-	cells vocabulary   // what a finder may do to a tree once it is on the cells
+	cells vocabulary   // what a finder may do to a tree on the cells, beside the fixed readings
 	// readsRoots is set if the sets allow the fixed readings.
 	readsRoots bool
+	survey     survey // a finder's
 }
 
 // breed returns up to count measurements that are not among the known ones. With no parents they are random.
@@ -59,46 +63,33 @@ func (b *breeder) breed(rng *rand.Rand, parents, known []*measurement, count int
 			continue
 		}
 		made++
-		for _, reading := range b.readings(rng, view) {
-			add(reading)
+		if b.level == ops.CellLevel {
+			for _, reading := range b.readings(rng, view) {
+				add(reading)
+			}
 		}
 	}
 	return offspring
 }
 
-// readings returns other ways to read a tree that is on the cells, which cost little beside the tree.
+// readings returns some ways to read a tree that is on the cells, which cost little beside the tree.
 // A root evens out faint and strong targets, and an excess sets a cell against its surroundings.
 func (b *breeder) readings(rng *rand.Rand, view *lang.Node) []*lang.Node {
-	if len(b.cells.unary) == 0 {
-		return nil
-	}
 	readings := []*lang.Node{view}
-	for range 2 {
-		readings = append(readings, b.call(rng, evolve.Pick(rng, b.cells.unary), view))
-	}
-	if !b.readsRoots {
-		return readings
-	}
-	root := lang.Call("sqrt", view)
-	readings = append(readings, root, lang.Call("G1", root), lang.Call("standardise", root))
-	for _, cells := range [...]float64{1, 2, 4} {
-		readings = append(readings, lang.Call("excess", root, lang.Num(cells*ops.Cell)))
-	}
-	return readings
-}
-
-// oriented returns the first band's steepest changes in each direction. They alone can tell a target from its mirror.
-func (b *breeder) oriented() (found []*measurement) {
-	const radius = ops.Cell // so that a cell holds the steepest, and not the mean
-	for _, name := range slices.Compact(slices.Clone(b.trees.unary)) {
-		for _, extreme := range [...]string{"local-max", "local-min"} {
-			if b.operator(name).Oriented && slices.Contains(b.trees.unary, extreme) {
-				tree := lang.Call(extreme, lang.Call(name, b.bands[0]), lang.Num(radius))
-				found = append(found, newMeasurement(newView(tree, b.level)))
-			}
+	if b.readsRoots {
+		plain := view
+		if b.isNonNegative(view.Items[1]) { // or the root would lose its sign
+			plain = lang.Call("sqrt", view)
+		}
+		readings = []*lang.Node{plain, lang.Call("G1", plain)}
+		for _, sigma := range cellSizes {
+			readings = append(readings, lang.Call("excess", plain, lang.Num(sigma)))
 		}
 	}
-	return found
+	for range min(len(b.cells.unary), 2) {
+		readings = append(readings, b.call(rng, evolve.Pick(rng, b.cells.unary), view))
+	}
+	return readings
 }
 
 // grown returns a new tree.
@@ -144,7 +135,7 @@ func (b *breeder) call(rng *rand.Rand, name string, operand *lang.Node) *lang.No
 	}
 	sizes := op.Tuning.Values
 	if isView(operand) && op.InPixels {
-		sizes = []float64{ops.Cell, 2 * ops.Cell, 4 * ops.Cell}
+		sizes = cellSizes
 	}
 	return op.Tuned(operand, evolve.Pick(rng, sizes))
 }
@@ -246,11 +237,16 @@ func (b *breeder) isSoundCall(lowerer *plan.Lowerer, call *lang.Node) bool {
 			return false
 		}
 	}
-	isNonNegative := b.operator(inner.Head()).Sign == lang.NonNegative
-	if band, ok := lang.FindBand(inner.Text); ok {
-		isNonNegative = !band.Signed
+	return !(op.Rectifies && b.isNonNegative(inner)) && (call.Head() != inner.Head() || op.Sign == lang.NonNegative)
+}
+
+func (b *breeder) isNonNegative(n *lang.Node) bool {
+	if band, ok := lang.FindBand(n.Text); ok {
+		return !band.Signed
 	}
-	return !(op.Rectifies && isNonNegative) && (call.Head() != inner.Head() || op.Sign == lang.NonNegative)
+	mayBeNegative := func(arg *lang.Node) bool { return !arg.IsLiteral() && !b.isNonNegative(arg) }
+	sign := b.operator(n.Head()).Sign
+	return sign == lang.NonNegative || sign == lang.SignOfArguments && !slices.ContainsFunc(n.Args(), mayBeNegative)
 }
 
 func mentionsDraft(n *lang.Node) bool { return slices.ContainsFunc(slices.Collect(n.All()), isDraft) }

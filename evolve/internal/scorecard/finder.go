@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"math/rand/v2"
 
 	"dorsal/evolve"
 	"dorsal/evolve/internal/fit"
@@ -44,6 +45,7 @@ func newFinder(ctx context.Context, c Config) (*finder, error) {
 	if err != nil {
 		return nil, err
 	}
+	f.breeder.survey = f.breeder.newSurvey(evolve.Stream(c.Seed, -2, 0))
 	return f, f.adopt(ctx, given)
 }
 
@@ -90,7 +92,7 @@ func (c Config) newCellLearner(d *cellData, trains func(version) bool) *learner 
 	l.limits = limits{
 		maxRules: cmp.Or(c.MaxTerms, 8),
 		maxNodes: cmp.Or(c.MaxNodes, 95),
-		nodeCost: 0.01 * copies,
+		nodeCost: 0.02 * copies,
 		gradual:  true,
 	}
 	// Where targets are rare, even a cell of which nothing is known has low odds, and it must count.
@@ -133,18 +135,22 @@ func (f *finder) StepShort(ctx context.Context, trees int) (int, error) {
 	return f.stepShort(ctx, trees, f.Step)
 }
 
-// round gives the program's learner as much as all the folds have together.
-func (f *finder) round(generation, trees int) round {
+// round gives the program's learner as many offspring as all the folds have together.
+// It always screens on the same photos, whose maps of the survey's trees are then at hand.
+func (f *finder) round(rng *rand.Rand, s share) round {
 	const enough = 40 // photos to screen on
 	n := len(f.data.items)
-	r := round{stage: f.stage, screenOn: f.screened(generation, (enough+n-1)/n)}
+	r := round{stage: f.stage, screenOn: f.batches[:min((enough+n-1)/n, len(f.batches))]}
 	r.mayUse = func(learner, breeder int) bool { return learner == breeder || learner == 0 }
-	r.fresh = freshOf(trees)
-	if !f.copied && generation%2 == 0 {
-		r.given = f.breeder.oriented()
+	surveyed := func(trees int) int { return trees * 2 / 3 }
+	r.given = f.breeder.surveyed(rng, surveyed(s.before), surveyed(s.trees))
+	if !f.copied && s.generation%2 == 0 {
+		r.given = append(r.given, f.breeder.oriented()...)
 	}
-	own := (trees - r.fresh + 1) / 2
-	r.efforts = []effort{{offspring: own, promoted: 8, moves: 8, screenedPoints: 3000, points: 10_000}}
+	bred := s.trees - surveyed(s.trees)
+	r.fresh = freshOf(bred)
+	own := (bred - r.fresh + 1) / 2
+	r.efforts = []effort{{offspring: own, promoted: 8, moves: 6, screenedPoints: 3000, points: 10_000}}
 	ofFold := effort{offspring: (own + 2) / 3, promoted: 3, moves: 3, screenedPoints: 2000, points: 6000}
 	for range f.learners[1:] {
 		r.efforts = append(r.efforts, ofFold)

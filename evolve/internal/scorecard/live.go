@@ -174,7 +174,7 @@ func (o *outliner) resume(ctx context.Context, rules map[goal][]rule) error {
 // tryBands runs a round on little more than the bands themselves, which is enough for a first overlay.
 func (o *outliner) tryBands(ctx context.Context) error {
 	const trees = 4
-	r := o.round(1, trees)
+	r := o.round(nil, share{generation: 1, trees: trees})
 	r.given = lists.Map(o.breeder.bands, func(band *lang.Node) *measurement { return newMeasurement(newView(band, 1)) })
 	for i := range r.efforts {
 		r.efforts[i].moves = 3

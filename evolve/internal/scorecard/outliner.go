@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 
 	"dorsal/eval/plan"
@@ -138,10 +139,12 @@ func (o *outliner) StepShort(ctx context.Context, trees int) (int, error) {
 }
 
 // round shares the trees out. Each learner sees them all, since what tells one class helps to tell another from it.
-func (o *outliner) round(generation, trees int) round {
-	r := round{stage: o.stage, screenOn: o.screened(generation, 1), mayUse: func(int, int) bool { return true }}
+// The batches take turns, so that screening is cheap, and what passes must then hold up on photos that it has not met.
+func (o *outliner) round(_ *rand.Rand, s share) round {
+	turn := (s.generation - 1) % len(o.batches)
+	r := round{stage: o.stage, screenOn: o.batches[turn : turn+1], mayUse: func(int, int) bool { return true }}
 	n := len(o.learners)
-	trees *= 2 // in place of a finder's many readings of each
+	trees := 2 * s.trees // in place of a finder's many readings of each
 	r.fresh = freshOf(trees)
 	each := effort{
 		offspring:      (trees - r.fresh + n - 1) / n,

@@ -8,6 +8,7 @@ package scorecard
 
 import (
 	"context"
+	"math/rand/v2"
 	"slices"
 
 	"dorsal/eval/stream"
@@ -128,13 +129,21 @@ type core struct {
 // the memory of a round, and the time for which the context goes unheeded.
 const roundTrees = 128
 
-// step runs a generation, of as many rounds as its trees need. plan returns a round of so many trees.
-func (c *core) step(ctx context.Context, plan func(generation, trees int) round) error {
+// A share is the part of a generation that one round tries.
+type share struct {
+	generation int
+	trees      int
+	before     int // how many trees the earlier rounds of the run have tried
+}
+
+// step runs a generation, of as many rounds as its trees need.
+func (c *core) step(ctx context.Context, plan func(*rand.Rand, share) round) error {
 	before := c.progress()
 	generation := c.generation + 1
 	for slot, done := 0, 0; done < c.Trees; slot++ {
 		trees := min(roundTrees, c.Trees-done)
-		after, err := plan(generation, trees).run(ctx, evolve.Stream(c.Seed, generation, slot))
+		rng := evolve.Stream(c.Seed, generation, slot)
+		after, err := plan(rng, share{generation, trees, c.generation*c.Trees + done}).run(ctx, rng)
 		if err != nil {
 			c.setProgress(before)
 			return err
@@ -164,14 +173,4 @@ func (c *core) stepShort(ctx context.Context, trees int, step func(context.Conte
 	c.generation = 1
 	c.found = 1
 	return c.Trees, nil
-}
-
-// screened returns the batches that a generation screens its offspring on. They take turns, so that
-// screening is cheap, and what passes it must then hold up on photos that it has not met.
-func (s *stage) screened(generation, count int) (batches []batch) {
-	count = min(count, len(s.batches))
-	for i := range count {
-		batches = append(batches, s.batches[((generation-1)*count+i)%len(s.batches)])
-	}
-	return batches
 }

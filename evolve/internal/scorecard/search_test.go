@@ -182,18 +182,22 @@ func TestCopiesAreChangedOnlyWhereThatDoesNoHarm(t *testing.T) {
 
 func TestCrossValidationFindsNothingInRandomLabels(t *testing.T) {
 	t.Parallel()
-	const seeds = 2
+	const seeds = 12
 	var rate float64
+	var missed []string
 	for seed := range uint64(seeds) {
 		items := slices.Repeat(photosOf(seed, 12, nothingToLearn), 2) // and each photo has a copy
 		s := run(t, configOf(items), 8)
 		estimate := resultOf(t, s).Estimate
 		if in := estimate.Intervals.FirstHitRate; !(in[0] <= 1./6 && 1./6 <= in[1]) {
-			t.Errorf("chance lies outside the interval: %s", estimate.DescribeLooks())
+			missed = append(missed, estimate.DescribeLooks())
 		}
 		rate += estimate.FirstHitRate / seeds
 	}
-	if !(rate <= 0.3) {
+	if len(missed) > 2 { // which twelve true 95% intervals do once in 50 times
+		t.Errorf("chance lies outside these intervals: %q", missed)
+	}
+	if !(rate <= 0.25) {
 		t.Errorf("the first look is right in %.2f of the photos, where chance gives a sixth", rate)
 	}
 }
@@ -206,7 +210,8 @@ func TestNoLearnerButTheProgramsTakesFromAnother(t *testing.T) {
 	hint := newMeasurement(newView(lang.Call("-", lang.Sym("I_h"), lang.Num(0.123)), ops.CellLevel))
 	s.learners[1].pool = []*measurement{hint}
 	rng := rand.New(rand.NewPCG(1, 1))
-	for l, offspring := range s.round(1, 60).breed(rng, slices.Repeat([]*rand.Rand{rng}, len(s.learners))) {
+	round := s.round(rng, share{generation: 1, trees: 60})
+	for l, offspring := range round.breed(rng, slices.Repeat([]*rand.Rand{rng}, len(s.learners))) {
 		isHint := func(m *measurement) bool { return strings.Contains(m.text, "0.123") }
 		hasHint := slices.ContainsFunc(offspring, isHint)
 		if hasHint != (l < 2) {

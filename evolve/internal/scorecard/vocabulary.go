@@ -61,10 +61,13 @@ func (c Config) newBreeder(ctx context.Context, e *examples, level int) (*breede
 	b := &breeder{context: e.context, level: level, trees: newVocabulary(visual, c.Uses)}
 	b.cheap = 18
 	if level > 1 {
-		b.cheap = 2.5
+		b.cheap = 5
 		lacks := func(name string) bool { return !slices.Contains(efi.Functions, name) || c.Uses.Find(name) != nil }
-		b.readsRoots = !slices.ContainsFunc([]string{"sqrt", "G1", "standardise", "excess"}, lacks)
+		b.readsRoots = !slices.ContainsFunc([]string{"sqrt", "G1", "excess"}, lacks)
 		b.cells = newVocabulary([]lang.Role{efi}, c.Uses)
+		if b.readsRoots { // further readings only give chance more to fit, unless the user wrote them
+			b.cells.unary = slices.DeleteFunc(b.cells.unary, func(name string) bool { return c.Uses.Find(name) == nil })
+		}
 	}
 	var leaves []*lang.Node
 	for _, role := range visual {
