@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
 	"sync"
 
 	"github.com/alecthomas/participle/v2"
@@ -14,26 +13,23 @@ import (
 	"dorsal/lang"
 )
 
-// The grammar. One rule serves every atom, and [Classify] tells them apart.
+// The grammar. A leaf is an atom, a string or a comment. Leaves are taken in runs,
+// since a rule that is tried for each of them would cost more than all the rest.
 type (
-	script struct {
-		Items []*item `parser:"@@*"`
-	}
-	item struct {
-		Pos     lexer.Position
-		Atom    string `parser:"  @Atom"`
-		List    *list  `parser:"| @@"`
-		String  string `parser:"| @String"`
-		Comment string `parser:"| @Comment"`
+	items struct {
+		Leaves []lexer.Token `parser:"@(Leaf*)"`
+		Lists  []*list       `parser:"@@*"`
 	}
 	list struct {
-		Items []*item     `parser:"Open @@*"`
-		Close lexer.Token `parser:"@Close"`
+		Open lexer.Token `parser:"@Open"`
+		items
+		Close lexer.Token   `parser:"@Close"`
+		After []lexer.Token `parser:"@(Leaf*)"` // the leaves up to the next bracket
 	}
 )
 
-var grammar = sync.OnceValue(func() *participle.Parser[script] {
-	return participle.MustBuild[script](participle.Lexer(tokenStream{}), participle.UseLookahead(0))
+var grammar = sync.OnceValue(func() *participle.Parser[items] {
+	return participle.MustBuild[items](participle.Lexer(tokenStream{}), participle.UseLookahead(0))
 })
 
 // The grammar needs some 500 bytes for each token until it has finished. So a long
@@ -47,33 +43,31 @@ const (
 func parseTokens(src *lang.Source, tokens []Token) (*lang.File, error) {
 	forms := sequence{src: src, topLevel: true}
 	for _, batch := range cutBetweenForms(tokens, batchTokens) {
-		items, err := parseBatch(src, batch)
+		pieces, err := parseBatch(src, batch)
 		if err != nil {
 			return nil, err
 		}
-		if err := forms.add(items); err != nil {
-			return nil, err
+		for _, piece := range pieces {
+			if err := forms.add(piece); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return &lang.File{Source: src, Forms: forms.nodes, Tail: forms.comments}, nil
 }
 
-func parseBatch(src *lang.Source, tokens []Token) ([]*item, error) {
+func parseBatch(src *lang.Source, tokens []Token) ([]*items, error) {
 	pieces := cutBetweenForms(tokens, pieceTokens)
-	items := make([][]*item, len(pieces))
+	parsed := make([]*items, len(pieces))
 	err := parallel.For(context.Background(), len(pieces), func(_, i int) error {
 		peeker, err := lexer.Upgrade(&tokenStream{src, pieces[i]})
 		if err != nil {
 			return err
 		}
-		parsed, err := grammar().ParseFromLexer(peeker)
-		if err != nil {
-			return err
-		}
-		items[i] = parsed.Items
-		return nil
+		parsed[i], err = grammar().ParseFromLexer(peeker)
+		return err
 	})
-	return slices.Concat(items...), err
+	return parsed, err
 }
 
 // cutBetweenForms cuts tokens into runs of whole forms. Each run but the last has at least the given length.
@@ -102,12 +96,10 @@ type tokenStream struct {
 
 func (tokenStream) Symbols() map[string]lexer.TokenType {
 	return map[string]lexer.TokenType{
-		"EOF":     lexer.EOF,
-		"Open":    lexer.TokenType(Open),
-		"Close":   lexer.TokenType(Close),
-		"Atom":    lexer.TokenType(Atom),
-		"String":  lexer.TokenType(String),
-		"Comment": lexer.TokenType(Comment),
+		"EOF":   lexer.EOF,
+		"Open":  lexer.TokenType(Open),
+		"Close": lexer.TokenType(Close),
+		"Leaf":  lexer.TokenType(Atom),
 	}
 }
 
@@ -120,6 +112,9 @@ func (s *tokenStream) Next() (lexer.Token, error) {
 	}
 	t := s.rest[0]
 	s.rest = s.rest[1:]
+	if t.Kind != Open && t.Kind != Close {
+		t.Kind = Atom
+	}
 	return lexer.Token{
 		Type:  lexer.TokenType(t.Kind),
 		Value: s.src.Text[t.Start:t.End],

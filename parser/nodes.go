@@ -5,42 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/alecthomas/participle/v2/lexer"
+
 	"dorsal/lang"
 )
-
-func (it *item) span(src *lang.Source) lang.Span {
-	start := it.Pos.Offset
-	if it.List != nil {
-		return lang.Span{Source: src, Start: start, End: it.List.Close.Pos.Offset + 1}
-	}
-	return lang.Span{Source: src, Start: start, End: start + len(it.Atom) + len(it.String) + len(it.Comment)}
-}
-
-// node returns an item that is no comment as a node.
-func (it *item) node(src *lang.Source) (*lang.Node, error) {
-	n := &lang.Node{Span: it.span(src)}
-	switch {
-	case it.List != nil:
-		inside := sequence{src: src, nodes: make([]*lang.Node, 0, len(it.List.Items))}
-		if err := inside.add(it.List.Items); err != nil {
-			return nil, err
-		}
-		n.Kind = lang.ListNode
-		n.Items = slices.Clip(inside.nodes)
-		if inside.comments != nil {
-			commentsOf(n).Closing = inside.comments
-		}
-	case it.String != "":
-		n.Kind = lang.StringNode
-		n.Text = strings.ReplaceAll(it.String[1:len(it.String)-1], `""`, `"`)
-	default:
-		n.Kind, n.Text, n.Number = Classify(it.Atom)
-		if math.IsInf(n.Number, 0) {
-			return nil, lang.Errorf(n.Span, "this number is too large")
-		}
-	}
-	return n, nil
-}
 
 // A sequence gathers the nodes of a script or a list, and attaches each comment to the node that it belongs to.
 type sequence struct {
@@ -51,27 +19,75 @@ type sequence struct {
 	end      int      // of the last item; 0 before the first
 }
 
-func (s *sequence) add(items []*item) error {
-	for _, it := range items {
-		lineBreaks := s.advance(it.span(s.src))
-		if lineBreaks > 1 && (s.topLevel || len(s.nodes) > 1) {
-			s.comments = append(s.comments, "") // a blank line
-		}
-		if it.Comment != "" {
-			s.addComment(strings.TrimRightFunc(it.Comment, isSpace), lineBreaks)
-			continue
-		}
-		n, err := it.node(s.src)
-		if err != nil {
+func (s *sequence) add(all *items) error {
+	if err := s.addLeaves(all.Leaves); err != nil {
+		return err
+	}
+	for _, l := range all.Lists {
+		if err := s.addList(l); err != nil {
 			return err
 		}
-		if s.comments != nil {
-			commentsOf(n).Above = s.comments
-			s.comments = nil
+		if err := s.addLeaves(l.After); err != nil {
+			return err
 		}
-		s.nodes = append(s.nodes, n)
 	}
 	return nil
+}
+
+func (s *sequence) addList(l *list) error {
+	const usual = 3 // an operator and two arguments
+	inside := sequence{src: s.src, nodes: make([]*lang.Node, 0, usual)}
+	if err := inside.add(&l.items); err != nil {
+		return err
+	}
+	n := &lang.Node{Kind: lang.ListNode, Span: s.span(l.Open, l.Close), Items: slices.Clip(inside.nodes)}
+	if inside.comments != nil {
+		commentsOf(n).Closing = inside.comments
+	}
+	s.addNode(n)
+	return nil
+}
+
+func (s *sequence) addLeaves(leaves []lexer.Token) error {
+	for _, leaf := range leaves {
+		span, text := s.span(leaf, leaf), leaf.Value
+		switch text[0] {
+		case ';':
+			s.addComment(span, strings.TrimRightFunc(text, isSpace))
+		case '"':
+			text = strings.ReplaceAll(text[1:len(text)-1], `""`, `"`)
+			s.addNode(&lang.Node{Kind: lang.StringNode, Span: span, Text: text})
+		default:
+			n := &lang.Node{Span: span}
+			n.Kind, n.Text, n.Number = Classify(text)
+			if math.IsInf(n.Number, 0) {
+				return lang.Errorf(span, "this number is too large")
+			}
+			s.addNode(n)
+		}
+	}
+	return nil
+}
+
+func (s *sequence) span(first, last lexer.Token) lang.Span {
+	return lang.Span{Source: s.src, Start: first.Pos.Offset, End: last.Pos.Offset + len(last.Value)}
+}
+
+func (s *sequence) addNode(n *lang.Node) {
+	s.advance(n.Span)
+	if s.comments != nil {
+		commentsOf(n).Above = s.comments
+		s.comments = nil
+	}
+	s.nodes = append(s.nodes, n)
+}
+
+func (s *sequence) addComment(span lang.Span, comment string) {
+	if lineBreaks := s.advance(span); lineBreaks == 0 && len(s.nodes) > 0 {
+		commentsOf(s.nodes[len(s.nodes)-1]).Beside = comment
+	} else {
+		s.comments = append(s.comments, comment)
+	}
 }
 
 // advance moves past an item, and returns the number of line breaks between it and the one before.
@@ -80,15 +96,10 @@ func (s *sequence) advance(item lang.Span) (lineBreaks int) {
 		lineBreaks = strings.Count(s.src.Text[s.end:item.Start], "\n")
 	}
 	s.end = item.End
-	return lineBreaks
-}
-
-func (s *sequence) addComment(comment string, lineBreaks int) {
-	if lineBreaks == 0 && len(s.nodes) > 0 {
-		commentsOf(s.nodes[len(s.nodes)-1]).Beside = comment
-	} else {
-		s.comments = append(s.comments, comment)
+	if lineBreaks > 1 && (s.topLevel || len(s.nodes) > 1) {
+		s.comments = append(s.comments, "") // a blank line
 	}
+	return lineBreaks
 }
 
 func commentsOf(n *lang.Node) *lang.Comments {

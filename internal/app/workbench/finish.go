@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"sync"
+	"unicode/utf8"
 
 	"dorsal/internal/app/action"
 	"dorsal/internal/base/fileio"
@@ -62,7 +63,7 @@ type photoResult struct {
 var (
 	errNotSaved = errors.New("save the program first")
 	errRunning  = errors.New("the folder is being run; stop that first")
-	programName = regexp.MustCompile(`^\pL[\pL\pN_-]{0,63}$`)
+	programName = regexp.MustCompile(`^\pL[\pL\pN_-]*$`)
 )
 
 func (f *finish) update(change func()) {
@@ -95,8 +96,9 @@ func (f *finish) save(c *candidate, name string) error {
 	if len(p.Header) == 0 {
 		p.Header = []string{"; Made in dorsal's workbench."}
 	}
-	if !programName.MatchString(name) {
-		return errors.New("a name begins with a letter, and has only letters, digits, - and _")
+	const longest = 64
+	if !programName.MatchString(name) || utf8.RuneCountInString(name) > longest {
+		return fmt.Errorf("a name begins with a letter, and has at most %d letters, digits, - and _", longest)
 	}
 	written, err := parseOutliner(p.Script())
 	if err != nil {
