@@ -74,6 +74,7 @@ type Node struct {
 	base   Key        // equal for maps whose level 1 is sure to be of one size
 	origin *Node      // the node that sets that size
 	site   *lang.Node // for errors
+	bounds bounds
 
 	// How the op is computed: by exactly one of these, unless it is a channel, an enlargement or a slot.
 	known  *Value
@@ -132,7 +133,7 @@ func (n *Node) isStreamed() bool {
 // newNode returns a node on the grid of its first argument that is no number.
 func newNode(op Op, args ...*Node) *Node {
 	name, params := op.identity()
-	n := &Node{op: op, args: args, key: digest(name, params, args)}
+	n := &Node{op: op, args: args, key: digest(name, params, args), bounds: boundsOf(op, args)}
 	for _, arg := range args {
 		n.stalls = n.stalls || arg.stalls
 		if n.IsNumber() {

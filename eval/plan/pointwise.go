@@ -62,12 +62,12 @@ func divideNumbers(a, b float64) float64 {
 func pointwise(op Pointwise, args ...*Node) *Node {
 	facts := lang.OperatorFacts(string(op))
 	switch {
-	case facts.Rectifies && args[0].isNonNegative():
+	case facts.Rectifies && args[0].bounds.nonNegative:
 		return args[0]
 	case facts.Even && args[0].op == Abs:
 		args = args[0].args
 	case facts.Commutative && bytes.Compare(args[0].key[:], args[1].key[:]) > 0:
-		args[0], args[1] = args[1], args[0]
+		args = []*Node{args[1], args[0]}
 	}
 	n := newNode(op, args...)
 	if !n.IsNumber() {
@@ -75,7 +75,7 @@ func pointwise(op Pointwise, args ...*Node) *Node {
 		if op == Add {
 			return fuseRule(n)
 		}
-		return n
+		return canonical(n)
 	}
 	values := make([]Value, len(args))
 	for i, arg := range args {
@@ -86,11 +86,6 @@ func pointwise(op Pointwise, args ...*Node) *Node {
 		values[i] = *arg.known
 	}
 	return Number(op.calculate(values))
-}
-
-func (n *Node) isNonNegative() bool {
-	op, ok := n.op.(Pointwise)
-	return ok && lang.OperatorFacts(string(op)).Sign == lang.NonNegative
 }
 
 // run applies the op to numbers that were not known until the plan ran.

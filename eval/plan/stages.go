@@ -54,10 +54,7 @@ func (op Enlarge) resampling(to Grid) resampling {
 }
 
 func centreSurround(a *Node, compete bool) *Node {
-	for a.op == Half { // it changes no bit of a result that is stretched
-		a = a.args[0]
-	}
-	n := whole(CentreSurround{compete}, atLevel(a, ops.CentreLevel))
+	n := whole(CentreSurround{compete}, atLevel(unscaled(a), ops.CentreLevel))
 	n.level = ops.CellLevel
 	return n
 }
