@@ -16,7 +16,7 @@ const (
 // It serves maps of one size, and is not safe for concurrent use.
 type CentreSurround struct {
 	levels      [TopLevel + 1]Map
-	contrast    []float32 // the rows of one span
+	contrast    []float32 // the rows of one strip
 	feature     Map
 	total       []float32 // laid out as the competition's cells are
 	pairs       []pair
@@ -34,17 +34,23 @@ type pair struct {
 	spans            []span
 }
 
-// A span is the rows of a centre that lie between the same two rows of a surround.
+// A span is rows of a centre, in one strip, that lie between the same two rows of a surround.
 type span struct {
 	first        int
 	above, below int
 	shares       []float32 // of the row below
 }
 
+// stripRows is how many rows of a difference are reduced at a time.
+const stripRows = 24
+
+// endsStrip reports whether a strip ends before a row, which is where a [Reducer] likes one to.
+func endsStrip(y int) bool { return y%stripRows == stripRows-2 }
+
 func spans(rows axis) (all []span) {
 	for y, b := range rows {
 		last := len(b.weights) - 1
-		if n := len(all); n == 0 || all[n-1].above != b.first || all[n-1].below != b.first+last {
+		if n := len(all); n == 0 || endsStrip(y) || all[n-1].above != b.first || all[n-1].below != b.first+last {
 			all = append(all, span{first: y, above: b.first, below: b.first + last})
 		}
 		s := &all[len(all)-1]
@@ -55,7 +61,7 @@ func spans(rows axis) (all []span) {
 
 // NewCentreSurround prepares for maps whose level 3 is w × h.
 func NewCentreSurround(w, h int) *CentreSurround {
-	c := &CentreSurround{contrast: Aligned(16 * w)}
+	c := &CentreSurround{contrast: Aligned(stripRows * w)}
 	for level := CentreLevel; level <= TopLevel; level++ {
 		c.levels[level] = NewMap(Reduced(w, level-CentreLevel), Reduced(h, level-CentreLevel))
 	}
@@ -118,16 +124,18 @@ func (c *CentreSurround) difference(p *pair) Map {
 	centre := c.levels[p.centre]
 	steps := CellLevel - p.centre
 	c.reducer.Start(c.feature, 0, c.feature.H, centre.W, centre.H, steps)
+	strip := c.contrast
+	if steps == 0 {
+		strip = c.feature.Pix
+	}
+	filled := 0
 	for _, s := range p.spans {
-		contrast := c.contrast[:len(s.shares)*centre.W]
-		first := s.first * centre.W
-		if steps == 0 {
-			contrast = c.feature.Pix[first:]
-		}
 		above, below := p.widened.Row(s.above), p.widened.Row(s.below)
-		kernel.Contrast(contrast, centre.Pix[first:], above, below, s.shares, centre.W)
-		if steps > 0 {
-			c.reducer.Push(contrast, &c.scratch)
+		kernel.Contrast(strip[filled:], centre.Pix[s.first*centre.W:], above, below, s.shares, centre.W)
+		filled += len(s.shares) * centre.W
+		if end := s.first + len(s.shares); steps > 0 && (endsStrip(end) || end == centre.H) {
+			c.reducer.Push(strip[:filled], &c.scratch)
+			filled = 0
 		}
 	}
 	return c.feature

@@ -80,12 +80,14 @@ func (r *Reducer) Apply(dst, src Map, steps int, s *Scratch) {
 func (r *Reducer) downTwice(dst, spare, src []float32, rows int) (made int) {
 	fine, coarse := &r.halvers[0], &r.halvers[1]
 	for rows > 0 {
-		n := 4
-		if rows >= n && fine.next+n < fine.height && fine.isSteady() && coarse.isSteady() {
-			kernel.ReduceDownTwice(dst[made*r.stride:], src, fine.near, fine.far, coarse.near, coarse.far, r.w)
-			fine.next += 4
-			coarse.next += 2
-			made++
+		quads := min(rows, fine.height-1-fine.next) / 4
+		n := 4 * quads
+		if quads > 0 && fine.isSteady() && coarse.isSteady() {
+			out := dst[made*r.stride:]
+			kernel.ReduceDownTwice(out, src, fine.near, fine.far, coarse.near, coarse.far, quads, r.stride, r.w)
+			fine.next += 4 * quads
+			coarse.next += 2 * quads
+			made += quads
 		} else {
 			n = min(rows, 2-fine.next&1)
 			halved := fine.push(spare, r.stride, src, r.w, n)

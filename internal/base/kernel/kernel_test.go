@@ -143,7 +143,7 @@ func calls() map[string]call {
 		},
 		"ReduceDownTwice": func(dst []float32, in inputs) {
 			copy(dst, in.rows[1])
-			ReduceDownTwice(dst, in.rows[0], dst[in.n:][:in.n/2], dst[in.n+in.n/2:], dst[2*in.n:], dst[3*in.n:], in.n+1)
+			ReduceDownTwice(dst, in.rows[0], dst[in.n:][:in.n/2], dst[in.n+in.n/2:], dst[2*in.n:], dst[3*in.n:], 2, in.n/2, in.n/2+1)
 		},
 		"ReduceAcross": func(dst []float32, in inputs) { ReduceAcross(dst, in.rows[0], in.n, 3, in.n, 2*in.n+1) },
 		"Diagonals": func(dst []float32, in inputs) {

@@ -27,24 +27,26 @@ func reduceDownGo(dst, even, odd, near, far []float32, pairs, dstStride, stride 
 	}
 }
 
-// reduceDownTwiceGo makes one row from the four in src. It is [ReduceDown] of two
+// reduceDownTwiceGo makes a row of dst from each four of src. It is [ReduceDown] of two
 // pairs, and then of its two results, which keep their sums in near2 and far2.
 //
 //vectorize:unroll 2
-func reduceDownTwiceGo(dst, src, near, far, near2, far2 []float32, stride int) {
+func reduceDownTwiceGo(dst, src, near, far, near2, far2 []float32, quads, dstStride, stride int) {
 	five, ten := float32(5), float32(10)
-	for i := range near {
-		a, b := src[i], src[stride+i]
-		even := closing(near[i], a, b, five)
-		next := middle(far[i], a, b, ten)
-		last := opening(a, b, five)
-		a, b = src[2*stride+i], src[3*stride+i]
-		odd := closing(next, a, b, five)
-		near[i] = middle(last, a, b, ten)
-		far[i] = opening(a, b, five)
-		dst[i] = closing(near2[i], even, odd, five)
-		near2[i] = middle(far2[i], even, odd, ten)
-		far2[i] = opening(even, odd, five)
+	for k := range quads {
+		for i := range near {
+			a, b := src[4*k*stride+i], src[(4*k+1)*stride+i]
+			even := closing(near[i], a, b, five)
+			next := middle(far[i], a, b, ten)
+			last := opening(a, b, five)
+			a, b = src[(4*k+2)*stride+i], src[(4*k+3)*stride+i]
+			odd := closing(next, a, b, five)
+			near[i] = middle(last, a, b, ten)
+			far[i] = opening(a, b, five)
+			dst[k*dstStride+i] = closing(near2[i], even, odd, five)
+			near2[i] = middle(far2[i], even, odd, ten)
+			far2[i] = opening(even, odd, five)
+		}
 	}
 }
 

@@ -1133,30 +1133,32 @@ func ReduceDown(dst, even, odd, near, far []float32, pairs, dstStride, stride in
 //go:noescape
 func reduceDownNEON(dst, even, odd, near, far []float32, pairs, dstStride, stride int)
 
-// ReduceDownTwice makes one row from the four in src. It is [ReduceDown] of two
+// ReduceDownTwice makes a row of dst from each four of src. It is [ReduceDown] of two
 // pairs, and then of its two results, which keep their sums in near2 and far2.
-func ReduceDownTwice(dst, src, near, far, near2, far2 []float32, stride int) {
-	if i := len(near) - 1; i >= 0 {
-		_ = src[i]
-		_ = src[stride+i]
-		_ = near[i]
-		_ = far[i]
-		_ = src[2*stride+i]
-		_ = src[3*stride+i]
-		_ = dst[i]
-		_ = near2[i]
-		_ = far2[i]
+func ReduceDownTwice(dst, src, near, far, near2, far2 []float32, quads, dstStride, stride int) {
+	if k := quads - 1; k >= 0 {
+		if i := len(near) - 1; i >= 0 {
+			_ = src[4*k*stride+i]
+			_ = src[(4*k+1)*stride+i]
+			_ = near[i]
+			_ = far[i]
+			_ = src[(4*k+2)*stride+i]
+			_ = src[(4*k+3)*stride+i]
+			_ = dst[k*dstStride+i]
+			_ = near2[i]
+			_ = far2[i]
+		}
 	}
 	switch widest {
 	case neon:
-		reduceDownTwiceNEON(dst, src, near, far, near2, far2, stride)
+		reduceDownTwiceNEON(dst, src, near, far, near2, far2, quads, dstStride, stride)
 	default:
-		reduceDownTwiceGo(dst, src, near, far, near2, far2, stride)
+		reduceDownTwiceGo(dst, src, near, far, near2, far2, quads, dstStride, stride)
 	}
 }
 
 //go:noescape
-func reduceDownTwiceNEON(dst, src, near, far, near2, far2 []float32, stride int)
+func reduceDownTwiceNEON(dst, src, near, far, near2, far2 []float32, quads, dstStride, stride int)
 
 // ReduceAcross sets sample i of each row of dst to (1 5 10 10 5 1)/1024 · samples 2i..2i+5 of src's.
 func ReduceAcross(dst, src []float32, width, rows, dstStride, stride int) {

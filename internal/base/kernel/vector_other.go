@@ -221,10 +221,10 @@ func ReduceDown(dst, even, odd, near, far []float32, pairs, dstStride, stride in
 	reduceDownGo(dst, even, odd, near, far, pairs, dstStride, stride)
 }
 
-// ReduceDownTwice makes one row from the four in src. It is [ReduceDown] of two
+// ReduceDownTwice makes a row of dst from each four of src. It is [ReduceDown] of two
 // pairs, and then of its two results, which keep their sums in near2 and far2.
-func ReduceDownTwice(dst, src, near, far, near2, far2 []float32, stride int) {
-	reduceDownTwiceGo(dst, src, near, far, near2, far2, stride)
+func ReduceDownTwice(dst, src, near, far, near2, far2 []float32, quads, dstStride, stride int) {
+	reduceDownTwiceGo(dst, src, near, far, near2, far2, quads, dstStride, stride)
 }
 
 // ReduceAcross sets sample i of each row of dst to (1 5 10 10 5 1)/1024 · samples 2i..2i+5 of src's.
