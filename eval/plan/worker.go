@@ -243,6 +243,7 @@ func (w *worker) advance(r *ring, until int) {
 			r.reducer.Push(in[0][:rows*w.w], &w.scratch)
 		case converted:
 			kernel.FromLevels(r.pix[from:to], r.levels[r.next*w.w:])
+			prefetch(r.levels[(r.next+rows)*w.w:], to-from)
 		case enlarging:
 			r.enlarged.Fill(ops.Map{W: w.w, H: rows, Pix: r.pix[from:to]}, r.next)
 		case copied:
@@ -250,6 +251,13 @@ func (w *worker) advance(r *ring, until int) {
 		}
 		r.next += rows
 	}
+}
+
+// prefetch lets an image's next n levels arrive from memory while the other lanes work.
+// The CPU cannot foresee the need, among so many streams.
+func prefetch(levels []uint16, n int) {
+	const cacheLine = 32
+	kernel.Prefetch(levels, min(n, len(levels))/cacheLine, cacheLine)
 }
 
 // window returns where a ring holds the rows that a filter reads, to make so many from row y on.

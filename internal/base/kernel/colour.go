@@ -10,6 +10,15 @@ func fromLevelsGo(dst []float32, levels []uint16) {
 	}
 }
 
+// prefetchGo starts to bring so many levels, which lie a stride apart, into the cache. It does not wait for them.
+//
+//vectorize:unroll 1
+func prefetchGo(levels []uint16, count, stride int) {
+	for k := range count {
+		wantSoon(levels[k*stride])
+	}
+}
+
 // roundLevelsGo sets dst to the whole numbers nearest to a, within 0..65535.
 //
 //vectorize:unroll 4

@@ -11,7 +11,10 @@ const (
 	LeastSlope = 2 / Limit
 )
 
-// The vectorizer knows these five as single instructions.
+// The vectorizer knows these six as single instructions.
+
+// wantSoon asks for an element to be brought into the cache, which plain Go cannot do.
+func wantSoon(uint16) {}
 
 func greater(a, b float32) float32 { return pick(a > b, a, b) }
 func lesser(a, b float32) float32  { return pick(a < b, a, b) }

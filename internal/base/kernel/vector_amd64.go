@@ -661,6 +661,27 @@ func fromLevelsAVX2(dst []float32, levels []uint16)
 //go:noescape
 func fromLevelsAVX512(dst []float32, levels []uint16)
 
+// Prefetch starts to bring so many levels, which lie a stride apart, into the cache. It does not wait for them.
+func Prefetch(levels []uint16, count, stride int) {
+	if k := count - 1; k >= 0 {
+		_ = levels[k*stride]
+	}
+	switch widest {
+	case avx2:
+		prefetchAVX2(levels, count, stride)
+	case avx512:
+		prefetchAVX512(levels, count, stride)
+	default:
+		prefetchGo(levels, count, stride)
+	}
+}
+
+//go:noescape
+func prefetchAVX2(levels []uint16, count, stride int)
+
+//go:noescape
+func prefetchAVX512(levels []uint16, count, stride int)
+
 // RoundLevels sets dst to the whole numbers nearest to a, within 0..65535.
 func RoundLevels(dst []uint16, a []float32) {
 	if i := len(dst) - 1; i >= 0 {

@@ -9846,6 +9846,50 @@ done6:
 	VZEROUPPER
 	RET
 
+// func prefetchAVX2(levels []uint16, count int, stride int)
+// Requires: AVX, MMX+
+TEXT ·prefetchAVX2(SB), NOSPLIT, $0-40
+	XORQ AX, AX
+	MOVQ levels_base+0(FP), CX
+	MOVQ count+24(FP), DX
+	SUBQ $0x00000001, DX
+	CMPQ AX, DX
+	JG   done1
+
+loop1:
+	MOVQ       AX, BX
+	IMULQ      stride+32(FP), BX
+	PREFETCHT1 (CX)(BX*2)
+	ADDQ       $0x00000001, AX
+	CMPQ       AX, DX
+	JLE        loop1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func prefetchAVX512(levels []uint16, count int, stride int)
+// Requires: AVX, MMX+
+TEXT ·prefetchAVX512(SB), NOSPLIT, $0-40
+	XORQ AX, AX
+	MOVQ levels_base+0(FP), CX
+	MOVQ count+24(FP), DX
+	SUBQ $0x00000001, DX
+	CMPQ AX, DX
+	JG   done1
+
+loop1:
+	MOVQ       AX, BX
+	IMULQ      stride+32(FP), BX
+	PREFETCHT1 (CX)(BX*2)
+	ADDQ       $0x00000001, AX
+	CMPQ       AX, DX
+	JLE        loop1
+
+done1:
+	VZEROUPPER
+	RET
+
 // func roundLevelsAVX2(dst []uint16, a []float32)
 // Requires: AVX, AVX2
 TEXT ·roundLevelsAVX2(SB), NOSPLIT, $0-48

@@ -516,6 +516,22 @@ func FromLevels(dst []float32, levels []uint16) {
 //go:noescape
 func fromLevelsNEON(dst []float32, levels []uint16)
 
+// Prefetch starts to bring so many levels, which lie a stride apart, into the cache. It does not wait for them.
+func Prefetch(levels []uint16, count, stride int) {
+	if k := count - 1; k >= 0 {
+		_ = levels[k*stride]
+	}
+	switch widest {
+	case neon:
+		prefetchNEON(levels, count, stride)
+	default:
+		prefetchGo(levels, count, stride)
+	}
+}
+
+//go:noescape
+func prefetchNEON(levels []uint16, count, stride int)
+
 // RoundLevels sets dst to the whole numbers nearest to a, within 0..65535.
 func RoundLevels(dst []uint16, a []float32) {
 	if i := len(dst) - 1; i >= 0 {

@@ -4392,6 +4392,27 @@ loop4:
 done4:
 	RET
 
+TEXT ·prefetchNEON(SB), NOSPLIT, $0-40
+	EOR R0, R0
+	MOVD levels_base+0(FP), R1
+	MOVD count+24(FP), R2
+	SUB $1, R2
+	CMP R2, R0
+	BGT done1
+
+loop1:
+	MOVD R0, R3
+	MOVD stride+32(FP), R19
+	MUL R19, R3
+	ADD R3<<1, R1, R20
+	PRFM 0(R20), PLDL2KEEP
+	ADD $1, R0
+	CMP R2, R0
+	BLE loop1
+
+done1:
+	RET
+
 TEXT ·roundLevelsNEON(SB), NOSPLIT, $0-48
 	MOVD $0x3f000000, R19
 	VDUP R19, V16.S4

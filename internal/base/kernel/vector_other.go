@@ -100,6 +100,9 @@ func Eigenvalue(dst, xx, yy, xy []float32, side, scale float32) {
 // FromLevels sets dst to levels/65535. Two products round as the division would, and sooner.
 func FromLevels(dst []float32, levels []uint16) { fromLevelsGo(dst, levels) }
 
+// Prefetch starts to bring so many levels, which lie a stride apart, into the cache. It does not wait for them.
+func Prefetch(levels []uint16, count, stride int) { prefetchGo(levels, count, stride) }
+
 // RoundLevels sets dst to the whole numbers nearest to a, within 0..65535.
 func RoundLevels(dst []uint16, a []float32) { roundLevelsGo(dst, a) }
 

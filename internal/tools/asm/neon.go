@@ -192,6 +192,8 @@ func (t *translator) scalar(opcode string, op []operand.Op) bool {
 		}
 		t.emit("ADD", indexing(at), general(at.Base), general(op[1]))
 		return at.Disp == 0
+	case "PREFETCHT1":
+		t.emit("PRFM", t.place(op[0]), "PLDL2KEEP")
 	case "CMPQ":
 		t.emit("CMP", t.integer(op[1]), general(op[0]))
 	case "JG", "JLE", "JB", "JNE":

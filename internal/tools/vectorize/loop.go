@@ -59,10 +59,20 @@ func (c *compiler) block(list []ast.Stmt) {
 			c.assign(stmt)
 		case *ast.RangeStmt:
 			c.loop(stmt)
+		case *ast.ExprStmt:
+			c.prefetch(stmt)
 		default:
 			c.refuse(stmt, "only assignments and range loops can be vectorized")
 		}
 	}
+}
+
+func (c *compiler) prefetch(stmt *ast.ExprStmt) {
+	call, ok := stmt.X.(*ast.CallExpr)
+	if !ok || types.ExprString(call.Fun) != "wantSoon" {
+		c.refuse(stmt, "only wantSoon can be called for its effect")
+	}
+	c.PREFETCHT1(c.address(call.Args[0].(*ast.IndexExpr)))
 }
 
 func (c *compiler) loop(loop *ast.RangeStmt) {
