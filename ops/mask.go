@@ -85,6 +85,9 @@ func (m Mask) Map() Map {
 // Resize returns the mask at another size, by nearest pixel. Each target pixel
 // also marks the pixel that its centre falls in, so that shrinking loses no thin target.
 func (m Mask) Resize(w, h int) Mask {
+	if w == m.W && h == m.H {
+		return m
+	}
 	// centre is the pixel, of to, in which the centre of pixel i, of from, falls.
 	centre := func(i, from, to int) int { return (2*i + 1) * to / (2 * from) }
 	// sampling is the first pixel, of to, whose centre falls in pixel i or later.

@@ -127,13 +127,33 @@ func Interleave(masks []Mask) (runs []Run, owners []int) {
 		Run
 		owner int
 	}
-	var all []owned
-	for i, mask := range masks {
-		for _, r := range mask.Runs {
-			all = append(all, owned{r, i})
+	height := 0
+	for _, mask := range masks {
+		if n := len(mask.Runs); n > 0 {
+			height = max(height, int(mask.Runs[n-1].Y)+1)
 		}
 	}
-	slices.SortFunc(all, func(a, b owned) int { return a.Compare(b.Run) })
+	next := make([]int, height+1) // a counting sort by row leaves only each row to sort
+	for _, mask := range masks {
+		for _, r := range mask.Runs {
+			next[r.Y+1]++
+		}
+	}
+	for y := range height {
+		next[y+1] += next[y]
+	}
+	all := make([]owned, next[height])
+	for i, mask := range masks {
+		for _, r := range mask.Runs {
+			all[next[r.Y]] = owned{r, i}
+			next[r.Y]++
+		}
+	}
+	first := 0
+	for _, end := range next {
+		slices.SortFunc(all[first:end], func(a, b owned) int { return int(a.X0 - b.X0) })
+		first = end
+	}
 	runs = make([]Run, len(all))
 	owners = make([]int, len(all))
 	for k, r := range all {

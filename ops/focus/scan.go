@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"dorsal/internal/base/kernel"
+	"dorsal/internal/base/lists"
 	"dorsal/ops"
 )
 
@@ -112,15 +113,15 @@ func (s *Scanner) inhibitProto(winner int) bool {
 	// Whether a cell joins is too hard to foresee for a branch. So each is written down, and counted if it does.
 	reach := func(cell int) {
 		cells[found] = cell
-		found += indicator(left[cell] > threshold) & indicator(visited[cell] != visit)
+		found += lists.Indicator(left[cell] > threshold) & lists.Indicator(visited[cell] != visit)
 		visited[cell] = visit
 	}
 	reach(winner)
 	for next := 0; next < found && found <= most; next++ {
 		cell := cells[next]
 		x := int(uint32(cell) % uint32(w))
-		reach(cell - w*indicator(cell >= w))
-		reach(cell + w*indicator(cell+w < len(left)))
+		reach(cell - w*lists.Indicator(cell >= w))
+		reach(cell + w*lists.Indicator(cell+w < len(left)))
 		reach(cell - min(x, 1))
 		reach(cell + min(w-1-x, 1))
 	}
@@ -132,13 +133,6 @@ func (s *Scanner) inhibitProto(winner int) bool {
 		left[cell] = 0
 	}
 	return true
-}
-
-func indicator(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
 }
 
 func (s *Scanner) inhibitDisk(winner int) {

@@ -89,7 +89,9 @@ func TestASubsampleStandsForTheWhole(t *testing.T) {
 			asPixels(f)
 		}
 		whole := f.Fit(features[:1], f.Empty().With(), 50)
-		sample := f.Subsample(rand.New(rand.NewPCG(2, 2)), f.Train, features[:1], whole.Model, 1200)
+		logOdds := make([]float32, f.Cells)
+		whole.Sum(logOdds, features[:1], 0)
+		sample := f.Subsample(rand.New(rand.NewPCG(2, 2)), f.Train, logOdds, whole.Offsets, 1200)
 		f.Problem = &sample.Problem
 		got := f.Fit([][]float32{sample.Gather(features[0])}, whole.Model, 0).Objective
 		if sample.Cells > 1350 || !(math.Abs(got/whole.Objective-1) <= 0.05) {

@@ -30,6 +30,9 @@ type Fitter struct {
 	slopes, curvatures     []float32
 	z, picked, p, logLoss  []float32
 	rows, columns, product []float32
+	spread, squares        []float32
+
+	floor struct{ negligible, loss float64 }
 }
 
 // Clone returns a fitter like f that may be used at the same time.
@@ -58,23 +61,22 @@ func (m Model) Sum(dst []float32, features [][]float32, first int) {
 func (f *Fitter) photoLoss(photo *Photo, features [][]float32, m Model, offset float64) (loss float64) {
 	z := lists.Resize(&f.z, len(photo.Background))
 	m.Sum(z, features, photo.First)
-	cells := f.cells[:0]
-	picked := f.picked[:0]
 	shift := float32(offset)
 	negligible := float32(f.Negligible)
-	for c, v := range z {
-		if v+shift > negligible && photo.Background[c] > 0 {
-			cells = append(cells, int32(c))
-			picked = append(picked, -v-shift)
-		}
+	// Whether a cell counts is too hard to foresee for a branch. So each is written down, and kept if it does.
+	cells, picked := lists.Resize(&f.cells, 2*len(z)), lists.Resize(&f.picked, 2*len(z))
+	kept := 0
+	for c, weight := range photo.Background {
+		v := z[c] + shift
+		cells[kept], picked[kept] = int32(c), -v
+		kept += lists.Indicator(v > negligible) & lists.Indicator(weight > 0)
 	}
-	background := len(cells)
+	background := kept
 	for c, weight := range photo.Target {
-		if weight > 0 {
-			cells = append(cells, int32(c))
-			picked = append(picked, z[c]+shift)
-		}
+		cells[kept], picked[kept] = int32(c), z[c]+shift
+		kept += lists.Indicator(weight > 0)
 	}
+	cells, picked = cells[:kept], picked[:kept]
 	bags := len(cells)
 	for _, o := range photo.Objects {
 		for _, c := range o.Cells {
@@ -88,7 +90,7 @@ func (f *Fitter) photoLoss(photo *Photo, features [][]float32, m Model, offset f
 	right, logLoss := lists.Resize(&f.p, n), lists.Resize(&f.logLoss, n)
 	slopes, curvatures := lists.Resize(&f.slopes, n), lists.Resize(&f.curvatures, n)
 	kernel.Logistic(right, logLoss, picked)
-	floor := float32(portable.Log(1 + portable.Exp(f.Negligible))) // so that the loss has no step there
+	floor := f.negligibleLoss() // so that the loss has no step there
 	for k, c := range cells[:background] {
 		weight := photo.Background[c] * float32(f.Background)
 		loss += float64(weight * (logLoss[k] - floor))
@@ -111,6 +113,15 @@ func (f *Fitter) photoLoss(photo *Photo, features [][]float32, m Model, offset f
 		}
 	}
 	return loss + float64(f.OffsetRidge*offset*offset/2)
+}
+
+// negligibleLoss returns that of a background cell whose log-odds are just negligible.
+func (f *Fitter) negligibleLoss() float32 {
+	if f.floor.loss == 0 || f.floor.negligible != f.Negligible {
+		f.floor.negligible = f.Negligible
+		f.floor.loss = portable.Log(1 + portable.Exp(f.Negligible))
+	}
+	return float32(f.floor.loss)
 }
 
 // bagLoss returns an object's multiple-instance loss, −ln(Σ prior·p^γ)/γ for the sharpness γ.

@@ -15,14 +15,14 @@ type Subsample struct {
 
 // Subsample draws about so many cells from some photos by importance sampling: mostly where a model
 // is wrong or in doubt, each weighted for all that it stands for. The other photos keep no cell.
-func (f *Fitter) Subsample(rng *rand.Rand, photos []int, features [][]float32, m Model, size int) *Subsample {
+func (f *Fitter) Subsample(rng *rand.Rand, photos []int, logOdds []float32, offsets []float64, size int) *Subsample {
 	const evenShare = 0.2
 	// A cell's importance is its weight times the root of the chance that the model gives the wrong class.
 	importances := make([][]float32, len(f.Photos))
 	var importance, weight float64
 	for _, i := range photos {
 		photo := &f.Photos[i]
-		importances[i] = photo.errors(features, m, m.Offsets[i])
+		importances[i] = photo.errors(logOdds, offsets[i])
 		for c, root := range importances[i] {
 			importance += float64(root * photo.weight(c))
 			weight += float64(photo.weight(c))
@@ -55,10 +55,9 @@ func (p *Photo) weight(cell int) float32 {
 }
 
 // errors returns for each cell the root of the chance that a model gives to the class that it is not.
-func (p *Photo) errors(features [][]float32, m Model, offset float64) []float32 {
+func (p *Photo) errors(logOdds []float32, offset float64) []float32 {
 	z := make([]float32, len(p.Background))
-	m.Sum(z, features, p.First)
-	kernel.Rescale(z, z, float32(-offset), 1)
+	kernel.Rescale(z, p.Of(logOdds), float32(-offset), 1)
 	for c, weight := range p.Target {
 		if weight > 0 {
 			z[c] = -z[c]

@@ -58,12 +58,13 @@ func (f *Fitter) screenPhoto(
 	const batch = 32
 	n := len(photo.Background)
 	stride := lanes(d + 1)
-	columns := make([]float32, n*stride) // the fitter's, put back at their cells
+	columns := lists.Resize(&f.spread, n*stride) // the fitter's, put back at their cells
+	clear(columns)
 	for k, c := range f.cells {
 		part := columns[int(c)*stride:][:stride]
 		kernel.Add(part, part, f.columns[k*stride:])
 	}
-	squares := make([]float32, batch*n)
+	squares := lists.Resize(&f.squares, batch*n)
 	sums := make([]float32, batch*stride)
 	squareSums := make([]float32, batch*8)
 	for first := 0; first < candidates.count; first += batch {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"dorsal/eval/stream"
+	"dorsal/internal/base/kernel"
 	"dorsal/internal/base/portable"
 	"dorsal/ops"
 	"dorsal/ops/focus"
@@ -142,12 +143,16 @@ func (a alteration) relight(im *ops.Image, grey bool) {
 			curves[c][i] = uint16(65535 * min(v*gain, 1))
 		}
 	}
-	saturation := int32(a.saturation * 256)
-	planes := im.Planes()
-	for i := range im.R {
-		mean := (int32(im.R[i]) + int32(im.G[i]) + int32(im.B[i])) / 3
-		for c, plane := range planes {
-			plane[i] = curves[c][min(max(mean+(int32(plane[i])-mean)*saturation>>8+8, 0)>>4, 4096)]
+	const piece = 4096
+	var steps [3][piece]uint16
+	for at := 0; at < len(im.R); at += piece {
+		n := min(piece, len(im.R)-at)
+		kernel.Saturate(steps[0][:n], steps[1][:], steps[2][:], im.R[at:], im.G[at:], im.B[at:], int32(a.saturation*256))
+		for c, plane := range im.Planes() {
+			levels, curve := plane[at:][:n], &curves[c]
+			for i, step := range steps[c][:n] {
+				levels[i] = curve[step]
+			}
 		}
 	}
 }

@@ -78,10 +78,7 @@ func (e *examples) measure(ctx context.Context, measurements []*measurement) err
 			copy(part, v.Pix)
 			return
 		}
-		read := newReader(v)
-		for k, p := range e.pixels[photo.First:][:len(part)] {
-			part[k] = read.at(p)
-		}
+		read(part, v, e.pixels[photo.First:])
 	})
 	if err != nil {
 		return err
@@ -106,41 +103,40 @@ func (e *examples) gather(column []float32, sample *fit.Subsample, example int, 
 		}
 		return
 	}
-	read := newReader(v)
-	for k, c := range picks {
-		part[k] = read.at(e.pixels[c])
+	var pixels [256]pixel
+	for first := 0; first < len(picks); first += len(pixels) {
+		some := picks[first:min(first+len(pixels), len(picks))]
+		for k, c := range some {
+			pixels[k] = e.pixels[c]
+		}
+		read(part[first:][:len(some)], v, pixels[:])
 	}
 }
 
-// A reader gives a map's value at a pixel, linearly between the centres of its samples.
-type reader struct {
-	pix   []float32
-	w, h  int32
-	shift int32 // the map's level, less 1
-	unit  float32
-}
-
-func newReader(v plan.Value) reader {
-	shift := int32(v.Grid.Level - 1)
-	return reader{v.Pix, int32(v.W), int32(v.H), shift, 1 / float32(int32(2)<<shift)}
-}
-
-func (r *reader) at(p pixel) float32 {
-	if r.shift == 0 {
-		return r.pix[p.y*r.w+p.x]
+// read fills dst with a map's values at some pixels, linearly between the centres of its samples.
+func read(dst []float32, v plan.Value, pixels []pixel) {
+	pixels = pixels[:len(dst)]
+	w, h, shift := int32(v.W), int32(v.H), uint(v.Grid.Level-1)%32
+	if shift == 0 {
+		for k, p := range pixels {
+			dst[k] = v.Pix[p.y*w+p.x]
+		}
+		return
 	}
-	x0, x1, fx := r.between(p.x, r.w)
-	y0, y1, fy := r.between(p.y, r.h)
-	above, below := r.pix[y0*r.w:], r.pix[y1*r.w:]
-	top := above[x0] + float32(fx*(above[x1]-above[x0]))
-	bottom := below[x0] + float32(fx*(below[x1]-below[x0]))
-	return top + float32(fy*(bottom-top))
-}
-
-// between returns the two samples, of n, on either side of a pixel, and how far along it lies.
-func (r *reader) between(pixel, n int32) (before, after int32, along float32) {
-	halves := 2*pixel + 1 - 1<<r.shift // of a pixel, from the first sample's centre
-	before = halves >> (r.shift + 1)
-	along = float32(halves-before<<(r.shift+1)) * r.unit
-	return max(before, 0), min(before+1, n-1), along
+	unit := 1 / float32(int32(2)<<shift)
+	// between returns the two samples, of n, on either side of a pixel, and how far along it lies.
+	between := func(pixel, n int32) (before, after int32, along float32) {
+		halves := 2*pixel + 1 - 1<<shift // of a pixel, from the first sample's centre
+		before = halves >> 1 >> shift
+		along = float32(halves-2*before<<shift) * unit
+		return max(before, 0), min(before+1, n-1), along
+	}
+	for k, p := range pixels {
+		x0, x1, fx := between(p.x, w)
+		y0, y1, fy := between(p.y, h)
+		a, b, c, d := v.Pix[y0*w+x0], v.Pix[y0*w+x1], v.Pix[y1*w+x0], v.Pix[y1*w+x1]
+		top := a + float32(fx*(b-a))
+		bottom := c + float32(fx*(d-c))
+		dst[k] = top + float32(fy*(bottom-top))
+	}
 }

@@ -52,13 +52,6 @@ func (f *finder) Status() Status {
 	return status
 }
 
-// logOdds returns a card's at every point.
-func (t *trainer) logOdds(c card) []float32 {
-	z := make([]float32, t.Cells)
-	c.Sum(z, lists.Map(c.rules, t.column), 0)
-	return z
-}
-
 // mapOf returns a version's part of some log-odds. The first versions are the items.
 func (f *finder) mapOf(logOdds []float32, version int) ops.Map {
 	frame := f.data.versions[version].frame

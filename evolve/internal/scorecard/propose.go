@@ -5,8 +5,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-
-	"dorsal/evolve/internal/fit"
 )
 
 // A proposal is a rule that might join a card, and about how much it would lower the objective.
@@ -70,13 +68,13 @@ func (t *trainer) screened(f fitted, proposals []proposal) (best []proposal) {
 			tried = append(tried, proposal{rule: p.rule[:last].times(p.rule[last].reversed())})
 		}
 	}
-	var candidates fit.Candidates
+	candidates := &t.candidates
 	candidates.Reset(len(tried), t.Cells)
 	for i, p := range tried {
-		t.fill(candidates.Feature(i), p.rule)
+		t.fill(candidates.Feature(i), p.rule, 0)
 	}
 	nodes := countNodes(f.rules)
-	for i, gain := range t.Screen(f.columns, f.Fit, &candidates, standardErrors) {
+	for i, gain := range t.Screen(f.columns, f.Fit, candidates, standardErrors) {
 		added := countNodes(append(slices.Clip(f.rules), tried[i].rule)) - nodes
 		tried[i].gain = gain - float64(t.nodeCost*float64(added)*charged)
 	}

@@ -105,9 +105,10 @@ func TestAPointOfACoarseMapIsWhatEnlargingGives(t *testing.T) {
 			return must(plan.Apply(call, args, []*plan.Node{a, plan.Number(float64(level))}, nil))
 		}
 		coarse := at(plan.Input(plan.MapValue(m)), level)
-		read := newReader(must(new(plan.Machine).Evaluate(t.Context(), coarse)))
+		v, got := must(new(plan.Machine).Evaluate(t.Context(), coarse)), []float32{0}
 		for i, want := range must(new(plan.Machine).Evaluate(t.Context(), at(coarse, 1))).Pix {
-			if got := read.at(pixel{int32(i % m.W), int32(i / m.W)}); !(math.Abs(float64(got-want)) < 1e-6) {
+			read(got, v, []pixel{{int32(i % m.W), int32(i / m.W)}})
+			if !(math.Abs(float64(got[0]-want)) < 1e-6) {
 				t.Fatalf("level %d, pixel %d: got %g, want %g", level, i, got, want)
 			}
 		}

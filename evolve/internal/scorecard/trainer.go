@@ -15,6 +15,8 @@ type trainer struct {
 	limits
 	sample   *fit.Subsample // nil for all the points
 	gathered map[*measurement][]float32
+
+	candidates fit.Candidates // whose memory serves one screening after another
 }
 
 // limits bound a card, and say what its size costs.
@@ -68,25 +70,43 @@ func (t *trainer) values(m *measurement) []float32 {
 // column returns a rule's value at each point. That of no factors is 1.
 func (t *trainer) column(r rule) []float32 {
 	product := make([]float32, t.Cells)
-	t.fill(product, r)
+	t.fill(product, r, 0)
 	return product
 }
 
-func (t *trainer) fill(product []float32, r rule) {
+// pieceSize is how many points are worked on at a time, so that nothing in between leaves the cache.
+const pieceSize = 2048
+
+// fill sets product to a rule's values, from the first point on.
+func (t *trainer) fill(product []float32, r rule, first int) {
 	if len(r) == 0 {
 		kernel.Fill(product, 1)
 		return
 	}
-	r[0].apply(product, t.values(r[0].measurement))
-	var part [2048]float32
+	r[0].apply(product, t.values(r[0].measurement)[first:])
 	for _, f := range r[1:] {
-		values := t.values(f.measurement)
-		for at := 0; at < len(product); at += len(part) {
-			n := min(len(part), len(product)-at)
+		var part [pieceSize]float32
+		values := t.values(f.measurement)[first:]
+		for at := 0; at < len(product); at += pieceSize {
+			n := min(pieceSize, len(product)-at)
 			f.apply(part[:n], values[at:])
 			kernel.Mul(product[at:at+n], product[at:], part[:])
 		}
 	}
+}
+
+// logOdds returns a card's sum at each point.
+func (t *trainer) logOdds(c card) []float32 {
+	z := make([]float32, t.Cells)
+	columns := lists.Map(c.rules, func(rule) []float32 { return make([]float32, pieceSize) })
+	for at := 0; at < len(z); at += pieceSize {
+		n := min(pieceSize, len(z)-at)
+		for j, r := range c.rules {
+			t.fill(columns[j][:n], r, at)
+		}
+		c.Sum(z[at:at+n], columns, 0)
+	}
+	return z
 }
 
 // fit improves a card's weights by at most so many of Newton's steps.

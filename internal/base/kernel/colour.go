@@ -52,6 +52,23 @@ func eightBits(level uint16) uint32 {
 	return (raised - raised>>8) >> 8
 }
 
+// saturateGo moves three channels from their mean by a gain in 256ths, and gives each in 4096ths of white.
+//
+//vectorize:unroll 1
+func saturateGo(toRed, toGreen, toBlue, red, green, blue []uint16, gain int32) {
+	for i := range toRed {
+		r, g, b := int32(red[i]), int32(green[i]), int32(blue[i])
+		mean := int32(float32(r+g+b) / 3)
+		toRed[i] = uint16(saturated(r, mean, gain))
+		toGreen[i] = uint16(saturated(g, mean, gain))
+		toBlue[i] = uint16(saturated(b, mean, gain))
+	}
+}
+
+func saturated(level, mean, gain int32) float32 {
+	return clamp(float32((mean+(level-mean)*gain>>8+8)>>4), 0, 4096)
+}
+
 // inkGo sets dst to (v − c)/v: the share of the brightest channel v that channel c lacks.
 //
 //vectorize:unroll 4

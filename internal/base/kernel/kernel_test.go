@@ -129,6 +129,9 @@ func calls() map[string]call {
 		"CombineLevels": func(dst []float32, in inputs) {
 			CombineLevels(dst[:in.n], in.rows[0][:5], in.levels, in.n+1)
 		},
+		"Saturate": whole(func(dst []uint16, in inputs) {
+			Saturate(dst[:in.n], dst[in.n:], dst[2*in.n:], in.levels, in.levels[in.n:], in.levels[2*in.n:], 350)
+		}),
 		"Moments": func(dst []float32, in inputs) {
 			Moments(dst[:in.n], dst[in.n:], in.rows[0], 5, in.n+1, 0.3)
 		},

@@ -589,6 +589,27 @@ func PackLevels(dst []uint32, red, green, blue []uint16, places []uint32, alpha 
 //go:noescape
 func packLevelsNEON(dst []uint32, red, green, blue []uint16, places []uint32, alpha uint32)
 
+// Saturate moves three channels from their mean by a gain in 256ths, and gives each in 4096ths of white.
+func Saturate(toRed, toGreen, toBlue, red, green, blue []uint16, gain int32) {
+	if i := len(toRed) - 1; i >= 0 {
+		_ = red[i]
+		_ = green[i]
+		_ = blue[i]
+		_ = toRed[i]
+		_ = toGreen[i]
+		_ = toBlue[i]
+	}
+	switch widest {
+	case neon:
+		saturateNEON(toRed, toGreen, toBlue, red, green, blue, gain)
+	default:
+		saturateGo(toRed, toGreen, toBlue, red, green, blue, gain)
+	}
+}
+
+//go:noescape
+func saturateNEON(toRed, toGreen, toBlue, red, green, blue []uint16, gain int32)
+
 // Ink sets dst to (v − c)/v: the share of the brightest channel v that channel c lacks.
 func Ink(dst, v, c []float32) {
 	if i := len(dst) - 1; i >= 0 {

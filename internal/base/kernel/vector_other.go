@@ -116,6 +116,11 @@ func PackLevels(dst []uint32, red, green, blue []uint16, places []uint32, alpha 
 	packLevelsGo(dst, red, green, blue, places, alpha)
 }
 
+// Saturate moves three channels from their mean by a gain in 256ths, and gives each in 4096ths of white.
+func Saturate(toRed, toGreen, toBlue, red, green, blue []uint16, gain int32) {
+	saturateGo(toRed, toGreen, toBlue, red, green, blue, gain)
+}
+
 // Ink sets dst to (v − c)/v: the share of the brightest channel v that channel c lacks.
 func Ink(dst, v, c []float32) { inkGo(dst, v, c) }
 

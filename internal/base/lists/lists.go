@@ -34,3 +34,11 @@ func Spread[T any](all []T, n int) []T {
 	}
 	return some
 }
+
+// Indicator returns 1 for true and 0 for false, with no branch.
+func Indicator(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
