@@ -30,23 +30,25 @@ type job struct {
 func BenchmarkWays(b *testing.B) {
 	program, folder := build(b)
 	b.Chdir(folder)
+	runProcess(b, program, "evolve", "sample", "-o", "finder.dorsal")
+	runProcess(b, program, "evolve", "smears", "--fitness", "outline", "-o", "outliner.dorsal")
 	for _, size := range []image.Point{{64, 64}, {640, 480}, {6000, 4000}} {
 		b.Run(fmt.Sprint(size.X, "x", size.Y), func(b *testing.B) {
 			must(b, imagefile.Write("in.jpg", grainy(sample.Scene(7).Paint().Resize(size.X, size.Y))))
+			must(b, imagefile.Write("slide.jpg", grainy(tiled(sample.Smear(7).Paint(), size))))
 			timeWays(b, program, photoJobs())
 		})
 	}
 	for _, photos := range []int{5, 45, 450} {
 		b.Run(fmt.Sprint(photos, "photos"), func(b *testing.B) {
-			writeScenes(b, photos)
+			writeSet(b, "set", photos, sample.Scene)
+			writeSet(b, "slides", photos, sample.Smear)
 			timeWays(b, program, setJobs())
 		})
 	}
+	b.Run("program", func(b *testing.B) { timeWays(b, program, programJobs()) })
 	b.Run("30runs", func(b *testing.B) {
-		args := strings.Fields("experiment sample --holdout 0.5 --recipe paper --runs 30 --generations 2 -o study")
-		if out, err := exec.Command(program, args...).CombinedOutput(); err != nil {
-			b.Fatalf("%v\n%s", err, out)
-		}
+		runProcess(b, program, strings.Fields("experiment sample --holdout 0.5 --recipe paper --runs 30 --generations 2 -o study")...)
 		timeWays(b, program, []job{{"report", "report,study", `(report "study")`, nil}})
 	})
 	b.Run("10000programs", func(b *testing.B) {
@@ -73,8 +75,17 @@ func photoJobs() []job {
 		{"overlay-png", "attend,ADS_C14,in.jpg,-o,out.png", `(save (attend ADS_C14 "in.jpg") "out.png")`, nil},
 		{"overlay-jpg", "attend,ADS_C14,in.jpg,-o,out.jpg", `(save (attend ADS_C14 "in.jpg") "out.jpg")`, nil},
 		{"explain", "explain,ADS_C14,in.jpg,-o,out.png", `(save (explain ADS_C14 "in.jpg") "out.png")`, nil},
+		{"detect", "attend,finder.dorsal,in.jpg,--all", `(detect (load "finder.dorsal") "in.jpg")`, detectFromGo},
+		{"points", "explain,finder.dorsal,in.jpg,-o,out.png", `(save (explain (load "finder.dorsal") "in.jpg") "out.png")`, nil},
+		{"measure", "outline,outliner.dorsal,slide.jpg,--format,csv", `(save (measure ` + outlined + `) "out.csv")`, outlineFromGo},
+		{"outlines", "outline,outliner.dorsal,slide.jpg,-o,out.jpg", `(save ` + outlined + ` "out.jpg")`, nil},
+		{"rules", "explain,outliner.dorsal,slide.jpg,-o,out.png", `(save (explain (load "outliner.dorsal") "slide.jpg") "out.png")`, nil},
+		{name: "polygons", command: "outline,outliner.dorsal,slide.jpg,--format,coco"},
+		{name: "masks", command: "outline,outliner.dorsal,slide.jpg,--classes,out.png,--objects,objects.png"},
 	}
 }
+
+const outlined = `(outline (load "outliner.dorsal") "slide.jpg")`
 
 func setJobs() []job {
 	return []job{
@@ -84,19 +95,55 @@ func setJobs() []job {
 		{"score", "score,ADS_C14,set", `(score ADS_C14 (dataset "set"))`, nil},
 		{"metrics", "score,ADS_C14,set,--metrics", `(score ADS_C14 (dataset "set") :metrics yes)`, nil},
 		{"evolve", "evolve,set,--recipe,paper", `(evolve (dataset "set") :recipe paper)`, nil},
+		{"finder", "evolve,set", `(evolve (dataset "set"))`, nil},
+		{"fit", "fit,finder.dorsal,set", `(fit (load "finder.dorsal") (dataset "set"))`, nil},
+		{"prune", "simplify,ADS_TS22,set", `(simplify ADS_TS22 (dataset "set"))`, nil},
+		{"ablate", "ablate,finder.dorsal,set", `(ablate (load "finder.dorsal") (dataset "set"))`, nil},
+		{"outliner", "evolve,slides,--fitness,outline", `(evolve (dataset "slides") :fitness outline)`, nil},
+		{"outline", "outline,outliner.dorsal,slides/images", `(def p (load "outliner.dorsal")) (for (f "slides/images") (measure (outline p f)))`, nil},
+		{"dice", "score,outliner.dorsal,slides", `(score (load "outliner.dorsal") (dataset "slides"))`, nil},
+		{"refit", "fit,outliner.dorsal,slides", `(fit (load "outliner.dorsal") (dataset "slides"))`, nil},
+	}
+}
+
+func programJobs() []job {
+	return []job{
+		{"simplify", "simplify,ADS_TS22", `(simplify ADS_TS22)`, nil},
+		{"python", "export,outliner.dorsal,-o,out.py", `(save (load "outliner.dorsal") "out.py")`, nil},
+		{name: "onnx", command: "export,outliner.dorsal,--shape,1920x1080,-o,out.onnx"},
 	}
 }
 
 func attendFromGo(b *testing.B) error {
-	detector, err := eval.Open("ADS_C14")
-	must(b, err)
-	photo, err := imagefile.Read("in.jpg")
-	must(b, err)
+	detector, photo := open(b, "ADS_C14", "in.jpg")
 	attention, err := detector.Attend(b.Context(), photo)
 	if err == nil {
 		attention.Fixations(20, focus.Proto)
 	}
 	return err
+}
+
+func detectFromGo(b *testing.B) error {
+	detector, photo := open(b, "finder.dorsal", "in.jpg")
+	attention, err := detector.Attend(b.Context(), photo)
+	if err == nil {
+		_, err = attention.Targets(nil)
+	}
+	return err
+}
+
+func outlineFromGo(b *testing.B) error {
+	detector, photo := open(b, "outliner.dorsal", "slide.jpg")
+	_, err := detector.Outline(b.Context(), photo)
+	return err
+}
+
+func open(b *testing.B, program, file string) (*eval.Detector, *ops.Image) {
+	detector, err := eval.Open(program)
+	must(b, err)
+	photo, err := imagefile.Read(file)
+	must(b, err)
+	return detector, photo
 }
 
 func timeWays(b *testing.B, program string, jobs []job) {
@@ -119,9 +166,13 @@ func timeWays(b *testing.B, program string, jobs []job) {
 
 func timeProcess(b *testing.B, program string, args ...string) {
 	for b.Loop() {
-		if out, err := exec.Command(program, args...).CombinedOutput(); err != nil {
-			b.Fatalf("%v\n%s", err, out)
-		}
+		runProcess(b, program, args...)
+	}
+}
+
+func runProcess(b *testing.B, program string, args ...string) {
+	if out, err := exec.Command(program, args...).CombinedOutput(); err != nil {
+		b.Fatalf("%v\n%s", err, out)
 	}
 }
 
@@ -146,13 +197,25 @@ func grainy(im *ops.Image) *ops.Image {
 	return im
 }
 
-func writeScenes(b *testing.B, count int) {
-	must(b, os.MkdirAll("set/images", 0o777))
-	must(b, os.MkdirAll("set/masks", 0o777))
+// tiled repeats an image to fill a size, so that a larger photo holds more objects and not larger ones.
+func tiled(tile *ops.Image, size image.Point) *ops.Image {
+	im := ops.NewImage(size.X, size.Y)
+	for c, plane := range im.Planes() {
+		levels := tile.Planes()[c]
+		for i := range plane {
+			plane[i] = levels[i/im.W%tile.H*tile.W+i%im.W%tile.W]
+		}
+	}
+	return im
+}
+
+func writeSet(b *testing.B, folder string, count int, generate func(seed uint64) sample.Picture) {
+	must(b, os.MkdirAll(folder+"/images", 0o777))
+	must(b, os.MkdirAll(folder+"/masks", 0o777))
 	for i := range count {
-		scene := sample.Scene(uint64(1000 + i))
-		must(b, imagefile.Write(fmt.Sprint("set/images/", i, ".jpg"), grainy(scene.Paint())))
-		must(b, imagefile.Write(fmt.Sprint("set/masks/", i, ".png"), draw.Grey(scene.Mask.Map())))
+		picture := generate(uint64(1000 + i))
+		must(b, imagefile.Write(fmt.Sprint(folder, "/images/", i, ".jpg"), grainy(picture.Paint())))
+		must(b, imagefile.Write(fmt.Sprint(folder, "/masks/", i, ".png"), draw.Grey(picture.Mask.Map())))
 	}
 }
 
