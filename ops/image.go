@@ -94,20 +94,6 @@ func (im *Image) Channel(n int) (Map, bool) {
 	return m, true
 }
 
-// Crop returns a copy of the part of the image in a window, which lies within it.
-func (im *Image) Crop(window image.Rectangle) *Image {
-	from := im.channels()
-	channels := NewChannels(window.Size(), len(from))
-	for c, to := range channels {
-		for y := range window.Dy() {
-			copy(to[y*window.Dx():][:window.Dx()], from[c][(window.Min.Y+y)*im.W+window.Min.X:])
-		}
-	}
-	out := ImageOfChannels(window.Size(), channels, im.Range())
-	out.givenRange = im.givenRange
-	return out
-}
-
 // ImageBytes returns the memory that an image of some size takes.
 func ImageBytes(size image.Point) int64 { return 6 * int64(size.X) * int64(size.Y) }
 

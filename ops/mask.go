@@ -92,10 +92,17 @@ func (m Mask) Resize(w, h int) Mask {
 	centre := func(i, from, to int) int { return (2*i + 1) * to / (2 * from) }
 	// sampling is the first pixel, of to, whose centre falls in pixel i or later.
 	sampling := func(i, from, to int) int { return (2*i*to + from - 1) / (2 * from) }
-	marks := make([]byte, w*h)
+	out := Mask{W: w, H: h}
+	if len(m.Runs) == 0 {
+		return out
+	}
+	// Only the rows that the target reaches are drawn, since a photo may hold many small objects.
+	top := int(m.Runs[0].Y) * h / m.H
+	bottom := min(int(m.Runs[len(m.Runs)-1].Y+1)*h/m.H+1, h)
+	marks := make([]byte, w*(bottom-top))
 	mark := func(y, x0, x1 int) {
 		for x := x0; x < x1; x++ {
-			marks[y*w+x] = 1
+			marks[(y-top)*w+x] = 1
 		}
 	}
 	for _, run := range m.Runs {
@@ -105,9 +112,8 @@ func (m Mask) Resize(w, h int) Mask {
 			mark(y, sampling(x0, m.W, w), sampling(x1, m.W, w))
 		}
 	}
-	out := Mask{W: w, H: h}
-	for y := range h {
-		out.AppendRow(y, marks[y*w:][:w])
+	for y := top; y < bottom; y++ {
+		out.AppendRow(y, marks[(y-top)*w:][:w])
 	}
 	return out
 }

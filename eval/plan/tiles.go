@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"dorsal/internal/base/lists"
 	"dorsal/ops"
 )
 
@@ -125,6 +126,7 @@ type tiler struct {
 	side    int
 	kept    []Key
 	wholes  map[Key]Value
+	cropper ops.Cropper
 }
 
 func (m *Machine) coverInTiles(ctx context.Context, tiling *Tiling, photo Value, side int, visit func(Tile)) error {
@@ -295,10 +297,11 @@ func (t *tiler) pass(ctx context.Context, roots []*Node, visit func(Tile)) error
 	slots, margin, step := t.inputs(roots)
 	p := Compile(roots, slots)
 	values := make([]Value, len(slots))
+	rooms := make([][]float32, len(slots))
 	t.machine.trim()
 	for _, c := range t.cut(roundUp(margin, step), step) {
 		for i, slot := range slots {
-			values[i] = t.crop(t.wholes[slot.key], c.window)
+			values[i] = t.crop(t.wholes[slot.key], c.window, &rooms[i])
 		}
 		t.machine.size = c.window.Size() // so that it keeps the buffers of the last tile
 		if err := t.machine.visitTile(ctx, p, values, Tile{Box: c.box, Origin: c.window.Min}, visit); err != nil {
@@ -327,15 +330,18 @@ func (t *tiler) cut(margin, step int) (cuttings []cutting) {
 	return cuttings
 }
 
-// crop returns the part of a value that lies in a window of the photo.
-func (t *tiler) crop(v Value, window image.Rectangle) Value {
+// crop returns the part of a value that lies in a window of the photo. A map's part is put in its room.
+func (t *tiler) crop(v Value, window image.Rectangle, room *[]float32) Value {
 	switch {
 	case v.Image != nil:
-		return ImageValue(v.Image.Crop(window))
+		return ImageValue(t.cropper.Crop(v.Image, window))
 	case v.Grid.Base != t.size: // a number, or a map that the plan will refuse
 		return v
 	}
-	return Value{Map: v.Map.Crop(onLevel(window, v.Grid.Level)), Grid: Grid{window.Size(), v.Grid.Level}}
+	box := onLevel(window, v.Grid.Level)
+	part := ops.Map{W: box.Dx(), H: box.Dy(), Pix: lists.Resize(room, box.Dx()*box.Dy())}
+	part.Paste(image.Point{}, v.Map, box)
+	return Value{Map: part, Grid: Grid{window.Size(), v.Grid.Level}}
 }
 
 func ceilDiv(n, divisor int) int  { return (n + divisor - 1) / divisor }
