@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"dorsal/eval/plan"
+	"dorsal/internal/base/kernel"
 	"dorsal/lang"
 	"dorsal/ops"
 )
@@ -147,11 +148,12 @@ func disturb(v plan.Value, share float64) plan.Value {
 }
 
 func difference(a, b plan.Value) float64 {
-	greatest := math.Abs(a.Number - b.Number)
-	for i, x := range a.Pix {
-		greatest = max(greatest, math.Abs(float64(x-b.Pix[i])))
+	if a.Pix == nil {
+		return math.Abs(a.Number - b.Number)
 	}
-	return greatest
+	gaps := ops.NewMap(a.W, a.H)
+	kernel.Sub(gaps.Pix, a.Pix, b.Pix)
+	return float64(gaps.Magnitude())
 }
 
 func magnitude(v plan.Value) float64 {

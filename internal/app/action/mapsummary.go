@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"dorsal/eval/plan"
+	"dorsal/internal/base/kernel"
 	"dorsal/lang"
 	"dorsal/ops"
 )
@@ -41,16 +42,26 @@ func (s *mapSummary) add(part ops.Map, box image.Rectangle, origin image.Point) 
 	for i := range columns {
 		columns[i] = (box.Min.X + i) * s.small.W / size.X
 	}
+	smallRow := func(y int) int { return y * s.small.H / size.Y }
+	totals := make([]float32, box.Dx()) // down each column, over the rows that fall in one of the small copy
+	rows := 0
 	for y := box.Min.Y; y < box.Max.Y; y++ {
 		row := ops.Map{W: box.Dx(), H: 1, Pix: part.Row(y - origin.Y)[box.Min.X-origin.X:][:box.Dx()]}
 		lo, hi := row.Range()
 		s.lo = min(s.lo, float64(lo))
 		s.hi = max(s.hi, float64(hi))
-		first := y * s.small.H / size.Y * s.small.W
-		for i, v := range row.Pix {
-			s.small.Pix[first+columns[i]] += v
-			s.counts[first+columns[i]]++
+		kernel.Add(totals, totals, row.Pix)
+		rows++
+		if y+1 < box.Max.Y && smallRow(y+1) == smallRow(y) {
+			continue
 		}
+		first := smallRow(y) * s.small.W
+		for i, total := range totals {
+			s.small.Pix[first+columns[i]] += total
+			s.counts[first+columns[i]] += float32(rows)
+		}
+		clear(totals)
+		rows = 0
 	}
 	for i, place := range s.places {
 		at := s.sampleAt(place.X, place.Y, s.photo)
