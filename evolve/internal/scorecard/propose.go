@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"dorsal/internal/base/kernel"
 )
 
 // A proposal is a rule that might join a card, and about how much it would lower the objective.
@@ -31,7 +33,7 @@ func (t *trainer) propose(rng *rand.Rand, f fitted, measurements []*measurement,
 		weighted[k] = newWeighting(t.column(stem), slopes, curvatures)
 	}
 	var proposals []proposal
-	bins := make([]uint8, t.Cells)
+	bins := make([]uint16, t.Cells)
 	for _, m := range measurements {
 		lo, width, varies := t.bin(bins, t.values(m), probes)
 		if !varies {
@@ -118,7 +120,7 @@ func (l limits) rampWidths() []int {
 }
 
 // bin sets each point's nearest knot. The knots run from lo in steps of width, over nearly all the probes' values.
-func (t *trainer) bin(bins []uint8, values []float32, probes []int32) (lo, width float64, varies bool) {
+func (t *trainer) bin(bins []uint16, values []float32, probes []int32) (lo, width float64, varies bool) {
 	if len(probes) == 0 {
 		return 0, 0, false
 	}
@@ -136,11 +138,7 @@ func (t *trainer) bin(bins []uint8, values []float32, probes []int32) (lo, width
 		return 0, 0, false
 	}
 	scale := (knots - 1) / (high - low)
-	origin := low - 0.5/scale
-	for c, v := range values[:len(bins)] {
-		knot := int64((v - origin) * scale)
-		bins[c] = uint8(min(max(knot, 0), knots-1))
-	}
+	kernel.Bin(bins, values, low-0.5/scale, scale, knots-1)
 	return float64(low), float64(high-low) / (knots - 1), true
 }
 
@@ -165,7 +163,7 @@ func newWeighting(stem, slopes, curvatures []float32) weighting {
 
 // bestRamp returns the knots of the ramp r with the greatest gain (Σg·r)²/(2·Σh·r²), with r
 // centred. As in gradient boosting, it needs only a histogram of the slopes g and curvatures h.
-func (w weighting) bestRamp(bins []uint8, widths []int, ridge float64) (from, to int, gain float64) {
+func (w weighting) bestRamp(bins []uint16, widths []int, ridge float64) (from, to int, gain float64) {
 	var histogram [32]derivative
 	sums := w.sums[:len(w.points)]
 	for i, c := range w.points {

@@ -67,10 +67,10 @@ func TestLocalSearchRecoversAPlantedRule(t *testing.T) {
 
 func TestTheHistogramGivesTheGainOfThePlainSums(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	bins := make([]uint8, 500)
+	bins := make([]uint16, 500)
 	var w weighting
 	for c := range bins {
-		bins[c] = uint8(rng.IntN(knots))
+		bins[c] = uint16(rng.IntN(knots))
 		slope := float32(rng.NormFloat64()) + float32(min(max(bins[c], 8), 14))/4
 		w.points = append(w.points, int32(c))
 		w.sums = append(w.sums, derivative{slope, rng.Float32()})

@@ -102,6 +102,7 @@ func calls() map[string]call {
 			BlendToLevels(dst[:in.n], levels, levels[1:], 0.3, 0.7)
 		}),
 		"StepsBelow": whole(func(dst []uint16, in inputs) { StepsBelow(dst, in.shares, 20, in.n, 2, in.n+in.n/2) }),
+		"Bin":        whole(func(dst []uint16, in inputs) { Bin(dst[:in.n], in.shares, 0.1, 30, 24) }),
 		"BlendChroma": whole(func(dst []uint32, in inputs) {
 			BlendChroma(dst[:in.n], in.bytes, in.bytes[1:], in.bytes[2:], in.bytes[3:], 6)
 		}),

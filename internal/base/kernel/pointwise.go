@@ -209,3 +209,13 @@ func stepsBelowGo(dst []uint16, a []float32, steps float32, width, rows, dstStri
 		}
 	}
 }
+
+// binGo sets dst to the number of the bin that each a falls in, of those from 0 to last.
+// The first begins at origin, and scale of them go to a unit. Values beyond the ends fall in the outer bins.
+//
+//vectorize:unroll 2
+func binGo(dst []uint16, a []float32, origin, scale, last float32) {
+	for i := range dst {
+		dst[i] = uint16(clamp((a[i]-origin)*scale, 0, last))
+	}
+}

@@ -500,6 +500,29 @@ func stepsBelowAVX2(dst []uint16, a []float32, steps float32, width, rows, dstSt
 //go:noescape
 func stepsBelowAVX512(dst []uint16, a []float32, steps float32, width, rows, dstStride int)
 
+// Bin sets dst to the number of the bin that each a falls in, of those from 0 to last.
+// The first begins at origin, and scale of them go to a unit. Values beyond the ends fall in the outer bins.
+func Bin(dst []uint16, a []float32, origin, scale, last float32) {
+	if i := len(dst) - 1; i >= 0 {
+		_ = dst[i]
+		_ = a[i]
+	}
+	switch widest {
+	case avx2:
+		binAVX2(dst, a, origin, scale, last)
+	case avx512:
+		binAVX512(dst, a, origin, scale, last)
+	default:
+		binGo(dst, a, origin, scale, last)
+	}
+}
+
+//go:noescape
+func binAVX2(dst []uint16, a []float32, origin, scale, last float32)
+
+//go:noescape
+func binAVX512(dst []uint16, a []float32, origin, scale, last float32)
+
 // Ramp sets dst to (a − from)·slope, within 0..1. The slope's magnitude must be at least [LeastSlope].
 func Ramp(dst, a []float32, from, slope float32) {
 	if i := len(dst) - 1; i >= 0 {

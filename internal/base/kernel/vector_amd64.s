@@ -6966,6 +6966,246 @@ done1:
 	VZEROUPPER
 	RET
 
+// func binAVX2(dst []uint16, a []float32, origin float32, scale float32, last float32)
+// Requires: AVX, AVX2
+TEXT ·binAVX2(SB), NOSPLIT, $0-60
+	XORQ AX, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000010, BX
+	CMPQ AX, BX
+	JG   done1
+
+loop1:
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      32(DX)(AX*4), Y1
+	VBROADCASTSS origin+48(FP), Y2
+	VSUBPS       Y2, Y0, Y0
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS scale+52(FP), Y2
+	VMULPS       Y2, Y0, Y0
+	VMULPS       Y2, Y1, Y1
+	VBROADCASTSS x00000000<>+0(SB), Y2
+	VBROADCASTSS last+56(FP), Y3
+	VMAXPS       Y2, Y0, Y0
+	VMAXPS       Y2, Y1, Y1
+	VMINPS       Y3, Y0, Y0
+	VMINPS       Y3, Y1, Y1
+	VCVTTPS2DQ   Y0, Y0
+	VCVTTPS2DQ   Y1, Y1
+	VEXTRACTI128 $0x01, Y0, X2
+	VPACKUSDW    X2, X0, X2
+	VMOVDQU      X2, (CX)(AX*2)
+	VEXTRACTI128 $0x01, Y1, X0
+	VPACKUSDW    X0, X1, X0
+	VMOVDQU      X0, 16(CX)(AX*2)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, BX
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000008, BX
+	CMPQ AX, BX
+	JG   done2
+
+loop2:
+	VMOVUPS      (DX)(AX*4), Y0
+	VBROADCASTSS origin+48(FP), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS scale+52(FP), Y1
+	VMULPS       Y1, Y0, Y0
+	VBROADCASTSS x00000000<>+0(SB), Y1
+	VBROADCASTSS last+56(FP), Y2
+	VMAXPS       Y1, Y0, Y0
+	VMINPS       Y2, Y0, Y0
+	VCVTTPS2DQ   Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPACKUSDW    X1, X0, X1
+	VMOVDQU      X1, (CX)(AX*2)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, BX
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000004, BX
+	CMPQ AX, BX
+	JG   done3
+
+loop3:
+	VMOVUPS      (DX)(AX*4), X0
+	VBROADCASTSS origin+48(FP), X1
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS scale+52(FP), X1
+	VMULPS       X1, X0, X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VBROADCASTSS last+56(FP), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VCVTTPS2DQ   X0, X0
+	VPACKUSDW    X0, X0, X0
+	VMOVQ        X0, (CX)(AX*2)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, BX
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000001, BX
+	CMPQ AX, BX
+	JG   done4
+
+loop4:
+	VMOVSS       (DX)(AX*4), X0
+	VBROADCASTSS origin+48(FP), X1
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS scale+52(FP), X1
+	VMULPS       X1, X0, X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VBROADCASTSS last+56(FP), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VCVTTPS2DQ   X0, X0
+	VPEXTRW      $0x00, X0, (CX)(AX*2)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, BX
+	JLE          loop4
+
+done4:
+	VZEROUPPER
+	RET
+
+// func binAVX512(dst []uint16, a []float32, origin float32, scale float32, last float32)
+// Requires: AVX, AVX2, AVX512F
+TEXT ·binAVX512(SB), NOSPLIT, $0-60
+	XORQ AX, AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000020, BX
+	CMPQ AX, BX
+	JG   done1
+
+loop1:
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      64(DX)(AX*4), Z1
+	VBROADCASTSS origin+48(FP), Z2
+	VSUBPS       Z2, Z0, Z0
+	VSUBPS       Z2, Z1, Z1
+	VBROADCASTSS scale+52(FP), Z2
+	VMULPS       Z2, Z0, Z0
+	VMULPS       Z2, Z1, Z1
+	VBROADCASTSS x00000000<>+0(SB), Z2
+	VBROADCASTSS last+56(FP), Z3
+	VMAXPS       Z2, Z0, Z0
+	VMAXPS       Z2, Z1, Z1
+	VMINPS       Z3, Z0, Z0
+	VMINPS       Z3, Z1, Z1
+	VCVTTPS2DQ   Z0, Z0
+	VCVTTPS2DQ   Z1, Z1
+	VPMOVDW      Z0, (CX)(AX*2)
+	VPMOVDW      Z1, 32(CX)(AX*2)
+	ADDQ         $0x00000020, AX
+	CMPQ         AX, BX
+	JLE          loop1
+
+done1:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000010, BX
+	CMPQ AX, BX
+	JG   done2
+
+loop2:
+	VMOVUPS      (DX)(AX*4), Z0
+	VBROADCASTSS origin+48(FP), Z1
+	VSUBPS       Z1, Z0, Z0
+	VBROADCASTSS scale+52(FP), Z1
+	VMULPS       Z1, Z0, Z0
+	VBROADCASTSS x00000000<>+0(SB), Z1
+	VBROADCASTSS last+56(FP), Z2
+	VMAXPS       Z1, Z0, Z0
+	VMINPS       Z2, Z0, Z0
+	VCVTTPS2DQ   Z0, Z0
+	VPMOVDW      Z0, (CX)(AX*2)
+	ADDQ         $0x00000010, AX
+	CMPQ         AX, BX
+	JLE          loop2
+
+done2:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000008, BX
+	CMPQ AX, BX
+	JG   done3
+
+loop3:
+	VMOVUPS      (DX)(AX*4), Y0
+	VBROADCASTSS origin+48(FP), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS scale+52(FP), Y1
+	VMULPS       Y1, Y0, Y0
+	VBROADCASTSS x00000000<>+0(SB), Y1
+	VBROADCASTSS last+56(FP), Y2
+	VMAXPS       Y1, Y0, Y0
+	VMINPS       Y2, Y0, Y0
+	VCVTTPS2DQ   Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPACKUSDW    X1, X0, X1
+	VMOVDQU      X1, (CX)(AX*2)
+	ADDQ         $0x00000008, AX
+	CMPQ         AX, BX
+	JLE          loop3
+
+done3:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000004, BX
+	CMPQ AX, BX
+	JG   done4
+
+loop4:
+	VMOVUPS      (DX)(AX*4), X0
+	VBROADCASTSS origin+48(FP), X1
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS scale+52(FP), X1
+	VMULPS       X1, X0, X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VBROADCASTSS last+56(FP), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VCVTTPS2DQ   X0, X0
+	VPACKUSDW    X0, X0, X0
+	VMOVQ        X0, (CX)(AX*2)
+	ADDQ         $0x00000004, AX
+	CMPQ         AX, BX
+	JLE          loop4
+
+done4:
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000001, BX
+	CMPQ AX, BX
+	JG   done5
+
+loop5:
+	VMOVSS       (DX)(AX*4), X0
+	VBROADCASTSS origin+48(FP), X1
+	VSUBPS       X1, X0, X0
+	VBROADCASTSS scale+52(FP), X1
+	VMULPS       X1, X0, X0
+	VBROADCASTSS x00000000<>+0(SB), X1
+	VBROADCASTSS last+56(FP), X2
+	VMAXPS       X1, X0, X0
+	VMINPS       X2, X0, X0
+	VCVTTPS2DQ   X0, X0
+	VPEXTRW      $0x00, X0, (CX)(AX*2)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, BX
+	JLE          loop5
+
+done5:
+	VZEROUPPER
+	RET
+
 // func rampAVX2(dst []float32, a []float32, from float32, slope float32)
 // Requires: AVX
 TEXT ·rampAVX2(SB), NOSPLIT, $0-56

@@ -72,6 +72,10 @@ func StepsBelow(dst []uint16, a []float32, steps float32, width, rows, dstStride
 	stepsBelowGo(dst, a, steps, width, rows, dstStride)
 }
 
+// Bin sets dst to the number of the bin that each a falls in, of those from 0 to last.
+// The first begins at origin, and scale of them go to a unit. Values beyond the ends fall in the outer bins.
+func Bin(dst []uint16, a []float32, origin, scale, last float32) { binGo(dst, a, origin, scale, last) }
+
 // Ramp sets dst to (a − from)·slope, within 0..1. The slope's magnitude must be at least [LeastSlope].
 func Ramp(dst, a []float32, from, slope float32) { rampGo(dst, a, from, slope) }
 
