@@ -92,7 +92,7 @@ func (a alteration) columns() []int {
 func move[T uint16 | float32](a alteration, dst, scaled []T) {
 	columns := a.columns()
 	for y := range a.frame.H {
-		from, to := scaled[reflect(y+a.dy, a.h)*a.w:], dst[y*a.frame.W:]
+		from, to := scaled[reflect(y+a.dy, a.h)*a.w:], dst[y*a.frame.W:][:len(columns)]
 		for x, column := range columns {
 			to[x] = from[column]
 		}

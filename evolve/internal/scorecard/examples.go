@@ -8,6 +8,7 @@ import (
 	"dorsal/eval/stream"
 	"dorsal/evolve/internal/fit"
 	"dorsal/internal/base/lists"
+	"dorsal/internal/base/parallel"
 	"dorsal/lang"
 	"dorsal/ops"
 )
@@ -83,12 +84,13 @@ func (e *examples) measure(ctx context.Context, measurements []*measurement) err
 	if err != nil {
 		return err
 	}
-	for i, m := range missing {
+	return parallel.For(ctx, len(missing), func(_, i int) error {
+		m := missing[i]
 		m.values = columns[i]
 		m.lo, m.hi = ops.Map{Pix: m.values}.Range()
 		m.spread = deviation(m.values)
-	}
-	return nil
+		return nil
+	})
 }
 
 // gather sets an example's part of a subsample's column from its map.

@@ -43,13 +43,18 @@ func cellTerminal(view *lang.Node, dimension string) string {
 func (f *finder) Status() Status {
 	status := Status{Generation: f.generation, Tried: f.generation * f.Trees}
 	for _, l := range f.learners {
-		points := l.logOdds(l.card)
-		looks := f.scores(func(int) []float32 { return points }, score.DiskSearch).FalseDetections
+		looks := f.trainingScores(l).FalseDetections
 		status.Programs = append(status.Programs, formula.Named(f.finderOf(l.rounded())))
 		status.Fitness = append(status.Fitness, focus.Attempts-looks)
 	}
 	status.Merit = score.Looks(focus.Attempts-status.Fitness[0]) + " in training"
 	return status
+}
+
+// trainingScores measures a learner's searches of the photos as they are.
+func (f *finder) trainingScores(l *learner) score.Scores {
+	points := l.logOddsOfFirst(len(f.data.items), l.card)
+	return f.scores(func(int) []float32 { return points }, score.DiskSearch)
 }
 
 // mapOf returns a version's part of some log-odds. The first versions are the items.

@@ -30,7 +30,11 @@ type progress struct {
 // subsample returns a trainer on about so many points of some examples, mostly where the card is wrong.
 func (l *learner) subsample(rng *rand.Rand, chosen func(example int) bool, size int) *trainer {
 	photos := slices.DeleteFunc(slices.Clone(l.Train), func(i int) bool { return !chosen(i) })
-	t := l.on(l.Subsample(rng, photos, l.logOdds(l.card), l.Offsets, size))
+	needed := 0
+	for _, i := range photos {
+		needed = max(needed, i+1)
+	}
+	t := l.on(l.Subsample(rng, photos, l.logOddsOfFirst(needed, l.card), l.Offsets, size))
 	share := float64(len(photos)) / float64(len(l.Train))
 	t.nodeCost *= share
 	t.Ridge *= share

@@ -6,7 +6,6 @@ import (
 
 	"dorsal/internal/base/lists"
 	"dorsal/internal/base/parallel"
-	"dorsal/internal/scoring/score"
 )
 
 // pilotIsOver reports whether the first generations, on the photos as they are, have gone on long enough
@@ -16,8 +15,7 @@ func (f *finder) pilotIsOver() bool {
 	if f.generation < fewest || f.generation >= most {
 		return f.generation >= most
 	}
-	points := f.learners[0].logOdds(f.learners[0].card)
-	return f.scores(func(int) []float32 { return points }, score.DiskSearch).FirstHitRate >= found
+	return f.trainingScores(f.learners[0]).FirstHitRate >= found
 }
 
 // addCopies goes on with altered copies of the photos, but for the changes that hide what marks the target:

@@ -96,8 +96,15 @@ func (t *trainer) fill(product []float32, r rule, first int) {
 }
 
 // logOdds returns a card's sum at each point.
-func (t *trainer) logOdds(c card) []float32 {
-	z := make([]float32, t.Cells)
+func (t *trainer) logOdds(c card) []float32 { return t.logOddsOfFirst(len(t.Photos), c) }
+
+// logOddsOfFirst is logOdds for only so many photos, from the first.
+func (t *trainer) logOddsOfFirst(photos int, c card) []float32 {
+	points := t.Cells
+	if photos < len(t.Photos) {
+		points = t.Photos[photos].First
+	}
+	z := make([]float32, points)
 	columns := lists.Map(c.rules, func(rule) []float32 { return make([]float32, pieceSize) })
 	for at := 0; at < len(z); at += pieceSize {
 		n := min(pieceSize, len(z)-at)

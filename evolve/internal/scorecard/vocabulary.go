@@ -114,13 +114,18 @@ func (e *examples) distinct(ctx context.Context, leaves []*lang.Node, level int)
 
 // correlation returns Pearson's, summed in one order.
 func correlation(a, b []float32) float64 {
-	meanA, meanB := lists.Sum(a)/float64(len(a)), lists.Sum(b)/float64(len(b))
-	var aa, bb, ab float64
+	var sumA, sumB, aa, bb, ab float64
 	for i := range a {
-		x, y := float64(a[i])-meanA, float64(b[i])-meanB
+		x, y := float64(a[i]-a[0]), float64(b[i]-b[0]) // measured from one of their values, little cancels below
+		sumA += x
+		sumB += y
 		aa += float64(x * x)
 		bb += float64(y * y)
 		ab += float64(x * y)
 	}
+	n := float64(len(a))
+	aa -= sumA * sumA / n
+	bb -= sumB * sumB / n
+	ab -= sumA * sumB / n
 	return ab / math.Sqrt(aa*bb)
 }
