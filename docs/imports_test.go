@@ -14,8 +14,8 @@ import (
 
 // layers lists every package after all that it may import.
 const layers = `
-	internal/base/limit internal/base/interval internal/base/lists internal/base/fileio internal/base/text internal/base/parallel
-	internal/base/memory internal/base/portable internal/base/kernel
+	internal/base/limit internal/base/interval internal/base/lists internal/base/intmath internal/base/fileio internal/base/text
+	internal/base/parallel internal/base/memory internal/base/portable internal/base/kernel
 	lang parser examples internal/formula
 	evolve
 	ops ops/focus ops/stentiford ops/imagefile

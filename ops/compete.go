@@ -3,6 +3,7 @@ package ops
 import (
 	"math"
 
+	"dorsal/internal/base/intmath"
 	"dorsal/internal/base/kernel"
 )
 
@@ -27,19 +28,19 @@ type Competition struct {
 func NewCompetition(w, h int) *Competition {
 	longer := float64(max(w, h))
 	radius := competitionRadius(0.02 * longer)
-	stride := roundUp(w+radius, 8)
+	stride := intmath.RoundUp(w+radius, 8)
 	c := &Competition{
 		near:    NewMap(stride, h),
 		far:     NewMap(stride, h),
 		gain:    NewMap(stride, h),
-		padded:  Aligned(stride*h + 2*roundUp(radius, 16)),
+		padded:  Aligned(stride*h + 2*intmath.RoundUp(radius, 16)),
 		between: Aligned(stride * (h + 2*radius)),
 		blur:    smooth(sampledGaussian(-radius, radius+1, 0.02*longer)),
 		wide:    bounded(w, 0.25*longer).across(),
 	}
-	c.cells = Map{stride, h, c.padded[roundUp(radius, 16):][:stride*h]}
+	c.cells = Map{stride, h, c.padded[intmath.RoundUp(radius, 16):][:stride*h]}
 	for k := range 2*radius + 1 {
-		c.across = append(c.across, roundUp(radius, 16)-radius+k)
+		c.across = append(c.across, intmath.RoundUp(radius, 16)-radius+k)
 		c.down = append(c.down, k*stride)
 	}
 	gather, spread := factored(h, 0.25*longer)

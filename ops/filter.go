@@ -3,6 +3,7 @@ package ops
 import (
 	"math"
 
+	"dorsal/internal/base/intmath"
 	"dorsal/internal/base/kernel"
 	"dorsal/internal/base/lists"
 	"dorsal/internal/base/portable"
@@ -48,7 +49,7 @@ func (s *Scratch) Window(f *Filter, rows int) []int {
 func (f *Filter) Rows(dst Map, src []float32, window []int, s *Scratch) {
 	w := dst.W
 	taps := 2*f.Radius + 1
-	margin := roundUp(f.Radius, 16) // keeps the stores of the first pass aligned
+	margin := intmath.RoundUp(f.Radius, 16) // keeps the stores of the first pass aligned
 	s.row = grown(s.row, margin+w+f.Radius)
 	padded, adjacent := s.row[margin-f.Radius:margin+w+f.Radius], s.adjacent[:taps]
 	left := padded[:f.Radius]

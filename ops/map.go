@@ -50,5 +50,3 @@ func grown(buffer []float32, n int) []float32 {
 	}
 	return buffer
 }
-
-func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }

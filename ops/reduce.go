@@ -1,6 +1,9 @@
 package ops
 
-import "dorsal/internal/base/kernel"
+import (
+	"dorsal/internal/base/intmath"
+	"dorsal/internal/base/kernel"
+)
 
 // MaxSteps is how many levels of a pyramid one [Reducer] can descend.
 const MaxSteps = 2
@@ -31,7 +34,7 @@ func (r *Reducer) Start(dst Map, y0, y1, w, h, steps int) (from, to int) {
 	r.dst = dst
 	r.next = y0
 	r.w = w
-	r.stride = roundUp(w, 16) + margin
+	r.stride = intmath.RoundUp(w, 16) + margin
 	r.steps = steps
 	r.memory = grown(r.memory, 3*steps*r.stride)
 	for step := steps - 1; step >= 0; step-- {

@@ -3,6 +3,7 @@ package ops
 import (
 	"math"
 
+	"dorsal/internal/base/intmath"
 	"dorsal/internal/base/kernel"
 	"dorsal/internal/base/lists"
 	"dorsal/internal/base/parallel"
@@ -17,7 +18,7 @@ const piece = 64 * columns
 // eachPiece calls job for each piece of n values, on every core if there are many.
 func eachPiece(n int, job func(from, to int)) {
 	const worthACore = 8 // these jobs are so light that waking one takes many times the usual pixels
-	parallel.Rows(piece/worthACore, (n+piece-1)/piece, func(first, end int) {
+	parallel.Rows(piece/worthACore, intmath.CeilDiv(n, piece), func(first, end int) {
 		for i := first; i < end; i++ {
 			job(i*piece, min((i+1)*piece, n))
 		}
@@ -29,7 +30,7 @@ func (m Map) Range() (lo, hi float32) {
 	if len(m.Pix) <= 512*piece {
 		return rangeOf(m.Pix)
 	}
-	ends := make([]float32, 2*((len(m.Pix)+piece-1)/piece))
+	ends := make([]float32, 2*intmath.CeilDiv(len(m.Pix), piece))
 	eachPiece(len(m.Pix), func(from, to int) { ends[2*from/piece], ends[2*from/piece+1] = rangeOf(m.Pix[from:to]) })
 	return rangeOf(ends)
 }
@@ -89,7 +90,7 @@ func (m Map) Deviation() float64 { return math.Sqrt(m.meanOf(float32(m.Mean()), 
 
 // meanOf returns the mean of m's distances from an origin, or of their squares.
 func (m Map) meanOf(origin float32, squared bool) float64 {
-	sums := make([]float64, (len(m.Pix)+piece-1)/piece)
+	sums := make([]float64, intmath.CeilDiv(len(m.Pix), piece))
 	eachPiece(len(m.Pix), func(from, to int) {
 		var firsts, seconds [columns]float32
 		rows := (to - from) / columns

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"dorsal/internal/base/intmath"
 	"dorsal/internal/base/lists"
 	"dorsal/ops"
 )
@@ -299,7 +300,7 @@ func (t *tiler) pass(ctx context.Context, roots []*Node, visit func(Tile)) error
 	values := make([]Value, len(slots))
 	rooms := make([][]float32, len(slots))
 	t.machine.trim()
-	for _, c := range t.cut(roundUp(margin, step), step) {
+	for _, c := range t.cut(intmath.RoundUp(margin, step), step) {
 		for i, slot := range slots {
 			values[i] = t.crop(t.wholes[slot.key], c.window, &rooms[i])
 		}
@@ -316,7 +317,10 @@ type cutting struct{ box, window image.Rectangle }
 
 // cut returns tiles of about one size. The largest comes first, so that its buffers serve them all.
 func (t *tiler) cut(margin, step int) (cuttings []cutting) {
-	even := func(length int) int { return roundUp(ceilDiv(length, ceilDiv(length, t.side)), step) }
+	even := func(length int) int {
+		count := intmath.CeilDiv(length, t.side)
+		return intmath.RoundUp(intmath.CeilDiv(length, count), step)
+	}
 	w, h := even(t.size.X), even(t.size.Y)
 	bounds := image.Rectangle{Max: t.size}
 	for y := 0; y < t.size.Y; y += h {
@@ -343,6 +347,3 @@ func (t *tiler) crop(v Value, window image.Rectangle, room *[]float32) Value {
 	part.Paste(image.Point{}, v.Map, box)
 	return Value{Map: part, Grid: Grid{window.Size(), v.Grid.Level}}
 }
-
-func ceilDiv(n, divisor int) int  { return (n + divisor - 1) / divisor }
-func roundUp(n, multiple int) int { return ceilDiv(n, multiple) * multiple }

@@ -4,6 +4,7 @@ package focus
 import (
 	"image"
 
+	"dorsal/internal/base/intmath"
 	"dorsal/ops"
 )
 
@@ -57,5 +58,6 @@ func (f Frame) Point(cell int, size image.Point) (x, y float64) {
 // Box returns the pixels that a cell touches in an image of the given size.
 func (f Frame) Box(cell int, size image.Point) image.Rectangle {
 	r := f.Pixels(cell)
-	return image.Rect(r.Min.X*size.X/f.W, r.Min.Y*size.Y/f.H, (r.Max.X*size.X+f.W-1)/f.W, (r.Max.Y*size.Y+f.H-1)/f.H)
+	right, bottom := intmath.CeilDiv(r.Max.X*size.X, f.W), intmath.CeilDiv(r.Max.Y*size.Y, f.H)
+	return image.Rect(r.Min.X*size.X/f.W, r.Min.Y*size.Y/f.H, right, bottom)
 }

@@ -7,6 +7,8 @@ import (
 	"image"
 	"io"
 	"slices"
+
+	"dorsal/internal/base/intmath"
 )
 
 // A block is the 64 coefficients of 8 × 8 samples, in zigzag order.
@@ -141,9 +143,9 @@ func (f *jpegFrame) readComponents(header []byte) error {
 		most = image.Pt(max(most.X, sampling.X), max(most.Y, sampling.Y))
 		f.components = append(f.components, &component{id: entry[0], sampling: sampling, quantiser: entry[2]})
 	}
-	f.units = image.Pt(ceilDiv(size.X, 8*most.X), ceilDiv(size.Y, 8*most.Y))
+	f.units = image.Pt(intmath.CeilDiv(size.X, 8*most.X), intmath.CeilDiv(size.Y, 8*most.Y))
 	for _, c := range f.components {
-		c.coded = image.Pt(ceilDiv(size.X*c.sampling.X, 8*most.X), ceilDiv(size.Y*c.sampling.Y, 8*most.Y))
+		c.coded = image.Pt(intmath.CeilDiv(size.X*c.sampling.X, 8*most.X), intmath.CeilDiv(size.Y*c.sampling.Y, 8*most.Y))
 		c.stride = f.units.X * c.sampling.X
 	}
 	return nil

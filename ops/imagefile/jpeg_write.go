@@ -10,6 +10,7 @@ import (
 	"io"
 	"math"
 
+	"dorsal/internal/base/intmath"
 	"dorsal/internal/base/parallel"
 )
 
@@ -22,9 +23,9 @@ func EncodeJPEG(w io.Writer, picture image.Image, quality int) error {
 			math.MaxUint16, box.Dx(), box.Dy())
 	}
 	crop, unit := croppable(picture)
-	unitsAcross := (box.Dx() + unit - 1) / unit
+	unitsAcross := intmath.CeilDiv(box.Dx(), unit)
 	rows := unit * max(1, 1<<15/(unit*unit*unitsAcross))
-	bands := make([][]byte, (box.Dy()+rows-1)/rows)
+	bands := make([][]byte, intmath.CeilDiv(box.Dy(), rows))
 	err := parallel.For(context.Background(), len(bands), func(_, i int) error {
 		var band bytes.Buffer
 		err := jpeg.Encode(&band, crop(image.Rect(0, i*rows, box.Dx(), (i+1)*rows)), &jpeg.Options{Quality: quality})

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"image"
 	"slices"
+
+	"dorsal/internal/base/intmath"
 )
 
 // The photometric interpretations, which say what the samples mean.
@@ -179,7 +181,7 @@ func (p *page) readBlocks() error {
 		p.block.Y > max(2*p.size.Y, largestSpareTile) {
 		return fmt.Errorf("tiles of %d × %d do not suit the image", p.block.X, p.block.Y)
 	}
-	p.grid = image.Pt(ceilDiv(p.size.X, p.block.X), ceilDiv(p.size.Y, p.block.Y))
+	p.grid = image.Pt(intmath.CeilDiv(p.size.X, p.block.X), intmath.CeilDiv(p.size.Y, p.block.Y))
 	n := p.planes * p.grid.X * p.grid.Y
 	p.offsets, p.counts = p.numbers(offsets, n), p.numbers(counts, n)
 	if n == 1 && len(p.offsets) == 1 && len(p.counts) == 0 { // some cameras leave it out
@@ -207,6 +209,4 @@ func (p *page) blockBounds(i int) image.Rectangle {
 
 // rowSamples returns how many samples a row of a block has, and rowBytes what they take in the file.
 func (p *page) rowSamples() int { return p.block.X * p.samples / p.planes }
-func (p *page) rowBytes() int   { return ceilDiv(p.rowSamples()*p.bits, 8) }
-
-func ceilDiv(a, b int) int { return (a + b - 1) / b }
+func (p *page) rowBytes() int   { return intmath.CeilDiv(p.rowSamples()*p.bits, 8) }

@@ -6,6 +6,8 @@ import (
 	"crypto/subtle"
 	"encoding/binary"
 	"math"
+
+	"dorsal/internal/base/intmath"
 )
 
 // A record is a trial as the shuffle method's kernels read it: its pixel's colour, its window's layers, its mutation
@@ -20,7 +22,7 @@ const (
 	mutationSize = entrySize + flagSize + 4*channels + 4
 )
 
-func (r *shuffle) layers() int { return (r.side()*r.side() - 1 + tableSize - 1) / tableSize }
+func (r *shuffle) layers() int { return intmath.CeilDiv(r.side()*r.side()-1, tableSize) }
 
 func (r *shuffle) recordSize() int {
 	size := headSize + r.layers()*layerSize + r.slots()*entrySize

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"sync"
+
+	"dorsal/internal/base/intmath"
 )
 
 const (
@@ -75,7 +77,7 @@ func reach(eps, eta int) (offsets []offset) {
 	return offsets
 }
 
-func (t *trials) batches() int { return (t.T + batchSize - 1) / batchSize }
+func (t *trials) batches() int { return intmath.CeilDiv(t.T, batchSize) }
 
 func (t *trials) batch(i int) *batch {
 	if i < len(t.kept) {

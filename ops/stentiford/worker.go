@@ -5,6 +5,7 @@ import (
 	"image"
 	"slices"
 
+	"dorsal/internal/base/intmath"
 	"dorsal/internal/base/lists"
 	"dorsal/ops"
 )
@@ -117,7 +118,7 @@ func (w *worker) score(ctx context.Context) error {
 		return nil
 	}
 	points := w.sorter.byColour(w.points, w.centres())
-	groups := (len(points) + lanes - 1) / lanes
+	groups := intmath.CeilDiv(len(points), lanes)
 	for len(points) < groups*lanes {
 		points = append(points, points[len(points)-1])
 	}

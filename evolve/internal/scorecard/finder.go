@@ -9,6 +9,7 @@ import (
 
 	"dorsal/evolve"
 	"dorsal/evolve/internal/fit"
+	"dorsal/internal/base/intmath"
 	"dorsal/internal/base/lists"
 	"dorsal/internal/base/portable"
 	"dorsal/ops"
@@ -140,7 +141,7 @@ func (f *finder) StepShort(ctx context.Context, trees int) (int, error) {
 func (f *finder) round(rng *rand.Rand, s share) round {
 	const enough = 40 // photos to screen on
 	n := len(f.data.items)
-	r := round{stage: f.stage, screenOn: f.batches[:min((enough+n-1)/n, len(f.batches))]}
+	r := round{stage: f.stage, screenOn: f.batches[:min(intmath.CeilDiv(enough, n), len(f.batches))]}
 	r.mayUse = func(learner, breeder int) bool { return learner == breeder || learner == 0 }
 	surveyed := func(trees int) int { return trees * 2 / 3 }
 	r.given = f.breeder.surveyed(rng, surveyed(s.before), surveyed(s.trees))

@@ -11,6 +11,7 @@ import (
 	"dorsal/eval/stream"
 	"dorsal/evolve"
 	"dorsal/evolve/internal/fit"
+	"dorsal/internal/base/intmath"
 	"dorsal/internal/base/lists"
 	"dorsal/internal/base/memory"
 	"dorsal/internal/base/parallel"
@@ -147,7 +148,7 @@ func (o *outliner) round(_ *rand.Rand, s share) round {
 	trees := 2 * s.trees // in place of a finder's many readings of each
 	r.fresh = freshOf(trees)
 	each := effort{
-		offspring:      (trees - r.fresh + n - 1) / n,
+		offspring:      intmath.CeilDiv(trees-r.fresh, n),
 		promoted:       max(12/n, 4),
 		moves:          max(16/n, 6),
 		screenedPoints: 4000,

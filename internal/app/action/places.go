@@ -9,6 +9,7 @@ import (
 
 	"dorsal/eval/detect"
 	"dorsal/eval/stream"
+	"dorsal/internal/base/intmath"
 	"dorsal/lang"
 	"dorsal/ops"
 	"dorsal/ops/focus"
@@ -88,7 +89,7 @@ func spreadOverClasses(places []Place, most int) (chosen []Place) {
 	}
 	for i, class := range classes {
 		classesLeft := len(classes) - i
-		share := (most - len(chosen) + classesLeft - 1) / classesLeft
+		share := intmath.CeilDiv(most-len(chosen), classesLeft)
 		chosen = append(chosen, spread(byClass[class], share)...)
 	}
 	return chosen

@@ -7,6 +7,7 @@ import (
 
 	"dorsal/eval/detect"
 	"dorsal/internal/app/action"
+	"dorsal/internal/base/intmath"
 	"dorsal/internal/base/text"
 )
 
@@ -32,7 +33,7 @@ func sorting(t *action.Table, r action.Row) string {
 	}
 	lines := []string{"  threshold\tescapes\tfalse alarms", line("its own", r.Own)}
 	var advice string
-	step := (len(r.Thresholds) + shownThresholds - 1) / shownThresholds
+	step := intmath.CeilDiv(len(r.Thresholds), shownThresholds)
 	for i, p := range r.Thresholds {
 		threshold := strconv.FormatFloat(p.Threshold, 'f', -1, 64)
 		switch {

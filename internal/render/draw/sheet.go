@@ -3,6 +3,8 @@ package draw
 import (
 	"image"
 	"math"
+
+	"dorsal/internal/base/intmath"
 )
 
 // A Tile is one picture of a contact sheet.
@@ -22,7 +24,7 @@ func Sheet(tiles []Tile) *image.RGBA { return SheetOf(tiles, TileBox()) }
 func SheetOf(tiles []Tile, box image.Point) *image.RGBA {
 	const gap, captionHeight = 10, 22
 	columns := max(1, min(len(tiles), int(math.Ceil(math.Sqrt(1.2*float64(len(tiles)))))))
-	rows := max(1, (len(tiles)+columns-1)/columns)
+	rows := max(1, intmath.CeilDiv(len(tiles), columns))
 	pitch := box.Add(image.Pt(gap, captionHeight+gap/2))
 	out := newPage(image.Pt(gap+columns*pitch.X, gap+rows*pitch.Y))
 	face := newTypeface(regular(), 13)

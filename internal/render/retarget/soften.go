@@ -1,6 +1,7 @@
 package retarget
 
 import (
+	"dorsal/internal/base/intmath"
 	"dorsal/internal/base/kernel"
 	"dorsal/internal/base/parallel"
 	"dorsal/ops"
@@ -39,7 +40,7 @@ func blend(dst []uint16, sharp, blurred, kept []float32) {
 // attendedBlocks is 1 for the share of the blocks that hold the most attention, and for those that tie with
 // them. Blocks with the least of all are kept only if all are alike, or if all are asked for.
 func attendedBlocks(attention ops.Map, share float64) ops.Map {
-	blocks := ops.NewMap((attention.W+block-1)/block, (attention.H+block-1)/block)
+	blocks := ops.NewMap(intmath.CeilDiv(attention.W, block), intmath.CeilDiv(attention.H, block))
 	ops.Average(blocks, attention, ops.Scale{X: block, Y: block})
 	lo, hi := blocks.Range()
 	cutoff := blocks.Quantile(1 - share)
