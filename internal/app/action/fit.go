@@ -75,8 +75,11 @@ func Fit(ctx context.Context, env Env, r FitRequest) (*FitResult, error) {
 	if err == nil && test != nil {
 		result.Test, err = r.compare(ctx, env, "test", test, fitted)
 	}
-	if err != nil || r.Output == "" {
-		return result, err
+	if err != nil {
+		return nil, err
+	}
+	if r.Output == "" {
+		return result, nil
 	}
 	return result, SaveProgram(r.Output, fitted)
 }
